@@ -1,0 +1,33 @@
+plugin_deps = []
+foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
+  plugin_deps += dependency(name, version: '>= 1.22', required: get_option('plugin'))
+endforeach
+have_plugin = plugin_deps[-1].found()
+if not have_plugin
+  subdir_done()
+endif
+
+plugin_include = include_directories('.')
+plugin_sources = files('plugin.c')
+plugin_args = [
+  '-DPACKAGE="@0@"'.format(meson.project_name()),
+  '-DVERSION="@0@"'.format(meson.project_version()),
+]
+
+subdir('common')
+subdir('placement')
+subdir('cannyedge')
+subdir('nonlinearfilter')
+subdir('padborder')
+subdir('padstack')
+
+plugin = library('gstedgekit',
+  plugin_sources,
+  c_args: plugin_args,
+  include_directories: plugin_include,
+  dependencies: [plugin_deps, kernels_dep],
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+)
+plugin_build_dir = meson.current_build_dir()

@@ -1,0 +1,26 @@
+project('gst-edgekit', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'optimization=3', 'debug=true', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_DEFAULT_SOURCE',
+  cc.get_supported_arguments(
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+    '-Wno-unused-parameter',  # callbacks take what their caller gives
+  ),
+  language: 'c',
+)
+
+subdir('src/kernels')
+subdir('gst')
+subdir('data')
+if get_option('tests')
+  subdir('tests')
+  subdir('examples')
+endif

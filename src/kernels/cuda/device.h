@@ -1,0 +1,45 @@
+/* What an operation needs of the GPU. It brackets its work with ek_cuda_begin() and ek_cuda_end().
+ * In between, the first failure sticks and turns the later calls into no-ops, so only the end needs
+ * a check. Everything is ordered on the context's stream. */
+#pragma once
+
+#include "../context.h"
+
+typedef enum EkAccess {
+  EK_ACCESS_READ = 1,
+  EK_ACCESS_WRITE = 2,
+  EK_ACCESS_UPDATE = EK_ACCESS_READ | EK_ACCESS_WRITE,
+} EkAccess;
+
+/* Every kernel is extern "C", takes one struct by value, and has only static shared memory. */
+typedef struct EkLaunch {
+  const char *kernel; /* a string that lives as long as the program */
+  unsigned grid[3];   /* 0 counts as 1, here and in `block` */
+  unsigned block[3];
+} EkLaunch;
+
+void ek_cuda_begin(EkContext *context);
+
+/* Copies written host images back, waiting for them, and returns the first failure. */
+EkStatus ek_cuda_end(EkContext *context);
+
+/* The image in device memory: itself, or a staged copy whose rows are 256-byte aligned. */
+EkImage ek_cuda_image(EkContext *context, const EkImage *image, EkAccess access);
+
+/* Device memory with any contents, 256-byte aligned, valid until the end. Each request gets its
+ * own. Callers may compute with the address, which means nothing after a failure. */
+uintptr_t ek_cuda_scratch(EkContext *context, size_t size);
+
+/* The same, holding a copy of host data, which may be freed on return. It does not wait. */
+uintptr_t ek_cuda_upload(EkContext *context, const void *data, size_t size);
+
+void ek_cuda_clear(EkContext *context, uintptr_t address, size_t size);
+
+/* Waits for the stream. */
+void ek_cuda_download(EkContext *context, void *data, uintptr_t address, size_t size);
+
+/* `arguments` is the kernel's struct, of at most 4096 bytes. */
+void ek_cuda_launch(EkContext *context, EkLaunch launch, const void *arguments);
+
+/* For ek_context_free(). */
+void ek_cuda_free(EkContext *context);

@@ -1,0 +1,2 @@
+have_cuda = false
+kernel_sources += files('disabled.c')

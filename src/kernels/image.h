@@ -1,0 +1,59 @@
+/* Checks on images, and their formats seen plane by plane. */
+#pragma once
+
+#include "context.h"
+
+/* Sets of EkSampleType. */
+enum {
+  EK_TYPES_PIXELS = 1 << EK_SAMPLE_U8 | 1 << EK_SAMPLE_U16 | 1 << EK_SAMPLE_U16_SWAPPED,
+  EK_TYPES_BORDER = (1 << EK_SAMPLE_U64) - 1,
+};
+
+/* A plane's rows are made of units: a pixel, or for packed 4:2:2 the four bytes of two pixels. */
+typedef struct EkPlaneLayout {
+  int channels;         /* samples in a unit */
+  int unit_size;        /* bytes, up to 16 for the types that borders take */
+  int shift_x, shift_y; /* from the image's size to units and rows */
+  bool packed_422;
+  uint8_t component[4]; /* of each sample in a unit */
+} EkPlaneLayout;
+
+static inline int ek_sample_size(EkSampleType type)
+{
+  return type == EK_SAMPLE_U8 ? 1 : type <= EK_SAMPLE_F16 ? 2 : type <= EK_SAMPLE_F32 ? 4 : 8;
+}
+
+static inline uint8_t *ek_row(const EkPlane *plane, int y)
+{
+  return (uint8_t *)plane->data + y * plane->stride;
+}
+
+/* Bits in use in a sample of one of EK_TYPES_PIXELS. */
+static inline int ek_format_depth(const EkFormat *format)
+{
+  return format->type == EK_SAMPLE_U8 ? 8 : format->depth ? format->depth : 16;
+}
+
+/* Checks a stack of `count` pictures whose sample type is in `types`. Messages call it `name`. The
+ * functions below take only images that passed. */
+EkStatus ek_image_check(EkContext *context, const EkImage *image, const char *name, unsigned types,
+                        int count);
+
+/* Fails if two images share a byte. Views whose rows interleave, as fields do, share none. */
+EkStatus ek_image_check_apart(EkContext *context, const EkImage *dst, const EkImage *src);
+
+EkStatus ek_border_mode_check(EkContext *context, EkBorderMode mode);
+
+bool ek_format_equal(const EkFormat *a, const EkFormat *b);
+bool ek_image_same_view(const EkImage *a, const EkImage *b);
+
+int ek_plane_count(const EkFormat *format);
+EkPlaneLayout ek_plane_layout(const EkFormat *format, int plane);
+size_t ek_plane_row_size(const EkImage *image, int plane);
+int ek_plane_rows(const EkImage *image, int plane);
+
+/* One component of `color` as it is stored: clamped, shifted and swapped. */
+uint32_t ek_color_sample(const EkFormat *format, const EkColor *color, int component);
+
+/* Writes one unit of a plane in `color`. */
+void ek_color_unit(uint8_t *unit, const EkFormat *format, int plane, const EkColor *color);

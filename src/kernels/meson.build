@@ -1,0 +1,43 @@
+kernel_include = include_directories('.')
+kernel_sources = files('context.c', 'cpu.c', 'image.c')
+kernel_deps = [cc.find_library('m', required: false)]
+simd_sources = []       # compiled once per instruction set
+cuda_sources = []       # .cu files, a module each
+generated_headers = []  # which any of the three may include
+
+subdir('border')
+subdir('canny')
+subdir('rank')
+subdir('cuda')
+
+isa_flags = {}
+if host_machine.cpu_family() == 'x86_64'
+  isa_flags = {'sse4': ['-msse4.1'], 'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
+elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+  isa_flags = {'neon': []}
+endif
+
+isa_libraries = []
+foreach isa, flags : isa_flags
+  isa_libraries += static_library('edgekit-' + isa,
+    simd_sources, generated_headers,
+    c_args: flags + ['-DVEC_' + isa.to_upper()],
+    include_directories: kernel_include,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
+kernels = static_library('edgekit-kernels',
+  kernel_sources, generated_headers,
+  include_directories: kernel_include,
+  dependencies: kernel_deps,
+  link_whole: isa_libraries,
+  gnu_symbol_visibility: 'hidden',
+)
+
+# For the plugin and the tests, which link the kernels in.
+kernels_dep = declare_dependency(
+  link_with: kernels,
+  include_directories: kernel_include,
+  dependencies: kernel_deps,
+)

@@ -1,0 +1,6 @@
+subdir('common')
+subdir('cannyedge')
+subdir('nonlinearfilter')
+subdir('padborder')
+subdir('padstack')
+subdir('cuda')

@@ -1,0 +1,86 @@
+/* The kernel test program: every path against the reference, on seeded random input.
+ *
+ *   test-kernels [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]
+ *
+ * Without --path it runs all CPU paths that this machine has. It prints TAP. */
+#pragma once
+
+#include "edgekit.h"
+#include "reference.h"
+
+typedef enum {
+  EFFORT_QUICK, /* for emulators and sanitizers: a few seconds there */
+  EFFORT_NORMAL,
+  EFFORT_FULL, /* adds frames of 1080p and more */
+} Effort;
+
+/* One way to run the library: scalar, sse4, avx2, neon; threads (the best of those, in many small
+ * bands); cuda (on device memory); cuda-staged (on host memory). */
+typedef struct {
+  const char *name;
+  EkContext *context;
+  bool on_device;
+  Effort effort;
+} Path;
+
+/* A suite is an array that ends in {0}. */
+typedef struct {
+  const char *name;
+  void (*run)(const Path *path);
+  bool once; /* it tests the reference or a table, so one path is enough */
+} Test;
+
+extern const Test border_tests[], canny_tests[], rank_tests[];
+
+/* Names the case under way, for the message of a failure or a crash. */
+void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the test, and frees its pictures. */
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#define CHECK(condition) ((condition) ? (void)0 : fail("%s:%d: %s", __FILE__, __LINE__, #condition))
+#define CHECK_OK(path, call)                                                                       \
+  ((call) == EK_OK ? (void)0                                                                       \
+                   : fail("%s:%d: %s", __FILE__, __LINE__, ek_context_error((path)->context)))
+
+/* Each test starts from the seed, so it fails alone as it does among others. */
+uint32_t random_bits(void);
+int random_in(int low, int high); /* both included */
+EkColor random_color(void);
+
+/* Picks one of three values by the path's effort. */
+int by_effort(const Path *path, int quick, int normal, int full);
+
+typedef struct {
+  const char *name;
+  EkFormat format;
+} NamedFormat;
+
+/* One of each kind of layout that video has, all with 8- or 16-bit unsigned samples. */
+extern const NamedFormat video_formats[];
+extern const int n_video_formats;
+const EkFormat *video_format(const char *name); /* by GStreamer's name */
+EkFormat packed_format(int channels, EkSampleType type);
+
+/* An image of random bytes with random strides, some odd and some negative. Each plane touches a
+ * guard page, at its start or at its end, and has another close to its other end. */
+typedef struct Picture Picture;
+
+Picture *picture_new(const EkFormat *format, int width, int height);
+Picture *picture_clone(const Picture *picture); /* the same bytes, row padding included */
+void pictures_free(void);                       /* all of them: call it after each case */
+
+/* The view in host memory, for the reference and for ref_get() and ref_set(). */
+const EkImage *picture_host(const Picture *picture);
+
+/* The view to give the library. For a path on the device, that is a copy with the same strides and
+ * misalignment; picture_fetch() brings it back. */
+const EkImage *picture_send(const Path *path, Picture *picture);
+void picture_fetch(const Path *path, Picture *picture);
+
+/* Fetches `actual` and compares every byte, row padding included, with a clone that the reference
+ * has written. */
+void picture_expect(const Path *path, Picture *actual, const Picture *expected);
+
+/* The contents of a file in tests/kernels/fixtures, valid until pictures_free(). */
+const uint8_t *fixture_load(const char *name, size_t *size);

@@ -1,0 +1,9 @@
+subdir('reference')
+subdir('cuda')
+subdir('kernels')
+subdir('library')
+if have_plugin
+  subdir('elements')
+  subdir('stress')
+endif
+subdir('bench')

@@ -1,0 +1,13 @@
+reference = static_library('reference',
+  'samples.c',
+  'border.c',
+  'canny.c',
+  'rank.c',
+  include_directories: kernel_include,
+)
+
+reference_dep = declare_dependency(
+  link_with: reference,
+  include_directories: [kernel_include, include_directories('.')],
+  dependencies: cc.find_library('m', required: false),
+)

@@ -1,0 +1,35 @@
+/* The plain reference: every operation sample by sample, on host memory, with valid arguments. It
+ * shares no code with the library, so that it shares none of its faults. */
+#pragma once
+
+#include "edgekit.h"
+
+int ref_sample_size(EkSampleType type);
+int ref_depth(const EkFormat *format);
+int ref_width(const EkImage *image, int component);
+int ref_height(const EkImage *image, int component);
+
+/* A sample's bits in the host's byte order. The format's shift is not undone. */
+uint64_t ref_get(const EkImage *image, int component, int x, int y);
+void ref_set(const EkImage *image, int component, int x, int y, uint64_t bits);
+uint32_t ref_color(const EkFormat *format, const EkColor *color, int component);
+
+/* Which of n samples position i shows, or -1 for the constant. */
+int ref_border_index(int64_t i, int n, EkBorderMode mode);
+
+/* src may be NULL, for an empty slot. */
+void ref_copy_with_border(const EkImage *dst, const EkImage *src, int left, int top,
+                          const EkBorderParams *params);
+
+/* dst must not be src. */
+EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *params);
+/* The detector's gradients, into S16 or S32 images. */
+void ref_canny_gradients(const EkImage *gx, const EkImage *gy, const EkImage *src,
+                         const EkCannyParams *params);
+void ref_canny_polar(const EkImage *magnitude, const EkImage *direction, const EkImage *gx,
+                     const EkImage *gy, EkNorm norm);
+void ref_canny_suppress(const EkImage *candidates, const EkImage *magnitude,
+                        const EkImage *direction, uint64_t low, uint64_t high);
+void ref_canny_trace(const EkImage *edges, const EkImage *candidates);
+
+void ref_rank_filter(const EkImage *dst, const EkImage *src, const EkRankParams *params);
