@@ -5,6 +5,7 @@ project('gst-edgekit', 'c',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'optimization=3', 'debug=true', 'warning_level=2'],
 )
 
+pkgconfig = import('pkgconfig')
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_DEFAULT_SOURCE',

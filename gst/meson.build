@@ -27,6 +27,8 @@ plugin = library('gstedgekit',
   include_directories: plugin_include,
   dependencies: [plugin_deps, kernels_dep],
   gnu_symbol_visibility: 'hidden',
+  # Its copy of the kernels stays private, so an application may load any libedgekit beside it.
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',
 )

@@ -41,3 +41,19 @@ kernels_dep = declare_dependency(
   include_directories: kernel_include,
   dependencies: kernel_deps,
 )
+
+libedgekit = library('edgekit',
+  link_whole: kernels,
+  dependencies: kernel_deps,
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+)
+install_headers('edgekit.h')
+pkgconfig.generate(libedgekit,
+  description: 'Borders, Canny edges and rank filters with OpenCV\'s results',
+)
+
+# For programs that use it as an installed library would be used.
+edgekit_dep = declare_dependency(link_with: libedgekit, include_directories: kernel_include)
+meson.override_dependency('edgekit', edgekit_dep)
