@@ -1,0 +1,111 @@
+#include "placement/metas.h"
+
+#include "placement/matrix.h"
+#include "placement/picturemeta.h"
+
+static gint to_int(guint value)
+{
+  return (gint)MIN(value, G_MAXINT);
+}
+
+/* Cuts one axis of a rectangle. Returns FALSE if it lies outside; a point on the edge does not. */
+static gboolean clip_span(gint *start, gint *size, gint bound_start, gint bound_size)
+{
+  const gint first = MAX(*start, bound_start);
+  const gint kept = MIN(*start + *size, bound_start + bound_size) - first;
+  const gboolean inside = *size > 0 ? kept > 0 : kept == 0;
+
+  *start = first;
+  *size = kept;
+  return inside;
+}
+
+/* GStreamer's own transforms lose the parameters. */
+static void move_region(GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
+                        const EdgekitMove *move)
+{
+  const EkRect from = {to_int(region->x), to_int(region->y), to_int(region->w), to_int(region->h)};
+  EkRect to = edgekit_map_rect(&move->mapping, from);
+
+  if (!clip_span(&to.x, &to.width, move->bounds.x, move->bounds.width) ||
+      !clip_span(&to.y, &to.height, move->bounds.y, move->bounds.height))
+    return;
+
+  GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
+      output, region->roi_type, to.x, to.y, to.width, to.height);
+  moved->id = region->id;
+  moved->parent_id = region->parent_id;
+  for (const GList *param = region->params; param; param = param->next)
+    gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(param->data));
+}
+
+static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *rectangle,
+                                                 const EdgekitMapping *mapping)
+{
+  gint x, y;
+  guint width, height;
+
+  gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, &y, &width, &height);
+  const EkRect to = edgekit_map_rect(mapping, (EkRect){x, y, to_int(width), to_int(height)});
+  GstVideoOverlayRectangle *moved = gst_video_overlay_rectangle_copy(rectangle);
+  gst_video_overlay_rectangle_set_render_rectangle(moved, to.x, to.y, MAX(to.width, 1),
+                                                   MAX(to.height, 1));
+  return moved;
+}
+
+static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
+                         const EdgekitMapping *mapping)
+{
+  g_autoptr(GstVideoOverlayComposition) moved = gst_video_overlay_composition_new(NULL);
+
+  for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(overlay); i++) {
+    g_autoptr(GstVideoOverlayRectangle) rectangle =
+        moved_rectangle(gst_video_overlay_composition_get_rectangle(overlay, i), mapping);
+    gst_video_overlay_composition_add_rectangle(moved, rectangle);
+  }
+  gst_buffer_add_video_overlay_composition_meta(output, moved);
+}
+
+/* A meta that does not know this transform refuses it. */
+static void move_by_matrix(GstBuffer *output, GstMeta *meta, GstBuffer *input,
+                           const EdgekitMove *move)
+{
+  const EdgekitSize from = move->mapping.source;
+  const EkRect to = move->mapping.picture;
+  GstVideoMetaTransformMatrix transform = {
+      .in_info = move->in_info,
+      .in_rectangle = {0, 0, from.width, from.height},
+      .out_info = move->out_info,
+      .out_rectangle = {to.x, to.y, to.width, to.height},
+      .matrix = {{(gfloat)to.width / (gfloat)from.width, 0, 0},
+                 {0, (gfloat)to.height / (gfloat)from.height, 0},
+                 {0, 0, 1}},
+  };
+
+  if (meta->info->transform_func)
+    meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(),
+                               &transform);
+}
+
+/* Whether the meta describes how the input is stored or cut, which says nothing of the output. */
+static gboolean describes_layout(GType api)
+{
+  return api == GST_VIDEO_CROP_META_API_TYPE ||
+         gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_MEMORY_STR));
+}
+
+gboolean edgekit_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
+                           const EdgekitMove *move)
+{
+  const GType api = meta->info->api;
+
+  if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+    move_region(output, (GstVideoRegionOfInterestMeta *)meta, move);
+  else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+    move_overlay(output, ((GstVideoOverlayCompositionMeta *)meta)->overlay, &move->mapping);
+  else if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
+    return FALSE;
+  else if (!describes_layout(api) && !edgekit_is_picture_meta(meta))
+    move_by_matrix(output, meta, input, move);
+  return TRUE;
+}

@@ -1,0 +1,113 @@
+#include "placement/picturemeta.h"
+
+#include "placement/matrix.h"
+
+#define META_NAME "GstPadBorderMeta"
+
+static const GstMetaInfo *meta_info;
+
+static gboolean read_fields(GstCustomMeta *meta, EdgekitMapping *mapping)
+{
+  return meta && gst_structure_get(gst_custom_meta_get_structure(meta), "x", G_TYPE_INT,
+                                   &mapping->picture.x, "y", G_TYPE_INT, &mapping->picture.y,
+                                   "width", G_TYPE_INT, &mapping->picture.width, "height",
+                                   G_TYPE_INT, &mapping->picture.height, "source-width", G_TYPE_INT,
+                                   &mapping->source.width, "source-height", G_TYPE_INT,
+                                   &mapping->source.height, NULL);
+}
+
+static void write_fields(GstStructure *fields, const EdgekitMapping *mapping)
+{
+  gst_structure_set(fields, "x", G_TYPE_INT, mapping->picture.x, "y", G_TYPE_INT,
+                    mapping->picture.y, "width", G_TYPE_INT, mapping->picture.width, "height",
+                    G_TYPE_INT, mapping->picture.height, "source-width", G_TYPE_INT,
+                    mapping->source.width, "source-height", G_TYPE_INT, mapping->source.height,
+                    NULL);
+}
+
+static GstStructure *add_meta(GstBuffer *buffer)
+{
+  return gst_custom_meta_get_structure(
+      (GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL));
+}
+
+/* Readers divide by the size, so a picture never shrinks to nothing. */
+static void follow(EdgekitMapping *mapping, const EdgekitMapping *next)
+{
+  mapping->picture = edgekit_map_rect(next, mapping->picture);
+  mapping->picture.width = MAX(mapping->picture.width, 1);
+  mapping->picture.height = MAX(mapping->picture.height, 1);
+}
+
+static void follow_scale(EdgekitMapping *mapping, const GstVideoMetaTransform *scale)
+{
+  follow(mapping, &(EdgekitMapping){{scale->in_info->width, scale->in_info->height},
+                                    {0, 0, scale->out_info->width, scale->out_info->height}});
+}
+
+/* The fields cannot describe a picture that was turned or mirrored. */
+static gboolean follow_matrix(EdgekitMapping *mapping, const GstVideoMetaTransformMatrix *transform)
+{
+  const GstVideoRectangle from = transform->in_rectangle;
+  const GstVideoRectangle to = transform->out_rectangle;
+
+  if (transform->matrix[0][0] <= 0 || transform->matrix[1][1] <= 0 ||
+      transform->matrix[0][1] != 0 || transform->matrix[1][0] != 0)
+    return FALSE;
+  mapping->picture.x -= from.x;
+  mapping->picture.y -= from.y;
+  follow(mapping, &(EdgekitMapping){{from.w, from.h}, {to.x, to.y, to.w, to.h}});
+  return TRUE;
+}
+
+static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
+                               GQuark type, gpointer data, gpointer user_data)
+{
+  EdgekitMapping mapping;
+
+  if (!read_fields(meta, &mapping))
+    return FALSE;
+  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
+    follow_scale(&mapping, data);
+  } else if (type == gst_video_meta_transform_matrix_get_quark()) {
+    if (!follow_matrix(&mapping, data))
+      return FALSE;
+  } else if (!GST_META_TRANSFORM_IS_COPY(type)) {
+    return FALSE;
+  }
+  write_fields(add_meta(output), &mapping);
+  return TRUE;
+}
+
+void edgekit_picture_meta_register(void)
+{
+  static const gchar *tags[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
+                                GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
+
+  if (g_once_init_enter(&meta_info))
+    g_once_init_leave(&meta_info,
+                      gst_meta_register_custom(META_NAME, tags, transform_meta, NULL, NULL));
+}
+
+gboolean edgekit_is_picture_meta(const GstMeta *meta)
+{
+  return meta->info == meta_info;
+}
+
+void edgekit_picture_fields_set(GstStructure *fields, const EdgekitMapping *mapping,
+                                GstBuffer *input)
+{
+  EdgekitMapping both;
+
+  if (input && read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &both)) {
+    follow(&both, mapping);
+    write_fields(fields, &both);
+  } else {
+    write_fields(fields, mapping);
+  }
+}
+
+void edgekit_picture_meta_add(GstBuffer *output, const EdgekitMapping *mapping, GstBuffer *input)
+{
+  edgekit_picture_fields_set(add_meta(output), mapping, input);
+}

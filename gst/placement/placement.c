@@ -1,0 +1,121 @@
+#include "placement/placement.h"
+
+#include "edgekit.h"
+
+enum {
+  WIDTH,
+  HEIGHT,
+  MULTIPLE,
+  HALIGN,
+  VALIGN,
+  SCALE,
+  SCALE_METHOD,
+  N_PROPERTIES
+};
+
+static GType scale_get_type(void)
+{
+  static const GEnumValue values[] = {
+      {EDGEKIT_SCALE_NONE, "Keep the picture's size", "none"},
+      {EDGEKIT_SCALE_DOWN, "Shrink the picture if it does not fit", "down"},
+      {EDGEKIT_SCALE_FIT, "Shrink or enlarge the picture to fit", "fit"},
+      {0, NULL, NULL},
+  };
+  static gsize type;
+
+  if (g_once_init_enter(&type))
+    g_once_init_leave(&type, g_enum_register_static("GstEdgekitScale", values));
+  return type;
+}
+
+void edgekit_placement_install_properties(GObjectClass *object_class, guint first_id)
+{
+  const EdgekitPlacement defaults = EDGEKIT_PLACEMENT_DEFAULTS;
+  const GParamFlags live = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING;
+  const GParamFlags curve = live | GST_PARAM_CONTROLLABLE;
+  GParamSpec *specs[N_PROPERTIES] = {
+      [WIDTH] = g_param_spec_uint("width", "Width", "Width of a padded picture (0 = automatic)", 0,
+                                  EK_MAX_SIDE, defaults.width, curve),
+      [HEIGHT] = g_param_spec_uint("height", "Height", "Height of a padded picture (0 = automatic)",
+                                   0, EK_MAX_SIDE, defaults.height, curve),
+      [MULTIPLE] = g_param_spec_uint("multiple", "Multiple",
+                                     "Round an automatic width or height up to a multiple of this",
+                                     1, EK_MAX_SIDE, defaults.multiple, live),
+      [HALIGN] = g_param_spec_double("halign", "Horizontal alignment",
+                                     "Where the picture sits in spare width (0 = left, 1 = right)",
+                                     0, 1, defaults.halign, curve),
+      [VALIGN] = g_param_spec_double("valign", "Vertical alignment",
+                                     "Where the picture sits in spare height (0 = top, 1 = bottom)",
+                                     0, 1, defaults.valign, curve),
+      [SCALE] = g_param_spec_enum("scale", "Scale",
+                                  "Resize the picture, keeping its shape, to fit width and height",
+                                  scale_get_type(), defaults.scale, live),
+      [SCALE_METHOD] =
+          g_param_spec_enum("scale-method", "Scale method", "The filter that resizes the picture",
+                            GST_TYPE_VIDEO_RESAMPLER_METHOD, defaults.scale_method, live),
+  };
+
+  for (guint i = 0; i < N_PROPERTIES; i++)
+    g_object_class_install_property(object_class, first_id + i, specs[i]);
+  gst_type_mark_as_plugin_api(scale_get_type(), 0);
+}
+
+gboolean edgekit_placement_set_property(EdgekitPlacement *placement, guint index,
+                                        const GValue *value)
+{
+  switch (index) {
+  case WIDTH:
+    placement->width = (gint)g_value_get_uint(value);
+    return TRUE;
+  case HEIGHT:
+    placement->height = (gint)g_value_get_uint(value);
+    return TRUE;
+  case MULTIPLE:
+    placement->multiple = (gint)g_value_get_uint(value);
+    return TRUE;
+  case HALIGN:
+    placement->halign = g_value_get_double(value);
+    return TRUE;
+  case VALIGN:
+    placement->valign = g_value_get_double(value);
+    return TRUE;
+  case SCALE:
+    placement->scale = g_value_get_enum(value);
+    return TRUE;
+  case SCALE_METHOD:
+    placement->scale_method = g_value_get_enum(value);
+    return TRUE;
+  default:
+    return FALSE;
+  }
+}
+
+gboolean edgekit_placement_get_property(const EdgekitPlacement *placement, guint index,
+                                        GValue *value)
+{
+  switch (index) {
+  case WIDTH:
+    g_value_set_uint(value, placement->width);
+    return TRUE;
+  case HEIGHT:
+    g_value_set_uint(value, placement->height);
+    return TRUE;
+  case MULTIPLE:
+    g_value_set_uint(value, placement->multiple);
+    return TRUE;
+  case HALIGN:
+    g_value_set_double(value, placement->halign);
+    return TRUE;
+  case VALIGN:
+    g_value_set_double(value, placement->valign);
+    return TRUE;
+  case SCALE:
+    g_value_set_enum(value, placement->scale);
+    return TRUE;
+  case SCALE_METHOD:
+    g_value_set_enum(value, placement->scale_method);
+    return TRUE;
+  default:
+    return FALSE;
+  }
+}

@@ -1,0 +1,79 @@
+#include "placement/scaler.h"
+
+gssize edgekit_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, gint x,
+                            gint y)
+{
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component(format, plane, components);
+  const gint first = components[0];
+  return (y >> format->h_sub[first]) * stride +
+         (gssize)(x >> format->w_sub[first]) * format->pixel_stride[first];
+}
+
+/* The converter gets the rectangle as a frame of its own: given a destination rectangle, it writes
+ * outside it in some formats. */
+static GstVideoFrame frame_of(const GstVideoInfo *info, const EkImage *image, EkRect rect)
+{
+  GstVideoFrame frame = {0};
+
+  gst_video_info_set_format(&frame.info, GST_VIDEO_INFO_FORMAT(info), rect.width, rect.height);
+  frame.info.colorimetry = info->colorimetry;
+  frame.info.chroma_site = info->chroma_site;
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(info); p++) {
+    const EkPlane plane = image->planes[p];
+
+    frame.info.stride[p] = (gint)plane.stride;
+    frame.data[p] =
+        (guint8 *)plane.data + edgekit_plane_offset(info->finfo, p, plane.stride, rect.x, rect.y);
+  }
+  return frame;
+}
+
+/* Strides do not count: a converter takes them from each frame. */
+static gboolean same_picture(const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  return a->finfo == b->finfo && a->width == b->width && a->height == b->height &&
+         a->chroma_site == b->chroma_site &&
+         gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry);
+}
+
+static GstVideoConverter *converter_for(EdgekitScaler *scaler, const GstVideoInfo *from,
+                                        const GstVideoInfo *to, GstVideoResamplerMethod method)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++) {
+    const EdgekitConversion *kept = &scaler->conversions[i];
+
+    if (kept->converter && kept->method == method && same_picture(&kept->from, from) &&
+        same_picture(&kept->to, to))
+      return kept->converter;
+  }
+
+  EdgekitConversion *slot = &scaler->conversions[scaler->oldest];
+  GstStructure *options = gst_structure_new(
+      "options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
+      GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE,
+      NULL);
+
+  scaler->oldest = (scaler->oldest + 1) % G_N_ELEMENTS(scaler->conversions);
+  g_clear_pointer(&slot->converter, gst_video_converter_free);
+  *slot = (EdgekitConversion){*from, *to, method, gst_video_converter_new(from, to, options)};
+  return slot->converter;
+}
+
+void edgekit_scaler_run(EdgekitScaler *scaler, const GstVideoInfo *info,
+                        GstVideoResamplerMethod method, const EkImage *dst, EkRect to,
+                        const EkImage *src)
+{
+  const GstVideoFrame input = frame_of(info, src, (EkRect){0, 0, src->width, src->height});
+  GstVideoFrame output = frame_of(info, dst, to);
+
+  gst_video_converter_frame(converter_for(scaler, &input.info, &output.info, method), &input,
+                            &output);
+}
+
+void edgekit_scaler_clear(EdgekitScaler *scaler)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++)
+    g_clear_pointer(&scaler->conversions[i].converter, gst_video_converter_free);
+}
