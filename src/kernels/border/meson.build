@@ -1,1 +1,1 @@
-# Adds to kernel_sources, simd_sources, cuda_sources and their generated headers.
+kernel_sources += files('border.c', 'cpu.c', 'plan.c', 'rows.c')

@@ -1,0 +1,53 @@
+/* A plan writes a row in a few spans. It is worked out once and serves all rows of a slot. */
+#pragma once
+
+#include "axis.h"
+#include "rows.h"
+
+/* The rows that a span can read. */
+typedef enum EkSpanInput {
+  EK_SPAN_SOURCE,
+  EK_SPAN_COLOR,
+  EK_SPAN_OUTPUT, /* what earlier spans wrote */
+  EK_SPAN_INPUTS,
+} EkSpanInput;
+
+typedef struct EkSpan {
+  EkSpanKernel kernel;
+  EkSpanInput input;
+  uint32_t to, from, size; /* bytes */
+} EkSpan;
+
+enum {
+  /* A range takes at most 3 spans for its first period and 15 doublings to reach EK_MAX_SIDE, or
+   * else 3 in all. A plan has two ranges and the picture between them. */
+  EK_MAX_SPANS = 2 * (3 + 15) + 1,
+};
+
+typedef struct EkRowPlan {
+  const EkBorderRows *kernels;
+  EkBorderMode mode;
+  EkAxis axis;
+  int unit;
+
+  int n_spans;
+  EkSpan spans[EK_MAX_SPANS];
+} EkRowPlan;
+
+void ek_plan_init(EkRowPlan *plan, const EkBorderRows *kernels, EkBorderMode mode, EkAxis axis,
+                  int unit);
+
+/* Adds the units from `start` up to `end`. Their spans read no output outside that range. */
+void ek_plan_range(EkRowPlan *plan, int start, int end);
+
+/* `color` is a row of the constant, as long as dst. */
+static inline void ek_plan_run(const EkRowPlan *plan, uint8_t *dst, const uint8_t *src,
+                               const uint8_t *color)
+{
+  const uint8_t *const inputs[EK_SPAN_INPUTS] = {src, color, dst};
+  for (const EkSpan *span = plan->spans; span < plan->spans + plan->n_spans; span++) {
+    const uint8_t *from = inputs[span->input] + span->from;
+    if (from != dst + span->to) /* in place, the picture is there already */
+      span->kernel(dst + span->to, from, span->size, plan->unit);
+  }
+}
