@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What the scripts share: installing what is missing, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # used by the scripts that read this file
+build_packages=(gcc libc6-dev meson pkg-config libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
+  gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good)
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+have() {
+  command -v "$1" >/dev/null
+}
+
+# Installs those of the named Debian packages that are missing. Other systems get the list.
+need_packages() {
+  if ! have apt-get; then
+    echo "This needs your system's equivalents of the Debian packages: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get -qq update >&2 || echo "Going on with the old package lists." >&2
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -y -o DPkg::Lock::Timeout=300 --no-install-recommends install "${missing[@]}" ||
+    die "could not install ${missing[*]}"
+}
+
+# Makes $1 a virtual environment that has the PyPI packages named after it.
+need_python_packages() {
+  local venv=$1
+  shift
+  [[ -f $venv/installed && $(<"$venv/installed") == "$*" ]] && return
+  need_packages python3-venv
+  echo "Installing into $venv: $*" >&2
+  python3 -m venv "$venv"
+  quietly "$venv/bin/pip" install "$@"
+  echo "$*" >"$venv/installed"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output status=0
+  output=$("$@" 2>&1) || status=$?
+  ((status == 0)) || echo "$output" >&2
+  return "$status"
+}
+
+# Sets up the build directory $1 with the Meson options after it, unless it is there already.
+configure() {
+  [[ -f $1/build.ninja ]] || quietly meson setup "$@" "$root"
+}
+
+# Builds the targets named after the directory $1, or everything.
+compile() {
+  echo "Building in $1" >&2
+  quietly ninja -C "$@"
+}
+
+# Makes GStreamer find the plugin and the presets of the build directory $1.
+use_plugin_of() {
+  export GST_PLUGIN_PATH=$1/gst GST_PRESET_PATH=$root/data/presets GST_REGISTRY=$1/registry.bin
+}

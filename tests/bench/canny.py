@@ -1,0 +1,141 @@
+"""The rows of cannyedge."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import cv2
+import numpy as np
+
+from frames import FULL_HD, SIZES, Frame, Size, noise, photos, weak_spiral
+from measure import Pair, Pairs, Row, timed, without_ipp
+from rig import BenchError, Element
+
+# They grow with the aperture's gain, so that each finds about as many edges.
+THRESHOLDS = {3: (50, 150), 5: (600, 1800), 7: (8000, 24000)}
+TARGETS = {(3, 1): 8, (3, 2): 5.5, (5, 1): 5.5, (5, 2): 4, (7, 1): 4, (7, 2): 4}
+TO_GREY = {"RGB": cv2.COLOR_RGB2GRAY, "YUY2": cv2.COLOR_YUV2GRAY_YUY2}
+
+
+@dataclass(frozen=True)
+class Canny:
+    aperture: int = 3
+    norm: int = 1
+    blur: int = 0
+    color: bool = False
+    threads: int = 1
+    thresholds: tuple[float, float] | None = None
+
+    @property
+    def levels(self) -> tuple[float, float]:
+        return self.thresholds or THRESHOLDS[self.aperture]
+
+    def opencv(self, frame: Frame) -> Callable[[], np.ndarray]:
+        """The calls that do the same, each into an output that it reuses."""
+        luma = frame.components[0]
+        grey, smooth, edges = (np.empty_like(luma) for _ in range(3))
+        bgr = np.ascontiguousarray(frame.data[..., ::-1]) if self.color else None
+
+        def work() -> np.ndarray:
+            image = luma if bgr is None else bgr
+            if frame.format in TO_GREY and bgr is None:
+                image = cv2.cvtColor(frame.data, TO_GREY[frame.format], grey)
+            if self.blur:
+                image = cv2.GaussianBlur(image, (self.blur, self.blur), 0, smooth)
+            return cv2.Canny(image, *self.levels, edges, self.aperture, self.norm == 2)
+
+        return work
+
+    def element(self, frame: Frame) -> Element:
+        description = (
+            f"cannyedge aperture={self.aperture} norm=l{self.norm} blur={self.blur or 'none'} "
+            f"low-threshold={self.levels[0]} high-threshold={self.levels[1]} "
+            f"source={'color' if self.color else 'luma'} n-threads={self.threads}"
+        )
+        return Element(description, [frame]).giving(without_ipp(self.opencv(frame)))
+
+    def pair(self, frame: Frame) -> Pair:
+        return self.element(frame), timed(self.opencv(frame))
+
+    def pairs(self, format: str = "GRAY8", size: Size = FULL_HD) -> Pairs:
+        return map(self.pair, photos(format, size))
+
+
+def overlay_pair(frame: Frame) -> Pair:
+    """Both sides paint in place, on a frame that has just been delivered."""
+    find_edges = Canny().opencv(frame)
+    red, canvas = np.full_like(frame.data, (255, 0, 0)), frame.data.copy()
+
+    def paint() -> np.ndarray:
+        return cv2.copyTo(red, find_edges(), canvas)
+
+    ours = Element("cannyedge output=overlay", [frame], drawn=True).giving(without_ipp(paint))
+    return ours, timed(paint, prepare=partial(np.copyto, canvas, frame.data))
+
+
+def automatic_pair(frame: Frame) -> Pair:
+    """OpenCV has no such mode, so it is given our thresholds for free."""
+    levels = []
+    for field in ("low-threshold", "high-threshold"):
+        reporter = Element("cannyedge threshold-mode=auto post-messages=true", [frame])
+        reporter()
+        levels.append(reporter.message_field(field))
+    theirs = Canny(thresholds=(levels[0], levels[1])).opencv(frame)
+    ours = Element("cannyedge threshold-mode=auto", [frame]).giving(without_ipp(theirs))
+    return ours, timed(theirs)
+
+
+def nv12_pairs() -> Pairs:
+    for nv12, grey in zip(photos("NV12"), photos("GRAY8"), strict=True):
+        yield Canny().element(nv12), Canny().element(grey)
+
+
+def edgedetect_pairs() -> Pairs:
+    for frame in photos("NV12"):
+        yield Canny().element(frame), Element("videoconvert ! edgedetect", [frame])
+
+
+def worst_pairs(picture: Callable[[], np.ndarray]) -> Pairs:
+    frame = Frame("GRAY8", [picture()])
+    if np.count_nonzero(Canny().opencv(frame)()) < frame.data.size / 4:
+        raise BenchError("this input has too few edges to be a worst case")
+    worst = Canny().element(frame)
+    for photo in photos("GRAY8"):
+        yield worst, Canny().element(photo)
+
+
+def scaling_pairs() -> Pairs:
+    for frame in photos("GRAY8", SIZES["4K"]):
+        yield Canny(threads=2).element(frame), Canny().element(frame)
+
+
+def aperture_rows(threads: int = 1) -> Iterator[Row]:
+    for (aperture, norm), target in TARGETS.items():
+        canny = Canny(aperture, norm, threads=threads)
+        name = f"Canny, aperture {aperture}, L{norm}, {canny.levels[0]}/{canny.levels[1]}"
+        row = Row(name, "cv2.Canny", canny.pairs, target, charted=True)
+        yield row if threads == 1 else replace(row, target=1, threads=threads, charted=False)
+
+
+def camera_rows() -> Iterator[Row]:
+    yield Row("NV12 in", "ours, GRAY8 in", nv12_pairs, 1.03, cost=True)
+    yield Row("NV12 in", "videoconvert ! edgedetect", edgedetect_pairs, 15)
+    for format in TO_GREY:
+        pairs = partial(Canny().pairs, format)
+        yield Row(f"Canny from {format}", "cvtColor, Canny", pairs, 5, charted=True)
+    yield Row("Canny, blur=5", "GaussianBlur, Canny", Canny(blur=5).pairs, 5, charted=True)
+    yield Row("source=color, RGB", "Canny on BGR", partial(Canny(color=True).pairs, "RGB"))
+    yield Row(
+        "output=overlay, RGB",
+        "cvtColor, Canny, copyTo",
+        lambda: map(overlay_pair, photos("RGB")),
+        5,
+    )
+    yield Row(
+        "threshold-mode=auto",
+        "Canny, given the thresholds",
+        lambda: map(automatic_pair, photos("GRAY8")),
+        5,
+    )
+    for name, picture in (("noise", noise), ("weak spiral", weak_spiral)):
+        yield Row(name, "ours, on a photo", partial(worst_pairs, picture), 5, cost=True)
