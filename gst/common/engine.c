@@ -1,0 +1,188 @@
+#include "engine.h"
+
+#include "cudamemory.h"
+#include "log.h"
+#include "threads.h"
+
+void gst_ek_engine_init(GstEkEngine *engine, GstElement *element)
+{
+  *engine = (GstEkEngine){
+      .element = element, .threads = gst_ek_threads_new(), .cuda = gst_ek_cuda_new(element)};
+}
+
+void gst_ek_engine_clear(GstEkEngine *engine)
+{
+  ek_context_free(engine->context);
+  gst_ek_cuda_free(engine->cuda);
+  gst_ek_threads_free(engine->threads);
+}
+
+static GstEkBackend requested_backend(GstEkEngine *engine)
+{
+  GST_OBJECT_LOCK(engine->element);
+  const GstEkBackend backend = engine->requested.backend;
+  GST_OBJECT_UNLOCK(engine->element);
+  return backend;
+}
+
+static void set_active_backend(GstEkEngine *engine, const char *name)
+{
+  GST_OBJECT_LOCK(engine->element);
+  const gboolean changed = g_strcmp0(engine->requested.active_backend, name) != 0;
+  engine->requested.active_backend = name;
+  GST_OBJECT_UNLOCK(engine->element);
+  if (changed)
+    g_object_notify(G_OBJECT(engine->element), "active-backend");
+}
+
+static gboolean open_cuda(GstEkEngine *engine)
+{
+  if (gst_ek_cuda_open(engine->cuda))
+    return TRUE;
+  GST_EK_ERROR(engine->element, RESOURCE, NOT_FOUND,
+               "The caps ask for CUDA memory, but GStreamer could not open a CUDA device");
+  return FALSE;
+}
+
+static gboolean ensure_context(GstEkEngine *engine)
+{
+  if (!engine->context)
+    engine->context = ek_context_new();
+  if (!engine->context)
+    GST_EK_ERROR(engine->element, RESOURCE, NO_SPACE_LEFT, "Out of memory");
+  return engine->context != NULL;
+}
+
+gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps)
+{
+  const gboolean in_cuda_memory = gst_ek_caps_are_cuda(caps);
+
+  /* A context cannot go back from the GPU to the CPU. */
+  if (in_cuda_memory != engine->in_cuda_memory)
+    g_clear_pointer(&engine->context, ek_context_free);
+  engine->in_cuda_memory = FALSE;
+  if (!ensure_context(engine) || (in_cuda_memory && !open_cuda(engine)))
+    return FALSE;
+  engine->in_cuda_memory = in_cuda_memory;
+
+  if (!in_cuda_memory && requested_backend(engine) == GST_EK_BACKEND_CUDA &&
+      ek_context_use_cuda(engine->context, NULL, NULL) != EK_OK) {
+    GST_EK_ERROR(engine->element, RESOURCE, NOT_FOUND,
+                 "backend=cuda cannot run: %s; backend=auto or cpu would",
+                 ek_context_error(engine->context));
+    return FALSE;
+  }
+  set_active_backend(engine, in_cuda_memory ? "cuda" : ek_context_backend(engine->context));
+  return TRUE;
+}
+
+void gst_ek_engine_stop(GstEkEngine *engine)
+{
+  g_clear_pointer(&engine->context, ek_context_free);
+  gst_ek_cuda_close(engine->cuda);
+  engine->in_cuda_memory = FALSE;
+  set_active_backend(engine, NULL);
+}
+
+void gst_ek_engine_set_context(GstEkEngine *engine, GstContext *context)
+{
+  gst_ek_cuda_set_context(engine->cuda, context);
+}
+
+gboolean gst_ek_engine_answer_query(GstEkEngine *engine, GstQuery *query)
+{
+  return GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT &&
+         gst_ek_cuda_answer_context_query(engine->cuda, query);
+}
+
+/* Asked only of CUDA caps, since looking for a device loads the driver. */
+static gboolean offers_cuda_memory(GstEkEngine *engine)
+{
+  return requested_backend(engine) != GST_EK_BACKEND_CPU && gst_ek_cuda_has_device();
+}
+
+static gboolean is_offered(GstCapsFeatures *features, GstStructure *structure, gpointer engine)
+{
+  return !gst_ek_features_are_cuda(features) || offers_cuda_memory(engine);
+}
+
+void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query)
+{
+  GstCaps *caps = NULL;
+
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
+    gst_query_parse_caps_result(query, &caps);
+    g_autoptr(GstCaps) offered = gst_caps_copy(caps);
+    gst_caps_filter_and_map_in_place(offered, is_offered, engine);
+    gst_query_set_caps_result(query, offered);
+  } else if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
+    gst_query_parse_accept_caps(query, &caps);
+    if (gst_ek_caps_are_cuda(caps) && !offers_cuda_memory(engine))
+      gst_query_set_accept_caps_result(query, FALSE);
+  }
+}
+
+static gboolean asks_for_cuda_memory(GstQuery *allocation)
+{
+  GstCaps *caps = NULL;
+  gst_query_parse_allocation(allocation, &caps, NULL);
+  return gst_ek_caps_are_cuda(caps);
+}
+
+gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query)
+{
+  return !asks_for_cuda_memory(query) ||
+         (open_cuda(engine) && gst_ek_cuda_propose_allocation(engine->cuda, query));
+}
+
+gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query)
+{
+  return !asks_for_cuda_memory(query) ||
+         (open_cuda(engine) && gst_ek_cuda_decide_allocation(engine->cuda, query));
+}
+
+void gst_ek_engine_snapshot(GstEkEngine *engine)
+{
+  engine->active = engine->requested;
+}
+
+int gst_ek_engine_thread_count(const GstEkEngine *engine)
+{
+  const guint count = engine->active.n_threads;
+  return (int)(count ? count : MIN(g_get_num_processors(), EK_MAX_THREADS));
+}
+
+gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input)
+{
+  return engine->in_cuda_memory && gst_ek_cuda_follow(engine->cuda, input);
+}
+
+gboolean gst_ek_engine_begin(GstEkEngine *engine, GstBuffer *output)
+{
+  EkStatus status = ek_context_use_threads(engine->context, gst_ek_engine_thread_count(engine),
+                                           gst_ek_threads_run, engine->threads);
+  if (status == EK_OK && engine->in_cuda_memory)
+    status = gst_ek_cuda_begin(engine->cuda, engine->context, output);
+  return gst_ek_engine_check(engine, status);
+}
+
+gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVideoInfo *info,
+                           GstBuffer *buffer, GstMapFlags flags)
+{
+  if (engine->in_cuda_memory)
+    return gst_ek_cuda_map(engine->cuda, frame, info, buffer, flags);
+  return gst_ek_frame_map(engine->element, frame, info, buffer, flags);
+}
+
+gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status)
+{
+  if (status != EK_OK)
+    GST_EK_ERROR(engine->element, LIBRARY, FAILED, "The frame could not be processed (%s): %s",
+                 ek_status_string(status), ek_context_error(engine->context));
+  return status == EK_OK;
+}
+
+gboolean gst_ek_engine_end(GstEkEngine *engine)
+{
+  return !engine->in_cuda_memory || gst_ek_cuda_end(engine->cuda);
+}

@@ -1,0 +1,77 @@
+/* What any element needs to call the kernel layer: the shared settings, a context with its threads,
+ * and CUDA memory. It is embedded, not inherited, since the elements have different base classes.
+ *
+ * A frame goes like this, on the streaming thread:
+ *
+ *   gst_ek_engine_snapshot()  with the object lock, beside the element's own snapshot
+ *   gst_ek_engine_follow()    before the output buffer is taken
+ *   gst_ek_engine_begin()
+ *   gst_ek_engine_map()       for each buffer
+ *   gst_ek_engine_check()     around each call on engine->context
+ *   gst_ek_engine_end()
+ *   gst_ek_frame_unmap()      for each buffer
+ *
+ * Whatever returns FALSE for a failure has posted the error. */
+#pragma once
+
+#include "frame.h"
+#include "settings.h"
+
+typedef struct GstEkCuda GstEkCuda;
+
+typedef struct {
+  GstElement *element;
+  GstEkSettings requested; /* the properties, under the object lock */
+  GstEkSettings active;    /* the streaming thread's copy */
+  EkContext *context;      /* from gst_ek_engine_configure() to gst_ek_engine_stop() */
+  gboolean in_cuda_memory; /* by the output caps */
+  GstTaskPool *threads;
+  GstEkCuda *cuda;
+} GstEkEngine;
+
+/* For instance_init and finalize. */
+void gst_ek_engine_init(GstEkEngine *engine, GstElement *element);
+void gst_ek_engine_clear(GstEkEngine *engine);
+
+/* Chooses the back end, whenever output caps are set. */
+gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps);
+void gst_ek_engine_stop(GstEkEngine *engine);
+
+/* Negotiation ================================================================================== */
+
+/* For GstElement::set_context, before chaining up. */
+void gst_ek_engine_set_context(GstEkEngine *engine, GstContext *context);
+
+/* For a query on any pad, before chaining up. TRUE if it was answered. */
+gboolean gst_ek_engine_answer_query(GstEkEngine *engine, GstQuery *query);
+
+/* For a query that the element has answered: takes CUDA memory out of the result of a caps or
+ * accept-caps query, if there is no device or `backend` is cpu. */
+void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query);
+
+/* For CUDA caps these put a CUDA pool first in the query; for others they do nothing. Call them
+ * before chaining up. */
+gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query);
+gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query);
+
+/* Frames ======================================================================================= */
+
+void gst_ek_engine_snapshot(GstEkEngine *engine);
+
+/* The active n-threads, with 0 resolved. */
+int gst_ek_engine_thread_count(const GstEkEngine *engine);
+
+/* Moves to the CUDA context of an input's memory; of several inputs, follow one. TRUE if that is a
+ * change, after which the allocation must be decided again. */
+gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input);
+
+gboolean gst_ek_engine_begin(GstEkEngine *engine, GstBuffer *output);
+
+/* Maps CUDA memory on the device when the caps say so, and everything else on the host. */
+gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVideoInfo *info,
+                           GstBuffer *buffer, GstMapFlags flags);
+
+gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status);
+
+/* Waits for the GPU, unless all the buffers are ordered on one stream. */
+gboolean gst_ek_engine_end(GstEkEngine *engine);

@@ -1,0 +1,258 @@
+#include "filter.h"
+
+G_DEFINE_ABSTRACT_TYPE(GstEkFilter, gst_ek_filter, GST_TYPE_VIDEO_FILTER)
+
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_ek_filter_parent_class)
+
+static GstEkFilterClass *class_of(GstEkFilter *self)
+{
+  return G_TYPE_INSTANCE_GET_CLASS(self, GST_TYPE_EK_FILTER, GstEkFilterClass);
+}
+
+static GstEkEngine *engine_of(gpointer self)
+{
+  return &GST_EK_FILTER(self)->engine;
+}
+
+static void take_snapshot(GstEkFilter *self)
+{
+  GST_OBJECT_LOCK(self);
+  gst_ek_engine_snapshot(&self->engine);
+  if (class_of(self)->snapshot)
+    class_of(self)->snapshot(self);
+  GST_OBJECT_UNLOCK(self);
+}
+
+/* Negotiation ================================================================================== */
+
+static void set_context(GstElement *element, GstContext *context)
+{
+  gst_ek_engine_set_context(engine_of(element), context);
+  GST_ELEMENT_CLASS(gst_ek_filter_parent_class)->set_context(element, context);
+}
+
+static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (gst_ek_engine_answer_query(engine_of(trans), query))
+    return TRUE;
+  if (!PARENT_CLASS->query(trans, direction, query))
+    return FALSE;
+  gst_ek_engine_restrict_query(engine_of(trans), query);
+  return TRUE;
+}
+
+static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
+    GstCaps *caps = NULL;
+    GstVideoInfo info;
+
+    /* Checked here, so that no later step meets an input that is past the limits. */
+    gst_event_parse_caps(event, &caps);
+    if (!gst_ek_info_from_caps(GST_ELEMENT(trans), &info, caps, 1)) {
+      gst_event_unref(event);
+      return FALSE;
+    }
+    take_snapshot(GST_EK_FILTER(trans));
+  }
+  return PARENT_CLASS->sink_event(trans, event);
+}
+
+static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
+                            GstCaps *othercaps)
+{
+  GstVideoInfo info;
+
+  othercaps = gst_caps_make_writable(gst_caps_truncate(othercaps));
+  if (!gst_caps_is_empty(othercaps) && !gst_caps_is_equal(caps, othercaps) &&
+      gst_video_info_from_caps(&info, caps))
+    gst_ek_keep_colorimetry(gst_caps_get_structure(othercaps, 0), &info);
+  return gst_caps_fixate(othercaps);
+}
+
+static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstVideoInfo info;
+
+  return gst_ek_info_from_caps(GST_ELEMENT(trans), &info, outcaps, 1) &&
+         gst_ek_engine_configure(engine_of(trans), outcaps) &&
+         PARENT_CLASS->set_caps(trans, incaps, outcaps);
+}
+
+static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
+{
+  /* With no decide_query the element is in passthrough, and downstream answers. */
+  if (decide_query && !gst_ek_engine_propose_allocation(engine_of(trans), query))
+    return FALSE;
+  if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))
+    return FALSE;
+  if (decide_query && !gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL))
+    gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+  return TRUE;
+}
+
+static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
+{
+  GstEkFilter *self = GST_EK_FILTER(trans);
+
+  self->peer_reads_video_meta =
+      gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+  return gst_ek_engine_decide_allocation(&self->engine, query) &&
+         PARENT_CLASS->decide_allocation(trans, query);
+}
+
+gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter)
+{
+  return filter->peer_reads_video_meta || filter->engine.in_cuda_memory;
+}
+
+/* Frames ======================================================================================= */
+
+static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_discont,
+                                         GstBuffer *input)
+{
+  GstEkFilter *self = GST_EK_FILTER(trans);
+
+  if (trans->segment.format == GST_FORMAT_TIME) {
+    const GstClockTime time =
+        gst_segment_to_stream_time(&trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(input));
+    if (GST_CLOCK_TIME_IS_VALID(time))
+      gst_object_sync_values(GST_OBJECT(self), time);
+  }
+  take_snapshot(self);
+  if (class_of(self)->prepare_frame)
+    class_of(self)->prepare_frame(self);
+  if (gst_ek_engine_follow(&self->engine, input))
+    gst_base_transform_reconfigure_src(trans);
+
+  self->forwarding = FALSE;
+  return PARENT_CLASS->submit_input_buffer(trans, is_discont, input);
+}
+
+static gboolean can_reuse(GstEkFilter *self, GstBuffer *input, GstEkInputUse use)
+{
+  if (use == GST_EK_INPUT_READ)
+    return FALSE;
+  if (use == GST_EK_INPUT_UPDATE &&
+      !(gst_buffer_is_writable(input) && gst_buffer_is_all_memory_writable(input)))
+    return FALSE;
+  return gst_ek_filter_peer_reads_video_meta(self) ||
+         gst_ek_has_default_layout(&GST_VIDEO_FILTER(self)->out_info, input);
+}
+
+static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *input,
+                                           GstBuffer **output)
+{
+  GstEkFilter *self = GST_EK_FILTER(trans);
+  const GstEkInputUse use =
+      class_of(self)->input_use ? class_of(self)->input_use(self) : GST_EK_INPUT_READ;
+
+  if (!can_reuse(self, input, use))
+    return PARENT_CLASS->prepare_output_buffer(trans, input, output);
+  self->forwarding = use == GST_EK_INPUT_FORWARD;
+  *output = input;
+  return GST_FLOW_OK;
+}
+
+static gboolean process_into(GstEkFilter *self, const GstEkFrame *out, const GstEkFrame *in)
+{
+  const gboolean processed = class_of(self)->process(self, out, in);
+  return gst_ek_engine_end(&self->engine) && processed;
+}
+
+/* GstVideoFilter's own version pushes the unwritten output when a buffer does not map. */
+static GstFlowReturn transform(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
+{
+  GstEkFilter *self = GST_EK_FILTER(trans);
+  const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
+  GstEkEngine *engine = &self->engine;
+  GstEkFrame in, out;
+  gboolean done = FALSE;
+
+  if (self->forwarding)
+    return GST_FLOW_OK;
+  if (!gst_ek_engine_begin(engine, output) ||
+      !gst_ek_engine_map(engine, &in, &video->in_info, input,
+                         input == output ? GST_MAP_READWRITE : GST_MAP_READ))
+    return GST_FLOW_ERROR;
+
+  if (input == output) {
+    done = process_into(self, &in, &in);
+  } else if (gst_ek_engine_map(engine, &out, &video->out_info, output, GST_MAP_WRITE)) {
+    done = process_into(self, &out, &in);
+    gst_ek_frame_unmap(&out);
+  }
+  gst_ek_frame_unmap(&in);
+  return done ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+/* Never called, but without it GstVideoFilter would work in place. */
+static GstFlowReturn transform_frame(GstVideoFilter *filter, GstVideoFrame *in, GstVideoFrame *out)
+{
+  g_return_val_if_reached(GST_FLOW_ERROR);
+}
+
+/* Positions stay as they are, so only a new format makes a meta wrong. */
+static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
+                               GstBuffer *input)
+{
+  const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
+  const GQuark colorspace = g_quark_from_static_string(GST_META_TAG_VIDEO_COLORSPACE_STR);
+
+  return video->in_info.finfo == video->out_info.finfo ||
+         !gst_meta_api_type_has_tag(meta->info->api, colorspace);
+}
+
+/* The object =================================================================================== */
+
+static gboolean stop(GstBaseTransform *trans)
+{
+  gst_ek_engine_stop(engine_of(trans));
+  return TRUE;
+}
+
+static void finalize(GObject *object)
+{
+  gst_ek_engine_clear(engine_of(object));
+  G_OBJECT_CLASS(gst_ek_filter_parent_class)->finalize(object);
+}
+
+static void gst_ek_filter_init(GstEkFilter *self)
+{
+  gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
+}
+
+static void gst_ek_filter_class_init(GstEkFilterClass *klass)
+{
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  GST_ELEMENT_CLASS(klass)->set_context = set_context;
+  GST_VIDEO_FILTER_CLASS(klass)->transform_frame = transform_frame;
+  trans_class->stop = stop;
+  trans_class->query = query;
+  trans_class->sink_event = sink_event;
+  trans_class->fixate_caps = fixate_caps;
+  trans_class->set_caps = set_caps;
+  trans_class->propose_allocation = propose_allocation;
+  trans_class->decide_allocation = decide_allocation;
+  trans_class->submit_input_buffer = submit_input_buffer;
+  trans_class->prepare_output_buffer = prepare_output_buffer;
+  trans_class->transform = transform;
+  trans_class->transform_ip = NULL;
+  trans_class->transform_ip_on_passthrough = FALSE;
+  trans_class->transform_meta = transform_meta;
+
+  gst_type_mark_as_plugin_api(GST_TYPE_EK_FILTER, 0);
+}
+
+void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
+  g_autoptr(GstCaps) caps = gst_ek_template_caps();
+
+  gst_element_class_add_pad_template(
+      element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template(
+      element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+}

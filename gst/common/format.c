@@ -1,0 +1,157 @@
+#include "format.h"
+
+#include "log.h"
+
+#define CUDA_FEATURE "memory:CUDAMemory"
+
+/* The first of each list is what a free choice ends in. */
+#define SYSTEM_FORMATS                                                                             \
+  "{ I420, YV12, Y42B, Y444, Y41B, A420, NV12, NV21, NV16, NV61, NV24, YUY2, UYVY, YVYU, VYUY, "   \
+  "AYUV, VUYA, v308, RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR, GBR, GBRA, RGBP, "  \
+  "BGRP, GRAY8, GRAY16_LE, GRAY16_BE, P010_10LE, P012_LE, P016_LE, I420_10LE, I420_12LE, "         \
+  "I422_10LE, I422_12LE, Y444_10LE, Y444_12LE, Y444_16LE, GBR_10LE, GBR_12LE, RGBA64_LE, ARGB64, " \
+  "AYUV64 }"
+
+/* Asked for a format that it lacks, GStreamer's CUDA pool aborts the process. */
+#define CUDA_FORMATS_1_22                                                                          \
+  "I420, YV12, Y42B, Y444, NV12, NV21, YUY2, UYVY, RGB, BGR, RGBx, BGRx, RGBA, BGRA, ARGB, ABGR, " \
+  "GBR, GBRA, RGBP, BGRP, P010_10LE, P016_LE, I420_10LE, I422_10LE, I422_12LE, Y444_16LE"
+#define CUDA_FORMATS_1_24                                                                          \
+  CUDA_FORMATS_1_22 ", P012_LE, I420_12LE, Y444_10LE, Y444_12LE, GBR_10LE, GBR_12LE"
+#define CUDA_FORMATS_1_26 CUDA_FORMATS_1_24 ", VUYA"
+
+#define CAPS_WITH_CUDA(formats)                                                                    \
+  GST_VIDEO_CAPS_MAKE(SYSTEM_FORMATS)                                                              \
+  "; " GST_VIDEO_CAPS_MAKE_WITH_FEATURES(CUDA_FEATURE, "{ " formats " }")
+
+GstCaps *gst_ek_template_caps(void)
+{
+  guint major, minor, micro, nano;
+  gst_version(&major, &minor, &micro, &nano);
+  return gst_caps_from_string(minor < 24   ? CAPS_WITH_CUDA(CUDA_FORMATS_1_22)
+                              : minor < 26 ? CAPS_WITH_CUDA(CUDA_FORMATS_1_24)
+                                           : CAPS_WITH_CUDA(CUDA_FORMATS_1_26));
+}
+
+gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features)
+{
+  return features && gst_caps_features_contains(features, CUDA_FEATURE);
+}
+
+gboolean gst_ek_caps_are_cuda(const GstCaps *caps)
+{
+  return caps && gst_caps_get_size(caps) > 0 &&
+         gst_ek_features_are_cuda(gst_caps_get_features(caps, 0));
+}
+
+/* GstVideoFormatInfo.poffset, in bytes, with its mistakes put right. */
+static int component_offset(const GstVideoFormatInfo *finfo, int component)
+{
+  static const int vyuy[] = {1, 2, 0};
+
+  if (finfo->format == GST_VIDEO_FORMAT_VYUY)
+    return vyuy[component];
+  /* P010 and its kin place V one byte after U instead of one sample. */
+  return finfo->bits > 8 ? GST_ROUND_UP_2(finfo->poffset[component]) : finfo->poffset[component];
+}
+
+static EkSampleType sample_type(const GstVideoFormatInfo *finfo)
+{
+  if (finfo->bits == 8)
+    return EK_SAMPLE_U8;
+  /* The formats in the host's order, such as ARGB64, have the flag on little-endian hosts. */
+  const bool little_endian = GST_VIDEO_FORMAT_INFO_IS_LE(finfo);
+  return little_endian == (G_BYTE_ORDER == G_LITTLE_ENDIAN) ? EK_SAMPLE_U16 : EK_SAMPLE_U16_SWAPPED;
+}
+
+EkFormat gst_ek_format(const GstVideoFormatInfo *finfo)
+{
+  const int sample_size = finfo->bits > 8 ? 2 : 1;
+  EkFormat format = {.type = sample_type(finfo),
+                     .depth = finfo->depth[0],
+                     .shift = finfo->shift[0],
+                     .rgb = GST_VIDEO_FORMAT_INFO_IS_RGB(finfo),
+                     .n_components = finfo->n_components};
+  EkComponent *components = format.components;
+
+  for (int c = 0; c < format.n_components; c++)
+    components[c] = (EkComponent){.plane = finfo->plane[c],
+                                  .offset = component_offset(finfo, c) / sample_size,
+                                  .step = finfo->pixel_stride[c] / sample_size,
+                                  .shift_x = finfo->w_sub[c],
+                                  .shift_y = finfo->h_sub[c]};
+
+  /* The x of RGBx takes the one of offsets 0 to 3 that is left. */
+  if (format.n_components == 3 && components[0].step == 4) {
+    const int taken = components[0].offset + components[1].offset + components[2].offset;
+    components[format.n_components++] = (EkComponent){.offset = 0 + 1 + 2 + 3 - taken, .step = 4};
+  }
+  return format;
+}
+
+static gboolean check_size(GstElement *element, const GstStructure *structure, int count)
+{
+  const char *name = gst_structure_get_string(structure, "format");
+  int width = 0, height = 0;
+  GstVideoInfo info;
+
+  gst_structure_get_int(structure, "width", &width);
+  gst_structure_get_int(structure, "height", &height);
+  if (MIN(width, height / count) < 1 || MAX(width, height / count) > EK_MAX_SIDE) {
+    GST_EK_ERROR(element, STREAM, FORMAT, "width and height are %dx%d; each must be 1 to %d", width,
+                 height / count, EK_MAX_SIDE);
+    return FALSE;
+  }
+
+  const GstVideoFormat format =
+      name ? gst_video_format_from_string(name) : GST_VIDEO_FORMAT_UNKNOWN;
+  if (format != GST_VIDEO_FORMAT_UNKNOWN &&
+      (!gst_video_info_set_format(&info, format, width, height) ||
+       info.size > GST_EK_MAX_FRAME_SIZE)) {
+    GST_EK_ERROR(element, STREAM, FORMAT,
+                 "A frame of %dx%d in %s is past the limit of 2 GiB; lower width or height", width,
+                 height, name);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const GstCaps *caps,
+                               int count)
+{
+  if (!check_size(element, gst_caps_get_structure(caps, 0), count))
+    return FALSE;
+
+  if (!gst_video_info_from_caps(info, caps)) {
+    g_autofree char *text = gst_caps_to_string(caps);
+    GST_EK_ERROR(element, STREAM, FORMAT, "These caps do not describe a video frame: %s", text);
+    return FALSE;
+  }
+  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS ||
+      info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+    GST_EK_ERROR(element, STREAM, FORMAT,
+                 "interlace-mode is %s; it must be progressive, interleaved or mixed",
+                 gst_video_interlace_mode_to_string(info->interlace_mode));
+    return FALSE;
+  }
+  return TRUE;
+}
+
+static void prefer_string(GstStructure *structure, const char *field, const char *value)
+{
+  if (!value)
+    return;
+  if (gst_structure_has_field(structure, field))
+    gst_structure_fixate_field_string(structure, field, value);
+  else
+    gst_structure_set(structure, field, G_TYPE_STRING, value, NULL);
+}
+
+void gst_ek_keep_colorimetry(GstStructure *structure, const GstVideoInfo *source)
+{
+  g_autofree char *colorimetry = gst_video_colorimetry_to_string(&source->colorimetry);
+  g_autofree char *chroma_site = gst_video_chroma_site_to_string(source->chroma_site);
+
+  prefer_string(structure, "colorimetry", colorimetry);
+  prefer_string(structure, "chroma-site", chroma_site);
+}

@@ -1,0 +1,28 @@
+/* The formats and sizes that all elements take, and how GStreamer's map to the kernel layer's. */
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "edgekit.h"
+
+#define GST_EK_MAX_FRAME_SIZE (G_GUINT64_CONSTANT(2) << 30)
+
+/* For a pad template: every format in system memory, then those that CUDA memory has. Sizes are
+ * unlimited, so that a frame past the limits links and gets its error. */
+GstCaps *gst_ek_template_caps(void);
+
+gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features);
+
+/* Whether the first structure is in CUDA memory. */
+gboolean gst_ek_caps_are_cuda(const GstCaps *caps);
+
+EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
+
+/* Parses fixed caps of `count` stacked pictures. Caps that are past the limits, or otherwise of no
+ * use, post an error on the element. */
+gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const GstCaps *caps,
+                               int count);
+
+/* Writes the colorimetry and chroma site of `source` into a caps structure, since their defaults
+ * depend on the height. Where the structure has a choice it takes them, if they are on offer. */
+void gst_ek_keep_colorimetry(GstStructure *structure, const GstVideoInfo *source);

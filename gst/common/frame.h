@@ -1,0 +1,28 @@
+/* Buffers as the kernel layer's views, checked so that every row lies in mapped memory. */
+#pragma once
+
+#include "format.h"
+
+typedef struct {
+  GstVideoFrame video;
+  EkImage image; /* the whole frame, at the size in the caps */
+  int n_fields;
+} GstEkFrame;
+
+/* Elements call gst_ek_engine_map(), which knows where the frame should be. This posts an error if
+ * the buffer cannot be mapped or is too small for `info` or its GstVideoMeta. The frame holds no
+ * reference, so the buffer stays writable. */
+gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideoInfo *info,
+                          GstBuffer *buffer, GstMapFlags flags);
+void gst_ek_frame_unmap(GstEkFrame *frame);
+
+/* 2 for interleaved video, and for a flagged buffer of mixed video; otherwise 1. */
+int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer);
+
+/* Rows `field`, `field + n_fields` and so on of every plane. An image of one row is both of its
+ * fields. As in GStreamer, each field of 4:2:0 has its own chroma rows, rounded up: a height of 6
+ * takes 4 of them, which mapping has checked. */
+EkImage gst_ek_image_field(const EkImage *image, int field, int n_fields);
+
+/* Whether the buffer reads the same without its GstVideoMeta. */
+gboolean gst_ek_has_default_layout(const GstVideoInfo *info, GstBuffer *buffer);
