@@ -1,0 +1,34 @@
+element_test_deps = [plugin_deps, reference_dep]
+foreach name : ['gstreamer-check-1.0', 'gstreamer-controller-1.0']
+  element_test_deps += dependency(name)
+endforeach
+
+element_test_dep = declare_dependency(
+  link_with: static_library('element-rig', 'frames.c', 'rig.c', dependencies: element_test_deps),
+  include_directories: include_directories('.'),
+  dependencies: element_test_deps,
+)
+
+# A registry of its own, which holds only the plugins that the tests use. A test adds `depends: plugin`.
+element_test_vars = {
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'GST_PLUGIN_PATH': plugin_build_dir,
+  'GST_PLUGIN_LOADING_WHITELIST': 'gstreamer:gst-plugins-base:gst-plugins-good:' + meson.project_name(),
+  'GST_PRESET_PATH': meson.project_source_root() / 'data' / 'presets',
+  'EDGEKIT_PHOTOS': meson.project_source_root() / 'data' / 'photos',
+  'CK_FORK': 'no',  # a fork for each test is slow under the sanitizers
+  'G_SLICE': 'always-malloc',
+}
+element_test_env = environment(element_test_vars)
+
+test('formats',
+  executable('test-formats',
+    'formats.c', files('../../../gst/common/color.c', '../../../gst/common/format.c'),
+    include_directories: plugin_include,
+    dependencies: element_test_dep,
+  ),
+  env: element_test_env,
+  depends: plugin,
+  suite: 'elements',
+  timeout: 120,
+)

@@ -1,0 +1,134 @@
+#include "rig.h"
+
+static void drop_bus(gpointer bus)
+{
+  gst_bus_set_flushing(bus, TRUE);
+  gst_object_unref(bus);
+}
+
+void rig_add_bus(GstHarness *rig)
+{
+  GstBus *bus = gst_bus_new();
+
+  gst_element_set_bus(rig->element, bus);
+  /* Messages hold the element, which holds the bus, so the harness's pad empties it as it goes. */
+  g_object_set_data_full(G_OBJECT(rig->srcpad), "bus", bus, drop_bus);
+}
+
+GstHarness *rig_new(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *description = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+
+  g_autoptr(GError) error = NULL;
+  GstElement *element = gst_parse_launch(description, &error);
+
+  fail_if(error, "%s: %s", description, error ? error->message : "");
+  GstHarness *rig = gst_harness_new_with_element(gst_object_ref_sink(element), "sink", "src");
+  gst_object_unref(element);
+  rig_add_bus(rig);
+  return rig;
+}
+
+void rig_set(GstHarness *rig, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+
+  g_auto(GStrv) settings = g_strsplit(text, " ", -1);
+
+  for (char **setting = settings; *setting; setting++) {
+    g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+    fail_unless(g_object_class_find_property(G_OBJECT_GET_CLASS(rig->element), parts[0]) != NULL,
+                "no property %s", parts[0]);
+    gst_util_set_object_arg(G_OBJECT(rig->element), parts[0], parts[1]);
+  }
+}
+
+void rig_set_input(GstHarness *rig, const GstVideoInfo *info)
+{
+  const GstVideoInfo plain = video_info(GST_VIDEO_INFO_NAME(info), info->width, info->height, NULL);
+  GstCaps *caps = gst_video_info_to_caps(info);
+  GstStructure *structure = gst_caps_get_structure(caps, 0);
+
+  if (gst_video_colorimetry_is_equal(&info->colorimetry, &plain.colorimetry))
+    gst_structure_remove_field(structure, "colorimetry");
+  if (info->chroma_site == plain.chroma_site)
+    gst_structure_remove_field(structure, "chroma-site");
+  gst_harness_set_src_caps(rig, caps);
+}
+
+GstVideoInfo rig_output_info(GstHarness *rig)
+{
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->sinkpad);
+  GstVideoInfo info;
+
+  fail_unless(caps && gst_video_info_from_caps(&info, caps), "no output caps");
+  return info;
+}
+
+GstMessage *rig_pop(GstHarness *rig, GstMessageType type)
+{
+  return gst_bus_pop_filtered(GST_ELEMENT_BUS(rig->element), type);
+}
+
+/* The text of the next error or warning, or NULL. */
+static char *pop_text(GstHarness *rig, GstMessageType types)
+{
+  g_autoptr(GstMessage) message = rig_pop(rig, types);
+  g_autoptr(GError) error = NULL;
+
+  if (!message)
+    return NULL;
+  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR)
+    gst_message_parse_error(message, &error, NULL);
+  else
+    gst_message_parse_warning(message, &error, NULL);
+  return g_strdup(error->message);
+}
+
+GstBuffer *rig_process_owned(GstHarness *rig, GstBuffer *input)
+{
+  const GstFlowReturn flow = gst_harness_push(rig, input);
+  if (flow != GST_FLOW_OK) {
+    const char *text = pop_text(rig, GST_MESSAGE_ERROR);
+    ck_abort_msg("%s: %s", gst_flow_get_name(flow), text ? text : "no error was posted");
+  }
+
+  GstBuffer *output = gst_harness_try_pull(rig);
+  fail_unless(output != NULL, "no buffer came out");
+  return output;
+}
+
+GstBuffer *rig_process(GstHarness *rig, GstBuffer *input)
+{
+  return rig_process_owned(rig, gst_buffer_ref(input));
+}
+
+void rig_expect_message(GstHarness *rig, GstMessageType type, ...)
+{
+  g_autofree char *text = pop_text(rig, type);
+  va_list words;
+
+  fail_unless(text != NULL, "no %s was posted", gst_message_type_get_name(type));
+  va_start(words, type);
+  for (const char *word; (word = va_arg(words, const char *));)
+    fail_unless(strstr(text, word) != NULL, "\"%s\" is not in \"%s\"", word, text);
+  va_end(words);
+}
+
+void rig_expect_silence(GstHarness *rig)
+{
+  g_autofree char *text = pop_text(rig, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
+  fail_if(text, "posted: %s", text);
+}
+
+void rig_expect_refusal(GstHarness *rig, GstBuffer *input)
+{
+  fail_if(gst_harness_push(rig, input) == GST_FLOW_OK, "the buffer was taken");
+  fail_unless_equals_int(gst_harness_buffers_in_queue(rig), 0);
+}
