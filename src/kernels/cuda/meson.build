@@ -1,2 +1,57 @@
-have_cuda = false
-kernel_sources += files('disabled.c')
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', native: true, required: get_option('cuda'))
+have_cuda = nvcc.found()
+if not have_cuda
+  kernel_sources += files('disabled.c')
+  subdir_done()
+endif
+
+# Each way of installing the toolkit has its own place for cuda.h, and nvcc knows which.
+cuda_header_args = []
+nvcc_plan = run_command(nvcc, '--dryrun', '-E', '-x', 'cu', '/dev/null', check: true).stderr()
+foreach line : nvcc_plan.split('\n')
+  if line.startswith('#$ INCLUDES="-I')
+    cuda_header_args += '-isystem' + line.split('"')[1].substring(2)
+  endif
+endforeach
+cuda_headers = declare_dependency(compile_args: cuda_header_args)
+
+gpu_archs = get_option('gpu_archs')
+gpu_code_args = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(gpu_archs[0])]
+foreach arch : gpu_archs
+  gpu_code_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
+endforeach
+
+cuda_modules_script = find_program('modules.py')
+cuda_compile = [
+  cuda_modules_script, 'compile', '@OUTPUT1@',
+  nvcc, '-fatbin', '-std=c++17', '-lineinfo', '-Xfatbin=-compress-all', gpu_code_args,
+  get_option('werror') ? ['--Werror=all-warnings'] : [],
+  '-I' + meson.current_source_dir() / '..',
+  '-I' + meson.current_build_dir() / '..',
+  '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT0@', '@INPUT@',
+]
+foreach header : generated_headers
+  cuda_compile += '-I' + import('fs').parent(header.full_path())
+endforeach
+
+cuda_modules = []
+cuda_outputs = []
+foreach source : cuda_sources
+  output = custom_target(
+    input: source,
+    output: ['@BASENAME@.fatbin', '@BASENAME@.report'],
+    depfile: '@BASENAME@.d',
+    depends: generated_headers,
+    command: cuda_compile,
+  )
+  cuda_outputs += output
+  name = import('fs').stem(output[0].full_path())
+  cuda_modules += {'name': name, 'source': source, 'report': output[1]}
+endforeach
+
+kernel_sources += files('device.c', 'driver.c', 'memory.c')
+kernel_sources += custom_target(
+  output: 'modules.c',
+  command: [cuda_modules_script, 'embed', '@OUTPUT@', cuda_outputs],
+)
+kernel_deps += [cuda_headers, dependency('dl')]

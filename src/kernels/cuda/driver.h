@@ -1,0 +1,49 @@
+/* The CUDA driver, found at run time, so that the same library loads on a machine with none. */
+#pragma once
+
+#include <cuda.h>
+
+#include "../context.h"
+
+/* cuda.h renames some of these, such as cuMemAlloc to cuMemAlloc_v2. The fields, their types and
+ * the symbols that are looked up all follow it. */
+#define EK_DRIVER_FUNCTIONS(X)                                                                     \
+  X(cuCtxGetCurrent)                                                                               \
+  X(cuCtxPopCurrent)                                                                               \
+  X(cuCtxPushCurrent)                                                                              \
+  X(cuDeviceGet)                                                                                   \
+  X(cuDevicePrimaryCtxRelease)                                                                     \
+  X(cuDevicePrimaryCtxRetain)                                                                      \
+  X(cuEventCreate)                                                                                 \
+  X(cuEventDestroy)                                                                                \
+  X(cuEventRecord)                                                                                 \
+  X(cuEventSynchronize)                                                                            \
+  X(cuGetErrorName)                                                                                \
+  X(cuGetErrorString)                                                                              \
+  X(cuInit)                                                                                        \
+  X(cuLaunchKernel)                                                                                \
+  X(cuMemAlloc)                                                                                    \
+  X(cuMemAllocHost)                                                                                \
+  X(cuMemFree)                                                                                     \
+  X(cuMemFreeHost)                                                                                 \
+  X(cuMemcpyDtoHAsync)                                                                             \
+  X(cuMemcpyHtoDAsync)                                                                             \
+  X(cuMemsetD8Async)                                                                               \
+  X(cuModuleGetFunction)                                                                           \
+  X(cuModuleLoadData)                                                                              \
+  X(cuModuleUnload)                                                                                \
+  X(cuStreamSynchronize)                                                                           \
+  X(cuStreamWaitEvent)
+
+#define EK_DRIVER_FIELD(name) __typeof__(name) *(name);
+
+typedef struct EkDriver {
+  EK_DRIVER_FUNCTIONS(EK_DRIVER_FIELD)
+} EkDriver;
+
+/* Loads and starts the driver, which then stays until the process ends. */
+EkStatus ek_driver_open(EkContext *context, EkDriver *driver);
+
+/* Records "`what`: the driver's words for `result`". */
+EkStatus ek_driver_fail(EkContext *context, const EkDriver *driver, CUresult result,
+                        const char *what);
