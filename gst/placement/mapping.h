@@ -2,16 +2,16 @@
 #pragma once
 
 #include "edgekit.h"
-#include "placement/geometry.h"
+#include "geometry.h"
 
 typedef struct {
-  EdgekitSize source;
+  GstEkSize source;
   EkRect picture; /* where all of the source lies; it is scaled if the sizes differ */
-} EdgekitMapping;
+} GstEkMapping;
 
-gboolean edgekit_mapping_scales(const EdgekitMapping *mapping);
+gboolean gst_ek_mapping_scales(const GstEkMapping *mapping);
 
 /* Edges are rounded to nearest, so rectangles that touch go on touching. */
-EkRect edgekit_map_rect(const EdgekitMapping *mapping, EkRect rect);
+EkRect gst_ek_map_rect(const GstEkMapping *mapping, EkRect rect);
 
-void edgekit_unmap_point(const EdgekitMapping *mapping, gdouble *x, gdouble *y);
+void gst_ek_unmap_point(const GstEkMapping *mapping, double *x, double *y);

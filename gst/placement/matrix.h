@@ -10,7 +10,7 @@ typedef struct {
   GstVideoRectangle in_rectangle;
   const GstVideoInfo *out_info;
   GstVideoRectangle out_rectangle;
-  gfloat matrix[3][3];
+  float matrix[3][3];
 } GstVideoMetaTransformMatrix;
 
 static inline GQuark gst_video_meta_transform_matrix_get_quark(void)

@@ -1,18 +1,18 @@
-#include "placement/metas.h"
+#include "metas.h"
 
-#include "placement/matrix.h"
-#include "placement/picturemeta.h"
+#include "matrix.h"
+#include "picturemeta.h"
 
-static gint to_int(guint value)
+static int to_int(guint value)
 {
-  return (gint)MIN(value, G_MAXINT);
+  return (int)MIN(value, G_MAXINT);
 }
 
 /* Cuts one axis of a rectangle. Returns FALSE if it lies outside; a point on the edge does not. */
-static gboolean clip_span(gint *start, gint *size, gint bound_start, gint bound_size)
+static gboolean clip_span(int *start, int *size, int bound_start, int bound_size)
 {
-  const gint first = MAX(*start, bound_start);
-  const gint kept = MIN(*start + *size, bound_start + bound_size) - first;
+  const int first = MAX(*start, bound_start);
+  const int kept = MIN(*start + *size, bound_start + bound_size) - first;
   const gboolean inside = *size > 0 ? kept > 0 : kept == 0;
 
   *start = first;
@@ -22,10 +22,10 @@ static gboolean clip_span(gint *start, gint *size, gint bound_start, gint bound_
 
 /* GStreamer's own transforms lose the parameters. */
 static void move_region(GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
-                        const EdgekitMove *move)
+                        const GstEkMove *move)
 {
   const EkRect from = {to_int(region->x), to_int(region->y), to_int(region->w), to_int(region->h)};
-  EkRect to = edgekit_map_rect(&move->mapping, from);
+  EkRect to = gst_ek_map_rect(&move->mapping, from);
 
   if (!clip_span(&to.x, &to.width, move->bounds.x, move->bounds.width) ||
       !clip_span(&to.y, &to.height, move->bounds.y, move->bounds.height))
@@ -40,13 +40,13 @@ static void move_region(GstBuffer *output, const GstVideoRegionOfInterestMeta *r
 }
 
 static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *rectangle,
-                                                 const EdgekitMapping *mapping)
+                                                 const GstEkMapping *mapping)
 {
-  gint x, y;
+  int x, y;
   guint width, height;
 
   gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, &y, &width, &height);
-  const EkRect to = edgekit_map_rect(mapping, (EkRect){x, y, to_int(width), to_int(height)});
+  const EkRect to = gst_ek_map_rect(mapping, (EkRect){x, y, to_int(width), to_int(height)});
   GstVideoOverlayRectangle *moved = gst_video_overlay_rectangle_copy(rectangle);
   gst_video_overlay_rectangle_set_render_rectangle(moved, to.x, to.y, MAX(to.width, 1),
                                                    MAX(to.height, 1));
@@ -54,7 +54,7 @@ static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *recta
 }
 
 static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
-                         const EdgekitMapping *mapping)
+                         const GstEkMapping *mapping)
 {
   g_autoptr(GstVideoOverlayComposition) moved = gst_video_overlay_composition_new(NULL);
 
@@ -68,17 +68,17 @@ static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
 
 /* A meta that does not know this transform refuses it. */
 static void move_by_matrix(GstBuffer *output, GstMeta *meta, GstBuffer *input,
-                           const EdgekitMove *move)
+                           const GstEkMove *move)
 {
-  const EdgekitSize from = move->mapping.source;
+  const GstEkSize from = move->mapping.source;
   const EkRect to = move->mapping.picture;
   GstVideoMetaTransformMatrix transform = {
       .in_info = move->in_info,
       .in_rectangle = {0, 0, from.width, from.height},
       .out_info = move->out_info,
       .out_rectangle = {to.x, to.y, to.width, to.height},
-      .matrix = {{(gfloat)to.width / (gfloat)from.width, 0, 0},
-                 {0, (gfloat)to.height / (gfloat)from.height, 0},
+      .matrix = {{(float)to.width / (float)from.width, 0, 0},
+                 {0, (float)to.height / (float)from.height, 0},
                  {0, 0, 1}},
   };
 
@@ -94,8 +94,7 @@ static gboolean describes_layout(GType api)
          gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_MEMORY_STR));
 }
 
-gboolean edgekit_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
-                           const EdgekitMove *move)
+gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, const GstEkMove *move)
 {
   const GType api = meta->info->api;
 
@@ -105,7 +104,7 @@ gboolean edgekit_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
     move_overlay(output, ((GstVideoOverlayCompositionMeta *)meta)->overlay, &move->mapping);
   else if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
     return FALSE;
-  else if (!describes_layout(api) && !edgekit_is_picture_meta(meta))
+  else if (!describes_layout(api) && !gst_ek_is_picture_meta(meta))
     move_by_matrix(output, meta, input, move);
   return TRUE;
 }

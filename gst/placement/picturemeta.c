@@ -1,12 +1,12 @@
-#include "placement/picturemeta.h"
+#include "picturemeta.h"
 
-#include "placement/matrix.h"
+#include "matrix.h"
 
 #define META_NAME "GstPadBorderMeta"
 
 static const GstMetaInfo *meta_info;
 
-static gboolean read_fields(GstCustomMeta *meta, EdgekitMapping *mapping)
+static gboolean read_fields(GstCustomMeta *meta, GstEkMapping *mapping)
 {
   return meta && gst_structure_get(gst_custom_meta_get_structure(meta), "x", G_TYPE_INT,
                                    &mapping->picture.x, "y", G_TYPE_INT, &mapping->picture.y,
@@ -16,7 +16,7 @@ static gboolean read_fields(GstCustomMeta *meta, EdgekitMapping *mapping)
                                    &mapping->source.height, NULL);
 }
 
-static void write_fields(GstStructure *fields, const EdgekitMapping *mapping)
+static void write_fields(GstStructure *fields, const GstEkMapping *mapping)
 {
   gst_structure_set(fields, "x", G_TYPE_INT, mapping->picture.x, "y", G_TYPE_INT,
                     mapping->picture.y, "width", G_TYPE_INT, mapping->picture.width, "height",
@@ -32,21 +32,21 @@ static GstStructure *add_meta(GstBuffer *buffer)
 }
 
 /* Readers divide by the size, so a picture never shrinks to nothing. */
-static void follow(EdgekitMapping *mapping, const EdgekitMapping *next)
+static void follow(GstEkMapping *mapping, const GstEkMapping *next)
 {
-  mapping->picture = edgekit_map_rect(next, mapping->picture);
+  mapping->picture = gst_ek_map_rect(next, mapping->picture);
   mapping->picture.width = MAX(mapping->picture.width, 1);
   mapping->picture.height = MAX(mapping->picture.height, 1);
 }
 
-static void follow_scale(EdgekitMapping *mapping, const GstVideoMetaTransform *scale)
+static void follow_scale(GstEkMapping *mapping, const GstVideoMetaTransform *scale)
 {
-  follow(mapping, &(EdgekitMapping){{scale->in_info->width, scale->in_info->height},
-                                    {0, 0, scale->out_info->width, scale->out_info->height}});
+  follow(mapping, &(GstEkMapping){{scale->in_info->width, scale->in_info->height},
+                                  {0, 0, scale->out_info->width, scale->out_info->height}});
 }
 
 /* The fields cannot describe a picture that was turned or mirrored. */
-static gboolean follow_matrix(EdgekitMapping *mapping, const GstVideoMetaTransformMatrix *transform)
+static gboolean follow_matrix(GstEkMapping *mapping, const GstVideoMetaTransformMatrix *transform)
 {
   const GstVideoRectangle from = transform->in_rectangle;
   const GstVideoRectangle to = transform->out_rectangle;
@@ -56,14 +56,14 @@ static gboolean follow_matrix(EdgekitMapping *mapping, const GstVideoMetaTransfo
     return FALSE;
   mapping->picture.x -= from.x;
   mapping->picture.y -= from.y;
-  follow(mapping, &(EdgekitMapping){{from.w, from.h}, {to.x, to.y, to.w, to.h}});
+  follow(mapping, &(GstEkMapping){{from.w, from.h}, {to.x, to.y, to.w, to.h}});
   return TRUE;
 }
 
 static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
                                GQuark type, gpointer data, gpointer user_data)
 {
-  EdgekitMapping mapping;
+  GstEkMapping mapping;
 
   if (!read_fields(meta, &mapping))
     return FALSE;
@@ -79,25 +79,24 @@ static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer
   return TRUE;
 }
 
-void edgekit_picture_meta_register(void)
+void gst_ek_picture_meta_register(void)
 {
-  static const gchar *tags[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
-                                GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
+  static const char *tags[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
+                               GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
 
   if (g_once_init_enter(&meta_info))
     g_once_init_leave(&meta_info,
                       gst_meta_register_custom(META_NAME, tags, transform_meta, NULL, NULL));
 }
 
-gboolean edgekit_is_picture_meta(const GstMeta *meta)
+gboolean gst_ek_is_picture_meta(const GstMeta *meta)
 {
   return meta->info == meta_info;
 }
 
-void edgekit_picture_fields_set(GstStructure *fields, const EdgekitMapping *mapping,
-                                GstBuffer *input)
+void gst_ek_picture_fields_set(GstStructure *fields, const GstEkMapping *mapping, GstBuffer *input)
 {
-  EdgekitMapping both;
+  GstEkMapping both;
 
   if (input && read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &both)) {
     follow(&both, mapping);
@@ -107,7 +106,7 @@ void edgekit_picture_fields_set(GstStructure *fields, const EdgekitMapping *mapp
   }
 }
 
-void edgekit_picture_meta_add(GstBuffer *output, const EdgekitMapping *mapping, GstBuffer *input)
+void gst_ek_picture_meta_add(GstBuffer *output, const GstEkMapping *mapping, GstBuffer *input)
 {
-  edgekit_picture_fields_set(add_meta(output), mapping, input);
+  gst_ek_picture_fields_set(add_meta(output), mapping, input);
 }

@@ -1,4 +1,4 @@
-#include "placement/placement.h"
+#include "placement.h"
 
 #include "edgekit.h"
 
@@ -16,21 +16,21 @@ enum {
 static GType scale_get_type(void)
 {
   static const GEnumValue values[] = {
-      {EDGEKIT_SCALE_NONE, "Keep the picture's size", "none"},
-      {EDGEKIT_SCALE_DOWN, "Shrink the picture if it does not fit", "down"},
-      {EDGEKIT_SCALE_FIT, "Shrink or enlarge the picture to fit", "fit"},
+      {GST_EK_SCALE_NONE, "Keep the picture's size", "none"},
+      {GST_EK_SCALE_DOWN, "Shrink the picture if it does not fit", "down"},
+      {GST_EK_SCALE_FIT, "Shrink or enlarge the picture to fit", "fit"},
       {0, NULL, NULL},
   };
   static gsize type;
 
   if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GstEdgekitScale", values));
+    g_once_init_leave(&type, g_enum_register_static("GstEkScale", values));
   return type;
 }
 
-void edgekit_placement_install_properties(GObjectClass *object_class, guint first_id)
+void gst_ek_placement_install_properties(GObjectClass *object_class, guint first_id)
 {
-  const EdgekitPlacement defaults = EDGEKIT_PLACEMENT_DEFAULTS;
+  const GstEkPlacement defaults = GST_EK_PLACEMENT_DEFAULTS;
   const GParamFlags live = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING;
   const GParamFlags curve = live | GST_PARAM_CONTROLLABLE;
   GParamSpec *specs[N_PROPERTIES] = {
@@ -60,18 +60,17 @@ void edgekit_placement_install_properties(GObjectClass *object_class, guint firs
   gst_type_mark_as_plugin_api(scale_get_type(), 0);
 }
 
-gboolean edgekit_placement_set_property(EdgekitPlacement *placement, guint index,
-                                        const GValue *value)
+gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value)
 {
   switch (index) {
   case WIDTH:
-    placement->width = (gint)g_value_get_uint(value);
+    placement->width = (int)g_value_get_uint(value);
     return TRUE;
   case HEIGHT:
-    placement->height = (gint)g_value_get_uint(value);
+    placement->height = (int)g_value_get_uint(value);
     return TRUE;
   case MULTIPLE:
-    placement->multiple = (gint)g_value_get_uint(value);
+    placement->multiple = (int)g_value_get_uint(value);
     return TRUE;
   case HALIGN:
     placement->halign = g_value_get_double(value);
@@ -90,8 +89,7 @@ gboolean edgekit_placement_set_property(EdgekitPlacement *placement, guint index
   }
 }
 
-gboolean edgekit_placement_get_property(const EdgekitPlacement *placement, guint index,
-                                        GValue *value)
+gboolean gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value)
 {
   switch (index) {
   case WIDTH:

@@ -5,28 +5,26 @@
 #include <gst/video/video.h>
 
 typedef enum {
-  EDGEKIT_SCALE_NONE,
-  EDGEKIT_SCALE_DOWN,
-  EDGEKIT_SCALE_FIT,
-} EdgekitScale;
+  GST_EK_SCALE_NONE,
+  GST_EK_SCALE_DOWN,
+  GST_EK_SCALE_FIT,
+} GstEkScale;
 
 typedef struct {
-  gint width, height; /* 0 leaves the axis free */
-  gint multiple;
-  gdouble halign, valign;
-  EdgekitScale scale;
+  int width, height; /* 0 leaves the axis free */
+  int multiple;
+  double halign, valign;
+  GstEkScale scale;
   GstVideoResamplerMethod scale_method;
-} EdgekitPlacement;
+} GstEkPlacement;
 
-#define EDGEKIT_PLACEMENT_DEFAULTS                                                                 \
-  ((EdgekitPlacement){0, 0, 1, 0.5, 0.5, EDGEKIT_SCALE_NONE, GST_VIDEO_RESAMPLER_METHOD_LINEAR})
+#define GST_EK_PLACEMENT_DEFAULTS                                                                  \
+  ((GstEkPlacement){0, 0, 1, 0.5, 0.5, GST_EK_SCALE_NONE, GST_VIDEO_RESAMPLER_METHOD_LINEAR})
 
 /* Takes the seven property ids from first_id on. */
-void edgekit_placement_install_properties(GObjectClass *object_class, guint first_id);
+void gst_ek_placement_install_properties(GObjectClass *object_class, guint first_id);
 
 /* `index` is the property's id less first_id. Both return FALSE if it is not one of the seven. The
  * caller holds whatever lock guards `placement`. */
-gboolean edgekit_placement_set_property(EdgekitPlacement *placement, guint index,
-                                        const GValue *value);
-gboolean edgekit_placement_get_property(const EdgekitPlacement *placement, guint index,
-                                        GValue *value);
+gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value);
+gboolean gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value);

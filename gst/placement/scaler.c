@@ -1,12 +1,12 @@
-#include "placement/scaler.h"
+#include "scaler.h"
 
-gssize edgekit_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, gint x,
-                            gint y)
+gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, int x,
+                           int y)
 {
-  gint components[GST_VIDEO_MAX_COMPONENTS];
+  int components[GST_VIDEO_MAX_COMPONENTS];
 
   gst_video_format_info_component(format, plane, components);
-  const gint first = components[0];
+  const int first = components[0];
   return (y >> format->h_sub[first]) * stride +
          (gssize)(x >> format->w_sub[first]) * format->pixel_stride[first];
 }
@@ -23,9 +23,9 @@ static GstVideoFrame frame_of(const GstVideoInfo *info, const EkImage *image, Ek
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(info); p++) {
     const EkPlane plane = image->planes[p];
 
-    frame.info.stride[p] = (gint)plane.stride;
+    frame.info.stride[p] = (int)plane.stride;
     frame.data[p] =
-        (guint8 *)plane.data + edgekit_plane_offset(info->finfo, p, plane.stride, rect.x, rect.y);
+        (guint8 *)plane.data + gst_ek_plane_offset(info->finfo, p, plane.stride, rect.x, rect.y);
   }
   return frame;
 }
@@ -38,18 +38,18 @@ static gboolean same_picture(const GstVideoInfo *a, const GstVideoInfo *b)
          gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry);
 }
 
-static GstVideoConverter *converter_for(EdgekitScaler *scaler, const GstVideoInfo *from,
+static GstVideoConverter *converter_for(GstEkScaler *scaler, const GstVideoInfo *from,
                                         const GstVideoInfo *to, GstVideoResamplerMethod method)
 {
   for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++) {
-    const EdgekitConversion *kept = &scaler->conversions[i];
+    const GstEkConversion *kept = &scaler->conversions[i];
 
     if (kept->converter && kept->method == method && same_picture(&kept->from, from) &&
         same_picture(&kept->to, to))
       return kept->converter;
   }
 
-  EdgekitConversion *slot = &scaler->conversions[scaler->oldest];
+  GstEkConversion *slot = &scaler->conversions[scaler->oldest];
   GstStructure *options = gst_structure_new(
       "options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
       GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE,
@@ -57,13 +57,13 @@ static GstVideoConverter *converter_for(EdgekitScaler *scaler, const GstVideoInf
 
   scaler->oldest = (scaler->oldest + 1) % G_N_ELEMENTS(scaler->conversions);
   g_clear_pointer(&slot->converter, gst_video_converter_free);
-  *slot = (EdgekitConversion){*from, *to, method, gst_video_converter_new(from, to, options)};
+  *slot = (GstEkConversion){*from, *to, method, gst_video_converter_new(from, to, options)};
   return slot->converter;
 }
 
-void edgekit_scaler_run(EdgekitScaler *scaler, const GstVideoInfo *info,
-                        GstVideoResamplerMethod method, const EkImage *dst, EkRect to,
-                        const EkImage *src)
+void gst_ek_scaler_run(GstEkScaler *scaler, const GstVideoInfo *info,
+                       GstVideoResamplerMethod method, const EkImage *dst, EkRect to,
+                       const EkImage *src)
 {
   const GstVideoFrame input = frame_of(info, src, (EkRect){0, 0, src->width, src->height});
   GstVideoFrame output = frame_of(info, dst, to);
@@ -72,7 +72,7 @@ void edgekit_scaler_run(EdgekitScaler *scaler, const GstVideoInfo *info,
                             &output);
 }
 
-void edgekit_scaler_clear(EdgekitScaler *scaler)
+void gst_ek_scaler_clear(GstEkScaler *scaler)
 {
   for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++)
     g_clear_pointer(&scaler->conversions[i].converter, gst_video_converter_free);

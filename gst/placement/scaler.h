@@ -2,30 +2,30 @@
 #pragma once
 
 #include "edgekit.h"
-#include "placement/geometry.h"
+#include "geometry.h"
 
 typedef struct {
   GstVideoInfo from, to;
   GstVideoResamplerMethod method;
   GstVideoConverter *converter;
-} EdgekitConversion;
+} GstEkConversion;
 
 /* Starts as all zeros. Setting a converter up is slow, so it keeps those of a frame and of its two
  * fields, which may differ in height. */
 typedef struct {
-  EdgekitConversion conversions[3];
+  GstEkConversion conversions[3];
   guint oldest;
-} EdgekitScaler;
+} GstEkScaler;
 
 /* Scales all of src to the rectangle `to` of dst, and writes nothing else. Both are frames or
  * single fields in host memory, in the format and colours of `info`. `to` is inside dst, on the
  * chroma grid. */
-void edgekit_scaler_run(EdgekitScaler *scaler, const GstVideoInfo *info,
-                        GstVideoResamplerMethod method, const EkImage *dst, EkRect to,
-                        const EkImage *src);
+void gst_ek_scaler_run(GstEkScaler *scaler, const GstVideoInfo *info,
+                       GstVideoResamplerMethod method, const EkImage *dst, EkRect to,
+                       const EkImage *src);
 
-void edgekit_scaler_clear(EdgekitScaler *scaler);
+void gst_ek_scaler_clear(GstEkScaler *scaler);
 
 /* Bytes from the start of a plane to its sample for the pixel (x, y). */
-gssize edgekit_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, gint x,
-                            gint y);
+gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, int x,
+                           int y);
