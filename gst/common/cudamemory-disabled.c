@@ -33,12 +33,7 @@ gboolean gst_ek_cuda_answer_context_query(GstEkCuda *cuda, GstQuery *query)
   return FALSE;
 }
 
-gboolean gst_ek_cuda_propose_allocation(GstEkCuda *cuda, GstQuery *query)
-{
-  return FALSE;
-}
-
-gboolean gst_ek_cuda_decide_allocation(GstEkCuda *cuda, GstQuery *query)
+gboolean gst_ek_cuda_add_pool(GstEkCuda *cuda, GstQuery *query)
 {
   return FALSE;
 }

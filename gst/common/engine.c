@@ -122,23 +122,20 @@ void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query)
   }
 }
 
-static gboolean asks_for_cuda_memory(GstQuery *allocation)
+gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query)
 {
   GstCaps *caps = NULL;
-  gst_query_parse_allocation(allocation, &caps, NULL);
-  return gst_ek_caps_are_cuda(caps);
+
+  gst_query_parse_allocation(query, &caps, NULL);
+  return !gst_ek_caps_are_cuda(caps) ||
+         (open_cuda(engine) && gst_ek_cuda_add_pool(engine->cuda, query));
 }
 
 gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query)
 {
-  return !asks_for_cuda_memory(query) ||
-         (open_cuda(engine) && gst_ek_cuda_propose_allocation(engine->cuda, query));
-}
-
-gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query)
-{
-  return !asks_for_cuda_memory(query) ||
-         (open_cuda(engine) && gst_ek_cuda_decide_allocation(engine->cuda, query));
+  if (!gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL))
+    gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+  return gst_ek_engine_decide_allocation(engine, query);
 }
 
 void gst_ek_engine_snapshot(GstEkEngine *engine)

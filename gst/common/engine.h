@@ -49,8 +49,8 @@ gboolean gst_ek_engine_answer_query(GstEkEngine *engine, GstQuery *query);
  * accept-caps query, if there is no device or `backend` is cpu. */
 void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query);
 
-/* For CUDA caps these put a CUDA pool first in the query; for others they do nothing. Call them
- * before chaining up. */
+/* For CUDA caps these put a CUDA pool first in the query. Call them
+ * before chaining up. Proposing also offers GstVideoMeta. */
 gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query);
 gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query);
 

@@ -82,13 +82,8 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
 static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
   /* With no decide_query the element is in passthrough, and downstream answers. */
-  if (decide_query && !gst_ek_engine_propose_allocation(engine_of(trans), query))
-    return FALSE;
-  if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))
-    return FALSE;
-  if (decide_query && !gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL))
-    gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  return TRUE;
+  return (!decide_query || gst_ek_engine_propose_allocation(engine_of(trans), query)) &&
+         PARENT_CLASS->propose_allocation(trans, decide_query, query);
 }
 
 static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)

@@ -89,28 +89,21 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo)
   return format;
 }
 
-static gboolean check_size(GstElement *element, const GstStructure *structure, int count)
+gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int count, GError **error)
 {
-  const char *name = gst_structure_get_string(structure, "format");
-  int width = 0, height = 0;
   GstVideoInfo info;
 
-  gst_structure_get_int(structure, "width", &width);
-  gst_structure_get_int(structure, "height", &height);
   if (MIN(width, height / count) < 1 || MAX(width, height / count) > EK_MAX_SIDE) {
-    GST_EK_ERROR(element, STREAM, FORMAT, "width and height are %dx%d; each must be 1 to %d", width,
-                 height / count, EK_MAX_SIDE);
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "width and height are %dx%d; each must be 1 to %d", width, height / count,
+                EK_MAX_SIDE);
     return FALSE;
   }
-
-  const GstVideoFormat format =
-      name ? gst_video_format_from_string(name) : GST_VIDEO_FORMAT_UNKNOWN;
-  if (format != GST_VIDEO_FORMAT_UNKNOWN &&
-      (!gst_video_info_set_format(&info, format, width, height) ||
-       info.size > GST_EK_MAX_FRAME_SIZE)) {
-    GST_EK_ERROR(element, STREAM, FORMAT,
-                 "A frame of %dx%d in %s is past the limit of 2 GiB; lower width or height", width,
-                 height, name);
+  if (!gst_video_info_set_format(&info, format, width, height) ||
+      info.size > GST_EK_MAX_FRAME_SIZE) {
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "A frame of %dx%d in %s is past the limit of 2 GiB; lower width or height", width,
+                height, gst_video_format_to_string(format));
     return FALSE;
   }
   return TRUE;
@@ -119,9 +112,20 @@ static gboolean check_size(GstElement *element, const GstStructure *structure, i
 gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const GstCaps *caps,
                                int count)
 {
-  if (!check_size(element, gst_caps_get_structure(caps, 0), count))
-    return FALSE;
+  const GstStructure *structure = gst_caps_get_structure(caps, 0);
+  const char *name = gst_structure_get_string(structure, "format");
+  const GstVideoFormat format = gst_video_format_from_string(name ? name : "");
+  g_autoptr(GError) error = NULL;
+  int width = 0, height = 0;
 
+  /* The size comes first, since GStreamer refuses to parse the largest, and gives no reason. */
+  gst_structure_get_int(structure, "width", &width);
+  gst_structure_get_int(structure, "height", &height);
+  if (format != GST_VIDEO_FORMAT_UNKNOWN &&
+      !gst_ek_check_size(format, width, height, count, &error)) {
+    GST_EK_ERROR(element, STREAM, FORMAT, "%s", error->message);
+    return FALSE;
+  }
   if (!gst_video_info_from_caps(info, caps)) {
     g_autofree char *text = gst_caps_to_string(caps);
     GST_EK_ERROR(element, STREAM, FORMAT, "These caps do not describe a video frame: %s", text);

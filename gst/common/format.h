@@ -18,6 +18,9 @@ gboolean gst_ek_caps_are_cuda(const GstCaps *caps);
 
 EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
 
+/* Whether a frame of `count` stacked pictures is within the limits. The error names the limit. */
+gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int count, GError **error);
+
 /* Parses fixed caps of `count` stacked pictures. Caps that are past the limits, or otherwise of no
  * use, post an error on the element. */
 gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const GstCaps *caps,

@@ -1,0 +1,260 @@
+#include "cudamemory.h"
+
+#include <gst/cuda/gstcudabufferpool.h>
+#include <gst/cuda/gstcudautils.h>
+
+#include "log.h"
+
+/* Memory has streams from 1.24 on, and a plugin built on 1.22 also loads there. So these symbols
+ * are weak: NULL where the library lacks them. */
+#if !GST_CHECK_VERSION(1, 24, 0)
+typedef struct GstCudaStream GstCudaStream;
+GstCudaStream *gst_cuda_stream_new(GstCudaContext *context);
+CUstream gst_cuda_stream_get_handle(GstCudaStream *stream);
+GstCudaStream *gst_cuda_memory_get_stream(GstCudaMemory *memory);
+void gst_cuda_memory_sync(GstCudaMemory *memory);
+GstCudaStream *gst_buffer_pool_config_get_cuda_stream(GstStructure *config);
+void gst_buffer_pool_config_set_cuda_stream(GstStructure *config, GstCudaStream *stream);
+#endif
+#pragma weak gst_cuda_stream_new
+#pragma weak gst_cuda_stream_get_handle
+#pragma weak gst_cuda_memory_get_stream
+#pragma weak gst_cuda_memory_sync
+#pragma weak gst_buffer_pool_config_get_cuda_stream
+#pragma weak gst_buffer_pool_config_set_cuda_stream
+
+#define LOCK_UNTIL_RETURN(cuda)                                                                    \
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(cuda)->lock)
+
+enum {
+  ANY_DEVICE = -1
+};
+
+struct GstEkCuda {
+  GstElement *element;
+
+  GMutex lock;
+  GstCudaContext *context;
+  GstMiniObject *pool_stream; /* a GstCudaStream, for the pools on both sides */
+
+  /* The streaming thread's, for the frame under way. */
+  GstCudaContext *work_context; /* kept alive for the EkContext */
+  CUstream work_stream;
+  gboolean must_wait;
+};
+
+static gboolean memory_has_streams(void)
+{
+  return gst_cuda_stream_new != NULL;
+}
+
+static gpointer look_for_device(gpointer unused)
+{
+  int count = 0;
+
+  if (!gst_cuda_load_library() || CuInit(0) != CUDA_SUCCESS ||
+      CuDeviceGetCount(&count) != CUDA_SUCCESS || count == 0)
+    return NULL;
+  gst_cuda_memory_init_once();
+  return GINT_TO_POINTER(TRUE);
+}
+
+gboolean gst_ek_cuda_has_device(void)
+{
+  static GOnce once = G_ONCE_INIT;
+  return g_once(&once, look_for_device, NULL) != NULL;
+}
+
+/* The context ================================================================================== */
+
+GstEkCuda *gst_ek_cuda_new(GstElement *element)
+{
+  GstEkCuda *cuda = g_new0(GstEkCuda, 1);
+  cuda->element = element;
+  g_mutex_init(&cuda->lock);
+  return cuda;
+}
+
+void gst_ek_cuda_free(GstEkCuda *cuda)
+{
+  gst_ek_cuda_close(cuda);
+  gst_clear_object(&cuda->context);
+  g_mutex_clear(&cuda->lock);
+  g_free(cuda);
+}
+
+/* Without the lock: this queries the neighbours, who may be querying us, and calls set_context. */
+gboolean gst_ek_cuda_open(GstEkCuda *cuda)
+{
+  return gst_ek_cuda_has_device() &&
+         gst_cuda_ensure_element_context(cuda->element, ANY_DEVICE, &cuda->context);
+}
+
+void gst_ek_cuda_close(GstEkCuda *cuda)
+{
+  LOCK_UNTIL_RETURN(cuda);
+  gst_clear_mini_object(&cuda->pool_stream);
+  gst_clear_object(&cuda->work_context);
+}
+
+void gst_ek_cuda_set_context(GstEkCuda *cuda, GstContext *context)
+{
+  LOCK_UNTIL_RETURN(cuda);
+  gst_cuda_handle_set_context(cuda->element, context, ANY_DEVICE, &cuda->context);
+}
+
+gboolean gst_ek_cuda_answer_context_query(GstEkCuda *cuda, GstQuery *query)
+{
+  LOCK_UNTIL_RETURN(cuda);
+  return gst_cuda_handle_context_query(cuda->element, query, cuda->context);
+}
+
+/* The buffer's memory if that is one block of CUDA memory, otherwise NULL. */
+static GstCudaMemory *cuda_memory_of(GstBuffer *buffer)
+{
+  GstMemory *memory = gst_buffer_n_memory(buffer) == 1 ? gst_buffer_peek_memory(buffer, 0) : NULL;
+  return gst_is_cuda_memory(memory) ? GST_CUDA_MEMORY_CAST(memory) : NULL;
+}
+
+gboolean gst_ek_cuda_follow(GstEkCuda *cuda, GstBuffer *input)
+{
+  const GstCudaMemory *memory = cuda_memory_of(input);
+
+  LOCK_UNTIL_RETURN(cuda);
+  if (!memory || memory->context == cuda->context)
+    return FALSE;
+  gst_clear_mini_object(&cuda->pool_stream);
+  return gst_object_replace((GstObject **)&cuda->context, GST_OBJECT(memory->context));
+}
+
+/* Pools ======================================================================================== */
+
+/* Takes the stream of downstream's pool and offers it upstream, so that a chain of elements ends up
+ * on one stream and none of them waits. */
+static void share_stream(GstEkCuda *cuda, GstStructure *config)
+{
+  GstCudaStream *stream = gst_buffer_pool_config_get_cuda_stream(config);
+
+  if (!stream && !cuda->pool_stream)
+    stream = gst_cuda_stream_new(cuda->context);
+  if (stream)
+    gst_mini_object_take(&cuda->pool_stream, GST_MINI_OBJECT_CAST(stream));
+  if (cuda->pool_stream)
+    gst_buffer_pool_config_set_cuda_stream(config, (GstCudaStream *)cuda->pool_stream);
+}
+
+/* `offered` if it is a CUDA pool of our context, else a new one; and the start of its config. */
+static GstBufferPool *choose_pool(GstEkCuda *cuda, GstBufferPool *offered, GstStructure **config)
+{
+  LOCK_UNTIL_RETURN(cuda);
+  const gboolean usable = offered && GST_IS_CUDA_BUFFER_POOL(offered) &&
+                          GST_CUDA_BUFFER_POOL(offered)->context == cuda->context &&
+                          !gst_buffer_pool_is_active(offered);
+  GstBufferPool *pool = usable ? gst_object_ref(offered) : gst_cuda_buffer_pool_new(cuda->context);
+
+  *config = gst_buffer_pool_get_config(pool);
+  if (memory_has_streams())
+    share_stream(cuda, *config);
+  return pool;
+}
+
+gboolean gst_ek_cuda_add_pool(GstEkCuda *cuda, GstQuery *query)
+{
+  const gboolean has_pool = gst_query_get_n_allocation_pools(query) > 0;
+  g_autoptr(GstBufferPool) offered = NULL;
+  guint size = 0, min = 0, max = 0;
+  GstStructure *config = NULL;
+  GstCaps *caps = NULL;
+  GstVideoInfo info;
+
+  gst_query_parse_allocation(query, &caps, NULL);
+  if (!gst_video_info_from_caps(&info, caps))
+    return FALSE;
+  if (has_pool)
+    gst_query_parse_nth_allocation_pool(query, 0, &offered, NULL, &min, &max);
+
+  g_autoptr(GstBufferPool) pool = choose_pool(cuda, offered, &config);
+  gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  gst_buffer_pool_config_set_params(config, caps, info.size, min, max);
+  if (!gst_buffer_pool_set_config(pool, config)) {
+    GST_EK_ERROR(cuda->element, RESOURCE, NO_SPACE_LEFT,
+                 "No CUDA memory could be allocated for a frame of %dx%d in %s", info.width,
+                 info.height, GST_VIDEO_INFO_NAME(&info));
+    return FALSE;
+  }
+
+  /* The pool has changed the size to suit the device's pitch. */
+  g_autoptr(GstStructure) result = gst_buffer_pool_get_config(pool);
+  gst_buffer_pool_config_get_params(result, NULL, &size, NULL, NULL);
+  if (has_pool)
+    gst_query_set_nth_allocation_pool(query, 0, pool, size, min, max);
+  else
+    gst_query_add_allocation_pool(query, pool, size, min, max);
+  return TRUE;
+}
+
+/* Frames ======================================================================================= */
+
+static GstCudaMemory *memory_in_context(GstBuffer *buffer, const GstCudaContext *context)
+{
+  GstCudaMemory *memory = cuda_memory_of(buffer);
+  return memory && memory->context == context ? memory : NULL;
+}
+
+static CUstream stream_of(GstCudaMemory *memory)
+{
+  return memory && memory_has_streams()
+             ? gst_cuda_stream_get_handle(gst_cuda_memory_get_stream(memory))
+             : NULL;
+}
+
+EkStatus gst_ek_cuda_begin(GstEkCuda *cuda, EkContext *context, GstBuffer *output)
+{
+  LOCK_UNTIL_RETURN(cuda);
+  cuda->work_stream = stream_of(memory_in_context(output, cuda->context));
+  cuda->must_wait = !cuda->work_stream;
+
+  const EkStatus status =
+      ek_context_use_cuda(context, gst_cuda_context_get_handle(cuda->context), cuda->work_stream);
+  if (status == EK_OK)
+    gst_object_replace((GstObject **)&cuda->work_context, GST_OBJECT(cuda->context));
+  return status;
+}
+
+gboolean gst_ek_cuda_map(GstEkCuda *cuda, GstEkFrame *frame, const GstVideoInfo *info,
+                         GstBuffer *buffer, GstMapFlags flags)
+{
+  GstCudaMemory *memory = memory_in_context(buffer, cuda->work_context);
+
+  /* Any other memory goes through the host. */
+  if (!memory)
+    return gst_ek_frame_map(cuda->element, frame, info, buffer, flags);
+  if (!gst_ek_frame_map(cuda->element, frame, info, buffer, flags | GST_MAP_CUDA))
+    return FALSE;
+  frame->image.memory = EK_MEMORY_CUDA;
+
+  /* Another stream's writes must end before our work, and our reads before it writes again. */
+  if (stream_of(memory) != cuda->work_stream) {
+    gst_cuda_memory_sync(memory);
+    cuda->must_wait = TRUE;
+  }
+  return TRUE;
+}
+
+gboolean gst_ek_cuda_end(GstEkCuda *cuda)
+{
+  CUresult result = CUDA_ERROR_INVALID_CONTEXT;
+  const char *name = "unknown error";
+
+  if (!cuda->must_wait)
+    return TRUE;
+  if (gst_cuda_context_push(cuda->work_context)) {
+    result = CuStreamSynchronize(cuda->work_stream);
+    gst_cuda_context_pop(NULL);
+  }
+  if (result != CUDA_SUCCESS) {
+    CuGetErrorName(result, &name);
+    GST_EK_ERROR(cuda->element, LIBRARY, FAILED, "The GPU did not finish the frame: %s", name);
+  }
+  return result == CUDA_SUCCESS;
+}
