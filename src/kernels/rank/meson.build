@@ -1,1 +1,1 @@
-# Adds to kernel_sources, simd_sources, cuda_sources and their generated headers.
+kernel_sources += files('bands.c', 'rank.c', 'sliding.c', 'strip.c', 'window.c')

@@ -1,0 +1,52 @@
+/* ek_rank_filter(): the checks, and the choice of a back end. */
+#include "filter.h"
+
+static bool is_mask_side(int side)
+{
+  return side >= 1 && side <= EK_MAX_MASK_SIDE && side % 2 == 1;
+}
+
+static EkStatus make_window(EkContext *context, EkWindow *window, const EkRankParams *params)
+{
+  EK_REQUIRE(context, params->percentile >= 0 && params->percentile <= 100,
+             "the percentile is %g; it must be 0 to 100", params->percentile);
+
+  if (params->mask) {
+    EK_REQUIRE(context, is_mask_side(params->mask_width) && is_mask_side(params->mask_height),
+               "the mask is %dx%d; each side must be odd and 1 to %d", params->mask_width,
+               params->mask_height, EK_MAX_MASK_SIDE);
+    *window = ek_window_of_mask(params->mask, params->mask_width, params->mask_height,
+                                params->percentile);
+    EK_REQUIRE(context, window->cells, "the mask is all zeros");
+    return EK_OK;
+  }
+
+  EK_REQUIRE(context, (unsigned)params->pattern <= EK_PATTERN_DISK,
+             "the pattern is %d; it must be 0 to 2", params->pattern);
+  EK_REQUIRE(context, params->radius >= 0 && params->radius <= EK_MAX_MASK_SIDE / 2,
+             "the radius is %d; it must be 0 to %d", params->radius, EK_MAX_MASK_SIDE / 2);
+  *window = ek_window_of_pattern(params->pattern, params->radius, params->percentile);
+  return EK_OK;
+}
+
+static EkStatus check_images(EkContext *context, const EkImage *dst, const EkImage *src)
+{
+  EK_TRY(ek_image_check(context, dst, "dst", EK_TYPES_PIXELS, 1));
+  EK_TRY(ek_image_check(context, src, "src", EK_TYPES_PIXELS, 1));
+  EK_REQUIRE(context, ek_format_equal(&dst->format, &src->format), "dst and src differ in format");
+  EK_REQUIRE(context, dst->width == src->width && dst->height == src->height,
+             "dst is %dx%d, but src is %dx%d", dst->width, dst->height, src->width, src->height);
+  return ek_image_check_apart(context, dst, src);
+}
+
+EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
+                        const EkRankParams *params)
+{
+  EkRankFilter filter = {.dst = dst, .src = src, .params = params};
+
+  EK_REQUIRE_PARAMS(context, params);
+  EK_TRY(check_images(context, dst, src));
+  EK_TRY(ek_border_mode_check(context, params->border_mode));
+  EK_TRY(make_window(context, &filter.window, params));
+  return ek_rank_filter_cpu(context, &filter);
+}

@@ -1,0 +1,171 @@
+#include "strip.h"
+
+#include <string.h>
+
+static size_t rim_size(const EkStrip *strip)
+{
+  return (size_t)strip->window->radius_x * strip->view->pixel_size;
+}
+
+static size_t picture_size(const EkStrip *strip)
+{
+  return (size_t)strip->width * strip->view->pixel_size;
+}
+
+size_t ek_strip_pitch(const EkStrip *strip)
+{
+  /* An odd number of cache lines spreads a column over all of the cache's sets. */
+  return ek_round_up(picture_size(strip) + 2 * rim_size(strip) + EK_MAX_VECTOR_SIZE, EK_ALIGN) |
+         EK_ALIGN;
+}
+
+size_t ek_strip_ring_size(const EkStrip *strip, int depth)
+{
+  return EK_STRIP_LEAD + depth * ek_strip_pitch(strip);
+}
+
+EkRing ek_strip_ring(const EkStrip *strip, uint8_t *memory, int depth)
+{
+  return (EkRing){memory + EK_STRIP_LEAD - rim_size(strip), ek_strip_pitch(strip), depth, 0};
+}
+
+size_t ek_strip_scratch_size(const EkStrip *strip)
+{
+  return (1 + EK_MAX_STEP_ROWS) * ek_strip_pitch(strip);
+}
+
+static void find_rim_sources(const EkRankView *view, int *sources, int first_x, int size)
+{
+  for (int i = 0; i < size; i++) {
+    const int x = ek_border_index(first_x + i / view->pixel_size, view->width, view->border_mode);
+    sources[i] = ek_view_stored_at(view, x * view->pixel_size + i % view->pixel_size);
+  }
+}
+
+void ek_strip_open(EkStrip *strip, uint8_t *scratch)
+{
+  const EkRankView *view = strip->view;
+  const int radius = strip->window->radius_x;
+
+  strip->size = ek_max((int)picture_size(strip), EK_MAX_VECTOR_SIZE);
+  strip->before = ek_max(0, radius - strip->x) * view->pixel_size;
+  strip->after = ek_max(0, strip->x + strip->width + radius - view->width) * view->pixel_size;
+  strip->constant_row = scratch;
+  strip->spare_rows = scratch + ek_strip_pitch(strip);
+
+  if (view->border_mode == EK_BORDER_CONSTANT) {
+    for (int x = 0; x < strip->width + 2 * radius; x++)
+      memcpy(strip->constant_row + x * view->pixel_size, view->border_pixel, view->pixel_size);
+  } else {
+    find_rim_sources(view, strip->rim_sources[0], strip->x - radius, strip->before);
+    find_rim_sources(view, strip->rim_sources[1], view->width, strip->after);
+  }
+}
+
+static void read_rim(const EkStrip *strip, uint8_t *restrict rim, const uint8_t *row, int side)
+{
+  const int size = side ? strip->after : strip->before;
+  if (strip->view->border_mode == EK_BORDER_CONSTANT)
+    memcpy(rim, strip->constant_row, size);
+  else
+    for (int i = 0; i < size; i++)
+      rim[i] = row[strip->rim_sources[side][i]];
+}
+
+static void copy_swapped(uint8_t *restrict dst, const uint8_t *src, size_t size)
+{
+  for (size_t i = 0; i < size; i += 2) {
+    uint16_t sample;
+    memcpy(&sample, src + i, 2);
+    sample = (uint16_t)(sample << 8 | sample >> 8);
+    memcpy(dst + i, &sample, 2);
+  }
+}
+
+/* Woven bytes are moved in pairs, which compilers turn into vector code. This is the place of the
+ * view's byte within its pair. */
+static int pair_shift(const EkRankView *view)
+{
+  return 8 * (view->first_byte ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
+}
+
+static void unweave(uint8_t *restrict dst, const uint8_t *pairs, size_t size, int shift)
+{
+  for (size_t i = 0; i < size; i++) {
+    uint16_t pair;
+    memcpy(&pair, pairs + 2 * i, 2);
+    dst[i] = (uint8_t)(shift ? pair >> 8 : pair);
+  }
+}
+
+static void weave(uint8_t *restrict pairs, const uint8_t *src, size_t size, int shift)
+{
+  for (size_t i = 0; i < size; i++) {
+    uint16_t pair;
+    memcpy(&pair, pairs + 2 * i, 2);
+    pair = (uint16_t)(shift ? (pair & 0x00ff) | src[i] << 8 : (pair & 0xff00) | src[i]);
+    memcpy(pairs + 2 * i, &pair, 2);
+  }
+}
+
+void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y)
+{
+  const EkRankView *view = strip->view;
+  const size_t padded_size = picture_size(strip) + 2 * rim_size(strip);
+  const int source_y = ek_border_index(y, view->height, view->border_mode);
+  if (source_y < 0) {
+    memcpy(padded, strip->constant_row, padded_size);
+    return;
+  }
+
+  const uint8_t *row = ek_row(&view->src, source_y);
+  const size_t start = (size_t)strip->x * view->pixel_size + strip->before - rim_size(strip);
+  const size_t size = padded_size - strip->before - strip->after;
+  uint8_t *inside = padded + strip->before;
+
+  read_rim(strip, padded, row, 0);
+  if (view->woven)
+    unweave(inside, row + 2 * start, size, pair_shift(view));
+  else if (view->swapped)
+    copy_swapped(inside, row + start, size);
+  else
+    memcpy(inside, row + start, size);
+  read_rim(strip, inside + size, row, 1);
+}
+
+static bool holds_row(const EkStrip *strip, int y)
+{
+  return y >= strip->top && y < strip->bottom;
+}
+
+static bool writes_straight(const EkStrip *strip)
+{
+  return !strip->view->woven && !strip->view->swapped && strip->size == picture_size(strip);
+}
+
+static uint8_t *dst_row(const EkStrip *strip, int y)
+{
+  const EkRankView *view = strip->view;
+  return ek_row(&view->dst, y) + ((size_t)strip->x * view->pixel_size << view->woven);
+}
+
+uint8_t *ek_strip_target(const EkStrip *strip, int y)
+{
+  if (holds_row(strip, y) && writes_straight(strip))
+    return dst_row(strip, y);
+  return strip->spare_rows + (unsigned)y % EK_MAX_STEP_ROWS * ek_strip_pitch(strip);
+}
+
+void ek_strip_commit(const EkStrip *strip, int y)
+{
+  if (!holds_row(strip, y) || writes_straight(strip))
+    return;
+
+  const uint8_t *result = ek_strip_target(strip, y);
+  if (strip->view->woven)
+    weave(dst_row(strip, y), result, picture_size(strip), pair_shift(strip->view));
+  else if (strip->view->swapped)
+    copy_swapped(dst_row(strip, y), result, picture_size(strip));
+  else
+    memcpy(dst_row(strip, y), result, picture_size(strip));
+}
