@@ -1,0 +1,88 @@
+/* The vectors that row kernels are written in. The build defines VEC_AVX2, VEC_SSE4 or VEC_NEON.
+ *
+ * Sums, shifts, logic and comparisons are the compiler's own operators, and casts between the types
+ * are free. What compilers translate badly is a function of each instruction set's header:
+ *
+ *   vec_min_u8, vec_max_u8, vec_min_u16, vec_max_u16, vec_max_s16, vec_max_s32, vec_abs_s16
+ *   vec_select_u8(mask, a, b)     a where the mask's byte is all ones, b where it is zero
+ *   vec_any(mask)                 whether any byte of such a mask is set
+ *   vec_store_bits(p, mask)       a bit per byte of it: VEC_SIZE / 8 bytes
+ *   vec_zero_words(v)             a bit per 64-bit lane that is zero
+ *   vec_load_table(p)             16 bytes, for vec_lookup(table, indices below 16)
+ *   vec_load_split(p, n, out)     n vectors of n interleaved channels, n from 2 to 4
+ *   vec_store_zip_u16(p, a, b)    a0 b0 a1 b1 and so on: two vectors
+ *   vec_pack_u8(a, b)             a's lanes, then b's, saturated
+ *   vec_pair_sums(bytes)          each even byte plus the odd one after it
+ *   vec_mulhi_u15(a, k)           (a * k) >> 16, for a below 2^15 and even k below 2^16
+ *   vec_flip_sign(a, by)          -a where `by` is negative, otherwise a
+ *   vec_mix_lanes(a, b)           the even lanes of a with the odd lanes of b
+ *   vec_dot(a, ka, b, kb)         a * ka + b * kb in 32 bits
+ *   vec_sqrt_s32(a)               the root, within 1 of the nearest integer
+ *
+ * All of them are little-endian. */
+#pragma once
+
+#include <string.h>
+
+#include "../common.h"
+
+#if defined(VEC_AVX2)
+#define VEC_SIZE 32
+#else
+#define VEC_SIZE 16
+#endif
+
+typedef uint8_t vu8 __attribute__((vector_size(VEC_SIZE)));
+typedef uint16_t vu16 __attribute__((vector_size(VEC_SIZE)));
+typedef int16_t vs16 __attribute__((vector_size(VEC_SIZE)));
+typedef uint32_t vu32 __attribute__((vector_size(VEC_SIZE)));
+typedef int32_t vs32 __attribute__((vector_size(VEC_SIZE)));
+typedef uint64_t vu64 __attribute__((vector_size(VEC_SIZE)));
+
+/* The even and the odd lanes of a vs16, in 32 bits. */
+typedef struct {
+  vs32 even, odd;
+} VecWide;
+
+/* Any alignment. */
+EK_INLINE vu8 vec_load(const void *from)
+{
+  vu8 v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+EK_INLINE void vec_store_u8(void *to, vu8 v)
+{
+  memcpy(to, &v, sizeof v);
+}
+
+#if defined(VEC_AVX2)
+#include "vec_avx2.h"
+#elif defined(VEC_SSE4)
+#include "vec_sse4.h"
+#elif defined(VEC_NEON)
+#include "vec_neon.h"
+#else
+#error "this file is compiled once per instruction set"
+#endif
+
+/* These take vectors of any type. */
+#define vec_store(to, v) vec_store_u8(to, (vu8)(v))
+#define vec_select(mask, a, b) ((__typeof__(a))vec_select_u8((vu8)(mask), (vu8)(a), (vu8)(b)))
+
+EK_INLINE vs16 vec_splat_s16(int value)
+{
+  return (vs16){0} + (int16_t)value;
+}
+
+/* Keeps the low 16 bits of each value. */
+EK_INLINE vs16 vec_narrow(VecWide v)
+{
+  return vec_mix_lanes((vs16)v.even, (vs16)((vu32)v.odd << 16));
+}
+
+EK_INLINE vu16 vec_swap_bytes(vu16 v)
+{
+  return v << 8 | v >> 8;
+}

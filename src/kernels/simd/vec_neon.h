@@ -1,0 +1,116 @@
+/* NEON on AArch64. vec.h lists the operations. */
+#pragma once
+
+#include <arm_neon.h>
+
+#define VEC_SYMBOL(name) name##_neon
+
+#define VEC_BINARY(Type, name, instruction, Native)                                                \
+  EK_INLINE Type name(Type a, Type b)                                                              \
+  {                                                                                                \
+    return (Type)instruction((Native)a, (Native)b);                                                \
+  }
+
+VEC_BINARY(vu8, vec_min_u8, vminq_u8, uint8x16_t)
+VEC_BINARY(vu8, vec_max_u8, vmaxq_u8, uint8x16_t)
+VEC_BINARY(vu16, vec_min_u16, vminq_u16, uint16x8_t)
+VEC_BINARY(vu16, vec_max_u16, vmaxq_u16, uint16x8_t)
+VEC_BINARY(vs16, vec_max_s16, vmaxq_s16, int16x8_t)
+VEC_BINARY(vs32, vec_max_s32, vmaxq_s32, int32x4_t)
+VEC_BINARY(vu8, vec_lookup, vqtbl1q_u8, uint8x16_t)
+
+EK_INLINE vs16 vec_abs_s16(vs16 a)
+{
+  return (vs16)vabsq_s16((int16x8_t)a);
+}
+
+EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
+{
+  return (vu8)vbslq_u8((uint8x16_t)mask, (uint8x16_t)a, (uint8x16_t)b);
+}
+
+/* A narrowing shift leaves four bits of each byte, and is quicker than a maximum across lanes. */
+EK_INLINE bool vec_any(vu8 mask)
+{
+  return vget_lane_u64((uint64x1_t)vshrn_n_u16((uint16x8_t)mask, 4), 0) != 0;
+}
+
+/* There is no movemask: each byte keeps its own bit, and three pairwise sums gather them. */
+EK_INLINE void vec_store_bits(void *to, vu8 mask)
+{
+  const vu8 weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  uint8x16_t sums = (uint8x16_t)(mask & weights);
+  sums = vpaddq_u8(sums, sums);
+  sums = vpaddq_u8(sums, sums);
+  sums = vpaddq_u8(sums, sums);
+  const uint16_t bits = vgetq_lane_u16((uint16x8_t)sums, 0);
+  memcpy(to, &bits, sizeof bits);
+}
+
+EK_INLINE unsigned vec_zero_words(vu64 v)
+{
+  return (unsigned)vaddvq_u64((uint64x2_t)((vu64)(v == 0) & (vu64){1, 2}));
+}
+
+EK_INLINE vu8 vec_load_table(const void *from)
+{
+  return vec_load(from);
+}
+
+EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
+{
+  if (n == 2) {
+    const uint8x16x2_t in = vld2q_u8(from);
+    out[0] = in.val[0], out[1] = in.val[1];
+  } else if (n == 3) {
+    const uint8x16x3_t in = vld3q_u8(from);
+    out[0] = in.val[0], out[1] = in.val[1], out[2] = in.val[2];
+  } else {
+    const uint8x16x4_t in = vld4q_u8(from);
+    out[0] = in.val[0], out[1] = in.val[1], out[2] = in.val[2], out[3] = in.val[3];
+  }
+}
+
+EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
+{
+  vst2q_u16(to, ((uint16x8x2_t){{(uint16x8_t)a, (uint16x8_t)b}}));
+}
+
+EK_INLINE vu8 vec_pack_u8(vu16 a, vu16 b)
+{
+  return (vu8)vqmovn_high_u16(vqmovn_u16((uint16x8_t)a), (uint16x8_t)b);
+}
+
+EK_INLINE vs16 vec_pair_sums(vu8 bytes)
+{
+  return (vs16)vpaddlq_u8((uint8x16_t)bytes);
+}
+
+/* The instruction doubles its product. */
+EK_INLINE vs16 vec_mulhi_u15(vs16 a, int k)
+{
+  return (vs16)vqdmulhq_n_s16((int16x8_t)a, (int16_t)(k / 2));
+}
+
+EK_INLINE vs16 vec_flip_sign(vs16 a, vs16 by)
+{
+  return a * (by >> 15 | 1);
+}
+
+EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
+{
+  return (vs16)vbslq_s16((uint16x8_t)vdupq_n_u32(0xffff), (int16x8_t)a, (int16x8_t)b);
+}
+
+EK_INLINE VecWide vec_dot(vs16 a, vs16 ka, vs16 b, vs16 kb)
+{
+  const int32x4_t low =
+      vmlal_s16(vmull_s16(vget_low_s16(a), vget_low_s16(ka)), vget_low_s16(b), vget_low_s16(kb));
+  const int32x4_t high = vmlal_high_s16(vmull_high_s16(a, ka), b, kb);
+  return (VecWide){vuzp1q_s32(low, high), vuzp2q_s32(low, high)};
+}
+
+EK_INLINE vs32 vec_sqrt_s32(vs32 a)
+{
+  return (vs32)vcvtnq_s32_f32(vsqrtq_f32(vcvtq_f32_s32((int32x4_t)a)));
+}

@@ -1,0 +1,126 @@
+/* What SSE4.1 and AVX2 do with the same instructions. */
+#pragma once
+
+#define VEC_BINARY(Type, name, instruction)                                                        \
+  EK_INLINE Type name(Type a, Type b)                                                              \
+  {                                                                                                \
+    return (Type)VEC_X86(instruction)((VecNative)a, (VecNative)b);                                 \
+  }
+
+VEC_BINARY(vu8, vec_min_u8, min_epu8)
+VEC_BINARY(vu8, vec_max_u8, max_epu8)
+VEC_BINARY(vu16, vec_min_u16, min_epu16)
+VEC_BINARY(vu16, vec_max_u16, max_epu16)
+VEC_BINARY(vs16, vec_max_s16, max_epi16)
+VEC_BINARY(vs32, vec_max_s32, max_epi32)
+VEC_BINARY(vu8, vec_lookup, shuffle_epi8)
+
+EK_INLINE vs16 vec_abs_s16(vs16 a)
+{
+  return (vs16)VEC_X86(abs_epi16)((VecNative)a);
+}
+
+EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
+{
+  return (vu8)VEC_X86(blendv_epi8)((VecNative)b, (VecNative)a, (VecNative)mask);
+}
+
+EK_INLINE bool vec_any(vu8 mask)
+{
+  return VEC_X86(movemask_epi8)((VecNative)mask) != 0;
+}
+
+EK_INLINE void vec_store_bits(void *to, vu8 mask)
+{
+  const int bits = VEC_X86(movemask_epi8)((VecNative)mask);
+  memcpy(to, &bits, VEC_SIZE / 8);
+}
+
+/* The even bytes of a and b, then the odd ones, within each 128 bits. */
+EK_INLINE void vec_unzip(vu8 a, vu8 b, vu8 *even, vu8 *odd)
+{
+  *even = (vu8)VEC_X86(packus_epi16)((VecNative)((vu16)a & 255), (VecNative)((vu16)b & 255));
+  *odd = (vu8)VEC_X86(packus_epi16)((VecNative)((vu16)a >> 8), (VecNative)((vu16)b >> 8));
+}
+
+/* 16 is 1 modulo 3, so a channel's bytes lie in different places in each of three vectors: two
+ * blends gather them and one shuffle orders them. */
+EK_INLINE void vec_unzip_three(const vu8 in[3], vu8 out[3])
+{
+  static const uint8_t thirds[18] = {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255};
+  static const uint8_t order[16] = {0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14, 1, 4, 7, 10, 13};
+#pragma GCC unroll 3
+  for (int c = 0; c < 3; c++) {
+    const vu8 rest = vec_select_u8(vec_load_table(thirds + (4 - c) % 3), in[1], in[2]);
+    const vu8 all = vec_select_u8(vec_load_table(thirds + (3 - c) % 3), in[0], rest);
+    out[c] = vec_lookup(all, (vec_load_table(order) + (uint8_t)c) & 15);
+  }
+}
+
+EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
+{
+  vu8 in[4];
+#pragma GCC unroll 4
+  for (ptrdiff_t i = 0; i < n; i++)
+    in[i] = (vu8)vec_load_halves(from + 16 * i, (ptrdiff_t)16 * n);
+
+  if (n == 2) {
+    vec_unzip(in[0], in[1], &out[0], &out[1]);
+  } else if (n == 3) {
+    vec_unzip_three(in, out);
+  } else {
+    vec_unzip(in[0], in[1], &in[0], &in[1]);
+    vec_unzip(in[2], in[3], &in[2], &in[3]);
+    vec_unzip(in[0], in[2], &out[0], &out[2]);
+    vec_unzip(in[1], in[3], &out[1], &out[3]);
+  }
+}
+
+EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
+{
+  const VecNative x = vec_join_halves((VecNative)a), y = vec_join_halves((VecNative)b);
+  vec_store_u8(to, (vu8)VEC_X86(unpacklo_epi16)(x, y));
+  vec_store_u8(to + VEC_SIZE / 2, (vu8)VEC_X86(unpackhi_epi16)(x, y));
+}
+
+EK_INLINE vu8 vec_pack_u8(vu16 a, vu16 b)
+{
+  const vu16 most = (vu16){0} + 255;
+  return (vu8)vec_join_halves(
+      VEC_X86(packus_epi16)((VecNative)vec_min_u16(a, most), (VecNative)vec_min_u16(b, most)));
+}
+
+EK_INLINE vs16 vec_pair_sums(vu8 bytes)
+{
+  return (vs16)VEC_X86(maddubs_epi16)((VecNative)bytes, VEC_X86(set1_epi8)(1));
+}
+
+EK_INLINE vs16 vec_mulhi_u15(vs16 a, int k)
+{
+  return (vs16)VEC_X86(mulhi_epu16)((VecNative)a, VEC_X86(set1_epi16)((short)k));
+}
+
+EK_INLINE vs16 vec_flip_sign(vs16 a, vs16 by)
+{
+  return (vs16)VEC_X86(sign_epi16)((VecNative)a, (VecNative)(by | 1));
+}
+
+EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
+{
+  return (vs16)VEC_X86(blend_epi16)((VecNative)a, (VecNative)b, 0xaa);
+}
+
+EK_INLINE VecWide vec_dot(vs16 a, vs16 ka, vs16 b, vs16 kb)
+{
+  const vs16 even = vec_mix_lanes(a, (vs16)((vu32)b << 16));
+  const vs16 k_even = vec_mix_lanes(ka, (vs16)((vu32)kb << 16));
+  const vs16 odd = vec_mix_lanes((vs16)((vu32)a >> 16), b);
+  const vs16 k_odd = vec_mix_lanes((vs16)((vu32)ka >> 16), kb);
+  return (VecWide){(vs32)VEC_X86(madd_epi16)((VecNative)even, (VecNative)k_even),
+                   (vs32)VEC_X86(madd_epi16)((VecNative)odd, (VecNative)k_odd)};
+}
+
+EK_INLINE vs32 vec_sqrt_s32(vs32 a)
+{
+  return (vs32)VEC_X86(cvtps_epi32)(VEC_X86(sqrt_ps)(VEC_X86(cvtepi32_ps)((VecNative)a)));
+}
