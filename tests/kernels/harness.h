@@ -27,10 +27,10 @@ typedef struct {
 typedef struct {
   const char *name;
   void (*run)(const Path *path);
-  bool once; /* it tests the reference or a table, so one path is enough */
+  bool once; /* it tests the reference or a table, so it runs on the scalar path alone */
 } Test;
 
-extern const Test border_tests[], canny_tests[], rank_tests[];
+extern const Test border_tests[], canny_tests[], opencv_tests[], rank_tests[];
 
 /* Names the case under way, for the message of a failure or a crash. */
 void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -66,6 +66,9 @@ EkFormat packed_format(int channels, EkSampleType type);
  * guard page, at its start or at its end, and has another close to its other end. */
 typedef struct Picture Picture;
 
+/* Device memory needs it; on the host, wide samples may lie at odd addresses. */
+extern bool pictures_keep_samples_aligned;
+
 Picture *picture_new(const EkFormat *format, int width, int height);
 Picture *picture_clone(const Picture *picture); /* the same bytes, row padding included */
 void pictures_free(void);                       /* all of them: call it after each case */
@@ -84,3 +87,10 @@ void picture_expect(const Path *path, Picture *actual, const Picture *expected);
 
 /* The contents of a file in tests/kernels/fixtures, valid until pictures_free(). */
 const uint8_t *fixture_load(const char *name, size_t *size);
+
+/* The first device's primary context, made current, and memory in it. */
+void *device_context(void);
+uint8_t *device_alloc(size_t size);
+void device_free(uint8_t *memory);
+void device_upload(uint8_t *to, const uint8_t *from, size_t size);
+void device_download(uint8_t *to, const uint8_t *from, size_t size);

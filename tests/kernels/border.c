@@ -1,0 +1,3 @@
+#include "harness.h"
+
+const Test border_tests[] = {{0}};

@@ -1,0 +1,3 @@
+#include "harness.h"
+
+const Test canny_tests[] = {{0}};

@@ -1,0 +1,219 @@
+#include <getopt.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "context.h"
+#include "harness.h"
+
+static const struct {
+  const char *name;
+  const Test *tests;
+} suites[] = {
+    {"opencv", opencv_tests},
+    {"border", border_tests},
+    {"canny", canny_tests},
+    {"rank", rank_tests},
+};
+
+static struct {
+  const char *path, *suite;
+  Effort effort;
+  uint64_t seed;
+} options = {.effort = EFFORT_NORMAL, .seed = 1};
+
+static char description[512];
+static jmp_buf test_end;
+static uint64_t random_state;
+static int n_run, n_failed;
+
+void describe(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(description, sizeof description, format, arguments);
+  va_end(arguments);
+}
+
+void fail(const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  printf("# ");
+  vprintf(format, arguments);
+  printf("\n# in the case: %s\n", description);
+  va_end(arguments);
+  longjmp(test_end, 1);
+}
+
+static void report_crash(int number)
+{
+  static const char words[] = "Bail out! Crashed in the case: ";
+  if (write(STDOUT_FILENO, words, sizeof words - 1) > 0)
+    (void)!write(STDOUT_FILENO, description, strlen(description));
+  (void)signal(number, SIG_DFL);
+}
+
+uint32_t random_bits(void)
+{
+  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+  return (uint32_t)((random_state ^ random_state >> 22) >> 32);
+}
+
+int random_in(int low, int high)
+{
+  return (int)(low + random_bits() % ((int64_t)high - low + 1));
+}
+
+EkColor random_color(void)
+{
+  EkColor color;
+  for (int c = 0; c < 4; c++) {
+    const int unused_bits = random_in(0, 3) ? random_in(16, 26) : 0;
+    color.u[c] = random_bits() >> unused_bits;
+  }
+  return color;
+}
+
+int by_effort(const Path *path, int quick, int normal, int full)
+{
+  return path->effort == EFFORT_QUICK ? quick : path->effort == EFFORT_NORMAL ? normal : full;
+}
+
+typedef struct {
+  void (*task)(void *data, int index);
+  void *data;
+  atomic_int left;
+} Tasks;
+
+static void *take_tasks(void *user)
+{
+  Tasks *tasks = user;
+  for (int index; (index = --tasks->left) >= 0;)
+    tasks->task(tasks->data, index);
+  return NULL;
+}
+
+/* Last band first, so that nothing can rely on their order. Most calls stay on this thread, since
+ * starting one costs more than a small case. */
+static void run_tasks(void *user, void (*task)(void *, int), void *data, int count)
+{
+  unsigned *calls = user;
+  Tasks tasks = {task, data, count};
+  pthread_t other;
+  const bool started = ++*calls % 7 == 0 && pthread_create(&other, NULL, take_tasks, &tasks) == 0;
+  take_tasks(&tasks);
+  if (started)
+    pthread_join(other, NULL);
+}
+
+/* False if this machine cannot run the path. */
+static bool open_path(Path *path)
+{
+  static unsigned parallel_calls;
+  setenv("EDGEKIT_CPU", path->name, 1);
+  path->context = ek_context_new();
+  CHECK(path->context);
+
+  if (strcmp(path->name, "threads") == 0) {
+    CHECK_OK(path, ek_context_use_threads(path->context, 7, run_tasks, &parallel_calls));
+    path->context->min_band_work = 1;
+    return true;
+  }
+  if (strncmp(path->name, "cuda", 4) == 0) {
+    path->on_device = strcmp(path->name, "cuda") == 0;
+    pictures_keep_samples_aligned = path->on_device;
+    CHECK_OK(path, ek_context_use_cuda(path->context, device_context(), NULL));
+    return true;
+  }
+  return strcmp(ek_context_backend(path->context), path->name) == 0;
+}
+
+static bool passes(const Test *test, const Path *path)
+{
+  if (setjmp(test_end))
+    return false;
+  random_state = options.seed;
+  describe("%s", test->name);
+  test->run(path);
+  return true;
+}
+
+static void run_suites(const Path *path, bool first_path)
+{
+  for (int s = 0; s < EK_COUNT(suites); s++) {
+    if (options.suite && strcmp(options.suite, suites[s].name) != 0)
+      continue;
+    for (const Test *test = suites[s].tests; test->name; test++) {
+      if (test->once && !first_path)
+        continue;
+      const bool passed = passes(test, path);
+      pictures_free();
+      n_failed += !passed;
+      printf("%s %d - %s/%s/%s\n", passed ? "ok" : "not ok", ++n_run, path->name, suites[s].name,
+             test->name);
+    }
+  }
+}
+
+static void run_path(const char *name)
+{
+  Path path = {.name = name, .effort = options.effort};
+  if (setjmp(test_end)) {
+    printf("Bail out! The path %s does not start\n", name);
+    exit(EXIT_FAILURE);
+  }
+  if (open_path(&path))
+    run_suites(&path, strcmp(name, "scalar") == 0);
+  ek_context_free(path.context);
+}
+
+static bool parse_options(int argc, char **argv)
+{
+  static const struct option known[] = {{"path", required_argument, NULL, 'p'},
+                                        {"suite", required_argument, NULL, 's'},
+                                        {"effort", required_argument, NULL, 'e'},
+                                        {"seed", required_argument, NULL, 'r'},
+                                        {0}};
+  for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+    if (option == 'p')
+      options.path = optarg;
+    else if (option == 's')
+      options.suite = optarg;
+    else if (option == 'r')
+      options.seed = strtoull(optarg, NULL, 0);
+    else if (option == 'e' && strcmp(optarg, "quick") == 0)
+      options.effort = EFFORT_QUICK;
+    else if (option == 'e' && strcmp(optarg, "full") == 0)
+      options.effort = EFFORT_FULL;
+    else if (option != 'e' || strcmp(optarg, "normal") != 0)
+      return false;
+  }
+  return optind == argc;
+}
+
+int main(int argc, char **argv)
+{
+  static const char *const cpu_paths[] = {"scalar", "sse4", "avx2", "neon", "threads"};
+
+  if (!parse_options(argc, argv)) {
+    printf("usage: %s [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]\n",
+           argv[0]);
+    return EXIT_FAILURE;
+  }
+  (void)setvbuf(stdout, NULL, _IOLBF, 0);
+  (void)signal(SIGSEGV, report_crash);
+
+  if (options.path)
+    run_path(options.path);
+  for (int i = 0; !options.path && i < EK_COUNT(cpu_paths); i++)
+    run_path(cpu_paths[i]);
+  printf("1..%d\n", n_run);
+  return n_failed || !n_run ? EXIT_FAILURE : EXIT_SUCCESS;
+}

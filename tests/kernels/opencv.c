@@ -1,0 +1,3 @@
+#include "harness.h"
+
+const Test opencv_tests[] = {{0}};

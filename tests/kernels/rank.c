@@ -1,0 +1,3 @@
+#include "harness.h"
+
+const Test rank_tests[] = {{0}};
