@@ -13,6 +13,9 @@ _Noreturn void check_fail(const char *file, int line, const char *what, const ch
 #define CHECK_CONTAINS(text, part)                                                                 \
   (strstr(text, part) ? (void)0 : check_fail(__FILE__, __LINE__, part, text))
 
+/* Names the case under way, for the message of a failure. */
+void check_describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 #define RUN(test) check_run(#test, test)
 
 void check_run(const char *name, void (*test)(void));

@@ -4,6 +4,7 @@ cuda_test_depends = []
 cuda_is_emulated = false
 
 check_dep = declare_dependency(sources: 'check.c', include_directories: '.')
+subdir('no-driver')
 if not have_cuda
   subdir_done()
 endif
@@ -36,3 +37,6 @@ gpu_dep = declare_dependency(sources: 'gpu.c', dependencies: [check_dep, cuda_he
 
 test('stand-in', executable('test-stand-in', 'stand-in.c', dependencies: gpu_dep),
   env: stand_in_env, depends: stand_in_libraries, protocol: 'tap', suite: 'cuda')
+
+bench_cuda = executable('bench-cuda', 'bench/content.c', 'bench/main.c', 'bench/rows.c',
+  dependencies: [gpu_dep, kernels_dep])

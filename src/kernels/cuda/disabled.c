@@ -3,6 +3,7 @@
 
 EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream)
 {
+  EK_REQUIRE(context, context, "the context is NULL");
   return ek_cuda_end(context);
 }
 
