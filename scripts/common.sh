@@ -1,11 +1,18 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # the variables are for the scripts that read this file
 # What the scripts share: installing what is missing, and building.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$(realpath -m "${EDGEKIT_BUILD:-$root/build}")
 
-# shellcheck disable=SC2034 # used by the scripts that read this file
 build_packages=(gcc libc6-dev meson pkg-config libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
   gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good)
+# Where there is a CUDA toolkit, the plugin also takes GStreamer's CUDA memory.
+if command -v nvcc >/dev/null; then
+  build_packages+=(g++ libgstreamer-plugins-bad1.0-dev)
+fi
+test_packages=(g++ gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly gstreamer1.0-x xvfb xauth
+  python3-gi python3-numpy gir1.2-gst-plugins-base-1.0)
 
 die() {
   echo "${0##*/}: $*" >&2
