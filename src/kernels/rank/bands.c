@@ -21,7 +21,8 @@ typedef struct {
 
 static void choose_method(Job *job)
 {
-  static const EkRankMethod *const methods[] = {&ek_rank_sliding};
+  static const EkRankMethod *const methods[] = {&ek_rank_sliding, &ek_rank_bisect, &ek_rank_columns,
+                                                &ek_rank_extreme, &ek_rank_network};
   const int sample_size = ek_sample_size(job->filter->src->format.type);
 
   for (int i = 0; i < EK_COUNT(methods); i++) {
@@ -147,7 +148,9 @@ static void filter_band(void *data, int band)
 EkStatus ek_rank_filter_cpu(EkContext *context, const EkRankFilter *filter)
 {
   const EkFormat *format = &filter->src->format;
-  Job job = {.filter = filter};
+  Job job = {.filter = filter,
+             .kernels = format->type == EK_SAMPLE_U8 ? EK_ROWS(ek_rank_rows8, context->isa)
+                                                     : EK_ROWS(ek_rank_rows16, context->isa)};
   choose_method(&job);
 
   for (int plane = 0; plane < ek_plane_count(format); plane++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../image.h"
+#include "networks.h"
 
 typedef struct EkWindow {
   int radius_x, radius_y;
@@ -9,6 +10,7 @@ typedef struct EkWindow {
   int cells;
   int runs; /* stretches of cells that lie side by side */
   int rank; /* which of the sorted cells is the result */
+  EkNetworkId network;
 } EkWindow;
 
 typedef struct EkRankFilter {

@@ -15,4 +15,5 @@ typedef struct EkRankMethod {
   void (*filter)(const EkStrip *strip, uint8_t *scratch);
 } EkRankMethod;
 
-extern const EkRankMethod ek_rank_sliding;
+extern const EkRankMethod ek_rank_network, ek_rank_extreme, ek_rank_bisect, ek_rank_columns,
+    ek_rank_sliding;

@@ -48,5 +48,6 @@ EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *s
   EK_TRY(check_images(context, dst, src));
   EK_TRY(ek_border_mode_check(context, params->border_mode));
   EK_TRY(make_window(context, &filter.window, params));
-  return ek_rank_filter_cpu(context, &filter);
+  return context->cuda ? ek_rank_filter_cuda(context, &filter)
+                       : ek_rank_filter_cpu(context, &filter);
 }

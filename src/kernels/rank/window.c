@@ -1,30 +1,51 @@
 /* Patterns and masks as rows of bits. */
 #include "filter.h"
 
-static EkWindow counted(EkWindow window, double percentile)
+#define SHAPE(name, ...) {__VA_ARGS__},
+const EkNetworkShape ek_network_shapes[] = {EK_NETWORKS(SHAPE)};
+
+static uint64_t pattern_row(EkPattern pattern, int radius, int y)
+{
+  const int side = 2 * radius + 1, dy = y - radius;
+  int reach = pattern == EK_PATTERN_CROSS && dy ? 0 : radius;
+  while (pattern == EK_PATTERN_DISK && 4 * (reach * reach + dy * dy) > side * side)
+    reach--;
+  return ((UINT64_C(2) << 2 * reach) - 1) << (radius - reach);
+}
+
+static int rank_of(int cells, double percentile)
+{
+  return ek_min(cells - 1, (int)(cells * percentile / 100));
+}
+
+static bool has_shape(const EkWindow *window, const EkNetworkShape *shape)
+{
+  bool same = window->radius_x == shape->radius && window->radius_y == shape->radius &&
+              window->rank == rank_of(window->cells, shape->percentile);
+  for (int y = 0; same && y < ek_window_height(window); y++)
+    same = window->rows[y] == pattern_row(shape->pattern, shape->radius, y);
+  return same;
+}
+
+static EkWindow completed(EkWindow window, double percentile)
 {
   for (int y = 0; y < ek_window_height(&window); y++)
     for (uint64_t row = window.rows[y]; row; window.runs++)
       window.cells += ek_take_run(&row).length;
-  window.rank = ek_min(window.cells - 1, (int)(window.cells * percentile / 100));
-  return window;
-}
+  window.rank = rank_of(window.cells, percentile);
 
-static bool pattern_covers(EkPattern pattern, int side, int dx, int dy)
-{
-  if (pattern == EK_PATTERN_CROSS)
-    return dx == 0 || dy == 0;
-  return pattern == EK_PATTERN_BOX || 4 * (dx * dx + dy * dy) <= side * side;
+  while (window.network < EK_NETWORK_NONE &&
+         !has_shape(&window, &ek_network_shapes[window.network]))
+    window.network++;
+  return window;
 }
 
 EkWindow ek_window_of_pattern(EkPattern pattern, int radius, double percentile)
 {
-  const int side = 2 * radius + 1;
   EkWindow window = {.radius_x = radius, .radius_y = radius};
-  for (int y = 0; y < side; y++)
-    for (int x = 0; x < side; x++)
-      window.rows[y] |= (uint64_t)pattern_covers(pattern, side, x - radius, y - radius) << x;
-  return counted(window, percentile);
+  for (int y = 0; y < ek_window_height(&window); y++)
+    window.rows[y] = pattern_row(pattern, radius, y);
+  return completed(window, percentile);
 }
 
 EkWindow ek_window_of_mask(const uint8_t *mask, int width, int height, double percentile)
@@ -33,5 +54,5 @@ EkWindow ek_window_of_mask(const uint8_t *mask, int width, int height, double pe
   for (int y = 0; y < height; y++)
     for (int x = 0; x < width; x++)
       window.rows[y] |= (uint64_t)(mask[y * width + x] != 0) << x;
-  return counted(window, percentile);
+  return completed(window, percentile);
 }

@@ -1,0 +1,56 @@
+/* Any rank of a window of moderate size. Each lane of a vector bisects the range of values, by
+ * counting the samples below a guess. That costs a pass over the cells for each bit, so the sliding
+ * histogram takes over once the runs are long. */
+#include "method.h"
+
+static size_t taps_size(const EkWindow *window)
+{
+  return ek_round_up(window->cells * sizeof(uint8_t *), EK_ALIGN);
+}
+
+static size_t work_size(const EkWindow *window)
+{
+  return ek_round_up((size_t)(window->cells + 3) * EK_MAX_VECTOR_SIZE, EK_ALIGN);
+}
+
+static void find_taps(const uint8_t **taps, const EkStrip *strip, const EkRing *ring)
+{
+  for (int y = 0; y < ring->depth; y++) {
+    const uint8_t *row = ek_ring_row(ring, ring->depth - 1 - y);
+    for (uint64_t cells = strip->window->rows[y]; cells; cells &= cells - 1)
+      *taps++ = row + __builtin_ctzll(cells) * strip->view->pixel_size;
+  }
+}
+
+static void filter(const EkStrip *strip, uint8_t *scratch)
+{
+  const EkWindow *window = strip->window;
+  const uint8_t **taps = (const uint8_t **)scratch;
+  uint8_t *work = scratch + taps_size(window);
+  EkRing ring = ek_strip_ring(strip, work + work_size(window), ek_window_height(window));
+
+  for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
+    ek_strip_read(strip, ek_ring_push(&ring), y + window->radius_y);
+    if (y < strip->top)
+      continue;
+    find_taps(taps, strip, &ring);
+    strip->kernels->bisect(ek_strip_target(strip, y), taps, window->cells, window->rank,
+                           strip->size, work);
+    ek_strip_commit(strip, y);
+  }
+}
+
+static size_t scratch_size(const EkStrip *strip)
+{
+  const EkWindow *window = strip->window;
+  return taps_size(window) + work_size(window) +
+         ek_strip_ring_size(strip, ek_window_height(window));
+}
+
+static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
+{
+  const int cycles = sample_size * (64 + 5 * window->cells);
+  return (EkRankOffer){(float)cycles / (float)kernels->lanes, 4096};
+}
+
+const EkRankMethod ek_rank_bisect = {offer, scratch_size, filter};

@@ -1,0 +1,61 @@
+/* Any rank of an 8-bit box, at a cost that does not grow with it. Each column has a histogram, and
+ * the window's is their running sum (Perreault and Hébert, "Median filtering in constant time",
+ * 2007). */
+#include <string.h>
+
+#include "method.h"
+
+/* Odd, so that a column's histograms do not all compete for one set of the cache. */
+static int column_count(const EkStrip *strip)
+{
+  return (strip->width + 2 * strip->window->radius_x) | 1;
+}
+
+static size_t channel_size(const EkStrip *strip)
+{
+  return ek_round_up((1 + EK_BINS) * sizeof(EkColumnBins) * column_count(strip), EK_ALIGN);
+}
+
+static size_t work_size(const EkStrip *strip)
+{
+  return ek_round_up(strip->width * sizeof(uint16_t), EK_ALIGN);
+}
+
+static void filter(const EkStrip *strip, uint8_t *scratch)
+{
+  const EkWindow *window = strip->window;
+  const int channels = strip->view->pixel_size, height = ek_window_height(window);
+  uint8_t *work = scratch + channels * channel_size(strip);
+  EkRing ring = ek_strip_ring(strip, work + work_size(strip), height + 1);
+  memset(scratch, 0, work - scratch);
+
+  for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
+    ek_strip_read(strip, ek_ring_push(&ring), y + window->radius_y);
+    for (int c = 0; c < channels; c++) {
+      EkColumnBins *bins = (EkColumnBins *)(scratch + c * channel_size(strip));
+      const EkColumns columns = {bins, bins + column_count(strip), column_count(strip), channels};
+      strip->kernels->update_columns(&columns, ek_ring_row(&ring, 0) + c,
+                                     y > strip->top ? ek_ring_row(&ring, height) + c : NULL);
+      if (y >= strip->top)
+        strip->kernels->select_from_columns(ek_strip_target(strip, y) + c, &columns, strip->width,
+                                            ek_window_width(window), window->rank,
+                                            (uint16_t *)work);
+    }
+    ek_strip_commit(strip, y);
+  }
+}
+
+static size_t scratch_size(const EkStrip *strip)
+{
+  return strip->view->pixel_size * channel_size(strip) + work_size(strip) +
+         ek_strip_ring_size(strip, ek_window_height(strip->window) + 1);
+}
+
+static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
+{
+  if (!kernels->update_columns || !ek_window_is_box(window))
+    return (EkRankOffer){0};
+  return (EkRankOffer){16, 1024};
+}
+
+const EkRankMethod ek_rank_columns = {offer, scratch_size, filter};

@@ -1,0 +1,22 @@
+/* The windows that have a sorting network. networks.py writes the list. */
+#pragma once
+
+#include "../edgekit.h"
+#include "rank_network_shapes.h"
+
+#define EK_NETWORK_ID(name, ...) EK_NETWORK_##name,
+typedef enum EkNetworkId {
+  EK_NETWORKS(EK_NETWORK_ID) EK_NETWORK_NONE /* also their number */
+} EkNetworkId;
+
+/* What follows the name in each entry of EK_NETWORKS. */
+typedef struct EkNetworkShape {
+  EkPattern pattern;
+  int radius, percentile;
+  int rows_out, rows_in; /* of a step */
+  int slots;             /* values that a step keeps */
+  int memory;            /* for how many steps */
+  int operations;
+} EkNetworkShape;
+
+extern const EkNetworkShape ek_network_shapes[EK_NETWORK_NONE];
