@@ -1,9 +1,369 @@
-/* Placeholder: the element is not written yet. */
+/* padborder: adds borders to video, and letterboxes it.
+ *
+ * A request passes three stages. `requested` is what the properties say. `wanted` is the streaming
+ * thread's snapshot of that. `active` is the last one that could be met, and `layout` its result.
+ */
+#include "common/filter.h"
+#include "common/log.h"
 #include "elements.h"
+#include "offers.h"
+#include "placement/metas.h"
+#include "placement/picturemeta.h"
+#include "placement/scaler.h"
+#include "plan.h"
+#include "rimpool.h"
 
-static gboolean register_nothing(GstPlugin *plugin)
+G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkFilter)
+
+struct _GstPadBorder {
+  GstEkFilter parent;
+
+  /* Under the object lock. */
+  GstEkPadRequest requested;
+  gboolean request_changed;
+
+  /* Written by the streaming thread, with the object lock. */
+  GstEkPadLayout layout;
+  gboolean has_layout;
+
+  /* The streaming thread's own. */
+  GstEkPadRequest wanted, active;
+  gboolean wanted_is_new; /* neither met nor refused yet */
+  gboolean offered_video_meta;
+  gboolean picture_is_in_output;
+  GstEkScaler scaler;
+};
+
+G_DEFINE_TYPE(GstPadBorder, gst_pad_border, GST_TYPE_EK_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(padborder, "padborder", GST_RANK_NONE, gst_pad_border_get_type())
+
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_pad_border_parent_class)
+
+/* Properties =================================================================================== */
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
+  GstPadBorder *self = GST_PAD_BORDER(object);
+  gboolean valid = TRUE;
+
+  GST_OBJECT_LOCK(self);
+  if (id < GST_EK_PROP_FIRST_FREE) {
+    gst_ek_settings_set(&self->parent.engine.requested, id, value);
+  } else {
+    valid = gst_ek_pad_request_set(&self->requested, id, value);
+    self->request_changed |= valid;
+  }
+  GST_OBJECT_UNLOCK(self);
+
+  if (!valid)
+    GST_EK_WARNING(self, LIBRARY, SETTINGS,
+                   "borders has %u values and is ignored; it takes <left, top, right, bottom>",
+                   gst_value_array_get_size(value));
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstPadBorder *self = GST_PAD_BORDER(object);
+
+  GST_OBJECT_LOCK(self);
+  if (id < GST_EK_PROP_FIRST_FREE)
+    gst_ek_settings_get(&self->parent.engine.requested, id, value);
+  else
+    gst_ek_pad_request_get(&self->requested, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void snapshot(GstEkFilter *filter)
+{
+  GstPadBorder *self = GST_PAD_BORDER(filter);
+
+  if (!self->request_changed)
+    return;
+  self->wanted = self->requested;
+  self->wanted_is_new = TRUE;
+  self->request_changed = FALSE;
+}
+
+/* Negotiation ================================================================================== */
+
+static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
+                               GstCaps *filter)
+{
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+
+  GST_OBJECT_LOCK(self);
+  const GstEkPadRequest request = self->requested;
+  GST_OBJECT_UNLOCK(self);
+  return gst_ek_offer_sizes(&request, direction, caps, filter);
+}
+
+static void set_layout(GstPadBorder *self, const GstEkPadLayout *layout)
+{
+  GST_OBJECT_LOCK(self);
+  self->layout = *layout;
+  self->has_layout = TRUE;
+  GST_OBJECT_UNLOCK(self);
+
+  /* Once upstream may send strides that downstream cannot read, each buffer needs a look. */
+  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self),
+                                     gst_ek_pad_layout_adds_nothing(layout) &&
+                                         !self->offered_video_meta);
+}
+
+static void grant_wanted(GstPadBorder *self, const GstEkPadLayout *layout)
+{
+  self->active = self->wanted;
+  self->wanted_is_new = FALSE;
+  set_layout(self, layout);
+}
+
+static void refuse_wanted(GstPadBorder *self, const GError *reason)
+{
+  if (self->wanted_is_new)
+    GST_EK_WARNING(self, CORE, NEGOTIATION, "The old geometry stays. %s", reason->message);
+  self->wanted_is_new = FALSE;
+}
+
+/* The layout is set here, since set_info() is skipped when the caps come out the same. */
+static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *input,
+                            GstCaps *othercaps)
+{
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+  g_autoptr(GError) error = NULL;
+  GstEkPadLayout layout;
+
+  gst_caps_unref(othercaps);
+  GstCaps *output = gst_ek_pad_plan(&layout, &self->wanted, input, trans->srcpad, &error);
+  if (output) {
+    grant_wanted(self, &layout);
+    return output;
+  }
+  if (self->has_layout)
+    output = gst_ek_pad_plan(&layout, &self->active, input, trans->srcpad, NULL);
+  if (output) {
+    refuse_wanted(self, error);
+    set_layout(self, &layout);
+    return output;
+  }
+  gst_element_message_full(GST_ELEMENT(self), GST_MESSAGE_ERROR, error->domain, error->code,
+                           g_strdup(error->message), NULL, __FILE__, GST_FUNCTION, __LINE__);
+  return gst_caps_new_empty();
+}
+
+/* A reconfiguration replaces the pool, so only new caps, or the end of passthrough, ask for one. */
+static void prepare_frame(GstEkFilter *filter)
+{
+  GstPadBorder *self = GST_PAD_BORDER(filter);
+  GstBaseTransform *trans = GST_BASE_TRANSFORM(filter);
+
+  if (!self->wanted_is_new || !self->has_layout)
+    return;
+
+  g_autoptr(GstCaps) input = gst_pad_get_current_caps(trans->sinkpad);
+  g_autoptr(GstCaps) current = gst_pad_get_current_caps(trans->srcpad);
+  if (!input || !current)
+    return;
+
+  g_autoptr(GError) error = NULL;
+  GstEkPadLayout layout;
+  g_autoptr(GstCaps) output = gst_ek_pad_plan(&layout, &self->wanted, input, trans->srcpad, &error);
+  if (!output)
+    refuse_wanted(self, error);
+  else if (gst_caps_is_equal(output, current) &&
+           gst_ek_pad_layout_adds_nothing(&layout) == gst_ek_pad_layout_adds_nothing(&self->layout))
+    grant_wanted(self, &layout);
+  else
+    gst_base_transform_reconfigure_src(trans);
+}
+
+static gboolean can_skip_the_copy(GstPadBorder *self)
+{
+  const GstEkMapping *mapping = &self->layout.mapping;
+
+  return !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
+         !gst_ek_pad_layout_adds_nothing(&self->layout) &&
+         gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
+}
+
+static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
+{
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+  const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
+
+  /* With no decide_query the element is in passthrough, and downstream answers. */
+  if (decide_query) {
+    self->offered_video_meta = TRUE;
+    if (can_skip_the_copy(self))
+      gst_ek_rim_pool_propose(query, &video->out_info, self->layout.mapping.picture);
+  }
+  return PARENT_CLASS->propose_allocation(trans, decide_query, query);
+}
+
+/* Metas and events ============================================================================= */
+
+static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
+                               GstBuffer *input)
+{
+  const GstEkPadLayout *layout = &GST_PAD_BORDER(trans)->layout;
+  const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
+  const GstEkMove move = {&video->in_info,
+                          &video->out_info,
+                          layout->mapping,
+                          {0, 0, layout->canvas.width, layout->canvas.height}};
+
+  return gst_ek_pad_layout_adds_nothing(layout) || !gst_ek_move_meta(output, meta, input, &move);
+}
+
+static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
+{
+  const GstEkPadLayout *layout = &GST_PAD_BORDER(trans)->layout;
+
+  if (!PARENT_CLASS->copy_metadata(trans, input, output))
+    return FALSE;
+  if (!gst_ek_pad_layout_adds_nothing(layout))
+    gst_ek_picture_meta_add(output, &layout->mapping, input);
   return TRUE;
 }
 
-GST_ELEMENT_REGISTER_DEFINE_CUSTOM(padborder, register_nothing)
+static GstEvent *move_pointer(GstPadBorder *self, GstEvent *event)
+{
+  double x, y;
+
+  GST_OBJECT_LOCK(self);
+  const GstEkMapping mapping = self->layout.mapping;
+  const gboolean has_layout = self->has_layout;
+  GST_OBJECT_UNLOCK(self);
+
+  if (!has_layout || !gst_navigation_event_get_coordinates(event, &x, &y))
+    return event;
+  gst_ek_unmap_point(&mapping, &x, &y);
+  event = gst_event_make_writable(event);
+  gst_navigation_event_set_coordinates(event, x, y);
+  return event;
+}
+
+static gboolean src_event(GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
+    event = move_pointer(GST_PAD_BORDER(trans), event);
+  return PARENT_CLASS->src_event(trans, event);
+}
+
+/* Frames ======================================================================================= */
+
+static GstEkInputUse input_use(GstEkFilter *filter)
+{
+  return gst_ek_pad_layout_adds_nothing(&GST_PAD_BORDER(filter)->layout) ? GST_EK_INPUT_FORWARD
+                                                                         : GST_EK_INPUT_READ;
+}
+
+static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *input,
+                                           GstBuffer **output)
+{
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+  GstBuffer *frame = can_skip_the_copy(self)
+                         ? gst_ek_rim_pool_reveal(input, &GST_VIDEO_FILTER(self)->out_info,
+                                                  self->layout.mapping.picture)
+                         : NULL;
+
+  self->picture_is_in_output = frame != NULL;
+  if (!frame)
+    return PARENT_CLASS->prepare_output_buffer(trans, input, output);
+  copy_metadata(trans, input, frame);
+  *output = frame;
+  return GST_FLOW_OK;
+}
+
+static EkStatus pad_field(GstPadBorder *self, const EkImage *dst, const EkImage *src, int n_fields,
+                          const EkBorderParams *params)
+{
+  EkContext *context = self->parent.engine.context;
+  EkRect picture = self->layout.mapping.picture;
+
+  /* The top, and the height of a scaled picture, are whole rows of both fields. */
+  picture.y /= n_fields;
+  if (gst_ek_mapping_scales(&self->layout.mapping)) {
+    picture.height /= n_fields;
+    gst_ek_scaler_run(&self->scaler, &GST_VIDEO_FILTER(self)->in_info,
+                      self->wanted.placement.scale_method, dst, picture, src);
+  } else if (self->picture_is_in_output) {
+    picture.height = src->height;
+  } else {
+    return ek_copy_with_border(context, dst, src, picture.x, picture.y, params);
+  }
+  return ek_fill_border(context, dst, 1, picture, params);
+}
+
+static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
+{
+  GstEkEngine *engine = &filter->engine;
+  EkBorderParams params = EK_BORDER_PARAMS_INIT;
+
+  params.mode = engine->active.border_mode;
+  if (!gst_ek_settings_border_color(&engine->active, GST_ELEMENT(filter),
+                                    &GST_VIDEO_FILTER(filter)->in_info, &params.color))
+    return FALSE;
+
+  for (int field = 0; field < in->n_fields; field++) {
+    const EkImage dst = gst_ek_image_field(&out->image, field, in->n_fields);
+    const EkImage src = gst_ek_image_field(&in->image, field, in->n_fields);
+
+    if (!gst_ek_engine_check(engine,
+                             pad_field(GST_PAD_BORDER(filter), &dst, &src, in->n_fields, &params)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* The object =================================================================================== */
+
+static gboolean stop(GstBaseTransform *trans)
+{
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+
+  GST_OBJECT_LOCK(self);
+  self->has_layout = FALSE;
+  GST_OBJECT_UNLOCK(self);
+  self->offered_video_meta = FALSE;
+  gst_base_transform_set_passthrough(trans, FALSE);
+  gst_ek_scaler_clear(&self->scaler);
+  return PARENT_CLASS->stop(trans);
+}
+
+static void gst_pad_border_init(GstPadBorder *self)
+{
+  self->requested = self->wanted = GST_EK_PAD_REQUEST_DEFAULTS;
+  /* That would offer upstream the padded size before the one that fits. */
+  gst_base_transform_set_prefer_passthrough(GST_BASE_TRANSFORM(self), FALSE);
+}
+
+static void gst_pad_border_class_init(GstPadBorderClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
+  GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  trans_class->stop = stop;
+  trans_class->transform_caps = transform_caps;
+  trans_class->fixate_caps = fixate_caps;
+  trans_class->propose_allocation = propose_allocation;
+  trans_class->prepare_output_buffer = prepare_output_buffer;
+  trans_class->copy_metadata = copy_metadata;
+  trans_class->transform_meta = transform_meta;
+  trans_class->src_event = src_event;
+  filter_class->snapshot = snapshot;
+  filter_class->prepare_frame = prepare_frame;
+  filter_class->input_use = input_use;
+  filter_class->process = process;
+
+  gst_ek_settings_install(object_class, EK_BORDER_CONSTANT);
+  gst_ek_settings_install_colors(object_class);
+  gst_ek_pad_request_install_properties(object_class);
+  gst_ek_picture_meta_register();
+  gst_ek_filter_class_add_pad_templates(filter_class);
+  gst_element_class_set_static_metadata(
+      GST_ELEMENT_CLASS(klass), "Border and letterbox", "Filter/Effect/Video",
+      "Adds borders to video, or letterboxes it to a size", "The gst-edgekit authors");
+}

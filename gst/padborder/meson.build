@@ -1,1 +1,9 @@
-plugin_sources += files('gstpadborder.c')
+plugin_sources += files(
+  'gstpadborder.c',
+  'layout.c',
+  'offers.c',
+  'plan.c',
+  'request.c',
+  'rimpool.c',
+  'sizes.c',
+)

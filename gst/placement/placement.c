@@ -1,6 +1,6 @@
 #include "placement.h"
 
-#include "edgekit.h"
+#include "common/settings.h"
 
 enum {
   WIDTH,
@@ -13,51 +13,40 @@ enum {
   N_PROPERTIES
 };
 
-static GType scale_get_type(void)
-{
-  static const GEnumValue values[] = {
-      {GST_EK_SCALE_NONE, "Keep the picture's size", "none"},
-      {GST_EK_SCALE_DOWN, "Shrink the picture if it does not fit", "down"},
-      {GST_EK_SCALE_FIT, "Shrink or enlarge the picture to fit", "fit"},
-      {0, NULL, NULL},
-  };
-  static gsize type;
-
-  if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GstEkScale", values));
-  return type;
-}
+static const GEnumValue scales[] = {
+    {GST_EK_SCALE_NONE, "Keep the picture's size", "none"},
+    {GST_EK_SCALE_DOWN, "Shrink the picture if it does not fit", "down"},
+    {GST_EK_SCALE_FIT, "Shrink or enlarge the picture to fit", "fit"},
+    {0},
+};
 
 void gst_ek_placement_install_properties(GObjectClass *object_class, guint first_id)
 {
   const GstEkPlacement defaults = GST_EK_PLACEMENT_DEFAULTS;
-  const GParamFlags live = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING;
-  const GParamFlags curve = live | GST_PARAM_CONTROLLABLE;
   GParamSpec *specs[N_PROPERTIES] = {
       [WIDTH] = g_param_spec_uint("width", "Width", "Width of a padded picture (0 = automatic)", 0,
-                                  EK_MAX_SIDE, defaults.width, curve),
+                                  EK_MAX_SIDE, defaults.width, GST_EK_PARAM_CURVE),
       [HEIGHT] = g_param_spec_uint("height", "Height", "Height of a padded picture (0 = automatic)",
-                                   0, EK_MAX_SIDE, defaults.height, curve),
+                                   0, EK_MAX_SIDE, defaults.height, GST_EK_PARAM_CURVE),
       [MULTIPLE] = g_param_spec_uint("multiple", "Multiple",
                                      "Round an automatic width or height up to a multiple of this",
-                                     1, EK_MAX_SIDE, defaults.multiple, live),
+                                     1, EK_MAX_SIDE, defaults.multiple, GST_EK_PARAM_LIVE),
       [HALIGN] = g_param_spec_double("halign", "Horizontal alignment",
                                      "Where the picture sits in spare width (0 = left, 1 = right)",
-                                     0, 1, defaults.halign, curve),
+                                     0, 1, defaults.halign, GST_EK_PARAM_CURVE),
       [VALIGN] = g_param_spec_double("valign", "Vertical alignment",
                                      "Where the picture sits in spare height (0 = top, 1 = bottom)",
-                                     0, 1, defaults.valign, curve),
-      [SCALE] = g_param_spec_enum("scale", "Scale",
-                                  "Resize the picture, keeping its shape, to fit width and height",
-                                  scale_get_type(), defaults.scale, live),
-      [SCALE_METHOD] =
-          g_param_spec_enum("scale-method", "Scale method", "The filter that resizes the picture",
-                            GST_TYPE_VIDEO_RESAMPLER_METHOD, defaults.scale_method, live),
+                                     0, 1, defaults.valign, GST_EK_PARAM_CURVE),
+      [SCALE] = gst_ek_param_spec_enum(
+          "scale", "Scale", "Resize the picture, keeping its shape, to fit width and height",
+          "GstEkScale", scales, defaults.scale, GST_EK_PARAM_LIVE),
+      [SCALE_METHOD] = g_param_spec_enum(
+          "scale-method", "Scale method", "The filter that resizes the picture",
+          GST_TYPE_VIDEO_RESAMPLER_METHOD, defaults.scale_method, GST_EK_PARAM_LIVE),
   };
 
   for (guint i = 0; i < N_PROPERTIES; i++)
     g_object_class_install_property(object_class, first_id + i, specs[i]);
-  gst_type_mark_as_plugin_api(scale_get_type(), 0);
 }
 
 gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value)

@@ -1,0 +1,193 @@
+#include "layout.h"
+
+#include "sizes.h"
+
+/* A layout on its way: the picture has its size, and the canvas has yet to grow. */
+typedef struct {
+  GstEkSize set; /* the axes that may not grow; 0 is free */
+  GstEkRatio par;
+  GstEkBorders borders;
+  GstEkSize picture, canvas;
+} Draft;
+
+static gboolean check_field_order(int top, const GstVideoInfo *input, GError **error)
+{
+  const int rows = gst_ek_grid(input).height;
+
+  if (rows == 1 << GST_VIDEO_FORMAT_INFO_H_SUB(input->finfo, 1) || top % rows == 0)
+    return TRUE;
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "top=%d would swap the fields of interlaced %s video; use a multiple of %d", top,
+              GST_VIDEO_INFO_NAME(input), rows);
+  return FALSE;
+}
+
+/* The one size that downstream takes on an axis, or 0. */
+static int only_size(const GstCaps *downstream, const char *field)
+{
+  int only = 0;
+
+  for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
+    int size;
+
+    if (!gst_structure_get_int(gst_caps_get_structure(downstream, i), field, &size) ||
+        (only && size != only))
+      return 0;
+    only = size;
+  }
+  return MIN(only, GST_EK_HUGE_SIDE);
+}
+
+static GstEkSize set_axes(const GstEkPlacement *placement, const GstCaps *downstream)
+{
+  if (placement->scale != GST_EK_SCALE_NONE && !placement->width && !placement->height)
+    return (GstEkSize){only_size(downstream, "width"), only_size(downstream, "height")};
+  return (GstEkSize){placement->width, placement->height};
+}
+
+/* Borders that leave no room leave 1, since 0 is no bound; the misfit shows later. */
+static GstEkSize room_for_picture(const Draft *draft)
+{
+  const GstEkSize borders = gst_ek_borders_size(draft->borders);
+
+  return (GstEkSize){draft->set.width ? MAX(draft->set.width - borders.width, 1) : 0,
+                     draft->set.height ? MAX(draft->set.height - borders.height, 1) : 0};
+}
+
+/* A scaled picture starts on the grid, so the borders before it grow to that. */
+static void size_picture(Draft *draft, GstEkScale scale, const GstVideoInfo *input)
+{
+  const GstEkSize grid = gst_ek_grid(input);
+
+  draft->picture = gst_ek_scale_to_fit(scale, input, room_for_picture(draft), draft->par);
+  if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}))
+    return;
+  draft->borders.left = gst_ek_round_up(draft->borders.left, grid.width);
+  draft->borders.top = gst_ek_round_up(draft->borders.top, grid.height);
+  draft->picture = gst_ek_scale_to_fit(scale, input, room_for_picture(draft), draft->par);
+}
+
+static GstEkSize needed_size(const Draft *draft)
+{
+  const GstEkSize borders = gst_ek_borders_size(draft->borders);
+
+  return (GstEkSize){draft->picture.width + borders.width, draft->picture.height + borders.height};
+}
+
+static GstEkSize with_set_axes(const Draft *draft, GstEkSize size)
+{
+  return (GstEkSize){draft->set.width ? draft->set.width : size.width,
+                     draft->set.height ? draft->set.height : size.height};
+}
+
+static gboolean check_axis_fits(const char *axis, int set, int needed, int picture,
+                                GstEkScale scale, GError **error)
+{
+  if (!set || needed <= set)
+    return TRUE;
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "The picture's %s of %d and borders of %d do not fit into %s=%d; make that at least "
+              "%d, or %s",
+              axis, picture, needed - picture, axis, set, needed,
+              scale == GST_EK_SCALE_NONE ? "set scale=down"
+                                         : "the borders smaller, since scale cannot shrink them");
+  return FALSE;
+}
+
+static gboolean size_canvas(Draft *draft, const GstEkPadRequest *request, GError **error)
+{
+  const GstEkPlacement *placement = &request->placement;
+  const GstEkSize needed = needed_size(draft);
+
+  if (!check_axis_fits("width", draft->set.width, needed.width, draft->picture.width,
+                       placement->scale, error) ||
+      !check_axis_fits("height", draft->set.height, needed.height, draft->picture.height,
+                       placement->scale, error))
+    return FALSE;
+
+  GstEkSize canvas = with_set_axes(draft, needed);
+  if (request->aspect.n)
+    canvas = gst_ek_grow_to_aspect(canvas, request->aspect, draft->par);
+  canvas.width = gst_ek_round_up(canvas.width, placement->multiple);
+  canvas.height = gst_ek_round_up(canvas.height, placement->multiple);
+  draft->canvas = with_set_axes(draft, canvas);
+  return TRUE;
+}
+
+static char *describe_sizes(const GstCaps *caps)
+{
+  g_autoptr(GstCaps) sizes = gst_caps_new_empty();
+
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    const GstStructure *from = gst_caps_get_structure(caps, i);
+    GstStructure *to = gst_structure_new_empty(gst_structure_get_name(from));
+
+    gst_structure_set_value(to, "width", gst_structure_get_value(from, "width"));
+    gst_structure_set_value(to, "height", gst_structure_get_value(from, "height"));
+    sizes = gst_caps_merge_structure(sizes, to);
+  }
+  return gst_caps_to_string(sizes);
+}
+
+static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GError **error)
+{
+  GstEkSize best = {0, 0};
+
+  for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
+    const GstStructure *sizes = gst_caps_get_structure(downstream, i);
+    const GstEkSize size = {
+        gst_ek_sizes_at_least(gst_structure_get_value(sizes, "width"), draft->canvas.width),
+        gst_ek_sizes_at_least(gst_structure_get_value(sizes, "height"), draft->canvas.height)};
+
+    if (size.width && size.height && gst_ek_size_equal(size, with_set_axes(draft, size)) &&
+        (!best.width || (gint64)size.width * size.height < (gint64)best.width * best.height))
+      best = size;
+  }
+  if (!best.width) {
+    g_autofree char *sizes = describe_sizes(downstream);
+
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "The %dx%d picture is padded to %dx%d, but downstream takes only %s. Nothing is "
+                "cropped: set scale=down, or a width and height that downstream takes",
+                draft->picture.width, draft->picture.height, draft->canvas.width,
+                draft->canvas.height, sizes);
+    return FALSE;
+  }
+  draft->canvas = best;
+  return TRUE;
+}
+
+static EkRect place_picture(const Draft *draft, const GstEkPlacement *placement, GstEkSize grid)
+{
+  const GstEkSize needed = needed_size(draft);
+
+  return (EkRect){draft->borders.left + gst_ek_align(draft->canvas.width - needed.width,
+                                                     placement->halign, grid.width),
+                  draft->borders.top + gst_ek_align(draft->canvas.height - needed.height,
+                                                    placement->valign, grid.height),
+                  draft->picture.width, draft->picture.height};
+}
+
+gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *request,
+                                 const GstVideoInfo *input, GstEkRatio par,
+                                 const GstCaps *downstream, GError **error)
+{
+  const GstEkPlacement *placement = &request->placement;
+  Draft draft = {.set = set_axes(placement, downstream), .par = par, .borders = request->borders};
+
+  if (!check_field_order(request->borders.top, input, error))
+    return FALSE;
+  size_picture(&draft, placement->scale, input);
+  if (!size_canvas(&draft, request, error) || !grow_to_downstream(&draft, downstream, error))
+    return FALSE;
+  *layout = (GstEkPadLayout){
+      draft.canvas,
+      {{input->width, input->height}, place_picture(&draft, placement, gst_ek_grid(input))}};
+  return TRUE;
+}
+
+gboolean gst_ek_pad_layout_adds_nothing(const GstEkPadLayout *layout)
+{
+  return gst_ek_size_equal(layout->canvas, layout->mapping.source) &&
+         !gst_ek_mapping_scales(&layout->mapping);
+}

@@ -1,0 +1,18 @@
+/* From padborder's properties and the sizes that downstream takes to the place of the picture. */
+#pragma once
+
+#include "placement/mapping.h"
+#include "request.h"
+
+typedef struct {
+  GstEkSize canvas;
+  GstEkMapping mapping;
+} GstEkPadLayout;
+
+/* `par` is the output's pixel aspect ratio. Every structure of `downstream` has a width and a
+ * height, and nothing else in it counts. */
+gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *request,
+                                 const GstVideoInfo *input, GstEkRatio par,
+                                 const GstCaps *downstream, GError **error);
+
+gboolean gst_ek_pad_layout_adds_nothing(const GstEkPadLayout *layout);

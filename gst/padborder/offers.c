@@ -1,0 +1,107 @@
+#include "offers.h"
+
+#include "sizes.h"
+
+typedef enum {
+  OFFER_EXACT,
+  OFFER_SMALLER,
+  OFFER_ANY,
+  N_OFFERS
+} Offer;
+
+typedef struct {
+  const char *field;
+  int fixed; /* the property `width` or `height` */
+  GstEkAxisRule rule;
+} Axis;
+
+static gboolean output_sizes(GValue *result, const GValue *inputs, const Axis *axis,
+                             const GstEkPadRequest *request)
+{
+  if (axis->fixed)
+    g_value_set_int(g_value_init(result, G_TYPE_INT), axis->fixed);
+  else if (request->placement.scale != GST_EK_SCALE_NONE || request->aspect.n)
+    gst_ek_sizes_up_to(result, G_MAXINT); /* it depends on the other axis */
+  else
+    return gst_ek_sizes_transform(result, inputs, axis->rule, GST_PAD_SINK);
+  return TRUE;
+}
+
+static gboolean input_sizes(GValue *result, const GValue *outputs, const Axis *axis)
+{
+  if (!axis->fixed)
+    return gst_ek_sizes_transform(result, outputs, axis->rule, GST_PAD_SRC);
+  if (axis->fixed <= axis->rule.border)
+    return FALSE;
+  g_value_set_int(g_value_init(result, G_TYPE_INT), axis->fixed - axis->rule.border);
+  return TRUE;
+}
+
+static gboolean offer_axis(GstStructure *structure, const Axis *axis, Offer offer,
+                           const GstEkPadRequest *request, GstPadDirection from)
+{
+  const GValue *given = gst_structure_get_value(structure, axis->field);
+  GValue sizes = G_VALUE_INIT;
+
+  if (offer == OFFER_ANY)
+    gst_ek_sizes_up_to(&sizes, G_MAXINT);
+  else if (from == GST_PAD_SINK ? !output_sizes(&sizes, given, axis, request)
+                                : !input_sizes(&sizes, given, axis))
+    return FALSE;
+
+  if (offer == OFFER_SMALLER) {
+    const int largest = gst_ek_sizes_largest(&sizes);
+
+    g_value_unset(&sizes);
+    gst_ek_sizes_up_to(&sizes, largest);
+  }
+  gst_structure_take_value(structure, axis->field, &sizes);
+  return TRUE;
+}
+
+static GstCaps *make_offer(Offer offer, const GstEkPadRequest *request, GstPadDirection from,
+                           const GstCaps *caps)
+{
+  const GstEkPlacement *placement = &request->placement;
+  const GstEkSize borders = gst_ek_borders_size(request->borders);
+  const Axis across = {"width", placement->width, {borders.width, placement->multiple}};
+  const Axis down = {"height", placement->height, {borders.height, placement->multiple}};
+  GstCaps *result = gst_caps_new_empty();
+
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(caps, i));
+
+    if (offer == OFFER_ANY && (from == GST_PAD_SINK || placement->scale != GST_EK_SCALE_NONE))
+      gst_structure_remove_field(structure, "pixel-aspect-ratio");
+    if (offer_axis(structure, &across, offer, request, from) &&
+        offer_axis(structure, &down, offer, request, from))
+      result =
+          gst_caps_merge_structure_full(result, g_steal_pointer(&structure),
+                                        gst_caps_features_copy(gst_caps_get_features(caps, i)));
+  }
+  return result;
+}
+
+static gboolean is_offered(Offer offer, const GstEkPadRequest *request, GstPadDirection from)
+{
+  if (from == GST_PAD_SINK)
+    return offer != OFFER_SMALLER;
+  return offer == OFFER_ANY || request->placement.scale == GST_EK_SCALE_NONE;
+}
+
+GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from,
+                            const GstCaps *caps, GstCaps *filter)
+{
+  GstCaps *result = gst_caps_new_empty();
+
+  /* Each offer is filtered on its own, or the filter's order would outrank theirs. */
+  for (Offer offer = 0; offer < N_OFFERS; offer++) {
+    if (!is_offered(offer, request, from))
+      continue;
+    g_autoptr(GstCaps) sizes = make_offer(offer, request, from, caps);
+    result = gst_caps_merge(
+        result, filter ? gst_caps_intersect_full(filter, sizes, GST_CAPS_INTERSECT_FIRST)
+                       : gst_caps_ref(sizes));
+  }
+  return result;
+}

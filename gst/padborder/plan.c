@@ -1,0 +1,143 @@
+#include "plan.h"
+
+#include "common/format.h"
+
+#define PAR "pixel-aspect-ratio"
+
+static GstCaps *refuse_caps(GError **error, const char *problem, const GstCaps *caps)
+{
+  g_autofree char *text = gst_caps_to_string(caps);
+
+  g_set_error(error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, "%s: %s", problem, text);
+  return NULL;
+}
+
+/* The input at all the sizes that downstream takes. */
+static GstCaps *query_downstream(GstPad *srcpad, const GstCaps *input, gboolean may_reshape)
+{
+  g_autoptr(GstCaps) any_size = gst_caps_copy(input);
+
+  gst_caps_set_simple(any_size, "width", GST_TYPE_INT_RANGE, 1, G_MAXINT, "height",
+                      GST_TYPE_INT_RANGE, 1, G_MAXINT, NULL);
+  if (may_reshape)
+    gst_structure_remove_field(gst_caps_get_structure(any_size, 0), PAR);
+
+  g_autoptr(GstCaps) answer = gst_pad_peer_query_caps(srcpad, any_size);
+  return gst_caps_intersect_full(answer, any_size, GST_CAPS_INTERSECT_FIRST);
+}
+
+static GstEkRatio nearest_par(const GstStructure *offer, GstEkRatio par)
+{
+  g_autoptr(GstStructure) fixed = gst_structure_copy(offer);
+
+  if (gst_structure_has_field(fixed, PAR)) {
+    gst_structure_fixate_field_nearest_fraction(fixed, PAR, par.n, par.d);
+    gst_structure_get_fraction(fixed, PAR, &par.n, &par.d);
+  }
+  return par;
+}
+
+static gboolean takes_par(GstCapsFeatures *features, GstStructure *offer, gpointer data)
+{
+  const GstEkRatio *par = data;
+  const GstEkRatio nearest = nearest_par(offer, *par);
+
+  return (gint64)nearest.n * par->d == (gint64)par->n * nearest.d;
+}
+
+/* The input's pixel aspect ratio, unless no part of downstream takes it. */
+static GstEkRatio choose_par(const GstCaps *downstream, const GstVideoInfo *input)
+{
+  GstEkRatio par = {GST_VIDEO_INFO_PAR_N(input), GST_VIDEO_INFO_PAR_D(input)};
+
+  for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
+    if (takes_par(NULL, gst_caps_get_structure(downstream, i), &par))
+      return par;
+  }
+  return nearest_par(gst_caps_get_structure(downstream, 0), par);
+}
+
+static GstCaps *output_caps(GstCaps *downstream, const GstVideoInfo *input,
+                            const GstEkPadLayout *layout, GstEkRatio par)
+{
+  g_autoptr(GstCaps) size =
+      gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT, layout->canvas.width, "height",
+                          G_TYPE_INT, layout->canvas.height, NULL);
+  gst_caps_set_features(size, 0, gst_caps_features_new_any());
+
+  GstCaps *caps = gst_caps_make_writable(
+      gst_caps_truncate(gst_caps_intersect_full(downstream, size, GST_CAPS_INTERSECT_FIRST)));
+  GstStructure *structure = gst_caps_get_structure(caps, 0);
+
+  gst_structure_set(structure, PAR, GST_TYPE_FRACTION, par.n, par.d, NULL);
+  if (gst_structure_has_field(structure, "interlace-mode"))
+    gst_structure_fixate_field_string(structure, "interlace-mode",
+                                      gst_video_interlace_mode_to_string(input->interlace_mode));
+  gst_ek_keep_colorimetry(structure, input);
+  return gst_caps_fixate(caps);
+}
+
+/* Each field has chroma rows of its own, but GStreamer's layout for P010 and its kin only has room
+ * for those of a progressive frame. */
+static gboolean check_room_for_fields(const GstCaps *output, GError **error)
+{
+  GstVideoInfo info;
+
+  if (!gst_video_info_from_caps(&info, output) || gst_ek_grid(&info).height != 4 ||
+      info.height % 4 != 2 || info.finfo->n_planes != 2 ||
+      info.size - info.offset[1] > (gsize)info.stride[1] * info.height / 2)
+    return TRUE;
+  g_set_error(
+      error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "Interlaced %s cannot have a height of %d; make it a multiple of 4, as with multiple=4",
+      GST_VIDEO_INFO_NAME(&info), info.height);
+  return FALSE;
+}
+
+/* With nothing to add, the caps go on untouched if downstream takes them. */
+static gboolean passes_through(const GstEkPadLayout *layout, GstCaps *input, GstCaps *output,
+                               GstPad *srcpad)
+{
+  return gst_ek_pad_layout_adds_nothing(layout) && gst_caps_is_subset(output, input) &&
+         gst_pad_peer_query_accept_caps(srcpad, input);
+}
+
+GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request, GstCaps *input,
+                         GstPad *srcpad, GError **error)
+{
+  const gboolean may_scale = request->placement.scale != GST_EK_SCALE_NONE;
+  GstVideoInfo info;
+
+  if (!gst_video_info_from_caps(&info, input))
+    return refuse_caps(error, "These caps do not describe a video frame", input);
+  if (may_scale && gst_ek_caps_are_cuda(input)) {
+    g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+                "scale does not work on CUDA memory; set scale=none and put cudascale before "
+                "padborder");
+    return NULL;
+  }
+
+  g_autoptr(GstCaps) downstream =
+      gst_caps_make_writable(query_downstream(srcpad, input, may_scale));
+  if (gst_caps_is_empty(downstream))
+    return refuse_caps(error,
+                       "Only the size and, with scale, the " PAR " can change, but downstream "
+                       "takes no size of",
+                       input);
+
+  GstEkRatio par = choose_par(downstream, &info);
+  gst_caps_filter_and_map_in_place(downstream, takes_par, &par);
+  if (!gst_ek_pad_layout_solve(layout, request, &info, par, downstream, error) ||
+      !gst_ek_check_size(GST_VIDEO_INFO_FORMAT(&info), layout->canvas.width, layout->canvas.height,
+                         1, error))
+    return NULL;
+
+  g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);
+  if (passes_through(layout, input, output, srcpad))
+    return gst_caps_ref(input);
+  if (!check_room_for_fields(output, error))
+    return NULL;
+  if (!gst_pad_peer_query_accept_caps(srcpad, output))
+    return refuse_caps(error, "Downstream does not accept the padded frames", output);
+  return g_steal_pointer(&output);
+}

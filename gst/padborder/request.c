@@ -1,0 +1,89 @@
+#include "request.h"
+
+#include "common/settings.h"
+
+enum {
+  PROP_LEFT = GST_EK_PROP_FIRST_FREE,
+  PROP_TOP,
+  PROP_RIGHT,
+  PROP_BOTTOM,
+  PROP_BORDERS,
+  PROP_ASPECT_RATIO,
+  PROP_FIRST_PLACEMENT,
+};
+
+#define N_SIDES 4
+
+static void install_side(GObjectClass *object_class, guint id, const char *name, const char *nick,
+                         const char *blurb)
+{
+  g_object_class_install_property(
+      object_class, id,
+      g_param_spec_uint(name, nick, blurb, 0, EK_MAX_SIDE, 0, GST_EK_PARAM_CURVE));
+}
+
+void gst_ek_pad_request_install_properties(GObjectClass *object_class)
+{
+  install_side(object_class, PROP_LEFT, "left", "Left", "Pixels to add on the left");
+  install_side(object_class, PROP_TOP, "top", "Top", "Pixels to add above");
+  install_side(object_class, PROP_RIGHT, "right", "Right", "Pixels to add on the right");
+  install_side(object_class, PROP_BOTTOM, "bottom", "Bottom", "Pixels to add below");
+  g_object_class_install_property(
+      object_class, PROP_BORDERS,
+      gst_param_spec_array("borders", "Borders", "<left, top, right, bottom> in one change",
+                           g_param_spec_int("side", "Side", "Pixels to add", 0, EK_MAX_SIDE, 0,
+                                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS),
+                           GST_EK_PARAM_LIVE));
+  g_object_class_install_property(
+      object_class, PROP_ASPECT_RATIO,
+      gst_param_spec_fraction("aspect-ratio", "Aspect ratio",
+                              "Grow an automatic width or height to this display aspect ratio "
+                              "(0/1 = off)",
+                              0, 1, G_MAXINT, 1, 0, 1, GST_EK_PARAM_LIVE));
+  gst_ek_placement_install_properties(object_class, PROP_FIRST_PLACEMENT);
+}
+
+static int *nth_side(GstEkBorders *borders, guint index)
+{
+  int *const sides[N_SIDES] = {&borders->left, &borders->top, &borders->right, &borders->bottom};
+
+  return sides[index];
+}
+
+gboolean gst_ek_pad_request_set(GstEkPadRequest *request, guint id, const GValue *value)
+{
+  if (id < PROP_BORDERS) {
+    *nth_side(&request->borders, id - PROP_LEFT) = (int)g_value_get_uint(value);
+  } else if (id == PROP_BORDERS) {
+    if (gst_value_array_get_size(value) != N_SIDES)
+      return FALSE;
+    for (guint i = 0; i < N_SIDES; i++)
+      *nth_side(&request->borders, i) = g_value_get_int(gst_value_array_get_value(value, i));
+  } else if (id == PROP_ASPECT_RATIO) {
+    request->aspect = (GstEkRatio){gst_value_get_fraction_numerator(value),
+                                   gst_value_get_fraction_denominator(value)};
+  } else {
+    gst_ek_placement_set_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
+  }
+  return TRUE;
+}
+
+void gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value)
+{
+  GstEkBorders borders = request->borders;
+
+  if (id < PROP_BORDERS) {
+    g_value_set_uint(value, *nth_side(&borders, id - PROP_LEFT));
+  } else if (id == PROP_BORDERS) {
+    for (guint i = 0; i < N_SIDES; i++) {
+      GValue side = G_VALUE_INIT;
+
+      g_value_set_int(g_value_init(&side, G_TYPE_INT), *nth_side(&borders, i));
+      gst_value_array_append_and_take_value(value, &side);
+    }
+  } else if (id == PROP_ASPECT_RATIO) {
+    gst_value_set_fraction(value, request->aspect.n, request->aspect.d);
+  } else {
+    gst_ek_placement_get_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
+  }
+}

@@ -1,0 +1,114 @@
+/* Letterboxing: the converter's picture with the reference's rim around it. */
+#include "checks.h"
+
+static GstBuffer *convert(const GstVideoInfo *to, const GstVideoInfo *from, GstBuffer *input,
+                          GstVideoResamplerMethod method)
+{
+  GstVideoConverter *converter = gst_video_converter_new(
+      from, to,
+      gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
+                        GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
+                        GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
+                        GST_VIDEO_DITHER_NONE, NULL));
+  GstBuffer *output = frame_new(to, 0);
+  GstVideoFrame src, dst;
+
+  fail_unless(gst_video_frame_map(&src, from, input, GST_MAP_READ));
+  fail_unless(gst_video_frame_map(&dst, to, output, GST_MAP_WRITE));
+  gst_video_converter_frame(converter, &src, &dst);
+  gst_video_frame_unmap(&dst);
+  gst_video_frame_unmap(&src);
+  gst_video_converter_free(converter);
+  return output;
+}
+
+static void check_letterbox(const GstVideoInfo *info, const char *settings)
+{
+  GstHarness *rig = rig_new("padborder scale=fit " SOME_VALUES " %s", settings);
+  g_autoptr(GstBuffer) input = frame_new_random(info, 1);
+  g_autoptr(GstBuffer) restrided = frame_restride(info, input);
+
+  rig_set_input(rig, info);
+  /* There are as many methods as modes. */
+  for (int i = 0; i < 2 * N_MODES; i++) {
+    rig_set(rig, "border-mode=%d scale-method=%d", i / 2, i / 2);
+    g_autoptr(GstBuffer) output = rig_process(rig, i % 2 ? restrided : input);
+    const EkRect picture = meta_picture(output);
+    const GstVideoInfo scaled_info =
+        video_info(GST_VIDEO_INFO_NAME(info), picture.width, picture.height, NULL);
+    g_autoptr(GstBuffer) scaled = convert(&scaled_info, info, input, i / 2);
+
+    assert_padded(rig, output, &scaled_info, scaled, picture.x, picture.y, i / 2);
+  }
+  gst_harness_teardown(rig);
+}
+
+GST_START_TEST(every_format_equals_the_converter)
+{
+  const GstVideoInfo wide = video_info(format_name(__i__), 45, 19, NULL);
+  const GstVideoInfo tall = video_info(format_name(__i__), 8, 12, NULL);
+
+  check_letterbox(&wide, "width=27 height=23 left=1");
+  check_letterbox(&tall, "width=32 height=30");
+}
+GST_END_TEST
+
+static void fill_field(const EkImage *frame, int field, guint value)
+{
+  const EkImage view = field_view(frame, field);
+  const EkBorderParams flat = {.color = {{value, value, value, value}}};
+
+  ref_copy_with_border(&view, NULL, 0, 0, &flat);
+}
+
+GST_START_TEST(fields_are_scaled_apart)
+{
+  static const char *const formats[] = {"I420", "NV12", "YUY2", "RGB", "GRAY8"};
+  const GstVideoInfo info =
+      video_info(formats[__i__], 32, 21 + __i__, "interlace-mode=interleaved");
+  GstHarness *rig = rig_new("padborder scale=fit width=20 height=24 border-mode=replicate");
+  GstBuffer *input = frame_new(&info, 0);
+  const EkImage in_view = frame_view(&info, input);
+
+  fill_field(&in_view, 0, 200);
+  fill_field(&in_view, 1, 50);
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, input);
+  const GstVideoInfo out_info = rig_output_info(rig);
+  const EkImage view = frame_view(&out_info, output);
+
+  /* The converter's fixed-point taps may be off by one. */
+  for (int c = 0; c < view.format.n_components; c++)
+    for (int y = 0; y < ref_height(&view, c); y++)
+      fail_unless(abs((int)ref_get(&view, c, 3, y) - (y % 2 ? 50 : 200)) <= 1);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(the_usual_letterbox_works_as_typed)
+{
+  g_autoptr(GstSample) sample = play_to_sample(
+      "videotestsrc num-buffers=1 ! padborder width=640 height=640 scale=fit "
+      "border-color=0xff727272 ! videoconvert ! video/x-raw,format=RGB ! fakesink name=sink");
+  const GstVideoInfo info = video_info("RGB", 640, 640, NULL);
+  const EkImage view = frame_view(&info, gst_sample_get_buffer(sample));
+
+  assert_rect(meta_picture(gst_sample_get_buffer(sample)), 0, 80, 640, 480);
+  for (int c = 0; c < 3; c++)
+    fail_unless_equals_int(ref_get(&view, c, 639, 79), 114);
+}
+GST_END_TEST
+
+static Suite *scaling_suite(void)
+{
+  Suite *suite = suite_create("padborder-scaling");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, every_format_equals_the_converter, 0, N_FORMATS);
+  tcase_add_loop_test(tests, fields_are_scaled_apart, 0, 5);
+  tcase_add_test(tests, the_usual_letterbox_works_as_typed);
+  return suite;
+}
+
+GST_CHECK_MAIN(scaling)
