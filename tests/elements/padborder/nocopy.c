@@ -74,8 +74,9 @@ static const guint8 *address_of(GstBuffer *buffer)
   GstMapInfo map;
 
   fail_unless(gst_buffer_map(buffer, &map, GST_MAP_READ));
+  const guint8 *address = map.data;
   gst_buffer_unmap(buffer, &map);
-  return map.data;
+  return address;
 }
 
 /* Gives the input away and checks the result. TRUE if it lies in the input's memory. */
