@@ -13,21 +13,23 @@ struct _GstEkRimPool {
 
 G_DEFINE_TYPE(GstEkRimPool, gst_ek_rim_pool, GST_TYPE_VIDEO_BUFFER_POOL)
 
+#define PARENT_CLASS GST_BUFFER_POOL_CLASS(gst_ek_rim_pool_parent_class)
+
 static gsize picture_offset(const GstVideoInfo *output, EkRect picture, guint plane)
 {
   return output->offset[plane] +
          gst_ek_plane_offset(output->finfo, plane, output->stride[plane], picture.x, picture.y);
 }
 
+static const GstVideoAlignment no_alignment;
+
 static gboolean wants_alignment(GstStructure *config)
 {
   GstVideoAlignment wanted;
-  GstVideoAlignment none;
 
-  gst_video_alignment_reset(&none);
   return gst_buffer_pool_config_has_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT) &&
          gst_buffer_pool_config_get_video_alignment(config, &wanted) &&
-         memcmp(&wanted, &none, sizeof none) != 0;
+         memcmp(&wanted, &no_alignment, sizeof wanted) != 0;
 }
 
 static gboolean is_the_picture(const GstEkRimPool *self, const GstCaps *caps)
@@ -49,25 +51,29 @@ static gboolean rim_pool_set_config(GstBufferPool *pool, GstStructure *config)
       is_the_picture(self, caps) &&
       gst_buffer_pool_config_has_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META) &&
       !wants_alignment(config);
-  if (self->with_rim) {
-    /* The spare row is for those who write stride * height bytes from the picture's corner. */
-    const guint frame_size = (guint)self->output.size + self->output.stride[0];
+  if (!self->with_rim)
+    return PARENT_CLASS->set_config(pool, config);
 
-    gst_structure_set(config, "size", G_TYPE_UINT, MAX(size, frame_size), NULL);
-  }
-  return GST_BUFFER_POOL_CLASS(gst_ek_rim_pool_parent_class)->set_config(pool, config);
+  /* The spare row is for those who write stride * height bytes from the picture's corner. */
+  const guint frame_size = (guint)self->output.size + self->output.stride[0];
+  gst_structure_set(config, "size", G_TYPE_UINT, MAX(size, frame_size), NULL);
+  const gboolean accepted = PARENT_CLASS->set_config(pool, config);
+
+  /* The parent may write an alignment of its own, which the next call would take for a wish. */
+  gst_buffer_pool_config_set_video_alignment(config, &no_alignment);
+  return accepted;
 }
 
 static GstFlowReturn rim_pool_alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
                                            GstBufferPoolAcquireParams *params)
 {
   const GstEkRimPool *self = GST_EK_RIM_POOL(pool);
-  const GstFlowReturn flow =
-      GST_BUFFER_POOL_CLASS(gst_ek_rim_pool_parent_class)->alloc_buffer(pool, buffer, params);
+  const GstFlowReturn flow = PARENT_CLASS->alloc_buffer(pool, buffer, params);
 
   if (flow == GST_FLOW_OK && self->with_rim) {
     GstVideoMeta *meta = gst_buffer_get_video_meta(*buffer);
 
+    meta->alignment = no_alignment;
     for (guint p = 0; p < meta->n_planes; p++) {
       meta->offset[p] = picture_offset(&self->output, self->picture, p);
       meta->stride[p] = self->output.stride[p];
