@@ -284,6 +284,7 @@ static EkStatus pad_field(GstPadBorder *self, const EkImage *dst, const EkImage 
   picture.y /= n_fields;
   if (gst_ek_mapping_scales(&self->layout.mapping)) {
     picture.height /= n_fields;
+    self->scaler.n_threads = gst_ek_engine_thread_count(&self->parent.engine);
     gst_ek_scaler_run(&self->scaler, &GST_VIDEO_FILTER(self)->in_info,
                       self->wanted.placement.scale_method, dst, picture, src);
   } else if (self->picture_is_in_output) {

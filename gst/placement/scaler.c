@@ -38,26 +38,43 @@ static gboolean same_picture(const GstVideoInfo *a, const GstVideoInfo *b)
          gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry);
 }
 
+/* The converter resamples deep 4:2:0 chroma band by band, so there threads would change pixels. */
+static guint usable_threads(const GstVideoFormatInfo *format, guint n_threads)
+{
+  return format->h_sub[1] && format->depth[0] > 8 ? 1 : MAX(n_threads, 1);
+}
+
+static GstVideoConverter *new_converter(const GstEkConversion *conversion)
+{
+  GstStructure *options = gst_structure_new_empty("options");
+
+  gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
+                    GST_TYPE_VIDEO_RESAMPLER_METHOD, conversion->method, NULL);
+  gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
+                    GST_VIDEO_DITHER_NONE, NULL);
+  gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, conversion->n_threads,
+                    NULL);
+  return gst_video_converter_new(&conversion->from, &conversion->to, options);
+}
+
 static GstVideoConverter *converter_for(GstEkScaler *scaler, const GstVideoInfo *from,
                                         const GstVideoInfo *to, GstVideoResamplerMethod method)
 {
+  const guint n_threads = usable_threads(from->finfo, scaler->n_threads);
+
   for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++) {
     const GstEkConversion *kept = &scaler->conversions[i];
 
-    if (kept->converter && kept->method == method && same_picture(&kept->from, from) &&
-        same_picture(&kept->to, to))
+    if (kept->converter && kept->method == method && kept->n_threads == n_threads &&
+        same_picture(&kept->from, from) && same_picture(&kept->to, to))
       return kept->converter;
   }
 
   GstEkConversion *slot = &scaler->conversions[scaler->oldest];
-  GstStructure *options = gst_structure_new(
-      "options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD, GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
-      GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE,
-      NULL);
-
   scaler->oldest = (scaler->oldest + 1) % G_N_ELEMENTS(scaler->conversions);
   g_clear_pointer(&slot->converter, gst_video_converter_free);
-  *slot = (GstEkConversion){*from, *to, method, gst_video_converter_new(from, to, options)};
+  *slot = (GstEkConversion){*from, *to, method, n_threads, NULL};
+  slot->converter = new_converter(slot);
   return slot->converter;
 }
 

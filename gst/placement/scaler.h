@@ -7,12 +7,14 @@
 typedef struct {
   GstVideoInfo from, to;
   GstVideoResamplerMethod method;
+  guint n_threads;
   GstVideoConverter *converter;
 } GstEkConversion;
 
 /* Starts as all zeros. Setting a converter up is slow, so it keeps those of a frame and of its two
  * fields, which may differ in height. */
 typedef struct {
+  guint n_threads; /* the owner may set this before any run; 0 is taken as 1 */
   GstEkConversion conversions[3];
   guint oldest;
 } GstEkScaler;

@@ -53,6 +53,21 @@ GST_START_TEST(every_format_equals_the_converter)
 }
 GST_END_TEST
 
+/* The converter gives each thread at least 200 rows. */
+GST_START_TEST(threads_change_nothing)
+{
+  const GstVideoInfo info = video_info(format_name(__i__), 24, 804, NULL);
+  GstHarness *rig = rig_new("padborder scale=fit height=362");
+  g_autoptr(GstBuffer) alone = process_random(rig, &info);
+  const GstVideoInfo out_info = rig_output_info(rig);
+
+  rig_set(rig, "n-threads=4");
+  g_autoptr(GstBuffer) together = process_random(rig, &info);
+  assert_frames_equal(&out_info, together, alone);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 static void fill_field(const EkImage *frame, int field, guint value)
 {
   const EkImage view = field_view(frame, field);
@@ -106,6 +121,7 @@ static Suite *scaling_suite(void)
 
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, every_format_equals_the_converter, 0, N_FORMATS);
+  tcase_add_loop_test(tests, threads_change_nothing, 0, N_FORMATS);
   tcase_add_loop_test(tests, fields_are_scaled_apart, 0, 5);
   tcase_add_test(tests, the_usual_letterbox_works_as_typed);
   return suite;
