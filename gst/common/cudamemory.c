@@ -226,8 +226,8 @@ gboolean gst_ek_cuda_map(GstEkCuda *cuda, GstEkFrame *frame, const GstVideoInfo 
 {
   GstCudaMemory *memory = memory_in_context(buffer, cuda->work_context);
 
-  /* Any other memory goes through the host. */
-  if (!memory)
+  /* These go through the host, and the kernel layer copies them up and down. */
+  if (!memory || gst_ek_needs_extra_chroma_row(info, buffer))
     return gst_ek_frame_map(cuda->element, frame, info, buffer, flags);
   if (!gst_ek_frame_map(cuda->element, frame, info, buffer, flags | GST_MAP_CUDA))
     return FALSE;

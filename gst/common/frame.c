@@ -23,6 +23,12 @@ EkImage gst_ek_image_field(const EkImage *image, int field, int n_fields)
   return view;
 }
 
+gboolean gst_ek_needs_extra_chroma_row(const GstVideoInfo *info, const GstBuffer *buffer)
+{
+  return gst_ek_field_count(info, buffer) == 2 && info->finfo->h_sub[GST_VIDEO_COMP_U] > 0 &&
+         info->height % 4 == 2;
+}
+
 gboolean gst_ek_has_default_layout(const GstVideoInfo *info, GstBuffer *buffer)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
@@ -51,18 +57,31 @@ static Rows plane_rows(const GstEkFrame *frame, guint plane)
     const gint64 columns = GST_VIDEO_FORMAT_INFO_SCALE_WIDTH(finfo, c, width);
     rows.row_size = MAX(rows.row_size, columns * finfo->pixel_stride[c]);
     rows.count = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(finfo, c, height);
-    if (frame->n_fields == 2 && finfo->h_sub[c] && height % 4 == 2)
-      rows.count++;
   }
   return rows;
 }
 
-static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint plane)
+/* Where a plane starts in its mapped memory, and that memory's size. FALSE for a meta with a map
+ * function of its own, which may point anywhere and tells no size. */
+static gboolean locate_plane(const GstEkFrame *frame, guint plane, gint64 *offset, gint64 *size)
 {
   const GstMapInfo *map = &frame->video.map[frame->video.meta ? plane : 0];
-  const Rows rows = plane_rows(frame, plane);
-  const gint64 offset = rows.top - (gint64)(guintptr)map->data, size = (gint64)map->size;
+
+  *offset = plane_rows(frame, plane).top - (gint64)(guintptr)map->data;
+  *size = (gint64)map->size;
+  return *offset >= 0 && *offset < *size;
+}
+
+static gboolean rows_fit(Rows rows, gint64 offset, gint64 size)
+{
   const gint64 last = offset + (rows.count - 1) * rows.stride;
+  return last >= 0 && MAX(offset, last) + rows.row_size <= size;
+}
+
+static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint plane)
+{
+  const Rows rows = plane_rows(frame, plane);
+  gint64 offset, size;
 
   if (rows.count > 1 && ABS(rows.stride) < rows.row_size) {
     GST_EK_ERROR(element, STREAM, FORMAT,
@@ -70,11 +89,7 @@ static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint
                  plane, (int)rows.stride, (int)rows.row_size);
     return FALSE;
   }
-  /* A meta with a map function of its own may point anywhere, and then tells no size. */
-  if (offset < 0 || offset >= size)
-    return TRUE;
-
-  if (last < 0 || MAX(offset, last) + rows.row_size > size) {
+  if (locate_plane(frame, plane, &offset, &size) && !rows_fit(rows, offset, size)) {
     GST_EK_ERROR(element, STREAM, FORMAT,
                  "The buffer is too small: plane %u has %d rows of %d bytes with stride %d at "
                  "offset %" G_GINT64_FORMAT ", in a memory of %" G_GINT64_FORMAT " bytes",
@@ -84,23 +99,67 @@ static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint
   return TRUE;
 }
 
-/* A layout made for progressive video may start a plane where the fields' last chroma row is. */
-static gboolean check_last_row(GstElement *element, const GstEkFrame *frame, guint plane)
+/* The extra chroma row ========================================================================= */
+
+static gboolean has_extra_row(const GstEkFrame *frame, guint plane)
 {
-  const Rows rows = plane_rows(frame, plane);
-  const gint64 last = rows.top + (rows.count - 1) * rows.stride;
+  Rows rows = plane_rows(frame, plane);
+  const gint64 extra = rows.top + rows.count++ * rows.stride;
+  gint64 offset, size;
 
   for (guint other = 0; other < GST_VIDEO_FRAME_N_PLANES(&frame->video); other++) {
-    if (other != plane && rows.count > 1 && plane_rows(frame, other).top == last) {
-      GST_EK_ERROR(element, STREAM, FORMAT,
-                   "Plane %u needs %d rows, but plane %u starts in the last; interlaced 4:2:0 "
-                   "video in this layout needs a height that is a multiple of 4",
-                   plane, (int)rows.count, other);
+    const Rows others = plane_rows(frame, other);
+    const gint64 end = others.top + (others.count - 1) * others.stride;
+    if (extra + rows.row_size > MIN(others.top, end) &&
+        extra < MAX(others.top, end) + others.row_size)
       return FALSE;
-    }
   }
-  return TRUE;
+  return locate_plane(frame, plane, &offset, &size) && rows_fit(rows, offset, size);
 }
+
+static gboolean has_extra_rows(const GstEkFrame *frame)
+{
+  const GstVideoFormatInfo *finfo = frame->video.info.finfo;
+
+  /* Where CUDA memory has room for them, nothing uploads them. */
+  return !gst_memory_is_type(gst_buffer_peek_memory(frame->video.buffer, 0), "gst.cuda.memory") &&
+         has_extra_row(frame, finfo->plane[GST_VIDEO_COMP_U]) &&
+         has_extra_row(frame, finfo->plane[GST_VIDEO_COMP_V]);
+}
+
+static void point_at_planes(GstEkFrame *frame)
+{
+  for (guint p = 0; p < GST_VIDEO_FRAME_N_PLANES(&frame->video); p++)
+    frame->image.planes[p] = (EkPlane){frame->video.data[p], frame->video.info.stride[p]};
+}
+
+/* Moves the view to a taller copy, whose extra rows repeat the last ones of their field. */
+static void use_taller_copy(GstEkFrame *frame, const GstVideoInfo *info)
+{
+  GstVideoInfo taller;
+
+  gst_video_info_set_format(&taller, GST_VIDEO_INFO_FORMAT(info), info->width, info->height + 2);
+  taller.height = info->height;
+  g_autoptr(GstBuffer) copy = gst_buffer_new_allocate(NULL, taller.size, NULL);
+  gst_buffer_copy_into(copy, frame->video.buffer, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+
+  frame->original = frame->video;
+  frame->original.info.width = info->width;
+  frame->original.info.height = info->height;
+  gst_video_frame_map(&frame->video, &taller, copy, GST_MAP_READWRITE);
+  gst_video_frame_copy(&frame->video, &frame->original);
+  point_at_planes(frame);
+
+  for (int c = GST_VIDEO_COMP_U; c <= GST_VIDEO_COMP_V; c++) {
+    const guint plane = info->finfo->plane[c];
+    const Rows rows = plane_rows(frame, plane);
+    guint8 *top = frame->video.data[plane];
+    memcpy(top + rows.count * rows.stride, top + MAX(rows.count - 2, 0) * rows.stride,
+           rows.row_size);
+  }
+}
+
+/* Mapping ====================================================================================== */
 
 /* gst_video_frame_map() answers these faults with a critical, or with no reason. */
 static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer)
@@ -144,11 +203,10 @@ static void report_unmappable(GstElement *element, GstBuffer *buffer)
 gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideoInfo *info,
                           GstBuffer *buffer, GstMapFlags flags)
 {
-  const guint n_planes = GST_VIDEO_INFO_N_PLANES(info);
-
   *frame = (GstEkFrame){
       .image = {.format = gst_ek_format(info->finfo), .width = info->width, .height = info->height},
-      .n_fields = gst_ek_field_count(info, buffer)};
+      .n_fields = gst_ek_field_count(info, buffer),
+      .flags = flags};
   if (!check_buffer(element, info, buffer))
     return FALSE;
   if (!gst_video_frame_map(&frame->video, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
@@ -156,18 +214,24 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
     return FALSE;
   }
 
-  for (guint p = 0; p < n_planes; p++)
-    frame->image.planes[p] = (EkPlane){frame->video.data[p], frame->video.info.stride[p]};
-  for (guint p = 0; p < n_planes; p++) {
-    if (!check_extent(element, frame, p) || !check_last_row(element, frame, p)) {
+  point_at_planes(frame);
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(info); p++) {
+    if (!check_extent(element, frame, p)) {
       gst_ek_frame_unmap(frame);
       return FALSE;
     }
   }
+  if (gst_ek_needs_extra_chroma_row(info, buffer) && !has_extra_rows(frame))
+    use_taller_copy(frame, info);
   return TRUE;
 }
 
 void gst_ek_frame_unmap(GstEkFrame *frame)
 {
+  if (frame->original.buffer) {
+    if (frame->flags & GST_MAP_WRITE)
+      gst_video_frame_copy(&frame->original, &frame->video);
+    gst_video_frame_unmap(&frame->original);
+  }
   gst_video_frame_unmap(&frame->video);
 }

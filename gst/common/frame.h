@@ -7,6 +7,10 @@ typedef struct {
   GstVideoFrame video;
   EkImage image; /* the whole frame, at the size in the caps */
   int n_fields;
+
+  /*< private >*/
+  GstMapFlags flags;
+  GstVideoFrame original; /* mapped if `video` is a copy of it */
 } GstEkFrame;
 
 /* Elements call gst_ek_engine_map(), which knows where the frame should be. This posts an error if
@@ -19,9 +23,12 @@ void gst_ek_frame_unmap(GstEkFrame *frame);
 /* 2 for interleaved video, and for a flagged buffer of mixed video; otherwise 1. */
 int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer);
 
+/* As in GStreamer, each field of 4:2:0 has its own chroma rows, rounded up, so a height of 6 takes
+ * 4 of them. A buffer that lacks the last one is mapped through a copy, on the host. */
+gboolean gst_ek_needs_extra_chroma_row(const GstVideoInfo *info, const GstBuffer *buffer);
+
 /* Rows `field`, `field + n_fields` and so on of every plane. An image of one row is both of its
- * fields. As in GStreamer, each field of 4:2:0 has its own chroma rows, rounded up: a height of 6
- * takes 4 of them, which mapping has checked. */
+ * fields. */
 EkImage gst_ek_image_field(const EkImage *image, int field, int n_fields);
 
 /* Whether the buffer reads the same without its GstVideoMeta. */
