@@ -1,9 +1,332 @@
-/* Placeholder: the element is not written yet. */
+/* nonlinearfilter: the median, minimum, maximum or any percentile under a mask. */
+#include "common/filter.h"
+#include "common/log.h"
 #include "elements.h"
+#include "mask.h"
 
-static gboolean register_nothing(GstPlugin *plugin)
+#define CURVE (GST_EK_PARAM_CURVE | G_PARAM_CONSTRUCT)
+
+typedef enum {
+  FUNCTION_MEDIAN,
+  FUNCTION_MIN,
+  FUNCTION_MAX,
+  FUNCTION_PERCENTILE,
+} Function;
+
+typedef enum {
+  COMPONENTS_ALL,
+  COMPONENTS_COLOR,
+  COMPONENTS_LUMA,
+  COMPONENTS_ALPHA,
+} Components;
+
+enum {
+  PROP_FUNCTION = GST_EK_PROP_FIRST_FREE,
+  PROP_PERCENTILE,
+  PROP_RADIUS,
+  PROP_PATTERN,
+  PROP_MASK,
+  PROP_COMPONENTS,
+};
+
+static const GEnumValue functions[] = {
+    {FUNCTION_MEDIAN, "The middle sample", "median"},
+    {FUNCTION_MIN, "The least sample (erode)", "min"},
+    {FUNCTION_MAX, "The greatest sample (dilate)", "max"},
+    {FUNCTION_PERCENTILE, "The sample at percentile", "percentile"},
+    {0},
+};
+
+static const GEnumValue patterns[] = {
+    {EK_PATTERN_BOX, "The whole window", "box"},
+    {EK_PATTERN_CROSS, "The middle row and column", "cross"},
+    {EK_PATTERN_DISK, "The circle within the window", "disk"},
+    {0},
+};
+
+static const GEnumValue component_sets[] = {
+    {COMPONENTS_ALL, "Colour and alpha", "all"},
+    {COMPONENTS_COLOR, "Y, U and V, or R, G and B", "color"},
+    {COMPONENTS_LUMA, "Y; on RGB, the same as color", "luma"},
+    {COMPONENTS_ALPHA, "Alpha", "alpha"},
+    {0},
+};
+
+typedef struct {
+  Function function;
+  double percentile;
+  guint radius;
+  EkPattern pattern;
+  Components components;
+  GstEkMask mask;
+} Settings;
+
+G_DECLARE_FINAL_TYPE(GstNonlinearFilter, gst_nonlinear_filter, GST, NONLINEAR_FILTER, GstEkFilter)
+
+struct _GstNonlinearFilter {
+  GstEkFilter parent;
+
+  /* Under the object lock. Once started, mask_text is valid. */
+  Settings requested;
+  char *mask_text;
+  gboolean started;
+
+  Settings active;
+};
+
+G_DEFINE_TYPE(GstNonlinearFilter, gst_nonlinear_filter, GST_TYPE_EK_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(nonlinearfilter, "nonlinearfilter", GST_RANK_NONE,
+                            gst_nonlinear_filter_get_type())
+
+/* The mask ===================================================================================== */
+
+static char *describe_bad_mask(const char *text, const GError *error)
 {
-  return TRUE;
+  enum {
+    MOST_SHOWN = 60
+  };
+  g_autofree char *start = g_strndup(text, MOST_SHOWN);
+  g_autofree char *shown = g_strescape(start, NULL);
+
+  return g_strdup_printf("mask \"%s%s\" cannot be used: %s. Write rows such as 010/111/010", shown,
+                         text[strlen(start)] ? "..." : "", error->message);
 }
 
-GST_ELEMENT_REGISTER_DEFINE_CUSTOM(nonlinearfilter, register_nothing)
+static void set_mask(GstNonlinearFilter *self, const char *text)
+{
+  g_autoptr(GError) error = NULL;
+
+  GST_OBJECT_LOCK(self);
+  const gboolean taken = !self->started || gst_ek_mask_parse(&self->requested.mask, text, &error);
+  if (taken) {
+    g_free(self->mask_text);
+    self->mask_text = g_strdup(text);
+  }
+  GST_OBJECT_UNLOCK(self);
+
+  if (!taken) {
+    g_autofree char *fault = describe_bad_mask(text, error);
+    GST_EK_WARNING(self, LIBRARY, SETTINGS, "%s. The old mask stays", fault);
+  }
+}
+
+static gboolean start(GstBaseTransform *trans)
+{
+  GstNonlinearFilter *self = GST_NONLINEAR_FILTER(trans);
+  g_autoptr(GError) error = NULL;
+
+  GST_OBJECT_LOCK(self);
+  self->started = gst_ek_mask_parse(&self->requested.mask, self->mask_text, &error);
+  g_autofree char *fault = error ? describe_bad_mask(self->mask_text, error) : NULL;
+  GST_OBJECT_UNLOCK(self);
+
+  if (fault)
+    GST_EK_ERROR(self, LIBRARY, SETTINGS, "%s", fault);
+  return !fault;
+}
+
+static gboolean stop(GstBaseTransform *trans)
+{
+  GST_OBJECT_LOCK(trans);
+  GST_NONLINEAR_FILTER(trans)->started = FALSE;
+  GST_OBJECT_UNLOCK(trans);
+  return GST_BASE_TRANSFORM_CLASS(gst_nonlinear_filter_parent_class)->stop(trans);
+}
+
+/* Frames ======================================================================================= */
+
+static void snapshot(GstEkFilter *filter)
+{
+  GstNonlinearFilter *self = GST_NONLINEAR_FILTER(filter);
+  self->active = self->requested;
+}
+
+/* As EkRankParams.components. */
+static unsigned component_bits(GstNonlinearFilter *self)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(self)->in_info;
+  const unsigned color = (1U << gst_ek_color_component_count(info)) - 1;
+  const unsigned alpha = 1U << GST_VIDEO_COMP_A;
+  const unsigned bits[] = {
+      [COMPONENTS_ALL] = color | alpha,
+      [COMPONENTS_COLOR] = color,
+      [COMPONENTS_LUMA] = GST_VIDEO_INFO_IS_RGB(info) ? color : 1U << GST_VIDEO_COMP_Y,
+      [COMPONENTS_ALPHA] = GST_VIDEO_INFO_HAS_ALPHA(info) ? alpha : 0,
+  };
+  return bits[self->active.components];
+}
+
+static GstEkInputUse input_use(GstEkFilter *filter)
+{
+  GstNonlinearFilter *self = GST_NONLINEAR_FILTER(filter);
+  const gboolean has_window = self->active.mask.height > 0 || self->active.radius > 0;
+
+  return has_window && component_bits(self) ? GST_EK_INPUT_READ : GST_EK_INPUT_FORWARD;
+}
+
+static gboolean frame_params(GstNonlinearFilter *self, EkRankParams *params)
+{
+  const Settings *settings = &self->active;
+  const GstEkSettings *shared = &self->parent.engine.active;
+  const double percentiles[] = {[FUNCTION_MEDIAN] = 50,
+                                [FUNCTION_MIN] = 0,
+                                [FUNCTION_MAX] = 100,
+                                [FUNCTION_PERCENTILE] = settings->percentile};
+
+  params->percentile = percentiles[settings->function];
+  params->pattern = settings->pattern;
+  params->radius = (int)settings->radius;
+  params->mask = settings->mask.height > 0 ? settings->mask.cells : NULL;
+  params->mask_width = settings->mask.width;
+  params->mask_height = settings->mask.height;
+  params->components = component_bits(self);
+  params->border_mode = shared->border_mode;
+  return shared->border_mode != EK_BORDER_CONSTANT ||
+         gst_ek_settings_border_color(shared, GST_ELEMENT(self), &GST_VIDEO_FILTER(self)->in_info,
+                                      &params->border_color);
+}
+
+static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
+{
+  const int n_fields = MIN(in->n_fields, in->image.height);
+  EkRankParams params = EK_RANK_PARAMS_INIT;
+  gboolean ok = frame_params(GST_NONLINEAR_FILTER(filter), &params);
+
+  for (int field = 0; ok && field < n_fields; field++) {
+    const EkImage dst = gst_ek_image_field(&out->image, field, n_fields);
+    const EkImage src = gst_ek_image_field(&in->image, field, n_fields);
+    ok = gst_ek_engine_check(&filter->engine,
+                             ek_rank_filter(filter->engine.context, &dst, &src, &params));
+  }
+  return ok;
+}
+
+/* The object =================================================================================== */
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstNonlinearFilter *self = GST_NONLINEAR_FILTER(object);
+
+  if (id == PROP_MASK) {
+    set_mask(self, g_value_get_string(value));
+    return;
+  }
+
+  GST_OBJECT_LOCK(self);
+  switch (id) {
+  case PROP_FUNCTION:
+    self->requested.function = g_value_get_enum(value);
+    break;
+  case PROP_PERCENTILE:
+    self->requested.percentile = g_value_get_double(value);
+    break;
+  case PROP_RADIUS:
+    self->requested.radius = g_value_get_uint(value);
+    break;
+  case PROP_PATTERN:
+    self->requested.pattern = g_value_get_enum(value);
+    break;
+  case PROP_COMPONENTS:
+    self->requested.components = g_value_get_enum(value);
+    break;
+  default:
+    gst_ek_settings_set(&self->parent.engine.requested, id, value);
+  }
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  GstNonlinearFilter *self = GST_NONLINEAR_FILTER(object);
+
+  GST_OBJECT_LOCK(self);
+  switch (id) {
+  case PROP_FUNCTION:
+    g_value_set_enum(value, self->requested.function);
+    break;
+  case PROP_PERCENTILE:
+    g_value_set_double(value, self->requested.percentile);
+    break;
+  case PROP_RADIUS:
+    g_value_set_uint(value, self->requested.radius);
+    break;
+  case PROP_PATTERN:
+    g_value_set_enum(value, self->requested.pattern);
+    break;
+  case PROP_MASK:
+    g_value_set_string(value, self->mask_text ? self->mask_text : "");
+    break;
+  case PROP_COMPONENTS:
+    g_value_set_enum(value, self->requested.components);
+    break;
+  default:
+    gst_ek_settings_get(&self->parent.engine.requested, id, value);
+  }
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void install_properties(GObjectClass *klass)
+{
+  const EkRankParams defaults = EK_RANK_PARAMS_INIT;
+
+  gst_ek_settings_install(klass, defaults.border_mode);
+  gst_ek_settings_install_colors(klass);
+  g_object_class_install_property(
+      klass, PROP_FUNCTION,
+      gst_ek_param_spec_enum("function", "Function", "Which sample under the window is taken",
+                             "GstNonlinearFilterFunction", functions, FUNCTION_MEDIAN, CURVE));
+  g_object_class_install_property(klass, PROP_PERCENTILE,
+                                  g_param_spec_double("percentile", "Percentile",
+                                                      "For function=percentile", 0, 100,
+                                                      defaults.percentile, CURVE));
+  g_object_class_install_property(
+      klass, PROP_RADIUS,
+      g_param_spec_uint("radius", "Radius", "The window is 2 * radius + 1 wide (0 = passthrough)",
+                        0, EK_MAX_MASK_SIDE / 2, defaults.radius, CURVE));
+  g_object_class_install_property(
+      klass, PROP_PATTERN,
+      gst_ek_param_spec_enum("pattern", "Pattern", "The part of the window that counts",
+                             "GstNonlinearFilterPattern", patterns, defaults.pattern, CURVE));
+  g_object_class_install_property(
+      klass, PROP_MASK,
+      g_param_spec_string("mask", "Mask",
+                          "Any other pattern, as rows such as 010/111/010, with odd sides up to "
+                          "63; overrides radius and pattern",
+                          "", GST_EK_PARAM_LIVE));
+  g_object_class_install_property(klass, PROP_COMPONENTS,
+                                  gst_ek_param_spec_enum("components", "Components",
+                                                         "What is filtered; the rest is copied",
+                                                         "GstNonlinearFilterComponents",
+                                                         component_sets, COMPONENTS_ALL, CURVE));
+}
+
+static void finalize(GObject *object)
+{
+  g_free(GST_NONLINEAR_FILTER(object)->mask_text);
+  G_OBJECT_CLASS(gst_nonlinear_filter_parent_class)->finalize(object);
+}
+
+static void gst_nonlinear_filter_init(GstNonlinearFilter *self)
+{
+}
+
+static void gst_nonlinear_filter_class_init(GstNonlinearFilterClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  GST_BASE_TRANSFORM_CLASS(klass)->start = start;
+  GST_BASE_TRANSFORM_CLASS(klass)->stop = stop;
+  filter_class->snapshot = snapshot;
+  filter_class->input_use = input_use;
+  filter_class->process = process;
+
+  install_properties(object_class);
+  gst_ek_filter_class_add_pad_templates(filter_class);
+  gst_element_class_set_static_metadata(
+      GST_ELEMENT_CLASS(klass), "Non-linear filter", "Filter/Effect/Video",
+      "Median, erode, dilate or any percentile, under any mask", "The gst-edgekit authors");
+}

@@ -110,6 +110,17 @@ GstBuffer *frame_new_random(const GstVideoInfo *info, guint32 seed)
   return gst_buffer_new_wrapped(words, info->size);
 }
 
+GstBuffer *frame_new_drawn(const GstVideoInfo *info, guint (*sample)(int x, int y))
+{
+  GstBuffer *buffer = frame_new(info, 0);
+  const EkImage view = frame_view(info, buffer);
+
+  for (int y = 0; y < info->height; y++)
+    for (int x = 0; x < info->width; x++)
+      ref_set(&view, 0, x, y, sample(x, y));
+  return buffer;
+}
+
 /* The size of a plane's samples. */
 static void measure_plane(const GstVideoInfo *info, const EkImage *view, int plane, int *row_size,
                           int *rows)
@@ -166,6 +177,11 @@ EkImage frame_view(const GstVideoInfo *info, GstBuffer *buffer)
     view.planes[p] = (EkPlane){frame.data[p], frame.info.stride[p]};
   gst_video_frame_unmap(&frame);
   return view;
+}
+
+gboolean has_room_for_fields(const GstVideoInfo *info)
+{
+  return info->height % 4 != 2 || !g_str_has_prefix(GST_VIDEO_INFO_NAME(info), "P01");
 }
 
 EkImage field_view(const EkImage *frame, int field)

@@ -23,6 +23,9 @@ GstBuffer *frame_new(const GstVideoInfo *info, guint8 fill);
 /* Random samples in the default layout, seeded by `seed`. */
 GstBuffer *frame_new_random(const GstVideoInfo *info, guint32 seed);
 
+/* All zeros but for component 0, which is sample(x, y). */
+GstBuffer *frame_new_drawn(const GstVideoInfo *info, guint (*sample)(int x, int y));
+
 /* The same samples, timestamps and flags behind a GstVideoMeta: each plane in a memory of its own
  * that ends with its last row, with an odd stride and offset, and 250 in all padding. */
 GstBuffer *frame_restride(const GstVideoInfo *info, GstBuffer *buffer);
@@ -30,6 +33,9 @@ GstBuffer *frame_restride(const GstVideoInfo *info, GstBuffer *buffer);
 /* A view for ref_get(), ref_set() and the reference, valid while the buffer lives. The buffer is in
  * system memory, and no plane spans two memories. */
 EkImage frame_view(const GstVideoInfo *info, GstBuffer *buffer);
+
+/* FALSE where the default layout has no room for the bottom field's last chroma row. */
+gboolean has_room_for_fields(const GstVideoInfo *info);
 
 /* Field 0 or 1 of a view that has at least two rows. */
 EkImage field_view(const EkImage *frame, int field);

@@ -109,6 +109,19 @@ GstBuffer *rig_process(GstHarness *rig, GstBuffer *input)
   return rig_process_owned(rig, gst_buffer_ref(input));
 }
 
+GstBuffer *rig_run_once(const char *description, const GstVideoInfo *info, GstBuffer *input,
+                        GstVideoInfo *out_info)
+{
+  GstHarness *rig = rig_new("%s", description);
+
+  rig_set_input(rig, info);
+  GstBuffer *output = rig_process(rig, input);
+  if (out_info)
+    *out_info = rig_output_info(rig);
+  gst_harness_teardown(rig);
+  return output;
+}
+
 void rig_expect_message(GstHarness *rig, GstMessageType type, ...)
 {
   g_autofree char *text = pop_text(rig, type);

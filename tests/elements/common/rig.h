@@ -29,6 +29,11 @@ GstBuffer *rig_process(GstHarness *rig, GstBuffer *input);
 /* The same, giving the input away. */
 GstBuffer *rig_process_owned(GstHarness *rig, GstBuffer *input);
 
+/* The result of one frame through a new element, whose caps go to `out_info` if that is not NULL.
+ */
+GstBuffer *rig_run_once(const char *description, const GstVideoInfo *info, GstBuffer *input,
+                        GstVideoInfo *out_info);
+
 /* The oldest message of a type, or NULL. Older ones of other types are dropped. */
 GstMessage *rig_pop(GstHarness *rig, GstMessageType type);
 

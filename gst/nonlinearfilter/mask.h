@@ -1,0 +1,16 @@
+/* The text of nonlinearfilter's `mask` property. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "edgekit.h"
+
+typedef struct {
+  int width, height;                                 /* 0 for no mask */
+  guint8 cells[EK_MAX_MASK_SIDE * EK_MAX_MASK_SIDE]; /* rows of `width`, each cell 0 or 1 */
+} GstEkMask;
+
+/* Reads rows of 0 and 1, such as "010/111/010". A row ends at / ; | ] or a new line; where that
+ * leaves one row, blanks or commas between groups of digits end rows too. NULL or a blank text is
+ * no mask. A failure leaves `mask` alone, and its error says what is wrong with the text. */
+gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error);

@@ -1,0 +1,178 @@
+/* The `mask` property and its parser. */
+#include "nonlinearfilter/mask.h"
+
+#include "rig.h"
+
+/* As 010/111/010. */
+static char *mask_to_text(const GstEkMask *mask)
+{
+  GString *text = g_string_new(NULL);
+
+  for (int i = 0; i < mask->width * mask->height; i++)
+    g_string_append_printf(text, i > 0 && i % mask->width == 0 ? "/%d" : "%d", mask->cells[i]);
+  return g_string_free(text, FALSE);
+}
+
+static const char *const spellings[][2] = {
+    {"110/111/010", "110/111/010"},
+    {" 110 / 111 / 010 /", "110/111/010"},
+    {"'110/111/010'", "110/111/010"},
+    {"110 111 010", "110/111/010"},
+    {"110,111,010", "110/111/010"},
+    {"110|111|010", "110/111/010"},
+    {"[\"110\", \"111\", \"010\"]", "110/111/010"},
+    {"1,1,0/1,1,1/0,1,0", "110/111/010"},
+    {"[1 1 0; 1 1 1; 0 1 0]", "110/111/010"},
+    {"[[1, 1, 0],\n [1, 1, 1],\n [0, 1, 0]]", "110/111/010"},
+    {"\xef\xbb\xbf"
+     "1\t1\t0\r\n1\t1\t1\r\n0\t1\t0\r\n",
+     "110/111/010"},
+    {"1 0 1", "101"},
+    {"1/0/1", "1/0/1"},
+    {"1", "1"},
+    {"", ""},
+    {" \n", ""},
+    {"''", ""},
+    {NULL, ""},
+};
+
+GST_START_TEST(masks_are_read_as_people_write_them)
+{
+  GstEkMask mask = {.width = 1, .height = 1};
+
+  fail_unless(gst_ek_mask_parse(&mask, spellings[__i__][0], NULL));
+  g_autofree char *text = mask_to_text(&mask);
+  fail_unless_equals_string(text, spellings[__i__][1]);
+}
+GST_END_TEST
+
+static void expect_fault(const char *text, const char *fault)
+{
+  g_autoptr(GError) error = NULL;
+  GstEkMask mask = {.width = 7};
+
+  fail_if(gst_ek_mask_parse(&mask, text, &error), "%s", text);
+  fail_unless(strstr(error->message, fault) != NULL, "%s: %s", text, error->message);
+  fail_unless_equals_int(mask.width, 7);
+}
+
+static char *ones(int width, int height)
+{
+  char *text = g_strnfill((width + 1) * height - 1, '1');
+  for (int y = 1; y < height; y++)
+    text[(width + 1) * y - 1] = '/';
+  return text;
+}
+
+GST_START_TEST(a_bad_mask_is_told_what_is_wrong)
+{
+  g_autofree char *largest = ones(63, 63), *wide = ones(65, 1), *high = ones(1, 65);
+  GstEkMask mask;
+
+  expect_fault("010/11/010", "ragged: row 2 is 2 wide and row 1 is 3 wide");
+  expect_fault("0110/1111/0110", "4 wide and 3 high, and both must be odd");
+  expect_fault("111/111", "3 wide and 2 high");
+  expect_fault("000/000/000", "all zeros");
+  expect_fault("010/121/010", "character 6 is '2'");
+  expect_fault("1\xc3\x97", "character 2 is '\xc3\x97'");
+  expect_fault("//", "no cells");
+  expect_fault(wide, "65 cells, and the most is 63");
+  expect_fault(high, "more than 63 rows");
+  fail_unless(gst_ek_mask_parse(&mask, largest, NULL) && mask.width == 63 && mask.height == 63);
+}
+GST_END_TEST
+
+static char *damaged_mask(GRand *random)
+{
+  static const char likely[] = "0011//, ;[]\n";
+  const int most = g_rand_int_range(random, 0, 20) ? 6 : 70;
+  g_autofree char *start =
+      ones(g_rand_int_range(random, 1, most), g_rand_int_range(random, 1, most));
+  GString *text = g_string_new(start);
+
+  for (int edits = g_rand_int_range(random, 0, 5); edits > 0 && text->len > 0; edits--) {
+    const int at = g_rand_int_range(random, 0, (int)text->len);
+    const int pick = g_rand_int_range(random, 0, sizeof likely);
+    g_string_erase(text, at, g_rand_boolean(random));
+    g_string_insert_c(text, at,
+                      likely[pick] ? likely[pick] : (char)g_rand_int_range(random, 1, 256));
+  }
+  return g_string_free(text, FALSE);
+}
+
+GST_START_TEST(any_text_is_a_legal_mask_of_its_digits_or_an_error)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  int accepted = 0;
+
+  for (int i = 0; i < 20000; i++) {
+    g_autofree char *text = damaged_mask(random);
+    g_autoptr(GError) error = NULL;
+    GstEkMask mask;
+    int n_cells = 0;
+
+    if (!gst_ek_mask_parse(&mask, text, &error)) {
+      g_assert_true(g_utf8_validate(error->message, -1, NULL));
+      continue;
+    }
+    for (const char *c = text; *c; c++)
+      if (g_ascii_isdigit(*c))
+        g_assert_true(mask.cells[n_cells++] == *c - '0');
+    g_assert_true(n_cells == mask.width * mask.height);
+    g_assert_true(n_cells == 0 || (n_cells % 2 == 1 && strchr(text, '1')));
+    g_assert_true(MAX(mask.width, mask.height) <= EK_MAX_MASK_SIDE);
+    accepted++;
+  }
+  fail_unless(accepted > 1000 && accepted < 19000, "%d were accepted", accepted);
+}
+GST_END_TEST
+
+GST_START_TEST(a_bad_mask_is_an_error_at_the_start)
+{
+  GstHarness *rig = rig_new("nonlinearfilter");
+
+  gst_element_set_state(rig->element, GST_STATE_READY);
+  rig_set(rig, "mask=11/11");
+  rig_expect_silence(rig);
+  fail_unless_equals_int(gst_element_set_state(rig->element, GST_STATE_PAUSED),
+                         GST_STATE_CHANGE_FAILURE);
+  rig_expect_error(rig, "mask \"11/11\"", "odd", "010/111/010");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(while_playing_it_is_a_warning_and_the_old_one_stays)
+{
+  const GstVideoInfo info = video_info("GRAY8", 9, 9, NULL);
+  GstHarness *rig = rig_new("nonlinearfilter mask=10101");
+  g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
+  g_autofree char *text = NULL;
+
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) before = rig_process(rig, input);
+  rig_set(rig, "mask=000");
+  rig_expect_warning(rig, "mask \"000\"", "all zeros", "stays");
+
+  g_autoptr(GstBuffer) after = rig_process(rig, input);
+  assert_frames_equal(&info, after, before);
+  g_object_get(rig->element, "mask", &text, NULL);
+  fail_unless_equals_string(text, "10101");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static Suite *nonlinearfilter_mask_suite(void)
+{
+  Suite *suite = suite_create("nonlinearfilter-mask");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, masks_are_read_as_people_write_them, 0, G_N_ELEMENTS(spellings));
+  tcase_add_test(tests, a_bad_mask_is_told_what_is_wrong);
+  tcase_add_test(tests, any_text_is_a_legal_mask_of_its_digits_or_an_error);
+  tcase_add_test(tests, a_bad_mask_is_an_error_at_the_start);
+  tcase_add_test(tests, while_playing_it_is_a_warning_and_the_old_one_stays);
+  return suite;
+}
+
+GST_CHECK_MAIN(nonlinearfilter_mask)
