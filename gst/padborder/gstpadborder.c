@@ -301,7 +301,8 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
   EkBorderParams params = EK_BORDER_PARAMS_INIT;
 
   params.mode = engine->active.border_mode;
-  if (!gst_ek_settings_border_color(&engine->active, GST_ELEMENT(filter),
+  if (params.mode == EK_BORDER_CONSTANT &&
+      !gst_ek_settings_border_color(&engine->active, GST_ELEMENT(filter),
                                     &GST_VIDEO_FILTER(filter)->in_info, &params.color))
     return FALSE;
 
