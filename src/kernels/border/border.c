@@ -11,6 +11,20 @@ static EkPlane valid_plane(const EkBorderJob *job, int slot, int plane, const Ek
                    whole->stride};
 }
 
+static EkRange straight_bytes(const EkBorderSource *source, const EkPlaneLayout *layout, int width)
+{
+  const EkRange units = ek_axis_visible(source->x, ek_shift_up(width, layout->shift_x));
+  const EkRange bytes = {units.start * layout->unit_size, units.end * layout->unit_size};
+  if (!layout->packed_422)
+    return bytes;
+
+  /* A copy to an odd offset moves luma against chroma. */
+  if (2 * source->luma_x.offset != 4 * source->x.offset + source->luma_start)
+    return (EkRange){0, 0};
+  const EkRange pixels = ek_axis_visible(source->luma_x, width);
+  return (EkRange){2 * pixels.start, ek_min(2 * pixels.end, bytes.end)};
+}
+
 EkBorderSource ek_border_source(const EkBorderJob *job, int slot, int plane)
 {
   const EkPlaneLayout layout = ek_plane_layout(&job->dst->format, plane);
@@ -31,6 +45,7 @@ EkBorderSource ek_border_source(const EkBorderJob *job, int slot, int plane)
   source.x = ek_axis(rect.x, rect.width, layout.shift_x, mode);
   source.y = ek_axis(rect.y, rect.height, layout.shift_y, mode);
   source.luma_x = ek_axis(rect.x, rect.width, 0, mode);
+  source.straight = straight_bytes(&source, &layout, job->dst->width);
   return source;
 }
 
@@ -59,7 +74,7 @@ static EkStatus blame_slot(EkContext *context, int slot)
 
 static EkStatus run(EkContext *context, const EkBorderJob *job)
 {
-  return ek_border_on_cpu(context, job);
+  return context->cuda ? ek_border_on_cuda(context, job) : ek_border_on_cpu(context, job);
 }
 
 EkStatus ek_copy_with_border(EkContext *context, const EkImage *dst, const EkImage *src,

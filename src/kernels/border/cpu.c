@@ -11,29 +11,19 @@ typedef struct {
   uint8_t *luma_rows; /* a row for each band, for packed 4:2:2 */
 } Run;
 
-/* A run of units or pixels. */
-typedef struct {
-  int start, end;
-} Range;
-
 /* Packed 4:2:2 is first written as if luma went with chroma. Outside the range where that is right,
  * luma is then merged in from a row of its own. */
 typedef struct {
   EkRowPlan plan;
-  Range right; /* pixels */
+  EkRange right; /* pixels */
   int width, parity, start;
   uint8_t *row;
 } Luma;
 
-static Range visible_range(EkAxis axis, int width)
-{
-  return (Range){ek_clamp(axis.offset, 0, width), ek_clamp(axis.offset + axis.length, 0, width)};
-}
-
 static void plan_units(EkRowPlan *plan, const Run *run, EkAxis axis, const EkPlaneLayout *layout)
 {
   const int width = ek_shift_up(run->job->dst->width, layout->shift_x);
-  const Range picture = visible_range(axis, width);
+  const EkRange picture = ek_axis_visible(axis, width);
 
   ek_plan_init(plan, run->kernels, run->job->params->mode, axis, layout->unit_size);
   ek_plan_range(plan, 0, picture.start);
@@ -41,18 +31,13 @@ static void plan_units(EkRowPlan *plan, const Run *run, EkAxis axis, const EkPla
   ek_plan_range(plan, picture.end, width);
 }
 
-static Range range_of_right_luma(const EkBorderSource *source, EkBorderMode mode, int width)
+static EkRange range_of_right_luma(const EkBorderSource *source, EkBorderMode mode, int width)
 {
-  const EkAxis luma = source->luma_x;
-  const EkAxis pairs = {2 * source->x.offset, 2 * source->x.length};
-  if (luma.offset != pairs.offset + source->luma_start / 2)
-    return (Range){0, 0};
-
-  const bool whole_pairs = luma.offset == pairs.offset && luma.length == pairs.length;
+  const bool whole_pairs = source->luma_x.offset == 2 * source->x.offset &&
+                           source->luma_x.length == 2 * source->x.length;
   if (whole_pairs && (mode == EK_BORDER_CONSTANT || mode == EK_BORDER_WRAP))
-    return (Range){0, width};
-  return (Range){visible_range(luma, width).start,
-                 ek_min(visible_range(luma, width).end, visible_range(pairs, width).end)};
+    return (EkRange){0, width};
+  return (EkRange){source->straight.start / 2, source->straight.end / 2};
 }
 
 static void plan_luma(Luma *luma, const Run *run, const EkBorderSource *source, int band)
@@ -88,7 +73,7 @@ static void write_packed_row(const EkRowPlan *units, const Luma *luma, uint8_t *
 }
 
 /* Writes some of a slot's rows, which count from the slot's top. */
-static void write_slot(const Run *run, int band, int plane, int slot, Range rows)
+static void write_slot(const Run *run, int band, int plane, int slot, EkRange rows)
 {
   const EkBorderJob *job = run->job;
   const EkPlaneLayout layout = ek_plane_layout(&job->dst->format, plane);
@@ -108,7 +93,7 @@ static void write_slot(const Run *run, int band, int plane, int slot, Range rows
     uint8_t *dst = ek_row(&job->dst->planes[plane], top + y);
     const int source_y = ek_axis_index(source.y, y, job->params->mode);
     if (source_y < 0)
-      run->kernels->copy(dst, color, row_size, layout.unit_size);
+      run->kernels->copy(dst, color, row_size);
     else if (layout.packed_422)
       write_packed_row(&units, &luma, dst, ek_row(&source.plane, source_y), color);
     else
@@ -127,7 +112,7 @@ static void write_band(void *data, int band)
     const int end = ek_band_start(band + 1, run->n_bands, rows);
     for (int slot = start / slot_rows; slot * slot_rows < end; slot++) {
       const EkAxis in_slot = {start - slot * slot_rows, end - start};
-      write_slot(run, band, plane, slot, visible_range(in_slot, slot_rows));
+      write_slot(run, band, plane, slot, ek_axis_visible(in_slot, slot_rows));
     }
   }
 }
@@ -153,7 +138,7 @@ EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job)
 {
   const EkFormat *format = &job->dst->format;
   const int n_planes = ek_plane_count(format);
-  Run run = {job, &ek_border_rows_scalar, .n_bands = count_bands(context, job)};
+  Run run = {job, EK_ROWS(ek_border_rows, context->isa), .n_bands = count_bands(context, job)};
 
   for (int plane = 0; plane < n_planes; plane++) {
     const size_t pitch = ek_round_up(ek_plane_row_size(job->dst, plane), EK_ALIGN);
@@ -166,10 +151,10 @@ EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job)
   run.luma_rows = run.color + n_planes * run.pitch;
 
   for (int plane = 0; plane < n_planes; plane++) {
-    uint8_t unit[16];
+    uint8_t unit[EK_MAX_UNIT];
     ek_color_unit(unit, format, plane, &job->params->color);
-    run.kernels->spread(run.color + plane * run.pitch, unit, ek_plane_row_size(job->dst, plane),
-                        ek_plane_layout(format, plane).unit_size);
+    run.kernels->spread[ek_plane_layout(format, plane).unit_size](
+        run.color + plane * run.pitch, unit, ek_plane_row_size(job->dst, plane));
   }
   ek_run_bands(context, run.n_bands, write_band, &run);
   return EK_OK;

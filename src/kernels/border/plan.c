@@ -30,12 +30,12 @@ static int add_direct_span(EkRowPlan *plan, int x, int end)
   if (!inside && ek_border_period(axis.length, plan->mode) == 1) {
     const int count = (x < axis.offset ? ek_min(end, axis.offset) : end) - x;
     return index < 0 ? add_span(plan, kernels->copy, EK_SPAN_COLOR, x, 0, count)
-                     : add_span(plan, kernels->spread, EK_SPAN_SOURCE, x, index, count);
+                     : add_span(plan, kernels->spread[plan->unit], EK_SPAN_SOURCE, x, index, count);
   }
   const int step = ek_axis_index(axis, x + 1, plan->mode) - index;
   if (step == -1) {
     const int count = ek_min(index + 1, end - x);
-    return add_span(plan, kernels->mirror, EK_SPAN_SOURCE, x, index + 1 - count, count);
+    return add_span(plan, kernels->mirror[plan->unit], EK_SPAN_SOURCE, x, index + 1 - count, count);
   }
   const int count = step == 1 ? ek_min(axis.length - index, end - x) : 1;
   return add_span(plan, kernels->copy, EK_SPAN_SOURCE, x, index, count);

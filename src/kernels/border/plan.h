@@ -1,8 +1,8 @@
 /* A plan writes a row in a few spans. It is worked out once and serves all rows of a slot. */
 #pragma once
 
-#include "axis.h"
 #include "rows.h"
+#include "source.h"
 
 /* The rows that a span can read. */
 typedef enum EkSpanInput {
@@ -48,6 +48,6 @@ static inline void ek_plan_run(const EkRowPlan *plan, uint8_t *dst, const uint8_
   for (const EkSpan *span = plan->spans; span < plan->spans + plan->n_spans; span++) {
     const uint8_t *from = inputs[span->input] + span->from;
     if (from != dst + span->to) /* in place, the picture is there already */
-      span->kernel(dst + span->to, from, span->size, plan->unit);
+      span->kernel(dst + span->to, from, span->size);
   }
 }

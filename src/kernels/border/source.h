@@ -1,12 +1,26 @@
-/* Where a source lies along one axis of a plane. C and CUDA sources share it. */
+/* Where a slot's source lies in one plane. C and CUDA sources share it. */
 #pragma once
 
 #include "../common.h"
+
+typedef struct EkRange {
+  int start, end;
+} EkRange;
 
 typedef struct EkAxis {
   int offset; /* within twice EK_MAX_SIDE of 0, so that no sum overflows */
   int length; /* 0 for an empty slot */
 } EkAxis;
+
+typedef struct EkBorderSource {
+  EkPlane plane;
+  EkAxis x, y;      /* in the plane's units and rows */
+  EkRange straight; /* the bytes of an output row that are a plain copy of the picture's */
+
+  /* Packed 4:2:2 places its luma on its own, pixel by pixel. */
+  EkAxis luma_x;
+  int luma_start; /* bytes from the start of a source row to its first pixel */
+} EkBorderSource;
 
 /* After how many samples one side of the border repeats. */
 EK_SHARED int ek_border_period(int n, EkBorderMode mode)
@@ -33,4 +47,12 @@ EK_SHARED EkAxis ek_axis(int32_t offset, int length, int shift, EkBorderMode mod
 EK_SHARED int ek_axis_index(EkAxis axis, int i, EkBorderMode mode)
 {
   return axis.length ? ek_border_index(i - axis.offset, axis.length, mode) : -1;
+}
+
+/* Which of `width` positions the picture covers. */
+EK_SHARED EkRange ek_axis_visible(EkAxis axis, int width)
+{
+  const EkRange range = {ek_clamp(axis.offset, 0, width),
+                         ek_clamp(axis.offset + axis.length, 0, width)};
+  return range;
 }

@@ -1,0 +1,69 @@
+/* The border operations' row kernels. */
+#include "../border/rows.h"
+#include "vec.h"
+
+enum {
+  TABLE_SIZE = 16 /* bytes that vec_lookup() can reach */
+};
+
+/* 0, 1, 2 and so on. Lookups' indices are computed from it, and fold into constants. */
+EK_INLINE vu8 lane_numbers(void)
+{
+  static const uint8_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+  return vec_load(numbers);
+}
+
+static void copy(uint8_t *dst, const uint8_t *src, size_t size)
+{
+  memcpy(dst, src, size);
+}
+
+/* A step moves the whole units of a table. The next one overwrites what it stores past them. */
+EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t unit)
+{
+  const size_t step = TABLE_SIZE - TABLE_SIZE % unit;
+  const vu8 channel = lane_numbers() % unit;
+  const vu8 indices = ((uint8_t)(TABLE_SIZE - unit) - lane_numbers() + 2 * channel) % TABLE_SIZE;
+
+  for (; size >= TABLE_SIZE; dst += step, size -= step) {
+    const vu8 reversed = vec_lookup(vec_load_table(src + size - TABLE_SIZE), indices);
+    memcpy(dst, &reversed, TABLE_SIZE);
+  }
+  ek_mirror_units(dst, src, size, unit);
+}
+
+EK_INLINE void spread(uint8_t *dst, const uint8_t *src, size_t size, uint8_t unit)
+{
+  uint64_t word = 0;
+  if (size < VEC_SIZE || unit > sizeof word) {
+    ek_spread_unit(dst, src, size, unit);
+    return;
+  }
+
+  for (int b = 0; b < unit; b++)
+    word |= (uint64_t)src[b] << 8 * b;
+  const vu8 table = (vu8)((vu64){0} + word);
+  const uint8_t spare = VEC_SIZE % unit;
+
+  for (size_t x = 0; x + VEC_SIZE < size; x += VEC_SIZE - spare)
+    vec_store(dst + x, vec_lookup(table, lane_numbers() % unit));
+  vec_store(dst + size - VEC_SIZE,
+            vec_lookup(table, (lane_numbers() + (uint8_t)(unit - spare)) % unit));
+}
+
+static void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
+{
+  if (size < VEC_SIZE) {
+    ek_merge_bytes(dst, src, size, parity);
+    return;
+  }
+
+  const vu8 taken = (vu8)(lane_numbers() % 2 == (uint8_t)parity);
+  for (size_t next = 0; next < size; next += VEC_SIZE) {
+    const size_t x = next < size - VEC_SIZE ? next : size - VEC_SIZE;
+    vec_store(dst + x, vec_select(taken, vec_load(src + x), vec_load(dst + x)));
+  }
+}
+
+EK_DEFINE_BORDER_ROWS(VEC_SYMBOL(ek_border_rows), copy, mirror, spread, merge);
