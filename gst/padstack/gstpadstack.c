@@ -1,9 +1,347 @@
-/* Placeholder: the element is not written yet. */
-#include "elements.h"
+/* padstack: pads several streams to one size and stacks them into a batch. This file is the object:
+ * its properties, pads, events and queries. batch.h tells how a batch is made. */
+#include "padstack/gstpadstack.h"
 
-static gboolean register_nothing(GstPlugin *plugin)
+#include "common/log.h"
+#include "elements.h"
+#include "padstack/metas.h"
+#include "padstack/negotiation.h"
+#include "padstack/push.h"
+
+enum {
+  MAX_PADS = 256
+};
+
+enum {
+  PROP_MISSING = GST_EK_PROP_FIRST_FREE,
+  PROP_FIRST_PLACEMENT,
+};
+
+static void child_proxy_init(GstChildProxyInterface *interface);
+
+G_DEFINE_TYPE_WITH_CODE(GstPadStack, gst_pad_stack, GST_TYPE_AGGREGATOR,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_CHILD_PROXY, child_proxy_init))
+GST_ELEMENT_REGISTER_DEFINE(padstack, "padstack", GST_RANK_NONE, GST_TYPE_PAD_STACK)
+
+#define PARENT_CLASS GST_AGGREGATOR_CLASS(gst_pad_stack_parent_class)
+
+/* Batches ====================================================================================== */
+
+/* A batch's last frame may start one duration after its first. */
+static void update_latency(GstPadStack *self)
 {
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+  const GstClockTime duration = pad_stack_nominal_duration(&batch);
+
+  gst_aggregator_set_latency(&self->parent, duration, duration);
+}
+
+static void update_liveness(GstPadStack *self)
+{
+  self->timeline.live = GST_CLOCK_TIME_IS_VALID(gst_aggregator_get_latency(&self->parent));
+}
+
+static GstFlowReturn aggregate(GstAggregator *aggregator, gboolean timeout)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+
+  update_liveness(self);
+  if (batch.count != self->output.count)
+    update_latency(self);
+
+  g_mutex_lock(&self->pads_lock);
+  const PadStackPick pick = pad_stack_timeline_pick(&self->timeline, &batch, timeout);
+  g_mutex_unlock(&self->pads_lock);
+
+  switch (pick) {
+  case PAD_STACK_PICK_FRAMES:
+    return pad_stack_push_frames(self, &batch);
+  case PAD_STACK_PICK_GAP:
+    return pad_stack_push_gap(self, &batch);
+  case PAD_STACK_PICK_END:
+    return GST_FLOW_EOS;
+  default:
+    return GST_AGGREGATOR_FLOW_NEED_DATA;
+  }
+}
+
+static GstClockTime get_next_time(GstAggregator *aggregator)
+{
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(aggregator));
+  return pad_stack_timeline_next_time(&GST_PAD_STACK(aggregator)->timeline, &batch);
+}
+
+/* Each buffer passes here once, as it reaches the head of its queue. */
+static GstBuffer *clip(GstAggregator *aggregator, GstAggregatorPad *pad, GstBuffer *buffer)
+{
+  GST_PAD_STACK_PAD(pad)->head.known = FALSE;
+  return buffer;
+}
+
+static GstFlowReturn flush(GstAggregator *aggregator)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+
+  self->timeline = (PadStackTimeline){.live = self->timeline.live};
+  gst_segment_init(&self->segment, GST_FORMAT_UNDEFINED);
+  return GST_FLOW_OK;
+}
+
+static gboolean stop(GstAggregator *aggregator)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+
+  for (gint i = 0; i < batch.count; i++)
+    pad_stack_pad_reset(batch.slots[i].pad);
+  flush(aggregator);
+  pad_stack_output_clear(&self->output);
+  gst_ek_engine_stop(&self->engine);
   return TRUE;
 }
 
-GST_ELEMENT_REGISTER_DEFINE_CUSTOM(padstack, register_nothing)
+/* Events and queries =========================================================================== */
+
+static gboolean sink_event(GstAggregator *aggregator, GstAggregatorPad *aggregator_pad,
+                           GstEvent *event)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+  GstPadStackPad *pad = GST_PAD_STACK_PAD(aggregator_pad);
+
+  if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
+    GstCaps *caps = NULL;
+
+    gst_event_parse_caps(event, &caps);
+    const gboolean usable = pad_stack_pad_set_caps(pad, GST_ELEMENT(self), caps);
+    gst_event_unref(event);
+    update_latency(self);
+    return usable;
+  }
+  if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) {
+    pad->last_start = GST_CLOCK_TIME_NONE;
+    update_liveness(self);
+  }
+  return PARENT_CLASS->sink_event(aggregator, aggregator_pad, event);
+}
+
+static gboolean sink_query(GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+
+  if (gst_ek_engine_answer_query(&self->engine, query))
+    return TRUE;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN)
+    pad_stack_pad_return_buffers(GST_PAD_STACK_PAD(pad));
+
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS)
+    pad_stack_answer_caps_query(self, GST_PAD(pad), query);
+  else if (!PARENT_CLASS->sink_query(aggregator, pad, query))
+    return FALSE;
+  gst_ek_engine_restrict_query(&self->engine, query);
+  return TRUE;
+}
+
+/* The stream lasts as long as its longest input. */
+static gboolean answer_duration_query(GstPadStack *self, GstQuery *query)
+{
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+  GstFormat format;
+  gint64 longest = -1;
+
+  gst_query_parse_duration(query, &format, NULL);
+  for (gint i = 0; i < batch.count; i++) {
+    gint64 duration = -1;
+    if (format != GST_FORMAT_TIME ||
+        !gst_pad_peer_query_duration(GST_PAD(batch.slots[i].pad), format, &duration) ||
+        duration < 0)
+      return FALSE;
+    longest = MAX(longest, duration);
+  }
+  gst_query_set_duration(query, format, longest);
+  return TRUE;
+}
+
+static gboolean src_query(GstAggregator *aggregator, GstQuery *query)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+
+  if (gst_ek_engine_answer_query(&self->engine, query))
+    return TRUE;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DURATION)
+    return answer_duration_query(self, query);
+  if (!PARENT_CLASS->src_query(aggregator, query))
+    return FALSE;
+  gst_ek_engine_restrict_query(&self->engine, query);
+  return TRUE;
+}
+
+static void set_context(GstElement *element, GstContext *context)
+{
+  gst_ek_engine_set_context(&GST_PAD_STACK(element)->engine, context);
+  GST_ELEMENT_CLASS(PARENT_CLASS)->set_context(element, context);
+}
+
+/* Pads ========================================================================================= */
+
+static guint count_pads(GstChildProxy *proxy)
+{
+  GST_OBJECT_LOCK(proxy);
+  const guint count = GST_ELEMENT(proxy)->numsinkpads;
+  GST_OBJECT_UNLOCK(proxy);
+  return count;
+}
+
+static GObject *get_pad_by_index(GstChildProxy *proxy, guint index)
+{
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(proxy));
+  return index < (guint)batch.count ? gst_object_ref(batch.slots[index].pad) : NULL;
+}
+
+static void child_proxy_init(GstChildProxyInterface *interface)
+{
+  interface->get_children_count = count_pads;
+  interface->get_child_by_index = get_pad_by_index;
+}
+
+static GstAggregatorPad *create_new_pad(GstAggregator *aggregator, GstPadTemplate *pad_template,
+                                        const gchar *name, const GstCaps *caps)
+{
+  if (count_pads(GST_CHILD_PROXY(aggregator)) >= MAX_PADS) {
+    GST_EK_WARNING(aggregator, CORE, PAD, "padstack takes at most %d inputs", MAX_PADS);
+    return NULL;
+  }
+
+  GstAggregatorPad *pad = PARENT_CLASS->create_new_pad(aggregator, pad_template, name, caps);
+  if (pad)
+    GST_PAD_STACK_PAD(pad)->number =
+        (guint)g_ascii_strtoull(GST_PAD_NAME(pad) + strlen("sink_"), NULL, 10);
+  return pad;
+}
+
+static GstPad *request_new_pad(GstElement *element, GstPadTemplate *pad_template, const gchar *name,
+                               const GstCaps *caps)
+{
+  GstPad *pad = GST_ELEMENT_CLASS(PARENT_CLASS)->request_new_pad(element, pad_template, name, caps);
+
+  if (pad)
+    gst_child_proxy_child_added(GST_CHILD_PROXY(element), G_OBJECT(pad), GST_PAD_NAME(pad));
+  return pad;
+}
+
+static void release_pad(GstElement *element, GstPad *pad)
+{
+  GstPadStack *self = GST_PAD_STACK(element);
+
+  gst_child_proxy_child_removed(GST_CHILD_PROXY(element), G_OBJECT(pad), GST_PAD_NAME(pad));
+  g_mutex_lock(&self->pads_lock);
+  GST_ELEMENT_CLASS(PARENT_CLASS)->release_pad(element, pad);
+  g_mutex_unlock(&self->pads_lock);
+}
+
+/* The object =================================================================================== */
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstPadStack *self = GST_PAD_STACK(object);
+
+  GST_OBJECT_LOCK(self);
+  if (id == PROP_MISSING)
+    self->missing = g_value_get_enum(value);
+  else if (id >= PROP_FIRST_PLACEMENT)
+    gst_ek_placement_set_property(&self->placement, id - PROP_FIRST_PLACEMENT, value);
+  else
+    gst_ek_settings_set(&self->engine.requested, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GstPadStack *self = GST_PAD_STACK(object);
+
+  GST_OBJECT_LOCK(self);
+  if (id == PROP_MISSING)
+    g_value_set_enum(value, self->missing);
+  else if (id >= PROP_FIRST_PLACEMENT)
+    gst_ek_placement_get_property(&self->placement, id - PROP_FIRST_PLACEMENT, value);
+  else
+    gst_ek_settings_get(&self->engine.requested, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void finalize(GObject *object)
+{
+  GstPadStack *self = GST_PAD_STACK(object);
+
+  gst_ek_engine_clear(&self->engine);
+  g_mutex_clear(&self->pads_lock);
+  G_OBJECT_CLASS(PARENT_CLASS)->finalize(object);
+}
+
+static void gst_pad_stack_init(GstPadStack *self)
+{
+  gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
+  g_mutex_init(&self->pads_lock);
+  self->placement = GST_EK_PLACEMENT_DEFAULTS;
+}
+
+static void install_properties(GObjectClass *klass)
+{
+  static const GEnumValue missing_values[] = {
+      {PAD_STACK_MISSING_FILL, "Fill the slot with the border colour", "fill"},
+      {PAD_STACK_MISSING_REPEAT, "Repeat the input's last picture", "repeat"},
+      {0},
+  };
+
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  gst_ek_settings_install(klass, EK_BORDER_CONSTANT);
+  gst_ek_settings_install_colors(klass);
+  gst_ek_placement_install_properties(klass, PROP_FIRST_PLACEMENT);
+  g_object_class_install_property(
+      klass, PROP_MISSING,
+      gst_ek_param_spec_enum("missing", "Missing frames", "What a slot with no new frame shows",
+                             "GstPadStackMissing", missing_values, PAD_STACK_MISSING_FILL,
+                             GST_EK_PARAM_LIVE));
+}
+
+static void add_pad_templates(GstElementClass *klass)
+{
+  g_autoptr(GstCaps) caps = gst_ek_template_caps();
+
+  gst_element_class_add_pad_template(
+      klass, gst_pad_template_new_with_gtype("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, caps,
+                                             GST_TYPE_PAD_STACK_PAD));
+  gst_element_class_add_pad_template(
+      klass, gst_pad_template_new_with_gtype("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps,
+                                             GST_TYPE_AGGREGATOR_PAD));
+  gst_type_mark_as_plugin_api(GST_TYPE_PAD_STACK_PAD, 0);
+}
+
+static void gst_pad_stack_class_init(GstPadStackClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
+  GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS(klass);
+
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  element_class->request_new_pad = request_new_pad;
+  element_class->release_pad = release_pad;
+  element_class->set_context = set_context;
+  aggregator_class->create_new_pad = create_new_pad;
+  aggregator_class->aggregate = aggregate;
+  aggregator_class->get_next_time = get_next_time;
+  aggregator_class->clip = clip;
+  aggregator_class->flush = flush;
+  aggregator_class->stop = stop;
+  aggregator_class->sink_event = sink_event;
+  aggregator_class->sink_query = sink_query;
+  aggregator_class->src_query = src_query;
+  pad_stack_negotiation_class_init(aggregator_class);
+
+  install_properties(G_OBJECT_CLASS(klass));
+  add_pad_templates(element_class);
+  pad_stack_metas_register();
+  gst_element_class_set_static_metadata(
+      element_class, "Pad and stack", "Filter/Editor/Video/Compositor",
+      "Pads several streams to one size and stacks them into a batch", "The gst-edgekit authors");
+}

@@ -1,0 +1,10 @@
+test('padstack',
+  executable('test-padstack',
+    'caps.c', 'live.c', 'main.c', 'metas.c', 'pictures.c', 'stack.c', 'timing.c',
+    dependencies: element_test_dep,
+  ),
+  env: element_test_env,
+  depends: plugin,
+  suite: 'elements',
+  timeout: 180,
+)

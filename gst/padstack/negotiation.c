@@ -1,0 +1,218 @@
+#include "padstack/negotiation.h"
+
+#include "common/log.h"
+#include "padstack/layout.h"
+
+/* Upstream ===================================================================================== */
+
+/* Only the formats and memory of `caps`. */
+static GstCaps *formats_of(const GstCaps *caps)
+{
+  GstCaps *formats = gst_caps_new_empty();
+
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    const GValue *format = gst_structure_get_value(gst_caps_get_structure(caps, i), "format");
+    GstStructure *structure = gst_structure_new_empty("video/x-raw");
+
+    if (format)
+      gst_structure_set_value(structure, "format", format);
+    formats = gst_caps_merge_structure_full(formats, structure,
+                                            gst_caps_features_copy(gst_caps_get_features(caps, i)));
+  }
+  return formats;
+}
+
+/* The format of the first other pad that has one, or empty caps. */
+static GstCaps *format_of_others(GstPadStack *self, GstPad *pad)
+{
+  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+
+  for (gint i = 0; i < batch.count; i++) {
+    GstPad *other = GST_PAD(batch.slots[i].pad);
+    g_autoptr(GstCaps) caps = other == pad ? NULL : gst_pad_get_current_caps(other);
+    if (caps)
+      return formats_of(caps);
+  }
+  return gst_caps_new_empty();
+}
+
+/* An input that can deliver the others' format is offered only that, so converters do convert. Any
+ * other still links, so that it gets an error that names both formats. */
+void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query)
+{
+  g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(pad);
+  g_autoptr(GstCaps) downstream = gst_pad_peer_query_caps(self->parent.srcpad, any);
+  g_autoptr(GstCaps) formats = formats_of(downstream);
+  g_autoptr(GstCaps) possible = gst_caps_intersect_full(formats, any, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr(GstCaps) others = format_of_others(self, pad);
+  GstCaps *filter = NULL;
+
+  gst_query_parse_caps(query, &filter);
+  g_autoptr(GstCaps) offered =
+      filter ? gst_caps_intersect_full(filter, possible, GST_CAPS_INTERSECT_FIRST)
+             : gst_caps_ref(possible);
+  g_autoptr(GstCaps) matching = gst_caps_intersect_full(offered, others, GST_CAPS_INTERSECT_FIRST);
+
+  if (!filter || gst_caps_is_empty(matching))
+    matching = gst_caps_merge(matching, gst_caps_ref(offered));
+  gst_query_set_caps_result(query, matching);
+}
+
+static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *pad,
+                                   GstQuery *decide_query, GstQuery *query)
+{
+  return gst_ek_engine_propose_allocation(&GST_PAD_STACK(aggregator)->engine, query);
+}
+
+/* Downstream =================================================================================== */
+
+static GstCaps *caps_for(const PadStackBatch *batch)
+{
+  const PadStackInput *first = &pad_stack_batch_first_pad(batch)->shown;
+  GstCaps *caps = gst_caps_copy(first->caps);
+  gint fps_n = 0, fps_d = 1;
+
+  for (gint i = 0; i < batch->count; i++) {
+    const PadStackInput *input = &batch->slots[i].pad->shown;
+    if (input->caps &&
+        gst_util_fraction_compare(input->info.fps_n, input->info.fps_d, fps_n, fps_d) > 0) {
+      fps_n = input->info.fps_n;
+      fps_d = input->info.fps_d;
+    }
+  }
+  gst_caps_set_simple(caps, "width", G_TYPE_INT, batch->slot_size.width, "height", G_TYPE_INT,
+                      batch->slot_size.height * batch->count, "framerate", GST_TYPE_FRACTION, fps_n,
+                      fps_d, NULL);
+  gst_ek_keep_colorimetry(gst_caps_get_structure(caps, 0), &first->info);
+  return caps;
+}
+
+static gboolean downstream_takes(GstPadStack *self, GstCaps *caps)
+{
+  g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(self->parent.srcpad, caps);
+  return !gst_caps_is_empty(taken);
+}
+
+static gboolean can_keep_old_caps(GstPadStack *self, const PadStackBatch *batch)
+{
+  const PadStackOutput *output = &self->output;
+  const PadStackInput *first = &pad_stack_batch_first_pad(batch)->shown;
+
+  return output->caps && output->count == batch->count && output->info.finfo == first->info.finfo &&
+         gst_ek_caps_are_cuda(output->caps) == gst_ek_caps_are_cuda(first->caps) &&
+         output->info.height / output->count % pad_stack_layout_row_grid(batch) == 0 &&
+         downstream_takes(self, output->caps);
+}
+
+/* Sets the output's caps to `wanted`, or leaves the old ones. */
+static gboolean choose_caps(GstPadStack *self, const PadStackBatch *batch, GstCaps *wanted)
+{
+  PadStackOutput *output = &self->output;
+
+  if (downstream_takes(self, wanted)) {
+    output->stale |= !output->caps || !gst_caps_is_equal(wanted, output->caps);
+    output->count = batch->count;
+    gst_caps_replace(&output->caps, wanted);
+    return gst_ek_info_from_caps(batch->element, &output->info, wanted, batch->count) &&
+           gst_ek_engine_configure(&self->engine, wanted);
+  }
+
+  g_autofree char *text = gst_caps_to_string(wanted);
+  if (!can_keep_old_caps(self, batch)) {
+    GST_EK_ERROR(self, CORE, NEGOTIATION,
+                 "Downstream does not take a batch of %d slots of %dx%d: %s. A slot's size is set "
+                 "by `width` and `height`",
+                 batch->count, batch->slot_size.width, batch->slot_size.height, text);
+    return FALSE;
+  }
+  if (!gst_caps_is_equal(wanted, output->wanted))
+    GST_EK_WARNING(self, CORE, NEGOTIATION,
+                   "Downstream does not take slots of %dx%d, so they stay %dx%d. It refused %s",
+                   batch->slot_size.width, batch->slot_size.height, output->info.width,
+                   output->info.height / output->count, text);
+  return TRUE;
+}
+
+static GstFlowReturn send_caps(GstPadStack *self)
+{
+  self->output.negotiating = TRUE;
+  const gboolean agreed = gst_aggregator_negotiate(&self->parent);
+  self->output.negotiating = FALSE;
+
+  GST_OBJECT_LOCK(self->parent.srcpad);
+  const gboolean flushing = GST_PAD_IS_FLUSHING(self->parent.srcpad);
+  GST_OBJECT_UNLOCK(self->parent.srcpad);
+  if (flushing)
+    return GST_FLOW_FLUSHING;
+  self->output.stale = !agreed;
+  return agreed ? GST_FLOW_OK : GST_FLOW_NOT_NEGOTIATED;
+}
+
+GstFlowReturn pad_stack_negotiate(GstPadStack *self, PadStackBatch *batch)
+{
+  PadStackOutput *output = &self->output;
+  g_autoptr(GstCaps) wanted = caps_for(batch);
+
+  if (output->stale || !output->wanted || output->count != batch->count ||
+      !gst_caps_is_equal(wanted, output->wanted)) {
+    if (!choose_caps(self, batch, wanted))
+      return GST_FLOW_ERROR;
+    gst_caps_replace(&output->wanted, wanted);
+  }
+
+  const GstEkSize agreed = {output->info.width, output->info.height / output->count};
+  if (!gst_ek_size_equal(agreed, batch->slot_size))
+    batch->slot_size = batch->room = agreed;
+  return output->stale ? send_caps(self) : GST_FLOW_OK;
+}
+
+void pad_stack_output_clear(PadStackOutput *output)
+{
+  gst_clear_caps(&output->wanted);
+  gst_clear_caps(&output->caps);
+  *output = (PadStackOutput){0};
+}
+
+/* GstAggregator would negotiate before the batch's frames, and so its size, are known. */
+static gboolean negotiate(GstAggregator *aggregator)
+{
+  PadStackOutput *output = &GST_PAD_STACK(aggregator)->output;
+  const GstAggregatorClass *base = g_type_class_peek(GST_TYPE_AGGREGATOR);
+
+  output->stale = TRUE;
+  return !output->negotiating || base->negotiate(aggregator);
+}
+
+static GstFlowReturn update_src_caps(GstAggregator *aggregator, GstCaps *downstream, GstCaps **caps)
+{
+  *caps = gst_caps_ref(GST_PAD_STACK(aggregator)->output.caps);
+  return GST_FLOW_OK;
+}
+
+/* System memory comes from a pool of our own, since another's may pad the rows of a tensor. */
+static gboolean decide_allocation(GstAggregator *aggregator, GstQuery *query)
+{
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+  const guint size = (guint)self->output.info.size;
+
+  if (gst_ek_caps_are_cuda(self->output.caps))
+    return gst_ek_engine_decide_allocation(&self->engine, query);
+
+  g_autoptr(GstBufferPool) pool = gst_video_buffer_pool_new();
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+
+  gst_buffer_pool_config_set_params(config, self->output.caps, size, 0, 0);
+  gst_buffer_pool_config_set_allocator(config, NULL, &(GstAllocationParams){.align = 63});
+  while (gst_query_get_n_allocation_pools(query) > 0)
+    gst_query_remove_nth_allocation_pool(query, 0);
+  gst_query_add_allocation_pool(query, pool, size, 0, 0);
+  return gst_buffer_pool_set_config(pool, config);
+}
+
+void pad_stack_negotiation_class_init(GstAggregatorClass *klass)
+{
+  klass->negotiate = negotiate;
+  klass->update_src_caps = update_src_caps;
+  klass->decide_allocation = decide_allocation;
+  klass->propose_allocation = propose_allocation;
+}
