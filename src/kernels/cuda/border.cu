@@ -108,44 +108,45 @@ private:
   int channel, steps, phase, period, turn;
 };
 
-__device__ void find_offsets(int (&offsets)[chunk_size], const EkBorderArguments &job,
-                             const EkBorderSource &source, int unit, int x)
+/* Moves each chunk down a word, and puts the source's bytes into the word that comes round. Every
+ * load is made, needed or not, so that none waits behind a branch. */
+__device__ void gather_word(Column &column, const int (&offsets)[4])
 {
-  Walk units(source.x, job.mode, unit, x, EK_MAX_SIDE);
+  uint32_t from_source = 0;
 #pragma unroll
-  for (int &offset : offsets)
-    offset = units.next();
-  if (job.luma_parity < 0)
-    return;
+  for (int b = 0; b < 4; b++)
+    from_source |= offsets[b] < 0 ? 0 : 0xffU << 8 * b;
 
-  Walk pixels(source.luma_x, job.mode, 2, x, job.width - 1);
 #pragma unroll
-  for (int b = 0; b < chunk_size; b++) {
-    const int offset = pixels.next();
-    if (((x + b) & 1) == job.luma_parity)
-      offsets[b] = offset < 0 ? offset : source.luma_start + offset;
+  for (int r = 0; r < n_rows; r++) {
+    uint32_t word = 0;
+#pragma unroll
+    for (int b = 0; b < 4; b++)
+      word |= uint32_t(__ldg(column.source[r] + unsigned(max(offsets[b], 0)))) << 8 * b;
+
+    const uint32_t *old = column.chunks[r].words, mask = column.shown[r] ? from_source : 0;
+    column.chunks[r] = {{old[1], old[2], old[3], (word & mask) | (old[0] & ~mask)}};
   }
 }
 
-/* Every load is made, needed or not, so that none waits behind a branch. */
-__device__ void gather(Column &column, const int (&offsets)[chunk_size])
+template <bool packed_422>
+__device__ void gather(Column &column, const EkBorderArguments &job, const EkBorderSource &source,
+                       int unit)
 {
-#pragma unroll
+  Walk units(source.x, job.mode, unit, column.x, EK_MAX_SIDE);
+  Walk pixels(source.luma_x, job.mode, 2, column.x, job.width - 1);
+
+#pragma unroll 1
   for (int w = 0; w < chunk_words; w++) {
-    uint32_t words[n_rows] = {}, from_source = 0;
+    int offsets[4];
 #pragma unroll
     for (int b = 0; b < 4; b++) {
-      const int offset = offsets[4 * w + b];
-      from_source |= offset < 0 ? 0 : 0xffU << 8 * b;
-#pragma unroll
-      for (int r = 0; r < n_rows; r++)
-        words[r] |= uint32_t(__ldg(column.source[r] + unsigned(max(offset, 0)))) << 8 * b;
+      const int luma = pixels.next();
+      offsets[b] = units.next();
+      if (packed_422 && ((column.x + b) & 1) == job.luma_parity)
+        offsets[b] = luma < 0 ? luma : source.luma_start + luma;
     }
-#pragma unroll
-    for (int r = 0; r < n_rows; r++) {
-      const uint32_t mask = column.shown[r] ? from_source : 0;
-      column.chunks[r].words[w] = (words[r] & mask) | (column.chunks[r].words[w] & ~mask);
-    }
+    gather_word(column, offsets);
   }
 }
 
@@ -165,10 +166,10 @@ __device__ void load(Column &column, const EkBorderArguments &job, const EkBorde
     copy_aligned(column, from);
   } else if (lies_within(column.x, 4, source.straight)) {
     copy_unaligned(column, from);
+  } else if (job.luma_parity < 0) {
+    gather<false>(column, job, source, unit);
   } else {
-    int offsets[chunk_size];
-    find_offsets(offsets, job, source, unit, column.x);
-    gather(column, offsets);
+    gather<true>(column, job, source, unit);
   }
 }
 
