@@ -11,7 +11,6 @@ namespace
 constexpr int chunk_size = EK_BORDER_CHUNK, chunk_words = chunk_size / 4;
 constexpr int n_rows = EK_BORDER_THREAD_ROWS;
 constexpr int block_size = EK_BORDER_BLOCK_WIDTH * EK_BORDER_BLOCK_HEIGHT;
-constexpr int blocks_per_sm = 6;
 
 struct Chunk {
   uint32_t words[chunk_words];
@@ -234,7 +233,7 @@ __device__ void write_column(const EkBorderArguments &job, const EkBorderPlane &
 
 } // namespace
 
-extern "C" __global__ void __launch_bounds__(block_size, blocks_per_sm)
+extern "C" __global__ void __launch_bounds__(block_size)
     ek_border(const __grid_constant__ EkBorderArguments job)
 {
   const int block = int(blockIdx.y);
