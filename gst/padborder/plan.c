@@ -77,23 +77,6 @@ static GstCaps *output_caps(GstCaps *downstream, const GstVideoInfo *input,
   return gst_caps_fixate(caps);
 }
 
-/* Each field has chroma rows of its own, but GStreamer's layout for P010 and its kin only has room
- * for those of a progressive frame. */
-static gboolean check_room_for_fields(const GstCaps *output, GError **error)
-{
-  GstVideoInfo info;
-
-  if (!gst_video_info_from_caps(&info, output) || gst_ek_grid(&info).height != 4 ||
-      info.height % 4 != 2 || info.finfo->n_planes != 2 ||
-      info.size - info.offset[1] > (gsize)info.stride[1] * info.height / 2)
-    return TRUE;
-  g_set_error(
-      error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-      "Interlaced %s cannot have a height of %d; make it a multiple of 4, as with multiple=4",
-      GST_VIDEO_INFO_NAME(&info), info.height);
-  return FALSE;
-}
-
 /* With nothing to add, the caps go on untouched if downstream takes them. */
 static gboolean passes_through(const GstEkPadLayout *layout, GstCaps *input, GstCaps *output,
                                GstPad *srcpad)
@@ -135,8 +118,6 @@ GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request,
   g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);
   if (passes_through(layout, input, output, srcpad))
     return gst_caps_ref(input);
-  if (!check_room_for_fields(output, error))
-    return NULL;
   if (!gst_pad_peer_query_accept_caps(srcpad, output))
     return refuse_caps(error, "Downstream does not accept the padded frames", output);
   return g_steal_pointer(&output);

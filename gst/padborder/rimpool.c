@@ -94,8 +94,10 @@ static void gst_ek_rim_pool_init(GstEkRimPool *self)
 
 gboolean gst_ek_rim_pool_can_hold(const GstVideoInfo *output, EkRect picture)
 {
-  /* A single row belongs to both fields, so it has to be copied to the second. */
-  if (GST_VIDEO_INFO_IS_INTERLACED(output) && picture.height == 1)
+  /* At these heights the bottom field has a row, of luma or of chroma, that upstream may not draw.
+   */
+  if (GST_VIDEO_INFO_IS_INTERLACED(output) &&
+      (picture.height == 1 || (output->finfo->h_sub[1] && picture.height % 4 == 2)))
     return FALSE;
   /* A row of packed 4:2:2 can only start at a pair of pixels. */
   return GST_VIDEO_INFO_N_PLANES(output) > 1 || picture.x % gst_ek_grid(output).width == 0;

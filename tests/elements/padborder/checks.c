@@ -65,6 +65,32 @@ GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *i
   return result;
 }
 
+GstBuffer *reference_scaling(GstVideoInfo *to, EkRect size, const GstVideoInfo *from,
+                             GstBuffer *input, GstVideoResamplerMethod method)
+{
+  *to = video_info(GST_VIDEO_INFO_NAME(from), size.width, size.height, NULL);
+  to->fps_n = from->fps_n;
+  to->colorimetry = from->colorimetry;
+  to->chroma_site = from->chroma_site;
+
+  GstVideoConverter *converter = gst_video_converter_new(
+      from, to,
+      gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
+                        GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
+                        GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
+                        GST_VIDEO_DITHER_NONE, NULL));
+  GstBuffer *output = frame_new(to, 0);
+  GstVideoFrame src, dst;
+
+  fail_unless(gst_video_frame_map(&src, from, input, GST_MAP_READ));
+  fail_unless(gst_video_frame_map(&dst, to, output, GST_MAP_WRITE));
+  gst_video_converter_frame(converter, &src, &dst);
+  gst_video_frame_unmap(&dst);
+  gst_video_frame_unmap(&src);
+  gst_video_converter_free(converter);
+  return output;
+}
+
 void assert_padded(GstHarness *rig, GstBuffer *output, const GstVideoInfo *in_info,
                    GstBuffer *input, int left, int top, int mode)
 {

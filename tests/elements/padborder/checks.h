@@ -22,7 +22,11 @@ void assert_output_size(GstHarness *rig, int width, int height);
 GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *in_info,
                              GstBuffer *input, int left, int top, const EkBorderParams *params);
 
-/* Fails unless `output`, which the rig has just given, equals that. */
+/* GstVideoConverter's result for a progressive frame, at the size of `size`. It fills in `to`. */
+GstBuffer *reference_scaling(GstVideoInfo *to, EkRect size, const GstVideoInfo *from,
+                             GstBuffer *input, GstVideoResamplerMethod method);
+
+/* Fails unless `output`, which the rig has just given, equals the reference's padding. */
 void assert_padded(GstHarness *rig, GstBuffer *output, const GstVideoInfo *in_info,
                    GstBuffer *input, int left, int top, int mode);
 

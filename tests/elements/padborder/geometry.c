@@ -89,7 +89,6 @@ static const struct {
     {{"RGB", 20, 20, "pixel-aspect-ratio=2/1"}, "", RAW "pixel-aspect-ratio=1/1", {"pixel-aspect-ratio", "2/1", "scale"}},
     {{"YUY2", 8, 8, INTERLEAVED}, "top=1", NULL, {"top=1", "fields", "multiple of 2"}},
     {{"I420", 8, 8, INTERLEAVED}, "top=2", NULL, {"top=2", "fields", "multiple of 4"}},
-    {{"P010_10LE", 8, 8, INTERLEAVED}, "bottom=2", NULL, {"P010_10LE", "10", "multiple of 4"}},
     {{"GRAY8", 8, 8, NULL}, "left=32761", NULL, {"32769", "32768", "width"}},
     {{"GRAY8", 8, 8, NULL}, "aspect-ratio=2147483647/1", NULL, {"32768", "width", "height"}},
     {{"GRAY8", 1, 32768, NULL}, "scale=fit width=32768", NULL, {"32768", "width", "height"}},

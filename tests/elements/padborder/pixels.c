@@ -43,7 +43,7 @@ GST_END_TEST
 
 GST_START_TEST(fields_are_padded_apart)
 {
-  /* GStreamer's interlaced P010 and its kin lack a chroma row at the last two output heights. */
+  /* At the last two heights, P010 and its kin lack a chroma row that the reference would use. */
   static const int heights[][2] = {{5, 6}, {7, 6}, {8, 3}, {8, 2}, {6, 4}};
   const int count = g_str_has_prefix(format_name(__i__), "P01") ? 3 : 5;
 
@@ -52,6 +52,25 @@ GST_START_TEST(fields_are_padded_apart)
         video_info(format_name(__i__), 9, heights[i][0], "interlace-mode=interleaved");
     check_random_frame(&info, 3, 4, 2, heights[i][1]);
   }
+}
+GST_END_TEST
+
+GST_START_TEST(output_may_lack_its_last_chroma_row)
+{
+  const GstVideoInfo info = video_info("P010_10LE", 8, 8, "interlace-mode=interleaved");
+  GstHarness *rig = rig_new("padborder bottom=4 border-mode=wrap");
+  g_autoptr(GstBuffer) taller = process_random(rig, &info);
+  const GstVideoInfo taller_info = rig_output_info(rig);
+
+  rig_set(rig, "bottom=2");
+  g_autoptr(GstBuffer) output = process_random(rig, &info);
+  const GstVideoInfo out_info = rig_output_info(rig);
+  const EkImage actual = frame_view(&out_info, output);
+  EkImage expected = frame_view(&taller_info, taller);
+
+  expected.height = 10;
+  assert_views_equal(&actual, &expected);
+  gst_harness_teardown(rig);
 }
 GST_END_TEST
 
@@ -295,6 +314,7 @@ static Suite *pixels_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, every_format_and_mode_equals_the_reference, 0, N_FORMATS);
   tcase_add_loop_test(tests, fields_are_padded_apart, 0, N_FORMATS);
+  tcase_add_test(tests, output_may_lack_its_last_chroma_row);
   tcase_add_test(tests, mixed_video_goes_by_the_flag);
   tcase_add_test(tests, red_and_green_on_blue);
   tcase_add_test(tests, borders_wider_than_the_picture);

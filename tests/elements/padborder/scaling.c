@@ -1,27 +1,6 @@
 /* Letterboxing: the converter's picture with the reference's rim around it. */
 #include "checks.h"
 
-static GstBuffer *convert(const GstVideoInfo *to, const GstVideoInfo *from, GstBuffer *input,
-                          GstVideoResamplerMethod method)
-{
-  GstVideoConverter *converter = gst_video_converter_new(
-      from, to,
-      gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
-                        GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
-                        GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
-                        GST_VIDEO_DITHER_NONE, NULL));
-  GstBuffer *output = frame_new(to, 0);
-  GstVideoFrame src, dst;
-
-  fail_unless(gst_video_frame_map(&src, from, input, GST_MAP_READ));
-  fail_unless(gst_video_frame_map(&dst, to, output, GST_MAP_WRITE));
-  gst_video_converter_frame(converter, &src, &dst);
-  gst_video_frame_unmap(&dst);
-  gst_video_frame_unmap(&src);
-  gst_video_converter_free(converter);
-  return output;
-}
-
 static void check_letterbox(const GstVideoInfo *info, const char *settings)
 {
   GstHarness *rig = rig_new("padborder scale=fit " SOME_VALUES " %s", settings);
@@ -34,9 +13,8 @@ static void check_letterbox(const GstVideoInfo *info, const char *settings)
     rig_set(rig, "border-mode=%d scale-method=%d", i / 2, i / 2);
     g_autoptr(GstBuffer) output = rig_process(rig, i % 2 ? restrided : input);
     const EkRect picture = meta_picture(output);
-    const GstVideoInfo scaled_info =
-        video_info(GST_VIDEO_INFO_NAME(info), picture.width, picture.height, NULL);
-    g_autoptr(GstBuffer) scaled = convert(&scaled_info, info, input, i / 2);
+    GstVideoInfo scaled_info;
+    g_autoptr(GstBuffer) scaled = reference_scaling(&scaled_info, picture, info, input, i / 2);
 
     assert_padded(rig, output, &scaled_info, scaled, picture.x, picture.y, i / 2);
   }
