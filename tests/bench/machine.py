@@ -19,7 +19,7 @@ INSTRUCTION_SETS = {"x86_64": ["scalar", "sse4", "avx2"], "aarch64": ["scalar", 
 
 
 def best_backend() -> str:
-    element = Element("cannyedge", [Frame("GRAY8", [noise((16, 16))])])
+    element = Element("nonlinearfilter", [Frame("GRAY8", [noise((16, 16))])])
     element()
     return element.backend
 

@@ -59,7 +59,7 @@ def describe_setup() -> str:
     return (
         f"{model[1] if model else platform.machine()} ({machine.best_backend()}), "
         f"OpenCV {cv2.__version__} {ipp} IPP, NumPy {np.__version__}, "
-        f"GStreamer {native().rig_gstreamer_version().decode()}"
+        f"{native().rig_gstreamer_version().decode()}"
     )
 
 

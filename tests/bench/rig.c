@@ -262,5 +262,6 @@ double rig_message_field(Rig *rig, const char *field)
 
 const char *rig_gstreamer_version(void)
 {
-  return G_STRINGIFY(GST_VERSION_MAJOR) "." G_STRINGIFY(GST_VERSION_MINOR);
+  g_autofree char *version = gst_version_string();
+  return g_intern_string(version);
 }
