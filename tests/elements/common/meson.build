@@ -3,10 +3,19 @@ foreach name : ['gstreamer-check-1.0', 'gstreamer-controller-1.0']
   element_test_deps += dependency(name)
 endforeach
 
+tsan_hooks = []
+if get_option('b_sanitize') == 'thread'
+  tsan_hooks = declare_dependency(
+    link_whole: static_library('tsan-hooks', 'tsan.c', dependencies: plugin_deps),
+    link_args: '-rdynamic',
+    dependencies: dependency('dl'),
+  )
+endif
+
 element_test_dep = declare_dependency(
   link_with: static_library('element-rig', 'frames.c', 'rig.c', dependencies: element_test_deps),
   include_directories: include_directories('.'),
-  dependencies: element_test_deps,
+  dependencies: [element_test_deps, tsan_hooks],
 )
 
 # A registry of its own, which holds only the plugins that the tests use. A test adds `depends: plugin`.
@@ -19,7 +28,21 @@ element_test_vars = {
   'CK_FORK': 'no',  # a fork for each test is slow under the sanitizers
   'G_SLICE': 'always-malloc',
 }
-element_test_env = environment(element_test_vars)
+
+# GStreamer's scanner cannot load a plugin that is built with a sanitizer, so the tests scan for
+# themselves, in a folder of links to the few plugins that they use.
+system_plugins = meson.current_build_dir() / 'plugins'
+run_command('mkdir', '-p', system_plugins, check: true)
+foreach name : ['coreelements', 'coretracers', 'app', 'videotestsrc', 'videoconvertscale', 'png', 'jpeg']
+  run_command('ln', '-sf', plugin_deps[0].get_variable('pluginsdir') / 'libgst@0@.so'.format(name),
+    system_plugins,
+    check: true,
+  )
+endforeach
+element_test_env = environment(element_test_vars + {
+  'GST_PLUGIN_SYSTEM_PATH_1_0': system_plugins,
+  'GST_REGISTRY_FORK': 'no',
+})
 
 test('formats',
   executable('test-formats',
