@@ -3,7 +3,8 @@
 #include "vec.h"
 
 enum {
-  TABLE_SIZE = 16 /* bytes that vec_lookup() can reach */
+  PAIR_SIZE = 2 * VEC_SIZE,
+  TABLE_SIZE = 16, /* bytes that vec_lookup() can reach */
 };
 
 /* 0, 1, 2 and so on. Lookups' indices are computed from it, and fold into constants. */
@@ -14,18 +15,40 @@ EK_INLINE vu8 lane_numbers(void)
   return vec_load(numbers);
 }
 
+/* For rows, this beats the string instruction that memcpy() picks. */
 static void copy(uint8_t *dst, const uint8_t *src, size_t size)
 {
-  memcpy(dst, src, size);
+  if (size < VEC_SIZE) {
+    memcpy(dst, src, size);
+    return;
+  }
+
+  size_t x = VEC_SIZE - (uintptr_t)dst % VEC_SIZE;
+  vec_store(dst, vec_load(src));
+  for (; x + PAIR_SIZE <= size; x += PAIR_SIZE) {
+    const vu8 first = vec_load(src + x), second = vec_load(src + x + VEC_SIZE);
+    vec_store(dst + x, first);
+    vec_store(dst + x + VEC_SIZE, second);
+  }
+  if (x + VEC_SIZE < size)
+    vec_store(dst + x, vec_load(src + x));
+  vec_store(dst + size - VEC_SIZE, vec_load(src + size - VEC_SIZE));
 }
 
-/* A step moves the whole units of a table. The next one overwrites what it stores past them. */
+/* Where units fill a table, a vector takes as many tables as it holds. Otherwise a step moves one
+ * table's whole units, and the next overwrites what it stored past them. */
 EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t unit)
 {
   const size_t step = TABLE_SIZE - TABLE_SIZE % unit;
   const vu8 channel = lane_numbers() % unit;
   const vu8 indices = ((uint8_t)(TABLE_SIZE - unit) - lane_numbers() + 2 * channel) % TABLE_SIZE;
 
+  for (; step == TABLE_SIZE && size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE) {
+    const vu8 tables =
+        vec_select(lane_numbers() < (uint8_t)TABLE_SIZE, vec_load_table(src + size - TABLE_SIZE),
+                   vec_load_table(src + size - VEC_SIZE));
+    vec_store(dst, vec_lookup(tables, indices));
+  }
   for (; size >= TABLE_SIZE; dst += step, size -= step) {
     const vu8 reversed = vec_lookup(vec_load_table(src + size - TABLE_SIZE), indices);
     memcpy(dst, &reversed, TABLE_SIZE);
