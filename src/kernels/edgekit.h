@@ -199,8 +199,8 @@ typedef enum EkNorm {
 
 /* The first three paint: a subsampled sample counts as an edge if any of its pixels is one. The
  * others are levels. A dst of one component takes them as they are, saturated to its depth; any
- * other gets 0 to 255 as shades from `background` to `foreground`, which must then agree in U and
- * V. */
+ * other gets 0 to 255 as shades from `background` to `foreground`, which must then agree in any
+ * subsampled component. */
 typedef enum EkCannyOutput {
   EK_CANNY_EDGES,      /* `foreground` on `background`, in any format */
   EK_CANNY_OVERLAY,    /* `foreground` on src; dst has src's format and may be src */

@@ -1,1 +1,11 @@
-# Adds to kernel_sources, simd_sources, cuda_sources and their generated headers.
+kernel_sources += files(
+  'canny.c',
+  'cpu.c',
+  'input.c',
+  'output.c',
+  'rows_scalar.c',
+  'stages.c',
+  'trace.c',
+  '../cuda/canny.c',
+)
+simd_sources += files('../simd/canny_bits.c', '../simd/canny_gradient.c', '../simd/canny_input.c')

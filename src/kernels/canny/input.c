@@ -1,0 +1,133 @@
+#include "input.h"
+
+#include <limits.h>
+#include <string.h>
+
+void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIsa isa)
+{
+  const EkCannyParams *params = job->params;
+  const EkFormat *format = &job->src->format;
+  const int width = job->src->width;
+
+  *input = (EkInput){
+      .rows = EK_ROWS(ek_input_rows, isa),
+      .src = job->src,
+      .params = params,
+      .n_channels = params->color ? 3 : 1,
+      .window_y = INT_MIN,
+  };
+  for (int c = 0; c < input->n_channels; c++) {
+    for (int i = 0; i < params->aperture; i++)
+      input->ring[i].row[c] = ek_carve_rows(carver, 1, width);
+    for (int i = 0; i < params->blur; i++) {
+      input->sharp[i].row[c] = ek_carve_rows(carver, 1, width);
+      input->sharp_y[i] = -1;
+    }
+  }
+  for (int c = 0; format->rgb && !params->color && c < 3; c++)
+    input->rgb[c] = ek_carve_rows(carver, 1, width);
+  if (params->blur || format->type != EK_SAMPLE_U8)
+    input->work = ek_carve_rows(carver, 4, width);
+}
+
+/* One plane's row; `to` is by channel. */
+static void read_plane(const EkInput *input, uint8_t *const to[4], const uint8_t *from, int step)
+{
+  const EkFormat *format = &input->src->format;
+  const int width = input->src->width;
+
+  if (format->type != EK_SAMPLE_U8) {
+    input->rows->narrow(step == 1 ? to[0] : input->work, from, ek_format_excess_bits(format),
+                        format->type == EK_SAMPLE_U16_SWAPPED, width * step);
+    from = input->work;
+  } else if (step == 1) {
+    memcpy(to[0], from, width);
+  }
+  if (step > 1)
+    input->rows->split(to, from, step, width);
+}
+
+static void read_row(const EkInput *input, const EkChannels *to, int y)
+{
+  const EkFormat *format = &input->src->format;
+  uint8_t *by_plane[4][4] = {0};
+  int steps[4] = {0};
+
+  for (int c = 0; c < (format->rgb ? 3 : 1); c++) {
+    const EkComponent *component = &format->components[c];
+    steps[component->plane] = component->step;
+    by_plane[component->plane][component->offset] =
+        input->rgb[0] ? input->rgb[c] : to->row[input->n_channels - 1 - c];
+  }
+  for (int plane = 0; plane < 4; plane++)
+    if (steps[plane])
+      read_plane(input, by_plane[plane], ek_row(&input->src->planes[plane], y), steps[plane]);
+  if (input->rgb[0])
+    input->rows->grey(to->row[0], input->rgb, input->src->width);
+}
+
+static void fill_sides(const EkInput *input, const EkChannels *rows, int radius, EkBorderMode mode)
+{
+  const int width = input->src->width;
+  for (int i = 0; i < radius; i++) {
+    const int left = ek_border_index(-1 - i, width, mode);
+    const int right = ek_border_index(width + i, width, mode);
+    for (int c = 0; c < input->n_channels; c++) {
+      uint8_t *row = rows->row[c];
+      row[-1 - i] = left < 0 ? input->params->border_value : row[left];
+      row[width + i] = right < 0 ? input->params->border_value : row[right];
+    }
+  }
+}
+
+/* The reflected rows lie within `size` consecutive ones, so no two of them share a slot. */
+static void read_blurred_row(EkInput *input, const EkChannels *to, int y)
+{
+  const int size = input->params->blur;
+  const uint8_t *window[3][EK_MAX_WINDOW];
+
+  for (int i = 0; i < size; i++) {
+    const int row = ek_border_index(y - size / 2 + i, input->src->height, EK_BORDER_REFLECT101);
+    const int slot = row % size;
+    if (input->sharp_y[slot] != row) {
+      input->sharp_y[slot] = row;
+      read_row(input, &input->sharp[slot], row);
+      fill_sides(input, &input->sharp[slot], size / 2, EK_BORDER_REFLECT101);
+    }
+    for (int c = 0; c < input->n_channels; c++)
+      window[c][i] = input->sharp[slot].row[c];
+  }
+  for (int c = 0; c < input->n_channels; c++)
+    input->rows->blur(to->row[c], window[c], size, input->work, input->src->width);
+}
+
+/* Row y, which may lie in the border, replaces the window's oldest. */
+static void push_row(EkInput *input, int y)
+{
+  const EkCannyParams *params = input->params;
+  const EkChannels *to = &input->ring[input->oldest];
+  const int row = ek_border_index(y, input->src->height, params->border_mode);
+
+  if (row < 0)
+    for (int c = 0; c < input->n_channels; c++)
+      memset(to->row[c], params->border_value, input->src->width);
+  else if (params->blur)
+    read_blurred_row(input, to, row);
+  else
+    read_row(input, to, row);
+  fill_sides(input, to, params->aperture / 2, params->border_mode);
+  input->oldest = input->oldest + 1 < params->aperture ? input->oldest + 1 : 0;
+}
+
+void ek_input_move(EkInput *input, int y)
+{
+  const int size = input->params->aperture, last = y + size / 2;
+
+  for (int row = y == input->window_y + 1 ? last : last + 1 - size; row <= last; row++)
+    push_row(input, row);
+  input->window_y = y;
+
+  for (int i = 0, slot = input->oldest; i < size; i++, slot = slot + 1 < size ? slot + 1 : 0)
+    for (int c = 0; c < input->n_channels; c++)
+      input->window[c][i] = input->ring[slot].row[c];
+}

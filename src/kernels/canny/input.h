@@ -1,0 +1,35 @@
+/* The rows that the gradient reads: 8 bits, blurred if asked, with their borders. They are made
+ * on demand in small rings, so no image of them ever exists. */
+#pragma once
+
+#include "canny.h"
+#include "carve.h"
+
+/* Grey, or B, G and R: the order in which ties are won. */
+typedef struct EkChannels {
+  uint8_t *row[3];
+} EkChannels;
+
+typedef struct EkInput {
+  const EkInputRows *rows;
+  const EkImage *src;
+  const EkCannyParams *params;
+  int n_channels;
+
+  /* For each channel, the aperture's rows from the top down. */
+  const uint8_t *window[3][EK_MAX_WINDOW];
+  int window_y;
+  EkChannels ring[EK_MAX_WINDOW];
+  int oldest;
+
+  /* Row y before the blur is kept in slot y % blur. */
+  EkChannels sharp[EK_MAX_WINDOW];
+  int sharp_y[EK_MAX_WINDOW];
+
+  uint8_t *rgb[3], *work;
+} EkInput;
+
+void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIsa isa);
+
+/* Centres the window on row y. One row down from the last costs one row's work. */
+void ek_input_move(EkInput *input, int y);

@@ -1,0 +1,101 @@
+/* Canny's row kernels.
+ *
+ * A "padded" row lies in scratch memory, is aligned, and has EK_ROW_MARGIN bytes to spare before
+ * it and after its width rounded up to that. Kernels may read and write all of it, so they need no
+ * code for a row's end. Other rows are the caller's: not a byte outside them is touched. */
+#pragma once
+
+#include "../context.h"
+#include "arithmetic.h"
+
+enum {
+  EK_ROW_MARGIN = EK_ALIGN,
+  EK_MAX_WINDOW = 7,
+  EK_PAINT_UNITS = 32,
+  EK_PAINT_PERIOD = EK_PAINT_UNITS * 8, /* bytes, for four 16-bit channels */
+};
+
+/* From one padded row of bytes to the next. */
+static inline ptrdiff_t ek_padded_pitch(int width)
+{
+  return (ptrdiff_t)ek_round_up(width, EK_ROW_MARGIN) + EK_ROW_MARGIN + EK_ROW_MARGIN;
+}
+
+/* From the source's samples to rows of 8-bit grey. */
+typedef struct EkInputRows {
+  /* Takes `step` interleaved channels apart; those whose row is NULL are dropped. */
+  void (*split)(uint8_t *const to[4], const uint8_t *from, int step, int width);
+  /* 16-bit samples, shifted down and saturated. */
+  void (*narrow)(uint8_t *to, const uint8_t *from, int shift, bool swapped, int count);
+  /* All rows of these two are padded. The blur's `work` is two padded rows. */
+  void (*grey)(uint8_t *to, uint8_t *const rgb[3], int width);
+  void (*blur)(uint8_t *to, const uint8_t *const *window, int size, uint8_t *work, int width);
+} EkInputRows;
+
+/* One row's gradients. Only the kernels know the order within each array. */
+typedef struct EkGradients {
+  uint8_t *magnitude; /* two padded rows for L1, four for L2; zero outside the image */
+  int16_t *run;       /* |gx|, negated if the signs of gx and gy differ */
+  int16_t *rise;      /* |gy|; for L1 the vector kernels derive it instead */
+  uint16_t *busy;     /* where blocks start that exceed the low threshold somewhere */
+  int n_busy;
+} EkGradients;
+
+typedef struct EkGradientSetup {
+  int width, aperture;
+  bool l2;
+  EkThresholds thresholds;
+  uint8_t *work; /* four padded rows */
+} EkGradientSetup;
+
+typedef struct EkGradientRows {
+  /* `window` is `aperture` padded rows, with their borders filled in. */
+  void (*gradient)(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup);
+  /* Takes `other` where its magnitude is greater. */
+  void (*keep_stronger)(EkGradients *to, const EkGradients *other, const EkGradientSetup *setup);
+  /* Sets bits in two zeroed rows. `above` and `below` are magnitudes. */
+  void (*suppress)(uint64_t *candidates, uint64_t *edges, const uint8_t *above,
+                   const EkGradients *row, const uint8_t *below, const EkGradientSetup *setup);
+  /* As outputs show them, into a padded row. */
+  void (*magnitudes)(uint16_t *to, const EkGradients *row, const EkGradientSetup *setup);
+  void (*directions)(uint16_t *to, const EkGradients *row, const EkGradientSetup *setup);
+} EkGradientRows;
+
+/* How bits become the bytes of a plane. It repeats every EK_PAINT_UNITS units. Byte i is an edge if
+ * byte index[i] of the period's bits has any of bits[i]; then it is on[i] | (source & keep_on[i]),
+ * and otherwise the same with off. */
+typedef struct EkPaint {
+  int period, advance; /* the period in bytes of the plane, and in bytes of bits: 16 at most */
+  uint8_t index[EK_PAINT_PERIOD], bits[EK_PAINT_PERIOD];
+  uint8_t on[EK_PAINT_PERIOD], keep_on[EK_PAINT_PERIOD];
+  uint8_t off[EK_PAINT_PERIOD], keep_off[EK_PAINT_PERIOD];
+} EkPaint;
+
+/* Rows of a bit per pixel; trace.h has their layout. */
+typedef struct EkBitRows {
+  /* From a map of 0, 127 and 255, into two zeroed rows. */
+  void (*pack)(uint64_t *candidates, uint64_t *edges, const uint8_t *map, int width);
+  /* Adds candidates that touch the edges of a neighbouring row, and some that touch those. */
+  void (*sweep)(uint64_t *edges, const uint64_t *candidates, const uint64_t *neighbour, int words);
+  /* Finds candidates that touch an edge and are not yet one, given three rows of edges. Writes them
+   * to `seeds`, lists the words that have any, and returns how many do. */
+  int (*find_seeds)(uint64_t *seeds, uint16_t *list, const uint64_t *candidates,
+                    const uint64_t *const edges[3], int words);
+  uint64_t (*count)(const uint64_t *bits, size_t words);
+  /* `source` may be `to`, or NULL if the paint keeps nothing. */
+  void (*paint)(uint8_t *to, const uint8_t *source, const uint64_t *bits, const EkPaint *paint,
+                int size);
+} EkBitRows;
+
+/* Every table has its own copy, compiled for its instruction set. */
+static inline uint64_t ek_count_bits(const uint64_t *bits, size_t words)
+{
+  uint64_t count = 0;
+  for (size_t i = 0; i < words; i++)
+    count += __builtin_popcountll(bits[i]);
+  return count;
+}
+
+EK_DECLARE_ROWS(EkInputRows, ek_input_rows);
+EK_DECLARE_ROWS(EkGradientRows, ek_gradient_rows);
+EK_DECLARE_ROWS(EkBitRows, ek_bit_rows);
