@@ -11,13 +11,20 @@ gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize
          (gssize)(x >> format->w_sub[first]) * format->pixel_stride[first];
 }
 
+/* GStreamer swaps the last U and V of an odd row of VYUY. Scaling treats the two alike. */
+static GstVideoFormat format_to_scale_in(GstVideoFormat format)
+{
+  return format == GST_VIDEO_FORMAT_VYUY ? GST_VIDEO_FORMAT_UYVY : format;
+}
+
 /* The converter gets the rectangle as a frame of its own: given a destination rectangle, it writes
  * outside it in some formats. */
 static GstVideoFrame frame_of(const GstVideoInfo *info, const EkImage *image, EkRect rect)
 {
   GstVideoFrame frame = {0};
 
-  gst_video_info_set_format(&frame.info, GST_VIDEO_INFO_FORMAT(info), rect.width, rect.height);
+  gst_video_info_set_format(&frame.info, format_to_scale_in(GST_VIDEO_INFO_FORMAT(info)),
+                            rect.width, rect.height);
   frame.info.colorimetry = info->colorimetry;
   frame.info.chroma_site = info->chroma_site;
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(info); p++) {
@@ -44,6 +51,14 @@ static guint usable_threads(const GstVideoFormatInfo *format, guint n_threads)
   return format->h_sub[1] && format->depth[0] > 8 ? 1 : MAX(n_threads, 1);
 }
 
+/* The converter's fast path for packed 4:2:2 takes the last V of an odd width from stale memory,
+ * and crashes if a filter, of up to 128 taps, is wider than a row of chroma. */
+static gboolean fast_path_is_broken(const GstVideoInfo *from)
+{
+  return GST_VIDEO_INFO_N_PLANES(from) == 1 && from->finfo->w_sub[1] &&
+         (from->width % 2 || from->width < 2 * 128);
+}
+
 static GstVideoConverter *new_converter(const GstEkConversion *conversion)
 {
   GstStructure *options = gst_structure_new_empty("options");
@@ -54,6 +69,9 @@ static GstVideoConverter *new_converter(const GstEkConversion *conversion)
                     GST_VIDEO_DITHER_NONE, NULL);
   gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, conversion->n_threads,
                     NULL);
+  /* Any quantization turns the fast paths off, and does nothing else without dithering. */
+  if (fast_path_is_broken(&conversion->from))
+    gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_DITHER_QUANTIZATION, G_TYPE_UINT, 2, NULL);
   return gst_video_converter_new(&conversion->from, &conversion->to, options);
 }
 

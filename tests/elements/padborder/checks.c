@@ -73,17 +73,24 @@ GstBuffer *reference_scaling(GstVideoInfo *to, EkRect size, const GstVideoInfo *
   to->colorimetry = from->colorimetry;
   to->chroma_site = from->chroma_site;
 
+  GstBuffer *output = frame_new(to, 0);
+  GstVideoFrame src, dst;
+  fail_unless(gst_video_frame_map(&src, from, input, GST_MAP_READ));
+  fail_unless(gst_video_frame_map(&dst, to, output, GST_MAP_WRITE));
+
+  /* Two faults of GStreamer's: it swaps the last U and V of odd VYUY, and its fast path, which
+   * quantization turns off, fails on narrow packed 4:2:2. */
+  const gboolean packed_422 = GST_VIDEO_INFO_N_PLANES(from) == 1 && from->finfo->w_sub[1];
+  if (GST_VIDEO_INFO_FORMAT(from) == GST_VIDEO_FORMAT_VYUY)
+    src.info.finfo = dst.info.finfo = gst_video_format_get_info(GST_VIDEO_FORMAT_UYVY);
   GstVideoConverter *converter = gst_video_converter_new(
-      from, to,
+      &src.info, &dst.info,
       gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
                         GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
                         GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
-                        GST_VIDEO_DITHER_NONE, NULL));
-  GstBuffer *output = frame_new(to, 0);
-  GstVideoFrame src, dst;
+                        GST_VIDEO_DITHER_NONE, GST_VIDEO_CONVERTER_OPT_DITHER_QUANTIZATION,
+                        G_TYPE_UINT, packed_422 ? 2 : 1, NULL));
 
-  fail_unless(gst_video_frame_map(&src, from, input, GST_MAP_READ));
-  fail_unless(gst_video_frame_map(&dst, to, output, GST_MAP_WRITE));
   gst_video_converter_frame(converter, &src, &dst);
   gst_video_frame_unmap(&dst);
   gst_video_frame_unmap(&src);
@@ -107,15 +114,20 @@ GstBuffer *process_random(GstHarness *rig, const GstVideoInfo *info)
   return rig_process_owned(rig, frame_new_random(info, 1));
 }
 
+GstMessage *play_pipeline(GstElement *pipeline)
+{
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  return gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE,
+                                    GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+}
+
 GstElement *play(const char *description, char **error)
 {
   g_autoptr(GError) cause = NULL;
   GstElement *pipeline = gst_object_ref_sink(gst_parse_launch(description, &cause));
 
   fail_if(cause, "%s: %s", description, cause ? cause->message : "");
-  gst_element_set_state(pipeline, GST_STATE_PLAYING);
-  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
-      GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  g_autoptr(GstMessage) message = play_pipeline(pipeline);
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR)
     gst_message_parse_error(message, &cause, NULL);
   *error = cause ? g_strdup(cause->message) : NULL;

@@ -22,7 +22,8 @@ void assert_output_size(GstHarness *rig, int width, int height);
 GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *in_info,
                              GstBuffer *input, int left, int top, const EkBorderParams *params);
 
-/* GstVideoConverter's result for a progressive frame, at the size of `size`. It fills in `to`. */
+/* GstVideoConverter's result for a small progressive frame, at the size of `size`. It fills in
+ * `to`. */
 GstBuffer *reference_scaling(GstVideoInfo *to, EkRect size, const GstVideoInfo *from,
                              GstBuffer *input, GstVideoResamplerMethod method);
 
@@ -32,6 +33,9 @@ void assert_padded(GstHarness *rig, GstBuffer *output, const GstVideoInfo *in_in
 
 /* Sends caps and one random frame, and gives the result. */
 GstBuffer *process_random(GstHarness *rig, const GstVideoInfo *info);
+
+/* Plays to the end or to an error, and gives the message that says which. */
+GstMessage *play_pipeline(GstElement *pipeline);
 
 /* A pipeline that has played to its end or to an error; `error` gets the text or NULL. */
 GstElement *play(const char *description, char **error);

@@ -217,9 +217,7 @@ static GstBuffer *pad_behind(const char *upstream, gboolean *in_place)
 
   gst_pad_add_probe(element->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, note_address, &address,
                     NULL);
-  gst_element_set_state(pipeline, GST_STATE_PLAYING);
-  gst_message_unref(gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE,
-                                               GST_MESSAGE_EOS | GST_MESSAGE_ERROR));
+  gst_message_unref(play_pipeline(pipeline));
   gst_child_proxy_get(GST_CHILD_PROXY(pipeline), "sink::last-sample", &sample, NULL);
   stop_and_free(pipeline);
   *in_place = address_of(gst_sample_get_buffer(sample)) == address;

@@ -31,6 +31,49 @@ GST_START_TEST(every_format_equals_the_converter)
 }
 GST_END_TEST
 
+static void assert_flat(const EkImage *view, const EkColor *color, const char *what)
+{
+  for (int c = 0; c < view->format.n_components; c++)
+    for (int y = 0; y < ref_height(view, c); y++)
+      for (int x = 0; x < ref_width(view, c); x++) {
+        const int error = (int)ref_get(view, c, x, y) - (int)ref_color(&view->format, color, c);
+
+        /* The converter's taps have 6 bits, so their sum is only close to 1. */
+        if (abs(error) > 4 << view->format.shift)
+          ck_abort_msg("%s: component %d at (%d, %d) is off by %d", what, c, x, y, error);
+      }
+}
+
+/* Needs no converter to compare with, so it shows the converter's own slips at the edges. */
+GST_START_TEST(flat_pictures_stay_flat)
+{
+  static const int sizes[][2] = {{1, 1},  {1, 9},   {9, 1},  {2, 2},   {3, 5},
+                                 {15, 4}, {45, 19}, {5, 31}, {256, 3}, {257, 3}};
+  const EkBorderParams flat = {.color = {{100, 150, 200, G_MAXUINT16}}};
+  GstHarness *rig = rig_new("padborder scale=fit width=12 height=12 border-mode=replicate");
+
+  for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    const GstVideoInfo info = video_info(format_name(__i__), sizes[i][0], sizes[i][1], NULL);
+    g_autoptr(GstBuffer) input = frame_new(&info, 0);
+    const EkImage in_view = frame_view(&info, input);
+
+    ref_copy_with_border(&in_view, NULL, 0, 0, &flat);
+    rig_set_input(rig, &info);
+    for (int method = 0; method <= GST_VIDEO_RESAMPLER_METHOD_LANCZOS; method++) {
+      g_autofree char *what = g_strdup_printf("%s %dx%d, method %d", format_name(__i__), info.width,
+                                              info.height, method);
+
+      rig_set(rig, "scale-method=%d", method);
+      g_autoptr(GstBuffer) output = rig_process_owned(rig, frame_restride(&info, input));
+      const GstVideoInfo out_info = rig_output_info(rig);
+      const EkImage view = frame_view(&out_info, output);
+      assert_flat(&view, &flat.color, what);
+    }
+  }
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 /* The converter gives each thread at least 200 rows. */
 GST_START_TEST(threads_change_nothing)
 {
@@ -99,6 +142,7 @@ static Suite *scaling_suite(void)
 
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, every_format_equals_the_converter, 0, N_FORMATS);
+  tcase_add_loop_test(tests, flat_pictures_stay_flat, 0, N_FORMATS);
   tcase_add_loop_test(tests, threads_change_nothing, 0, N_FORMATS);
   tcase_add_loop_test(tests, fields_are_scaled_apart, 0, 5);
   tcase_add_test(tests, the_usual_letterbox_works_as_typed);
