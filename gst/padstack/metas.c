@@ -87,20 +87,21 @@ static void move_metas(const PadStackBatch *batch, gint index, const GstVideoInf
 static void add_tensor(const PadStackBatch *batch, const GstVideoInfo *info, GstBuffer *output)
 {
   const EkFormat format = gst_ek_format(info->finfo);
-  const GstVideoMeta *layout = gst_buffer_get_video_meta(output);
-  const gint row_size = info->width * GST_VIDEO_INFO_COMP_PSTRIDE(info, 0);
+  const gsize row_size = (gsize)info->width * GST_VIDEO_INFO_COMP_PSTRIDE(info, 0);
   gsize dims[] = {batch->count, batch->slot_size.height, info->width, format.n_components};
 
-  if (GST_VIDEO_INFO_N_PLANES(info) > 1 || format.components[0].step != format.n_components ||
-      (layout ? layout->stride[0] : info->stride[0]) != row_size ||
-      format.type == EK_SAMPLE_U16_SWAPPED)
+  if (format.components[0].step != format.n_components || format.type == EK_SAMPLE_U16_SWAPPED ||
+      gst_buffer_get_size(output) != row_size * info->height)
     return;
+
+  /* A copy of a pooled buffer would hold that buffer, which is to hold the copy. */
+  GstBuffer *data = gst_buffer_new();
+  gst_buffer_append_memory(data, gst_buffer_get_all_memory(output));
 
   GstTensor **tensors = g_new(GstTensor *, 1);
   tensors[0] = gst_tensor_new_simple(
       g_quark_from_static_string("padstack-batch"),
-      format.type == EK_SAMPLE_U8 ? GST_TENSOR_DATA_TYPE_UINT8 : GST_TENSOR_DATA_TYPE_UINT16,
-      gst_buffer_copy_region(output, GST_BUFFER_COPY_MEMORY, 0, (gsize)row_size * info->height),
+      format.type == EK_SAMPLE_U8 ? GST_TENSOR_DATA_TYPE_UINT8 : GST_TENSOR_DATA_TYPE_UINT16, data,
       GST_TENSOR_DIM_ORDER_ROW_MAJOR, G_N_ELEMENTS(dims), dims);
   gst_tensor_meta_set(gst_buffer_add_tensor_meta(output), 1, tensors);
 }
