@@ -1,9 +1,300 @@
-/* Placeholder: the element is not written yet. */
+/* cannyedge: Canny edges, equal to cv::Canny's. */
+#include "caps.h"
+#include "common/filter.h"
+#include "common/log.h"
 #include "elements.h"
+#include "properties.h"
 
-static gboolean register_nothing(GstPlugin *plugin)
+G_DECLARE_FINAL_TYPE(GstCannyEdge, gst_canny_edge, GST, CANNY_EDGE, GstEkFilter)
+
+struct _GstCannyEdge {
+  GstEkFilter parent;
+
+  /* Under the object lock. Once caps have come, only the streaming thread changes `output`. */
+  GstCannyEdgeSettings requested;
+  gboolean streaming;
+  EkCannyOutput output; /* the one that the caps are for */
+
+  GstCannyEdgeSettings active;
+  gboolean has_caps;
+  EkCannyOutput output_tried; /* so that a refused change is warned of once */
+  gboolean warned_of_source;
+};
+
+G_DEFINE_TYPE_WITH_CODE(GstCannyEdge, gst_canny_edge, GST_TYPE_EK_FILTER,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_PRESET, NULL))
+GST_ELEMENT_REGISTER_DEFINE(cannyedge, "cannyedge", GST_RANK_NONE, gst_canny_edge_get_type())
+
+/* Negotiation ================================================================================== */
+
+static EkCannyOutput output_for_caps(GstCannyEdge *self)
 {
+  GST_OBJECT_LOCK(self);
+  const EkCannyOutput output = self->streaming ? self->output : self->requested.output;
+  GST_OBJECT_UNLOCK(self);
+  return output;
+}
+
+static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
+                               GstCaps *filter)
+{
+  g_autoptr(GstCaps) other =
+      gst_canny_edge_other_caps(output_for_caps(GST_CANNY_EDGE(trans)), direction, caps);
+
+  return filter ? gst_caps_intersect_full(filter, other, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer(&other);
+}
+
+static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
+                            GstCaps *othercaps)
+{
+  g_autoptr(GstCaps) offer = othercaps;
+  return gst_canny_edge_choose_output(output_for_caps(GST_CANNY_EDGE(trans)), caps, offer);
+}
+
+/* For source=color upstream is offered RGB alone. One that has no RGB still links and negotiates,
+ * so that it gets an error which names the cause. */
+static void offer_rgb_if_needed(GstCannyEdge *self, GstQuery *query)
+{
+  GstCaps *caps = NULL;
+
+  GST_OBJECT_LOCK(self);
+  const gboolean color = self->requested.color;
+  GST_OBJECT_UNLOCK(self);
+  if (!color || !gst_pad_is_active(GST_BASE_TRANSFORM_SINK_PAD(self)))
+    return;
+
+  gst_query_parse_caps_result(query, &caps);
+  g_autoptr(GstCaps) rgb = gst_canny_edge_rgb_caps(caps);
+  if (!gst_caps_is_empty(rgb))
+    gst_query_set_caps_result(query, rgb);
+}
+
+static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (!GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->query(trans, direction, query))
+    return FALSE;
+  if (direction == GST_PAD_SINK && GST_QUERY_TYPE(query) == GST_QUERY_CAPS)
+    offer_rgb_if_needed(GST_CANNY_EDGE(trans), query);
   return TRUE;
 }
 
-GST_ELEMENT_REGISTER_DEFINE_CUSTOM(cannyedge, register_nothing)
+static gboolean set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *in_info,
+                         GstCaps *outcaps, GstVideoInfo *out_info)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(filter);
+
+  if (!self->has_caps && self->active.color && !GST_VIDEO_INFO_IS_RGB(in_info)) {
+    GST_EK_ERROR(self, STREAM, FORMAT,
+                 "source=color needs an RGB format, but format is %s; put videoconvert before "
+                 "cannyedge, or use source=luma",
+                 GST_VIDEO_INFO_NAME(in_info));
+    return FALSE;
+  }
+  self->has_caps = TRUE;
+  self->output_tried = self->output; /* a refused output may suit the new input */
+  return TRUE;
+}
+
+/* Live changes ================================================================================= */
+
+static void snapshot(GstEkFilter *filter)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(filter);
+
+  self->active = self->requested;
+  if (!self->has_caps)
+    self->output = self->output_tried = self->requested.output;
+  self->streaming = TRUE;
+}
+
+static gboolean peer_takes_output(GstCannyEdge *self, EkCannyOutput output)
+{
+  g_autoptr(GstCaps) input = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  if (!input)
+    return TRUE;
+
+  g_autoptr(GstCaps) possible = gst_canny_edge_other_caps(output, GST_PAD_SINK, input);
+  g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), possible);
+  return !gst_caps_is_empty(taken);
+}
+
+static void change_output(GstCannyEdge *self, EkCannyOutput output)
+{
+  if (!peer_takes_output(self, output)) {
+    GST_EK_WARNING(self, CORE, NEGOTIATION,
+                   "Downstream takes no format that output=%s has, so it stays %s; put "
+                   "videoconvert after cannyedge",
+                   gst_canny_edge_output_nick(output), gst_canny_edge_output_nick(self->output));
+    return;
+  }
+  GST_OBJECT_LOCK(self);
+  self->output = output;
+  GST_OBJECT_UNLOCK(self);
+  gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+}
+
+static void check_source(GstCannyEdge *self)
+{
+  const GstVideoInfo *input = &GST_VIDEO_FILTER(self)->in_info;
+  const gboolean lacks_rgb = self->active.color && !GST_VIDEO_INFO_IS_RGB(input);
+
+  if (lacks_rgb && !self->warned_of_source) {
+    GST_EK_WARNING(self, STREAM, FORMAT,
+                   "source=color needs an RGB format, but format is %s; luma is used until RGB "
+                   "arrives",
+                   GST_VIDEO_INFO_NAME(input));
+    gst_base_transform_reconfigure_sink(GST_BASE_TRANSFORM(self));
+  }
+  self->warned_of_source = lacks_rgb;
+}
+
+static void prepare_frame(GstEkFilter *filter)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(filter);
+  const EkCannyOutput output = self->active.output;
+
+  if (!self->has_caps)
+    return;
+  if (output != self->output && output != self->output_tried)
+    change_output(self, output);
+  self->output_tried = output;
+  check_source(self);
+}
+
+static gboolean stop(GstBaseTransform *trans)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(trans);
+
+  GST_OBJECT_LOCK(self);
+  self->streaming = self->has_caps = self->warned_of_source = FALSE;
+  GST_OBJECT_UNLOCK(self);
+  return GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->stop(trans);
+}
+
+/* Frames ======================================================================================= */
+
+static GstEkInputUse input_use(GstEkFilter *filter)
+{
+  return gst_canny_edge_paints_input(GST_CANNY_EDGE(filter)->output) ? GST_EK_INPUT_UPDATE
+                                                                     : GST_EK_INPUT_READ;
+}
+
+static EkCannyParams frame_params(GstCannyEdge *self)
+{
+  const GstCannyEdgeSettings *settings = &self->active;
+  const GstEkSettings *shared = &self->parent.engine.active;
+  const GstVideoFilter *video = GST_VIDEO_FILTER(self);
+  EkCannyParams params = EK_CANNY_PARAMS_INIT;
+
+  params.low = settings->low_threshold;
+  params.high = settings->high_threshold;
+  params.automatic = settings->automatic;
+  params.color = settings->color && GST_VIDEO_INFO_IS_RGB(&video->in_info);
+  params.aperture = settings->aperture;
+  params.blur = settings->blur;
+  params.norm = settings->norm;
+  params.border_mode = shared->border_mode;
+  params.border_value = CLAMP(shared->border_value, 0, G_MAXUINT8);
+  params.output = self->output;
+
+  /* Grey results keep the defaults, which are the ends of the full range. */
+  if (gst_canny_edge_paints_input(self->output) || !GST_VIDEO_INFO_IS_GRAY(&video->out_info)) {
+    const guint32 ink = self->output == EK_CANNY_OVERLAY ? settings->edge_color : GST_EK_WHITE;
+    params.foreground = gst_ek_color_from_argb(&video->out_info, ink);
+    params.background = gst_ek_color_from_argb(&video->out_info, GST_EK_BLACK);
+  }
+  return params;
+}
+
+/* The thresholds are the top field's. */
+static void post_stats(GstCannyEdge *self, const GstBuffer *buffer, const EkCannyStats fields[2])
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
+  const GstClockTime running_time =
+      segment->format == GST_FORMAT_TIME
+          ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer))
+          : GST_CLOCK_TIME_NONE;
+  const guint64 edge_pixels = fields[0].edge_pixels + fields[1].edge_pixels;
+
+  /* clang-format off */
+  GstStructure *stats = gst_structure_new("cannyedge",
+      "running-time", GST_TYPE_CLOCK_TIME, running_time,
+      "edge-pixels", G_TYPE_UINT64, edge_pixels,
+      "low-threshold", G_TYPE_DOUBLE, fields[0].low,
+      "high-threshold", G_TYPE_DOUBLE, fields[0].high, NULL);
+  /* clang-format on */
+  gst_element_post_message(GST_ELEMENT(self), gst_message_new_element(GST_OBJECT(self), stats));
+}
+
+static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(filter);
+  const EkCannyParams params = frame_params(self);
+  const int n_fields = MIN(in->n_fields, in->image.height);
+  EkCannyStats stats[2] = {0};
+
+  for (int field = 0; field < n_fields; field++) {
+    const EkImage dst = gst_ek_image_field(&out->image, field, n_fields);
+    const EkImage src = gst_ek_image_field(&in->image, field, n_fields);
+    const EkStatus status = ek_canny(filter->engine.context, &dst, &src, &params,
+                                     self->active.post_messages ? &stats[field] : NULL);
+    if (!gst_ek_engine_check(&filter->engine, status))
+      return FALSE;
+  }
+  if (self->active.post_messages)
+    post_stats(self, in->video.buffer, stats);
+  return TRUE;
+}
+
+/* The object =================================================================================== */
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(object);
+
+  GST_OBJECT_LOCK(self);
+  if (!gst_canny_edge_settings_set(&self->requested, id, value))
+    gst_ek_settings_set(&self->parent.engine.requested, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(object);
+
+  GST_OBJECT_LOCK(self);
+  if (!gst_canny_edge_settings_get(&self->requested, id, value))
+    gst_ek_settings_get(&self->parent.engine.requested, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void gst_canny_edge_init(GstCannyEdge *self)
+{
+}
+
+static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
+  GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  trans_class->transform_caps = transform_caps;
+  trans_class->fixate_caps = fixate_caps;
+  trans_class->query = query;
+  trans_class->stop = stop;
+  GST_VIDEO_FILTER_CLASS(klass)->set_info = set_info;
+  filter_class->snapshot = snapshot;
+  filter_class->prepare_frame = prepare_frame;
+  filter_class->input_use = input_use;
+  filter_class->process = process;
+
+  gst_ek_settings_install(object_class, EK_BORDER_REPLICATE);
+  gst_canny_edge_settings_install(object_class);
+  gst_ek_filter_class_add_pad_templates(filter_class);
+  gst_element_class_set_static_metadata(
+      GST_ELEMENT_CLASS(klass), "Canny edge detector", "Filter/Effect/Video",
+      "Finds edges with the same results as OpenCV's Canny", "The gst-edgekit authors");
+}

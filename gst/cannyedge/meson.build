@@ -1,1 +1,1 @@
-plugin_sources += files('gstcannyedge.c')
+plugin_sources += files('caps.c', 'gstcannyedge.c', 'properties.c')

@@ -44,14 +44,17 @@ element_test_env = environment(element_test_vars + {
   'GST_REGISTRY_FORK': 'no',
 })
 
-test('formats',
-  executable('test-formats',
-    'formats.c', files('../../../gst/common/color.c', '../../../gst/common/format.c'),
-    include_directories: plugin_include,
-    dependencies: element_test_dep,
-  ),
-  env: element_test_env,
-  depends: plugin,
-  suite: 'elements',
-  timeout: 120,
-)
+common_tests = {
+  'formats': files('formats.c', '../../../gst/common/color.c', '../../../gst/common/format.c'),
+  'filters': files('filters.c'),
+  'threads': files('threads.c'),
+}
+foreach name, sources : common_tests
+  test(name,
+    executable('test-' + name, sources, include_directories: plugin_include, dependencies: element_test_dep),
+    env: element_test_env,
+    depends: plugin,
+    suite: 'elements',
+    timeout: 300,
+  )
+endforeach
