@@ -68,7 +68,7 @@ gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps)
   if (!in_cuda_memory && requested_backend(engine) == GST_EK_BACKEND_CUDA &&
       ek_context_use_cuda(engine->context, NULL, NULL) != EK_OK) {
     GST_EK_ERROR(engine->element, RESOURCE, NOT_FOUND,
-                 "backend=cuda cannot run: %s; backend=auto or cpu would",
+                 "backend=cuda cannot run: %s; use backend=auto or cpu",
                  ek_context_error(engine->context));
     return FALSE;
   }

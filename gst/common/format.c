@@ -4,7 +4,6 @@
 
 #define CUDA_FEATURE "memory:CUDAMemory"
 
-/* The first of each list is what a free choice ends in. */
 #define SYSTEM_FORMATS                                                                             \
   "{ I420, YV12, Y42B, Y444, Y41B, A420, NV12, NV21, NV16, NV61, NV24, YUY2, UYVY, YVYU, VYUY, "   \
   "AYUV, VUYA, v308, RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR, GBR, GBRA, RGBP, "  \
