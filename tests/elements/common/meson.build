@@ -42,6 +42,7 @@ endforeach
 element_test_env = environment(element_test_vars + {
   'GST_PLUGIN_SYSTEM_PATH_1_0': system_plugins,
   'GST_REGISTRY_FORK': 'no',
+  'LD_LIBRARY_PATH': plugin_deps[0].get_variable('libdir'),  # a link moves a plugin's $ORIGIN
 })
 
 common_tests = {

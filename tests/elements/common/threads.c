@@ -84,7 +84,7 @@ enum {
 static guint weak_spiral(int x, int y)
 {
   const int last = SPIRAL_SIDE - 1;
-  const int depth = MIN(MIN(x + SPIRAL_PITCH, y), MIN(last - x, last - y));
+  const int depth = MIN(y < x + SPIRAL_PITCH ? y : x, MIN(last - x, last - y));
   return depth % SPIRAL_PITCH >= SPIRAL_PITCH / 2 ? 120 : 100;
 }
 
