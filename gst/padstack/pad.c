@@ -37,9 +37,10 @@ GstBuffer *pad_stack_pad_take_frame(GstPadStackPad *pad)
 void pad_stack_pad_keep(GstPadStackPad *pad, GstBuffer *frame)
 {
   GST_OBJECT_LOCK(pad);
-  g_autoptr(GstBuffer) old = pad->kept;
+  GstBuffer *old = pad->kept;
   pad->kept = frame ? gst_buffer_ref(frame) : NULL;
   GST_OBJECT_UNLOCK(pad);
+  gst_clear_buffer(&old);
 }
 
 GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad)
