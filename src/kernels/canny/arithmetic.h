@@ -24,6 +24,11 @@ typedef struct EkThresholds {
   int32_t low, high;
 } EkThresholds;
 
+typedef struct EkCannyResult {
+  uint32_t edge_pixels; /* if the job asks */
+  EkThresholds chosen;  /* if they are automatic; not squared */
+} EkCannyResult;
+
 EK_SHARED int ek_grey(int r, int g, int b)
 {
   return (EK_GREY_R * r + EK_GREY_G * g + EK_GREY_B * b + (1 << 14)) >> 15;

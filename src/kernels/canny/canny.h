@@ -11,11 +11,6 @@ typedef struct EkCannyJob {
   bool count_edges;
 } EkCannyJob;
 
-typedef struct EkCannyResult {
-  uint64_t edge_pixels; /* if the job asks */
-  EkThresholds chosen;  /* if they are automatic; not squared */
-} EkCannyResult;
-
 /* The second stage's arguments. */
 typedef struct EkSuppressJob {
   const EkImage *candidates, *magnitude, *direction;

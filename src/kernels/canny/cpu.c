@@ -200,6 +200,6 @@ EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job, EkCannyResult *
   if (painted)
     ek_run_bands(context, detector.n_bands, paint_band, &detector);
   if (job->count_edges)
-    result->edge_pixels = ek_bit_planes_count_edges(&detector.bits);
+    result->edge_pixels = (uint32_t)ek_bit_planes_count_edges(&detector.bits);
   return EK_OK;
 }

@@ -2,59 +2,6 @@
 
 #include <string.h>
 
-/* What a sample becomes on an edge and elsewhere: a colour, or the source's if that is NULL. */
-typedef struct {
-  const EkColor *on, *off;
-  bool keep_alpha;
-} Brush;
-
-/* The pixels that a sample of a unit covers, as bits from the unit's first pixel. */
-static unsigned covered_pixels(const EkPlaneLayout *layout, int channel)
-{
-  if (layout->packed_422 && layout->component[channel] == 0)
-    return 1U << channel / 2;
-  return (1U << (1 << layout->shift_x)) - 1;
-}
-
-static void paint_init(EkPaint *paint, const EkFormat *format, int plane, Brush brush)
-{
-  const EkPlaneLayout layout = ek_plane_layout(format, plane);
-  const int sample_size = ek_sample_size(format->type);
-  uint8_t on[8] = {0}, off[8] = {0};
-
-  if (brush.on)
-    ek_color_unit(on, format, plane, brush.on);
-  if (brush.off)
-    ek_color_unit(off, format, plane, brush.off);
-  paint->period = EK_PAINT_UNITS * layout.unit_size;
-  paint->advance = (EK_PAINT_UNITS << layout.shift_x) / 8;
-
-  for (int byte = 0; byte < layout.unit_size; byte++) {
-    const int channel = byte / sample_size;
-    const bool kept = brush.keep_alpha && layout.component[channel] == 3;
-    for (int unit = 0; unit < EK_PAINT_UNITS; unit++) {
-      const int i = unit * layout.unit_size + byte, pixel = unit << layout.shift_x;
-      paint->index[i] = (uint8_t)(pixel / 8);
-      paint->bits[i] = (uint8_t)(covered_pixels(&layout, channel) << pixel % 8);
-      paint->on[i] = on[byte];
-      paint->off[i] = kept ? 0 : off[byte];
-      paint->keep_on[i] = brush.on ? 0 : 255;
-      paint->keep_off[i] = brush.off && !kept ? 0 : 255;
-    }
-  }
-}
-
-static EkColor level_color(const EkFormat *format, const EkCannyParams *params, uint32_t level)
-{
-  const uint32_t most = (1U << ek_format_depth(format)) - 1;
-  EkColor color = {.u = {level}};
-  for (int c = 0; format->n_components > 1 && c < format->n_components; c++) {
-    const uint32_t black = params->background.u[c], white = params->foreground.u[c];
-    color.u[c] = ek_shade(level, black < most ? black : most, white < most ? white : most);
-  }
-  return color;
-}
-
 static void plane_init(EkOutput *output, const EkCannyParams *params, int index)
 {
   const EkFormat *format = &output->dst->format;
@@ -65,16 +12,13 @@ static void plane_init(EkOutput *output, const EkCannyParams *params, int index)
   output->planes[index].rows = ek_plane_rows(output->dst, index);
 
   if (params->output == EK_CANNY_CANDIDATES) {
-    const EkColor none = level_color(format, params, 0),
-                  edge = level_color(format, params, EK_EDGE);
-    const EkColor maybe = level_color(format, params, EK_MAYBE);
-    paint_init(&output->planes[index].maybes, format, index, (Brush){&maybe, &none, false});
-    paint_init(edges, format, index, (Brush){&edge, NULL, false});
-  } else if (params->output == EK_CANNY_MASK) {
-    paint_init(edges, format, index, (Brush){NULL, &params->background, true});
+    const EkColor none = ek_level_color(format, params, 0),
+                  edge = ek_level_color(format, params, EK_EDGE);
+    const EkColor maybe = ek_level_color(format, params, EK_MAYBE);
+    ek_paint_init(&output->planes[index].maybes, format, index, (EkBrush){&maybe, &none, false});
+    ek_paint_init(edges, format, index, (EkBrush){&edge, NULL, false});
   } else {
-    const EkColor *off = params->output == EK_CANNY_OVERLAY ? NULL : &params->background;
-    paint_init(edges, format, index, (Brush){&params->foreground, off, false});
+    ek_paint_init(edges, format, index, ek_edge_brush(params));
   }
 }
 
@@ -91,7 +35,7 @@ void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
 
   if (job->params->output > EK_CANNY_CANDIDATES && format->n_components > 1)
     for (uint32_t level = 0; level < 256; level++) {
-      const EkColor color = level_color(format, job->params, level);
+      const EkColor color = ek_level_color(format, job->params, level);
       for (int c = 0; c < format->n_components; c++)
         output->shades[c][level] = (uint16_t)ek_color_sample(format, &color, c);
     }

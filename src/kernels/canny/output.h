@@ -1,7 +1,7 @@
 /* Writes Canny's results in the destination's format. */
 #pragma once
 
-#include "canny.h"
+#include "paint.h"
 #include "trace.h"
 
 typedef struct EkOutput {
