@@ -1,6 +1,7 @@
 /* Canny on CUDA. Three launches do the usual job: one finds candidates and traces them within
- * tiles, one joins the tiles, and one paints. A source that is not a plane of bytes, a blur and
- * automatic thresholds each add theirs in front. Their number never depends on the picture. */
+ * tiles, one joins the tiles, and one paints. A source that is not an aligned plane of bytes, a
+ * blur and automatic thresholds each add theirs in front. Their number never depends on the
+ * picture. */
 #include "../canny/paint.h"
 #include "canny_args.h"
 #include "device.h"
@@ -52,7 +53,8 @@ static CannyPlanes read_planes(EkContext *context, const EkImage *src, bool colo
                   plane->stride};
     args.steps[c] = component->step;
   }
-  if (args.count == 1 && args.type == EK_SAMPLE_U8 && args.steps[0] == 1)
+  if (args.count == 1 && args.type == EK_SAMPLE_U8 && args.steps[0] == 1 &&
+      ((uintptr_t)args.from[0].data | (uintptr_t)args.from[0].stride) % 4 == 0)
     return (CannyPlanes){{args.from[0]}, 1, src->width, src->height};
 
   args.to = planes_new(context, color ? 3 : 1, src->width, src->height);

@@ -32,7 +32,7 @@ typedef struct CannyCells {
   int pitch;
 } CannyCells;
 
-/* Planes of 8-bit samples: grey, or B, G and R. */
+/* Planes of 8-bit samples: grey, or B, G and R. Rows start at multiples of 4. */
 typedef struct CannyPlanes {
   EkPlane planes[3];
   int count, width, height;

@@ -14,12 +14,12 @@ constexpr int PIXEL_WORDS = STRIPS_ACROSS + 3;
 static_assert(STRIPS_ACROSS * STRIPS_DOWN <= CANNY_THREADS, "a thread for each strip");
 
 template <int RADIUS> struct Tile {
-  static constexpr int WORDS = (GRADIENT_ROWS + 2 * RADIUS) * PIXEL_WORDS;
+  static constexpr int ROWS = GRADIENT_ROWS + 2 * RADIUS;
 
   /* The magnitude, which is below 2^29, times 4, plus the direction over 45. */
   alignas(16) uint32_t gradients[GRADIENT_ROWS * GRADIENT_PITCH];
   union {
-    uint32_t pixels[WORDS];
+    uint32_t pixels[ROWS * PIXEL_WORDS];
     TileCells cells;
   };
 };
@@ -34,34 +34,51 @@ static __device__ int tile_top()
   return static_cast<int>(blockIdx.y) * TILE_HEIGHT;
 }
 
-/* All plain loads are issued before any is awaited; the few at the border follow. */
+/* Words that lie within the image. All loads are issued before any is awaited. */
 template <int RADIUS>
-static __device__ __forceinline__ void load_pixels(Tile<RADIUS> &tile, const CannyDetectArgs &args,
-                                                   const EkPlane &plane)
+static __device__ __forceinline__ void load_inside(Tile<RADIUS> &tile, const CannyPlanes &from,
+                                                   int c)
 {
   constexpr int ROWS_AT_ONCE = CANNY_THREADS / PIXEL_WORDS;
-  constexpr int ROWS = GRADIENT_ROWS + 2 * RADIUS, TURNS = (ROWS + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
+  constexpr int TURNS = (Tile<RADIUS>::ROWS + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
   const int column = threadIdx.x % PIXEL_WORDS, first = threadIdx.x / PIXEL_WORDS;
-  const int x = tile_left() - 8 + 4 * column, width = args.from.width;
-  if (first >= ROWS_AT_ONCE)
+  const int x = tile_left() - 8 + 4 * column, top = tile_top() - 1 - RADIUS;
+  if (first >= ROWS_AT_ONCE || !is_whole_word(x, from.width))
     return;
 
-  const uint8_t *rows[TURNS];
   uint32_t words[TURNS];
 #pragma unroll
   for (int i = 0; i < TURNS; i++) {
-    const int y = tile_top() - 1 - RADIUS + first + i * ROWS_AT_ONCE;
-    rows[i] = bordered_row(plane, y, args.from.height, args.border_mode);
-    words[i] = is_plain_word(rows[i], x, width)
-                   ? __ldg(reinterpret_cast<const uint32_t *>(rows[i] + x))
-                   : 0;
+    const int y = ek_clamp(top + first + i * ROWS_AT_ONCE, 0, from.height - 1);
+    words[i] = __ldg(row_of<uint32_t>(from.planes[c], y) + x / 4);
   }
 #pragma unroll
-  for (int i = 0; i < TURNS; i++) {
-    if (!is_plain_word(rows[i], x, width) && x >= -4 && x < width + RADIUS)
-      words[i] = gather_word(rows[i], x, width, args.border_mode, args.border_value);
-    if (first + i * ROWS_AT_ONCE < ROWS)
+  for (int i = 0; i < TURNS; i++)
+    if (first + i * ROWS_AT_ONCE < Tile<RADIUS>::ROWS)
       tile.pixels[(first + i * ROWS_AT_ONCE) * PIXEL_WORDS + column] = words[i] ^ BIAS;
+}
+
+/* The other words within the aperture's reach. Threads go down the columns, so that the words of
+ * one side fall to different ones. */
+template <int RADIUS>
+static __device__ __forceinline__ void load_border(Tile<RADIUS> &tile, const CannyDetectArgs &args,
+                                                   int c)
+{
+  constexpr int ROWS = Tile<RADIUS>::ROWS;
+  const int left = tile_left() - 8, top = tile_top() - 1 - RADIUS;
+  const int width = args.from.width, height = args.from.height;
+  if (left >= 0 && top >= 0 && left + 4 * PIXEL_WORDS <= width && top + ROWS <= height)
+    return;
+
+  __syncthreads();
+#pragma unroll 1
+  for (int i = threadIdx.x; i < ROWS * PIXEL_WORDS; i += CANNY_THREADS) {
+    const int x = left + i / ROWS * 4, y = top + i % ROWS;
+    const bool inside = is_whole_word(x, width) && y >= 0 && y < height;
+    if (!inside && x >= -4 && x < width + RADIUS && y < height + RADIUS)
+      tile.pixels[i % ROWS * PIXEL_WORDS + i / ROWS] =
+          BIAS ^ gather_word(bordered_row(args.from.planes[c], y, height, args.border_mode), x,
+                             width, args.border_mode, args.border_value);
   }
 }
 
@@ -79,8 +96,7 @@ static __device__ uint32_t stronger(uint32_t first, uint32_t second)
 }
 
 template <int RADIUS, bool L2>
-static __device__ __forceinline__ void find_gradients(Tile<RADIUS> &tile,
-                                                      const CannyDetectArgs &args, bool merge)
+static __device__ __forceinline__ void find_gradients(Tile<RADIUS> &tile, bool merge)
 {
   const int strip = threadIdx.x % STRIPS_ACROSS, top = threadIdx.x / STRIPS_ACROSS * STRIP_ROWS;
   if (top >= GRADIENT_ROWS)
@@ -96,24 +112,20 @@ static __device__ __forceinline__ void find_gradients(Tile<RADIUS> &tile,
       smoothed[j][i] = filter_across(words, 6 + i, Taps::SMOOTH, RADIUS);
       derived[j][i] = filter_across(words, 6 + i, Taps::DERIVE, RADIUS);
     }
-  }
+    if (j < 2 * RADIUS)
+      continue;
 
-#pragma unroll
-  for (int j = 0; j < STRIP_ROWS; j++) {
-    const unsigned y = tile_top() - 1 + top + j;
+    const int y = j - 2 * RADIUS;
     uint32_t found[4];
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-      const unsigned x = tile_left() - 2 + 4 * strip + i;
-      const int gx = filter_down(derived, j, i, Taps::SMOOTH, RADIUS);
-      const int gy = filter_down(smoothed, j, i, Taps::DERIVE, RADIUS);
+
+      const int gx = filter_down(derived, y, i, Taps::SMOOTH, RADIUS);
+      const int gy = filter_down(smoothed, y, i, Taps::DERIVE, RADIUS);
       found[i] = RADIUS == 3 ? pack_gradient<L2>(ek_scale_gradient(gx), ek_scale_gradient(gy))
                              : pack_gradient<L2>(gx, gy);
-      if (x >= static_cast<unsigned>(args.from.width) ||
-          y >= static_cast<unsigned>(args.from.height))
-        found[i] = 0;
     }
-    uint4 &to = *reinterpret_cast<uint4 *>(tile.gradients + (top + j) * GRADIENT_PITCH + 4 * strip);
+    uint4 &to = *reinterpret_cast<uint4 *>(tile.gradients + (top + y) * GRADIENT_PITCH + 4 * strip);
     if (merge)
       to = make_uint4(stronger(to.x, found[0]), stronger(to.y, found[1]), stronger(to.z, found[2]),
                       stronger(to.w, found[3]));
@@ -122,14 +134,32 @@ static __device__ __forceinline__ void find_gradients(Tile<RADIUS> &tile,
   }
 }
 
+/* Outside the image the magnitude is 0. Only tiles at its sides reach there. */
+static __device__ void clear_outside(uint32_t *gradients, int width, int height)
+{
+  const int left = tile_left() ? 0 : 2, right = width - tile_left() + 2;
+  const int top = tile_top() ? 0 : 1, bottom = height - tile_top() + 1;
+  if (!left && !top && right >= GRADIENT_PITCH && bottom >= GRADIENT_ROWS)
+    return;
+
+  const int x = threadIdx.x;
+  if (x < GRADIENT_PITCH) {
+    if (top)
+      gradients[x] = 0;
+    for (int y = x < left || x >= right ? 0 : bottom; y < GRADIENT_ROWS; y++)
+      gradients[y * GRADIENT_PITCH + x] = 0;
+  }
+  __syncthreads();
+}
+
 /* ek_is_peak() on packed gradients; `low` is packed with a direction of 3. */
 static __device__ bool is_candidate(const uint32_t *at, uint32_t gradient, uint32_t low)
 {
-  if (gradient <= low)
-    return false;
+
   const int direction = gradient & 3, step = direction ? GRADIENT_PITCH + 2 - direction : 1;
   const uint32_t magnitude = gradient & ~3U;
-  return magnitude > at[-step] && magnitude + (direction & 1 ? 0 : 4) > at[step];
+  const uint32_t before = at[-step], after = at[step];
+  return magnitude > max(max(before, low), direction & 1 ? after : max(after, 4U) - 4);
 }
 
 static __device__ const uint32_t *gradient_at(const uint32_t *gradients, int x, int y)
@@ -144,12 +174,15 @@ static __device__ uint32_t suppress_cell(const uint32_t *gradients, int index, u
   const uint2 upper = *reinterpret_cast<const uint2 *>(top);
   const uint2 lower = *reinterpret_cast<const uint2 *>(top + GRADIENT_PITCH);
   const uint32_t pixels[4] = {upper.x, upper.y, lower.x, lower.y};
-  uint32_t cell = 0;
+  if (max(max(upper.x, upper.y), max(lower.x, lower.y)) <= low)
+    return 0;
 
+  uint32_t cell = 0;
 #pragma unroll
-  for (int i = 0; i < 4; i++)
-    if (is_candidate(top + i / 2 * GRADIENT_PITCH + i % 2, pixels[i], low))
-      cell |= 1U << i | (pixels[i] > high ? CELL_STRONG : 0);
+  for (int i = 0; i < 4; i++) {
+    const uint32_t bits = 1U << i | (pixels[i] > high ? CELL_STRONG : 0);
+    cell |= is_candidate(top + i / 2 * GRADIENT_PITCH + i % 2, pixels[i], low) ? bits : 0;
+  }
   return cell;
 }
 
@@ -187,14 +220,17 @@ static __device__ __forceinline__ void detect(const CannyDetectArgs &args)
   const uint32_t low = 4U * thresholds.low + 3, high = 4U * thresholds.high + 3;
 
   for (int c = 0; c < args.from.count; c++) {
-    load_pixels(tile, args, args.from.planes[c]);
+    load_inside(tile, args.from, c);
+    load_border(tile, args, c);
     if (threadIdx.x == 0)
       tile.cells.n_busy = 0;
     __syncthreads();
-    find_gradients<RADIUS, L2>(tile, args, c > 0);
+    find_gradients<RADIUS, L2>(tile, c > 0);
     __syncthreads();
   }
   static_assert(offsetof(TileCells, n_busy) >= sizeof tile.pixels, "pixels leave the count alone");
+
+  clear_outside(tile.gradients, args.from.width, args.from.height);
 
   if (args.levels)
     write_levels(tile.gradients, args, low, high);
@@ -209,7 +245,7 @@ static __device__ __forceinline__ void detect(const CannyDetectArgs &args)
 }
 
 #define DETECT_KERNEL(name, radius, l2)                                                            \
-  extern "C" __global__ void __launch_bounds__(CANNY_THREADS, 4)                                   \
+  extern "C" __global__ void __launch_bounds__(CANNY_THREADS, 5 - (radius))                        \
       name(const __grid_constant__ CannyDetectArgs args)                                           \
   {                                                                                                \
     detect<radius, l2>(args);                                                                      \

@@ -8,11 +8,6 @@ template <class Sample = uint8_t> static __device__ Sample *row_of(const EkPlane
   return reinterpret_cast<Sample *>(static_cast<uint8_t *>(plane.data) + y * plane.stride);
 }
 
-static __device__ bool is_word_aligned(const void *address)
-{
-  return reinterpret_cast<uintptr_t>(address) % 4 == 0;
-}
-
 /* Four pixels from x on, of a row that is NULL in a constant border. */
 static __device__ __attribute__((noinline)) uint32_t
 gather_word(const uint8_t *row, int x, int width, EkBorderMode mode, uint32_t constant)
@@ -26,9 +21,9 @@ gather_word(const uint8_t *row, int x, int width, EkBorderMode mode, uint32_t co
   return word;
 }
 
-static __device__ bool is_plain_word(const uint8_t *row, int x, int width)
+static __device__ bool is_whole_word(int x, int width)
 {
-  return row && is_word_aligned(row) && x >= 0 && x + 4 <= width;
+  return x >= 0 && x + 4 <= width;
 }
 
 static __device__ const uint8_t *bordered_row(const EkPlane &plane, int y, int height,
@@ -103,7 +98,7 @@ static __device__ int top_bits(const CannyReadArgs &args, int c, int x, int y)
   return ek_min(static_cast<int>(value >> args.excess_bits), 255);
 }
 
-/* The planes that this and the blur write have rows of whole, aligned words. */
+/* The planes that this and the blur write have room for a whole last word. */
 extern "C" __global__ void ek_canny_read(const __grid_constant__ CannyReadArgs args)
 {
   const int word = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -146,9 +141,9 @@ template <int RADIUS> static __device__ __forceinline__ void blur(const CannyBlu
 #pragma unroll
     for (int w = 0; w < 3; w++) {
       const int at = x + 4 * w - 4;
-      words[w] = BIAS ^ (is_plain_word(row, at, width)
-                             ? __ldg(reinterpret_cast<const uint32_t *>(row + at))
-                             : gather_word(row, at, width, EK_BORDER_REFLECT101, 0));
+      words[w] =
+          BIAS ^ (is_whole_word(at, width) ? __ldg(reinterpret_cast<const uint32_t *>(row + at))
+                                           : gather_word(row, at, width, EK_BORDER_REFLECT101, 0));
     }
 #pragma unroll
     for (int i = 0; i < 4; i++)

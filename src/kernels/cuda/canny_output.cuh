@@ -36,6 +36,11 @@ static __device__ uint32_t resolve_cells(const CannyCells &frame, int first)
   return edges;
 }
 
+static __device__ bool is_word_aligned(const void *address)
+{
+  return reinterpret_cast<uintptr_t>(address) % 4 == 0;
+}
+
 static __device__ uint32_t load_part(const uint8_t *from, int size)
 {
   if (size >= 4 && is_word_aligned(from))
