@@ -25,6 +25,7 @@ static gboolean map_scaled(const Render *render, const PadStackSlot *slot, const
     return FALSE;
 
   picture->n_fields = input->n_fields;
+  pad->scaler.n_threads = gst_ek_engine_thread_count(render->engine);
   for (gint field = 0; field < input->n_fields; field++) {
     const EkImage src = gst_ek_image_field(&input->image, field, input->n_fields);
     const EkImage dst = gst_ek_image_field(&picture->image, field, input->n_fields);
@@ -67,8 +68,8 @@ static gboolean stack_field(const Render *render, gint first, gint count, gint f
 {
   const EkImage view = slots_view(render, first, count);
   const EkImage dst = gst_ek_image_field(&view, field, n_fields);
-  g_autofree EkImage *sources = g_new(EkImage, count);
-  g_autofree EkSlot *slots = g_new0(EkSlot, count);
+  EkImage *sources = g_new(EkImage, count);
+  EkSlot *slots = g_new0(EkSlot, count);
 
   for (gint i = 0; i < count; i++) {
     const PadStackSlot *slot = &render->batch->slots[first + i];
@@ -77,8 +78,12 @@ static gboolean stack_field(const Render *render, gint first, gint count, gint f
     sources[i] = gst_ek_image_field(&render->pictures[first + i].image, field, n_fields);
     slots[i] = (EkSlot){&sources[i], slot->mapping.picture.x, slot->mapping.picture.y / n_fields};
   }
-  return gst_ek_engine_check(render->engine, ek_pad_and_stack(render->engine->context, &dst, slots,
-                                                              count, &render->params));
+
+  const EkStatus status =
+      ek_pad_and_stack(render->engine->context, &dst, slots, count, &render->params);
+  g_free(slots);
+  g_free(sources);
+  return gst_ek_engine_check(render->engine, status);
 }
 
 static gint field_count(const Render *render, gint slot)
