@@ -40,3 +40,11 @@ test('stand-in', executable('test-stand-in', 'stand-in.c', dependencies: gpu_dep
 
 bench_cuda = executable('bench-cuda', 'bench/content.c', 'bench/main.c', 'bench/rows.c',
   dependencies: [gpu_dep, kernels_dep])
+test('bench-runs', bench_cuda,
+  args: '--smoke',
+  workdir: meson.project_source_root(),
+  env: cuda_test_env,
+  depends: cuda_test_depends,
+  suite: 'cuda',
+  timeout: 120,
+)

@@ -119,7 +119,7 @@ static Frames frames_new(Row row)
   frames.moved *= row.count;
   frames.set_size = frames.source_size * row.count;
   frames.set_size += lay_out(&frames.dst, frames.set_size, &frames.moved);
-  frames.n_sets = smoke ? 1 : (int)(UNCACHED_SIZE / frames.moved + 1);
+  frames.n_sets = smoke ? 1 : (int)(UNCACHED_SIZE / (frames.moved + 1) + 1);
   CU(cuMemAlloc, &frames.memory, frames.n_sets * frames.set_size);
   fill_sources(&frames);
   return frames;

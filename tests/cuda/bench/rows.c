@@ -3,9 +3,6 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-#pragma weak ek_canny
-#pragma weak ek_rank_filter
-
 typedef enum {
   GRAY8,
   GRAY16,

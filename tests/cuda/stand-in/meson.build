@@ -17,7 +17,7 @@ emulated_kernels = static_library('emulated-kernels',
     '-fdata-sections',  # for shared-memory.ld
     '-fno-strict-aliasing',
     '-fsanitize=alignment,bounds',  # see the end of grid.cpp
-    '-fno-sanitize-recover=alignment,bounds',
+    '-fno-sanitize-recover=all',
     '-Wno-unknown-pragmas',
     '-g1',
   ],
