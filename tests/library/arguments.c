@@ -1,0 +1,189 @@
+/* A bad argument gives an error and a message, writes nothing, and leaves the context usable. */
+#include <math.h>
+#include <string.h>
+
+#include "operations.h"
+
+/* The call under way. A test spoils a part of it, between prepare() and expect_refusal(). */
+static const Operation *current;
+static EkContext *context;
+static Pixels pixels;
+static EkImage images[MAX_IMAGES];
+static const EkImage *pointers[MAX_IMAGES];
+static Params params;
+static const Params *params_pointer;
+
+static void prepare(const Operation *operation, const char *fault)
+{
+  check_describe("%s with %s", operation->name, fault);
+  current = operation;
+  context = ek_context_new();
+  pixels = *pixels_before();
+  for (int i = 0; i < operation->n_images; i++) {
+    images[i] = operation_image(operation, i, (uintptr_t)&pixels, EK_MEMORY_HOST);
+    pointers[i] = &images[i];
+  }
+  params = operation->params;
+  params_pointer = &params;
+}
+
+static void expect_refusal(EkStatus status)
+{
+  CHECK(status == EK_ERROR_ARGUMENT);
+  CHECK(*ek_context_error(context));
+  CHECK(pixels_equal(&pixels, pixels_before()));
+  CHECK_OK(context, operation_try(current, context));
+  ek_context_free(context);
+}
+
+#define REFUSES_CALL(operation, call) (prepare(operation, #call), expect_refusal(call))
+
+#define REFUSES(operation, ...)                                                                    \
+  (prepare(operation, #__VA_ARGS__), __VA_ARGS__,                                                  \
+   expect_refusal(current->call(context, pointers, params_pointer)))
+
+static void refuses_bad_image(const Operation *operation, int index)
+{
+  EkImage *image = &images[index];
+  REFUSES(operation, image->planes[0].data = NULL);
+  REFUSES(operation, image->planes[0].stride = 1);
+  REFUSES(operation, image->planes[0].stride = PTRDIFF_MIN);
+  REFUSES(operation, image->planes[0].stride = PTRDIFF_MAX);
+  REFUSES(operation, image->width = 0);
+  REFUSES(operation, image->width = INT32_MAX);
+  REFUSES(operation, image->height = -1);
+  REFUSES(operation, image->height = INT32_MAX);
+  REFUSES(operation, image->memory = EK_MEMORY_CUDA);
+  REFUSES(operation, image->memory = (EkMemory)7);
+  REFUSES(operation, image->format.type = (EkSampleType)-1);
+  REFUSES(operation, image->format.type = EK_SAMPLE_U64 + 1);
+  REFUSES(operation, image->format.depth = 40);
+  REFUSES(operation, image->format.shift = 3);
+  REFUSES(operation, image->format.rgb = true);
+  REFUSES(operation, image->format.n_components = 0);
+  REFUSES(operation, image->format.n_components = 5);
+  REFUSES(operation, image->format.components[0].plane = 1);
+  REFUSES(operation, image->format.components[0].plane = 255);
+  REFUSES(operation, image->format.components[0].offset = 200);
+  REFUSES(operation, image->format.components[0].step = 0);
+  REFUSES(operation, image->format.components[0].shift_x = 1);
+  REFUSES(operation, *image = ek_image(pixels.bytes[index], 64, 4, 4, 5, EK_SAMPLE_U8));
+
+  /* A slot may be empty. */
+  if (operation != operation_named("pad_and_stack") || index == 0)
+    REFUSES(operation, pointers[index] = NULL);
+  if (index > 0)
+    REFUSES(operation, image->planes[0].data = pixels.bytes[0] + 1);
+}
+
+static void refuses_bad_images(void)
+{
+  for (const Operation *operation = operations; operation->name; operation++)
+    for (int index = 0; index < operation->n_images; index++)
+      refuses_bad_image(operation, index);
+}
+
+static void refuses_structs_of_an_unknown_size(void)
+{
+  for (const Operation *operation = operations; operation->name; operation++) {
+    if (operation->params.size) {
+      REFUSES(operation, params_pointer = NULL);
+      REFUSES(operation, params.size = 0);
+      REFUSES(operation, params.size += 8);
+    }
+  }
+}
+
+static void refuses_bad_borders(void)
+{
+  const Operation *copy = operation_named("copy_with_border");
+  REFUSES(copy, params.border.mode = (EkBorderMode)5);
+  REFUSES(copy, images[1].format.type = EK_SAMPLE_U32);
+  REFUSES(operation_named("fill_border"), images[0].format.type = EK_SAMPLE_U64);
+
+  const Operation *stack = operation_named("pad_and_stack");
+  const EkSlot slots[7] = {0};
+  REFUSES_CALL(stack, ek_pad_and_stack(context, images, NULL, 1, &params.border));
+  REFUSES_CALL(stack, ek_pad_and_stack(context, images, slots, 0, &params.border));
+  REFUSES_CALL(stack, ek_pad_and_stack(context, images, slots, -1, &params.border));
+  REFUSES_CALL(stack, ek_pad_and_stack(context, images, slots, 7, &params.border));
+
+  const Operation *fill = operation_named("fill_border");
+  const EkRect bad[] = {{-1, 0, 5, 5}, {0, 0, 0, 5}, {0, 15, 5, 5}, {INT32_MAX, 0, INT32_MAX, 5}};
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+    REFUSES_CALL(fill, ek_fill_border(context, images, 1, bad[i], &params.border));
+}
+
+static void refuses_bad_canny(void)
+{
+  const Operation *canny = operation_named("canny");
+  REFUSES(canny, params.canny.low = -1);
+  REFUSES(canny, params.canny.high = NAN);
+  REFUSES(canny, params.canny.color = true);
+  REFUSES(canny, params.canny.aperture = 4);
+  REFUSES(canny, params.canny.aperture = 9);
+  REFUSES(canny, params.canny.blur = 1);
+  REFUSES(canny, params.canny.norm = (EkNorm)2);
+  REFUSES(canny, params.canny.border_mode = (EkBorderMode)-1);
+  REFUSES(canny, params.canny.output = (EkCannyOutput)6);
+  REFUSES(canny, images[0].width--);
+
+  const Operation *polar = operation_named("canny_polar");
+  REFUSES(polar, images[3].height--);
+  REFUSES(polar, images[3].format.type = EK_SAMPLE_S32);
+  REFUSES_CALL(polar, ek_canny_polar(context, images, images + 1, images + 2, images + 3, 2));
+  REFUSES(operation_named("canny_suppress"), images[2].width--);
+  REFUSES(operation_named("canny_trace"), images[1].width--);
+}
+
+static void refuses_bad_rank_filters(void)
+{
+  const Operation *rank = operation_named("rank_filter");
+  REFUSES(rank, params.rank.percentile = -0.5);
+  REFUSES(rank, params.rank.percentile = 100.5);
+  REFUSES(rank, params.rank.percentile = NAN);
+  REFUSES(rank, params.rank.pattern = (EkPattern)3);
+  REFUSES(rank, params.rank.radius = -1);
+  REFUSES(rank, params.rank.radius = 32);
+  REFUSES(rank, params.rank.border_mode = (EkBorderMode)5);
+  REFUSES(rank, images[0].height--);
+  REFUSES(rank, images[0].format.type = EK_SAMPLE_U16);
+
+  const Operation *masked = operation_named("rank_filter, masked");
+  static const uint8_t empty[15];
+  REFUSES(masked, params.rank.mask = empty);
+  REFUSES(masked, params.rank.mask_width = 4);
+  REFUSES(masked, params.rank.mask_width = -1);
+  REFUSES(masked, params.rank.mask_height = EK_MAX_MASK_SIDE + 2);
+}
+
+static void refuses_bad_threads(void)
+{
+  REFUSES_CALL(operations, ek_context_use_threads(context, 0, NULL, NULL));
+  REFUSES_CALL(operations, ek_context_use_threads(context, 2, NULL, NULL));
+  REFUSES_CALL(operations, ek_context_use_threads(context, EK_MAX_THREADS + 1, NULL, NULL));
+}
+
+static void survives_a_null_context(void)
+{
+  for (const Operation *operation = operations; operation->name; operation++)
+    CHECK(operation_try(operation, NULL) == EK_ERROR_ARGUMENT);
+  CHECK(ek_context_use_threads(NULL, 1, NULL, NULL) == EK_ERROR_ARGUMENT);
+  CHECK(ek_context_use_cuda(NULL, NULL, NULL) == EK_ERROR_ARGUMENT);
+  CHECK_CONTAINS(ek_context_error(NULL), "NULL");
+  CHECK(ek_context_backend(NULL));
+  CHECK_CONTAINS(ek_status_string((EkStatus)-1), "unknown");
+  ek_context_free(NULL);
+}
+
+int main(void)
+{
+  RUN(refuses_bad_images);
+  RUN(refuses_structs_of_an_unknown_size);
+  RUN(refuses_bad_borders);
+  RUN(refuses_bad_canny);
+  RUN(refuses_bad_rank_filters);
+  RUN(refuses_bad_threads);
+  RUN(survives_a_null_context);
+  return check_done();
+}
