@@ -1,0 +1,142 @@
+/* The elements between GStreamer's own cudaupload and cudadownload. */
+#include "pipeline.h"
+
+static void check(const char *description, const GPtrArray *input)
+{
+  g_autoptr(Outcome) outcome = run_on_the_card(input, description);
+  assert_same_as_on_the_cpu(outcome, input, description);
+}
+
+static gboolean declares_cuda_format(const char *factory_name, const char *format)
+{
+  g_autoptr(GstElementFactory) factory = gst_element_factory_find(factory_name);
+  g_autoptr(GstCaps) caps = gst_caps_from_string(CUDA_CAPS);
+
+  gst_caps_set_simple(caps, "format", G_TYPE_STRING, format, NULL);
+  return gst_element_factory_can_src_any_caps(factory, caps);
+}
+
+GST_START_TEST(every_format_of_cudaupload_gives_the_cpus_bytes)
+{
+  const char *format = format_name(__i__);
+  const gboolean exists = declares_cuda_format("cudaupload", format);
+  /* Odd sizes, but where cudaupload itself fails: it drops the end of a packed 4:2:2 row of odd
+   * width, and on 1.28 it has no room for the last chroma row of NV21. */
+  const gboolean packed_422 = format_layout(format).components[0].step == 2;
+  const GstVideoInfo info =
+      video_info(format, 35 + packed_422, 21 + g_str_equal(format, "NV21"), NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 1);
+
+  fail_unless(declares_cuda_format("padborder", format) == exists, "%s", format);
+  for (int e = 0; exists && e < N_ELEMENTS; e++)
+    check(elements[e], input);
+}
+GST_END_TEST
+
+/* More frames than the pools hold, so that a buffer that is reused too soon shows. */
+GST_START_TEST(a_chain_gives_the_cpus_bytes)
+{
+  static const char *const chains[] = {
+      "nonlinearfilter ! cannyedge output=mask name=subject ! padborder left=6 top=2",
+      "nonlinearfilter ! queue ! padborder width=64 ! queue ! padstack name=subject ! cannyedge "
+      "output=overlay threshold-mode=auto blur=3",
+      "nonlinearfilter radius=0 ! padborder ! nonlinearfilter name=subject function=max",
+      "tee name=t ! queue ! cannyedge output=mask ! padstack name=subject "
+      "t. ! queue ! padborder left=4 border-mode=wrap ! subject. subject.",
+  };
+  const GstVideoInfo info = video_info("NV12", 48, 30, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 8);
+
+  check(chains[__i__], input);
+}
+GST_END_TEST
+
+GST_START_TEST(fields_and_a_change_of_size_give_the_cpus_bytes)
+{
+  const GstVideoInfo first = video_info("I420", 32, 16, "interlace-mode=interleaved");
+  const GstVideoInfo second = video_info("I420", 40, 20, "interlace-mode=interleaved");
+  g_autoptr(GPtrArray) input = samples_new(&first, 2);
+  GPtrArray *later = samples_new(&second, 4);
+
+  g_ptr_array_remove_range(later, 0, 2);
+  g_ptr_array_extend_and_steal(input, later);
+  check(elements[__i__], input);
+}
+GST_END_TEST
+
+/* Each pipeline makes a CUDA context of its own. */
+GST_START_TEST(memory_of_another_context_gives_the_cpus_bytes)
+{
+  const GstVideoInfo info = video_info("RGBA", 35, 21, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 3);
+  g_autoptr(Outcome) uploaded = run(input, "cudaupload ! " CUDA_CAPS);
+  g_autoptr(Outcome) outcome =
+      run(uploaded->samples, "%s ! " CUDA_CAPS " ! cudadownload ! video/x-raw", elements[__i__]);
+
+  assert_same_as_on_the_cpu(outcome, input, elements[__i__]);
+}
+GST_END_TEST
+
+/* CUDA memory has no grey format. */
+GST_START_TEST(grey_results_come_as_shades)
+{
+  static const char *const outputs[] = {"edges", "candidates", "magnitude", "direction"};
+  const GstVideoInfo info = video_info("BGRx", 35, 21, NULL);
+  const GstVideoInfo grey_info = video_info("GRAY8", 35, 21, NULL);
+  g_autofree char *element =
+      g_strdup_printf("cannyedge low-threshold=300 high-threshold=600 output=%s", outputs[__i__]);
+  g_autoptr(GPtrArray) input = samples_new(&info, 1);
+  g_autoptr(Outcome) shades = run_on_the_card(input, element);
+  g_autoptr(Outcome) grey = run(input, "%s ! video/x-raw,format=GRAY8", element);
+
+  fail_if(shades->error, "%s", shades->error);
+  const EkImage all = frame_view(&info, gst_sample_get_buffer(shades->samples->pdata[0]));
+  const EkImage expected = frame_view(&grey_info, gst_sample_get_buffer(grey->samples->pdata[0]));
+  for (int c = 0; c < 3; c++) {
+    EkImage one = all;
+    one.format.n_components = 1;
+    one.format.components[0] = all.format.components[c];
+    assert_views_equal(&one, &expected);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(caps_offer_cuda_memory_unless_the_backend_is_cpu)
+{
+  g_autofree char *on_cpu = g_strconcat(elements[__i__], " backend=cpu", NULL);
+
+  fail_unless(offers_cuda_memory(elements[__i__], "sink"));
+  fail_unless(offers_cuda_memory(elements[__i__], "src"));
+  fail_if(offers_cuda_memory(on_cpu, "sink"));
+  fail_if(offers_cuda_memory(on_cpu, "src"));
+}
+GST_END_TEST
+
+GST_START_TEST(scale_names_cudascale)
+{
+  static const char *const scalers[] = {"padborder name=subject scale=fit width=64 height=64",
+                                        "padstack name=subject scale=down width=16 height=16"};
+  const GstVideoInfo info = video_info("NV12", 48, 30, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 1);
+  g_autoptr(Outcome) outcome = run_on_the_card(input, scalers[__i__]);
+
+  assert_error_names(outcome, "cudascale");
+}
+GST_END_TEST
+
+static Suite *cuda_memory_suite(void)
+{
+  Suite *suite = suite_create("cuda-memory");
+  TCase *tcase = cuda_tcase_new(suite, "nvcodec");
+
+  tcase_add_loop_test(tcase, every_format_of_cudaupload_gives_the_cpus_bytes, 0, N_FORMATS);
+  tcase_add_loop_test(tcase, a_chain_gives_the_cpus_bytes, 0, 4);
+  tcase_add_loop_test(tcase, fields_and_a_change_of_size_give_the_cpus_bytes, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, memory_of_another_context_gives_the_cpus_bytes, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, grey_results_come_as_shades, 0, 4);
+  tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, scale_names_cudascale, 0, 2);
+  return suite;
+}
+
+GST_CHECK_MAIN(cuda_memory)

@@ -1,0 +1,100 @@
+/* What the elements ask of the driver, and how they take its failures. It needs the stand-in. */
+#include "gpu.h"
+#include "pipeline.h"
+
+#define CHAIN "nonlinearfilter ! cannyedge ! padborder left=8 right=8 ! padstack name=subject"
+
+enum {
+  WIDTH = 112, /* padded, a row fills its pitch, and a batch could pass for a tensor */
+  HEIGHT = 8,
+};
+
+static GPtrArray *input_new(int count)
+{
+  const GstVideoInfo info = video_info("RGBA", WIDTH, HEIGHT, NULL);
+  return samples_new(&info, count);
+}
+
+GST_START_TEST(frames_stay_on_the_card)
+{
+  g_autoptr(GPtrArray) input = input_new(3);
+  const size_t before = DRIVER(stand_in_bytes_downloaded)();
+  g_autoptr(Outcome) outcome = run_on_the_card(input, CHAIN);
+
+  /* The result itself, and nothing else. */
+  fail_unless_equals_int(DRIVER(stand_in_bytes_downloaded)() - before,
+                         3 * 4 * (WIDTH + 16) * HEIGHT);
+  assert_same_as_on_the_cpu(outcome, input, CHAIN);
+}
+GST_END_TEST
+
+GST_START_TEST(a_pipeline_has_one_context)
+{
+  g_autoptr(GPtrArray) input = input_new(1);
+  const unsigned before = DRIVER(stand_in_calls)("cuCtxCreate");
+  const int objects = DRIVER(stand_in_live_objects)();
+
+  outcome_free(run_on_the_card(input, CHAIN));
+  fail_unless_equals_int(DRIVER(stand_in_calls)("cuCtxCreate") - before, 1);
+  fail_unless_equals_int(DRIVER(stand_in_live_objects)(), objects);
+}
+GST_END_TEST
+
+static unsigned allocations_for(const char *element, gboolean on_the_card, int n_frames)
+{
+  g_autoptr(GPtrArray) input = input_new(n_frames);
+  const unsigned before = DRIVER(stand_in_calls)("cuMemAlloc");
+  g_autoptr(Outcome) outcome =
+      on_the_card ? run_on_the_card(input, element) : run(input, "%s backend=cuda", element);
+
+  fail_unless_equals_int(outcome->samples->len, n_frames);
+  return DRIVER(stand_in_calls)("cuMemAlloc") - before;
+}
+
+/* How many buffers a pool ends up with depends on the threads' timing, but it is a handful. */
+GST_START_TEST(frames_allocate_nothing)
+{
+  const char *element = elements[__i__];
+
+  fail_unless_equals_int(allocations_for(element, FALSE, 4), allocations_for(element, FALSE, 1));
+  fail_unless(allocations_for(element, TRUE, 24) <= allocations_for(element, TRUE, 1) + 8);
+}
+GST_END_TEST
+
+static void expect_error(const char *element, gboolean on_the_card, const char *function,
+                         CUresult result, const char *cause)
+{
+  g_autoptr(GPtrArray) input = input_new(2);
+  g_autoptr(Outcome) uploaded = on_the_card ? run(input, "cudaupload ! " CUDA_CAPS) : NULL;
+
+  DRIVER(stand_in_fail)(function, 0, result);
+  g_autoptr(Outcome) outcome =
+      run(on_the_card ? uploaded->samples : input, "%s backend=cuda", element);
+  DRIVER(stand_in_fail)(NULL, 0, CUDA_SUCCESS);
+  assert_error_names(outcome, cause);
+}
+
+GST_START_TEST(failures_are_element_errors)
+{
+  const char *element = elements[__i__ / 2];
+  const gboolean on_the_card = __i__ % 2;
+
+  expect_error(element, on_the_card, "cuModuleLoad", CUDA_ERROR_NO_BINARY_FOR_GPU, "will not load");
+  expect_error(element, on_the_card, "cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY, "memory");
+  expect_error(element, on_the_card, "cuLaunchKernel", CUDA_ERROR_LAUNCH_FAILED, "will not launch");
+}
+GST_END_TEST
+
+static Suite *driver_suite(void)
+{
+  Suite *suite = suite_create("driver");
+  TCase *tcase = cuda_tcase_new(suite, "nvcodec");
+
+  tcase_add_test(tcase, frames_stay_on_the_card);
+  tcase_add_test(tcase, a_pipeline_has_one_context);
+  tcase_add_loop_test(tcase, frames_allocate_nothing, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, failures_are_element_errors, 0, 2 * N_ELEMENTS);
+  return suite;
+}
+
+GST_CHECK_MAIN(driver)
