@@ -135,7 +135,7 @@ __device__ void gather(Column &column, const EkBorderArguments &job, const EkBor
   Walk units(source.x, job.mode, unit, column.x, EK_MAX_SIDE);
   Walk pixels(source.luma_x, job.mode, 2, column.x, job.width - 1);
 
-#pragma unroll 1
+#pragma unroll
   for (int w = 0; w < chunk_words; w++) {
     int offsets[4];
 #pragma unroll

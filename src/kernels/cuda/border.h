@@ -7,9 +7,9 @@
 #include "../border/source.h"
 
 enum {
-  EK_BORDER_CHUNK = 16, /* bytes */
-  EK_BORDER_BLOCK_WIDTH = 32,
-  EK_BORDER_BLOCK_HEIGHT = 4,
+  EK_BORDER_CHUNK = 16,      /* bytes */
+  EK_BORDER_BLOCK_WIDTH = 8, /* a cache line: few warps meet the border, which is slower */
+  EK_BORDER_BLOCK_HEIGHT = 16,
   EK_BORDER_THREAD_ROWS = 4,
 
   /* Rows this far apart have the same alignment, whatever the stride. */
