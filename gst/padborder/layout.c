@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "common/format.h"
 #include "sizes.h"
 
 /* A layout on its way: the picture has its size, and the canvas has yet to grow. */
@@ -129,6 +130,12 @@ static char *describe_sizes(const GstCaps *caps)
   return gst_caps_to_string(sizes);
 }
 
+static gboolean check_limits(const Draft *draft, const GstVideoInfo *input, GError **error)
+{
+  return gst_ek_check_size(GST_VIDEO_INFO_FORMAT(input), draft->canvas.width, draft->canvas.height,
+                           1, error);
+}
+
 static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GError **error)
 {
   GstEkSize best = {0, 0};
@@ -178,7 +185,8 @@ gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *
   if (!check_field_order(request->borders.top, input, error))
     return FALSE;
   size_picture(&draft, placement->scale, input);
-  if (!size_canvas(&draft, request, error) || !grow_to_downstream(&draft, downstream, error))
+  if (!size_canvas(&draft, request, error) || !check_limits(&draft, input, error) ||
+      !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
   *layout = (GstEkPadLayout){
       draft.canvas,

@@ -110,9 +110,7 @@ GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request,
 
   GstEkRatio par = choose_par(downstream, &info);
   gst_caps_filter_and_map_in_place(downstream, takes_par, &par);
-  if (!gst_ek_pad_layout_solve(layout, request, &info, par, downstream, error) ||
-      !gst_ek_check_size(GST_VIDEO_INFO_FORMAT(&info), layout->canvas.width, layout->canvas.height,
-                         1, error))
+  if (!gst_ek_pad_layout_solve(layout, request, &info, par, downstream, error))
     return NULL;
 
   g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);

@@ -75,6 +75,13 @@ static GstVideoConverter *new_converter(const GstEkConversion *conversion)
   return gst_video_converter_new(&conversion->from, &conversion->to, options);
 }
 
+/* A converter drops the rows that it has cached only when it is asked for an earlier one. If a
+ * picture is no taller than the filter, the next frame would show this one's rows. */
+static gboolean is_reusable(const GstEkConversion *conversion)
+{
+  return conversion->converter && MIN(conversion->from.height, conversion->to.height) >= 32;
+}
+
 static GstVideoConverter *converter_for(GstEkScaler *scaler, const GstVideoInfo *from,
                                         const GstVideoInfo *to, GstVideoResamplerMethod method)
 {
@@ -83,7 +90,7 @@ static GstVideoConverter *converter_for(GstEkScaler *scaler, const GstVideoInfo 
   for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++) {
     const GstEkConversion *kept = &scaler->conversions[i];
 
-    if (kept->converter && kept->method == method && kept->n_threads == n_threads &&
+    if (is_reusable(kept) && kept->method == method && kept->n_threads == n_threads &&
         same_picture(&kept->from, from) && same_picture(&kept->to, to))
       return kept->converter;
   }

@@ -194,7 +194,7 @@ GST_START_TEST(old_contents_never_show)
 }
 GST_END_TEST
 
-static void check_color(const GstVideoInfo *info, const char *settings, const guint *stored)
+static void check_color(const GstVideoInfo *info, const char *settings, EkColor stored)
 {
   GstHarness *rig = rig_new("padborder bottom=64 %s", settings);
   g_autoptr(GstBuffer) output = process_random(rig, info);
@@ -204,7 +204,7 @@ static void check_color(const GstVideoInfo *info, const char *settings, const gu
   GstVideoInfo in_info;
 
   for (int c = 0; c < view.format.n_components; c++)
-    fail_unless_equals_int(ref_get(&view, c, 0, ref_height(&view, c) - 1), stored[c]);
+    fail_unless_equals_int(ref_get(&view, c, 0, ref_height(&view, c) - 1), stored.u[c]);
   fail_unless(gst_video_colorimetry_is_equal(&out_info.colorimetry, &info->colorimetry));
   fail_unless(gst_video_info_from_caps(&in_info, in_caps));
   fail_unless_equals_int(out_info.chroma_site, in_info.chroma_site);
@@ -213,22 +213,22 @@ static void check_color(const GstVideoInfo *info, const char *settings, const gu
 
 static const struct {
   const char *format, *fields, *settings;
-  guint stored[4];
+  EkColor stored;
 } colors[] = {
-    {"NV12", NULL, "", {16, 128, 128}},
-    {"NV12", "colorimetry=1:4:0:0", "", {0, 128, 128}},
-    {"GRAY8", NULL, "", {0}},
-    {"I420_10LE", NULL, "", {64, 512, 512}},
-    {"P010_10LE", NULL, "", {0x1000, 0x8000, 0x8000}},
-    {"I420", "colorimetry=bt601", "border-color=0xffff0000", {81, 90, 240}},
-    {"I420", "colorimetry=bt709", "border-color=0xffff0000", {63, 102, 240}},
-    {"RGB", NULL, "border-color=0xff727272", {114, 114, 114}},
-    {"I420", NULL, "border-color=0xff727272", {114, 128, 128}},
-    {"RGBA", NULL, "border-color=0x80010203", {1, 2, 3, 0x80}},
-    {"A420", NULL, "border-color=0 border-value=300", {255, 255, 255, 255}},
-    {"P010_10LE", NULL, "border-value=300", {300 << 6, 300 << 6, 300 << 6}},
-    {"ARGB64", NULL, "border-values=<1,2,3,4>", {1, 2, 3, 4}},
-    {"AYUV", NULL, "border-value=9 border-values=<1,2,3>", {1, 2, 3, 255}},
+    {"NV12", NULL, "", {{16, 128, 128}}},
+    {"NV12", "colorimetry=1:4:0:0", "", {{0, 128, 128}}},
+    {"GRAY8", NULL, "", {{0}}},
+    {"I420_10LE", NULL, "", {{64, 512, 512}}},
+    {"P010_10LE", NULL, "", {{0x1000, 0x8000, 0x8000}}},
+    {"I420", "colorimetry=bt601", "border-color=0xffff0000", {{81, 90, 240}}},
+    {"I420", "colorimetry=bt709", "border-color=0xffff0000", {{63, 102, 240}}},
+    {"RGB", NULL, "border-color=0xff727272", {{114, 114, 114}}},
+    {"I420", NULL, "border-color=0xff727272", {{114, 128, 128}}},
+    {"RGBA", NULL, "border-color=0x80010203", {{1, 2, 3, 0x80}}},
+    {"A420", NULL, "border-color=0 border-value=300", {{255, 255, 255, 255}}},
+    {"P010_10LE", NULL, "border-value=300", {{300 << 6, 300 << 6, 300 << 6}}},
+    {"ARGB64", NULL, "border-values=<1,2,3,4>", {{1, 2, 3, 4}}},
+    {"AYUV", NULL, "border-value=9 border-values=<1,2,3>", {{1, 2, 3, 255}}},
 };
 
 GST_START_TEST(colors_follow_the_stream)
@@ -245,7 +245,7 @@ GST_START_TEST(color_reaches_the_right_channels)
     const GstVideoInfo info = video_info(format_name(i), 4, 4, NULL);
 
     if (GST_VIDEO_INFO_IS_RGB(&info) && GST_VIDEO_INFO_COMP_DEPTH(&info, 0) == 8)
-      check_color(&info, "border-color=0xff010203", (const guint[]){1, 2, 3, 255});
+      check_color(&info, "border-color=0xff010203", (EkColor){{1, 2, 3, 255}});
   }
 }
 GST_END_TEST
@@ -256,7 +256,7 @@ GST_START_TEST(default_colorimetry_survives_growing)
   const GstVideoInfo info = video_info("I420", 720, 576, NULL);
 
   fail_unless_equals_int(info.colorimetry.matrix, GST_VIDEO_COLOR_MATRIX_BT601);
-  check_color(&info, "border-color=0xffff0000", (const guint[]){81, 90, 240});
+  check_color(&info, "border-color=0xffff0000", (EkColor){{81, 90, 240}});
 }
 GST_END_TEST
 

@@ -31,6 +31,28 @@ GST_START_TEST(every_format_equals_the_converter)
 }
 GST_END_TEST
 
+GST_START_TEST(no_row_is_left_from_the_last_frame)
+{
+  static const int heights[][2] = {{1, 8},   {4, 8},   {12, 6},  {200, 2},
+                                   {32, 64}, {34, 32}, {600, 32}};
+
+  for (guint i = 0; i < G_N_ELEMENTS(heights); i++) {
+    const GstVideoInfo info = video_info("P010_10LE", 6, heights[i][0], NULL);
+    g_autofree char *element =
+        g_strdup_printf("padborder scale=fit height=%d scale-method=%d", heights[i][1], __i__);
+    g_autoptr(GstBuffer) input = frame_new_random(&info, 2);
+    GstVideoInfo out_info;
+    g_autoptr(GstBuffer) fresh = rig_run_once(element, &info, input, &out_info);
+    GstHarness *rig = rig_new("%s", element);
+
+    gst_buffer_unref(process_random(rig, &info));
+    g_autoptr(GstBuffer) later = rig_process(rig, input);
+    assert_frames_equal(&out_info, later, fresh);
+    gst_harness_teardown(rig);
+  }
+}
+GST_END_TEST
+
 static void assert_flat(const EkImage *view, const EkColor *color, const char *what)
 {
   for (int c = 0; c < view->format.n_components; c++)
@@ -142,6 +164,8 @@ static Suite *scaling_suite(void)
 
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, every_format_equals_the_converter, 0, N_FORMATS);
+  tcase_add_loop_test(tests, no_row_is_left_from_the_last_frame, 0,
+                      GST_VIDEO_RESAMPLER_METHOD_LANCZOS + 1);
   tcase_add_loop_test(tests, flat_pictures_stay_flat, 0, N_FORMATS);
   tcase_add_loop_test(tests, threads_change_nothing, 0, N_FORMATS);
   tcase_add_loop_test(tests, fields_are_scaled_apart, 0, 5);
