@@ -5,6 +5,7 @@ rounds. The exit status is 1 if a row fails or gives wrong pixels; a missed targ
 """
 
 import argparse
+import os
 import platform
 import re
 import sys
@@ -98,6 +99,8 @@ def main() -> int:
             results += print_table(rows)
     missed, failed = sum(result.missed for _, result in results), chosen - len(results)
     print(f"\n{chosen} rows: {missed} missed their target, {failed} failed.")
+    # Other work interrupts long calls more often than short ones, which flatters the faster side.
+    print(f"The load average was {os.getloadavg()[0]:.1f}; on an idle machine it is about 1.")
 
     bars = [(row.name, result.ratio) for row, result in results if getattr(row, "charted", False)]
     if arguments.chart and bars:
