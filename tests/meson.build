@@ -5,5 +5,6 @@ subdir('library')
 if have_plugin
   subdir('elements')
   subdir('stress')
+  subdir('docs')
 endif
 subdir('bench')

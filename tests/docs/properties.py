@@ -1,0 +1,72 @@
+"""Usage: properties.py GST_INSPECT. Checks the manual's property tables against the elements."""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import tap
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+ELEMENTS = ("cannyedge", "nonlinearfilter", "padborder", "padstack")
+INHERITED = {"name", "parent", "qos", "emit-signals", "latency", "min-upstream-latency"}
+INHERITED |= {"start-time", "start-time-selection"}
+
+
+@dataclass
+class Property:
+    default: str
+    nicks: list[str]
+
+
+def inspect(gst_inspect: str, element: str) -> dict[str, Property]:
+    """The element's own properties, and those of its pads."""
+    text = subprocess.check_output([gst_inspect, "--no-colors", element], text=True)
+    _, *entries = re.split(r"^ +([a-z-]+) *: .*\n +flags: .*$", text, flags=re.MULTILINE)
+    properties = {}
+    for name, details in zip(entries[::2], entries[1::2], strict=True):
+        default = re.search(r'Default: (?:\d+, )?"?([^"\n]*)', details)
+        nicks = re.findall(r"^ +\(\d+\): (\S+)", details, re.MULTILINE)
+        properties[name] = Property(default[1].strip() if default else "", nicks)
+    return {name: found for name, found in properties.items() if name not in INHERITED}
+
+
+def table_rows(page: str) -> dict[str, str]:
+    """The default and meaning of each row of the tables whose first column is about properties."""
+    tables = re.findall(r"^\|[^|\n]*property *\|.*\n((?:\|.*\n)+)", page, re.MULTILINE | re.I)
+    return dict(re.findall(r"^\| `([\w-]+)` \|[^|]*\|(.*)\|$", "".join(tables), re.MULTILINE))
+
+
+def stated_default(row: str, element: str) -> str:
+    """A shared property's row may name elements that "default to" something else."""
+    default, _, meaning = row.partition("|")
+    exception = re.search(rf"`{element}`[^.]* defaults? to `([^`]*)`", meaning)
+    return exception[1] if exception else default.strip(" `")
+
+
+def normalized(value: str) -> str | float:
+    if value in ("", '""', "null", "NULL", "empty", "<>", "< >", "<  >"):
+        return ""
+    try:
+        return int(value, 16) if value.startswith("0x") else float(value)
+    except ValueError:
+        return value.replace(" ", "").replace("(int)", "").replace("(gint)", "")
+
+
+def check(gst_inspect: str, element: str) -> None:
+    page = (DOCS / "elements.md").read_text() + (DOCS / f"{element}.md").read_text()
+    rows, properties = table_rows(page), inspect(gst_inspect, element)
+    faults = [f"{name} has no row" for name in properties.keys() - rows.keys()]
+    faults += [f"{name} does not exist" for name in rows.keys() - properties.keys() - INHERITED]
+    for name in rows.keys() & properties.keys():
+        found, stated = properties[name], stated_default(rows[name], element)
+        if normalized(found.default) != normalized(stated):
+            faults.append(f"{name} is {found.default!r} by default, not {stated!r}")
+        faults += [f"{name}={nick} is not named" for nick in found.nicks if f"`{nick}`" not in page]
+    assert not faults, "\n".join(sorted(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(tap.run({element: partial(check, sys.argv[1], element) for element in ELEMENTS}))
