@@ -18,10 +18,15 @@ add_project_arguments(
   language: 'c',
 )
 
+if meson.is_subproject()
+  # A parent's debug build would otherwise leave the kernels many times slower.
+  add_project_arguments('-O3', language: 'c')
+endif
+
 subdir('src/kernels')
 subdir('gst')
 subdir('data')
-if get_option('tests')
-  subdir('tests')
+if get_option('tests') and not meson.is_subproject()
   subdir('examples')
+  subdir('tests')
 endif

@@ -21,6 +21,7 @@ subdir('nonlinearfilter')
 subdir('padborder')
 subdir('padstack')
 
+plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugin = library('gstedgekit',
   plugin_sources,
   c_args: plugin_args,
@@ -30,6 +31,23 @@ plugin = library('gstedgekit',
   # Its copy of the kernels stays private, so an application may load any libedgekit beside it.
   link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_dir: plugin_install_dir,
 )
 plugin_build_dir = meson.current_build_dir()
+alias_target('plugin', plugin)
+
+meson.add_devenv({
+  'GST_PLUGIN_PATH': plugin_build_dir,
+  'GST_PRESET_PATH': meson.project_source_root() / 'data' / 'presets',
+}, method: 'prepend')
+
+# For applications that link the plugin in, and call GST_PLUGIN_STATIC_REGISTER(edgekit).
+meson.override_dependency('gstedgekit',
+  declare_dependency(link_with: plugin, dependencies: plugin_deps),
+)
+if get_option('default_library') != 'shared'
+  pkgconfig.generate(plugin,
+    description: 'The edgekit GStreamer plugin, for static linking',
+    install_dir: plugin_install_dir / 'pkgconfig',
+  )
+endif
