@@ -33,6 +33,21 @@ GST_START_TEST(every_format_of_cudaupload_gives_the_cpus_bytes)
 }
 GST_END_TEST
 
+/* GStreamer lays out the planes of odd heights so that they share rows. */
+GST_START_TEST(every_output_height_gives_the_cpus_bytes)
+{
+  static const char *const formats[] = {"I420", "YV12", "NV12", "I420_10LE"};
+  const GstVideoInfo info = video_info(formats[__i__], 34, 12, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 1);
+
+  for (int bottom = 1; bottom <= 4; bottom++) {
+    g_autofree char *element =
+        g_strdup_printf("padborder name=subject border-mode=wrap bottom=%d", bottom);
+    check(element, input);
+  }
+}
+GST_END_TEST
+
 /* More frames than the pools hold, so that a buffer that is reused too soon shows. */
 GST_START_TEST(a_chain_gives_the_cpus_bytes)
 {
@@ -128,8 +143,13 @@ static Suite *cuda_memory_suite(void)
 {
   Suite *suite = suite_create("cuda-memory");
   TCase *tcase = cuda_tcase_new(suite, "nvcodec");
+  TCase *formats = tcase_create("formats");
 
-  tcase_add_loop_test(tcase, every_format_of_cudaupload_gives_the_cpus_bytes, 0, N_FORMATS);
+  suite_add_tcase(suite, formats);
+  tcase_add_unchecked_fixture(formats, start_sharing_a_context, stop_sharing_a_context);
+  tcase_add_loop_test(formats, every_format_of_cudaupload_gives_the_cpus_bytes, 0, N_FORMATS);
+  tcase_add_loop_test(formats, every_output_height_gives_the_cpus_bytes, 0, 4);
+
   tcase_add_loop_test(tcase, a_chain_gives_the_cpus_bytes, 0, 4);
   tcase_add_loop_test(tcase, fields_and_a_change_of_size_give_the_cpus_bytes, 0, N_ELEMENTS);
   tcase_add_loop_test(tcase, memory_of_another_context_gives_the_cpus_bytes, 0, N_ELEMENTS);

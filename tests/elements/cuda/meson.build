@@ -34,7 +34,7 @@ foreach name, how : pipeline_tests
   if program not in pipeline_programs
     pipeline_programs += {
       program: executable('test-' + program, program + '.c',
-        dependencies: [pipeline_dep, program == 'driver' ? gpu_dep : []],
+        dependencies: [pipeline_dep, have_cuda ? gpu_dep : []],
       ),
     }
   endif

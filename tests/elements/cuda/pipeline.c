@@ -7,6 +7,20 @@ const char *const elements[N_ELEMENTS] = {
     "padstack name=subject width=44 height=28 border-color=0x80c04020",
 };
 
+static gboolean sharing;
+static GstContext *shared_context;
+
+void start_sharing_a_context(void)
+{
+  sharing = TRUE;
+}
+
+void stop_sharing_a_context(void)
+{
+  sharing = FALSE;
+  g_clear_pointer(&shared_context, gst_context_unref);
+}
+
 void outcome_free(Outcome *outcome)
 {
   g_ptr_array_unref(outcome->samples);
@@ -87,9 +101,13 @@ Outcome *run(const GPtrArray *input, const char *format, ...)
   outcome->samples = sample_array_new();
   g_signal_connect(sink, "handoff", G_CALLBACK(keep_frame), outcome->samples);
 
+  if (shared_context)
+    gst_element_set_context(pipeline, shared_context);
   gst_element_set_state(pipeline, GST_STATE_PLAYING);
   feed(source, input);
   outcome->error = wait_for_error(pipeline);
+  if (sharing && !shared_context)
+    shared_context = gst_element_get_context(pipeline, "gst.cuda.context");
   if (subject)
     g_object_get(subject, "active-backend", &outcome->backend, NULL);
   gst_element_set_state(pipeline, GST_STATE_NULL);

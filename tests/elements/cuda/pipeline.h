@@ -36,6 +36,11 @@ Outcome *run_on_the_card(const GPtrArray *input, const char *description);
 void assert_same_as_on_the_cpu(const Outcome *actual, const GPtrArray *input,
                                const char *description);
 
+/* A fixture under which pipelines inherit the first one's CUDA context, since making one takes a
+ * GPU most of a second. */
+void start_sharing_a_context(void);
+void stop_sharing_a_context(void);
+
 void assert_error_names(const Outcome *outcome, const char *cause);
 
 /* Whether the element's pad offers CUDA memory in answer to a caps query, and accepts it. */

@@ -1,4 +1,5 @@
 /* backend=cuda copies system memory up and down, in every format. */
+#include "gpu.h"
 #include "pipeline.h"
 
 static void check(const char *element, const GPtrArray *input)
@@ -36,6 +37,7 @@ static Suite *system_memory_suite(void)
   Suite *suite = suite_create("system-memory");
   TCase *tcase = cuda_tcase_new(suite, NULL);
 
+  gpu_open(); /* or each pipeline would make the primary context anew, which is slow on a GPU */
   tcase_add_loop_test(tcase, every_format_gives_the_cpus_bytes, 0, N_FORMATS);
   tcase_add_loop_test(tcase, odd_strides_and_fields_give_the_cpus_bytes, 0, N_ELEMENTS);
   return suite;
