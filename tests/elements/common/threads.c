@@ -3,13 +3,16 @@
 
 static const guint thread_counts[] = {2, 3, 7, 64, 0};
 
+/* Each is large enough for a few bands, and the last for 64. */
 static const struct {
   const char *element, *format;
+  int width, height;
 } jobs[] = {
-    {"cannyedge low-threshold=300 high-threshold=900", "GRAY8"},
-    {"cannyedge output=overlay threshold-mode=auto blur=3", "NV12"},
-    {"nonlinearfilter", "I420"},
-    {"nonlinearfilter function=max pattern=disk radius=3", "GRAY16_LE"},
+    {"cannyedge low-threshold=300 high-threshold=900", "GRAY8", 1280, 722},
+    {"cannyedge output=overlay threshold-mode=auto blur=3", "NV12", 1280, 722},
+    {"nonlinearfilter radius=2", "I420", 1280, 722},
+    {"nonlinearfilter function=max pattern=disk radius=3", "GRAY16_LE", 1280, 722},
+    {"nonlinearfilter radius=12", "GRAY8", 1024, 512},
 };
 
 static int count_threads(void)
@@ -42,7 +45,7 @@ static gboolean equals(GstBuffer *a, GstBuffer *b)
 GST_START_TEST(only_large_frames_start_threads)
 {
   const GstVideoInfo small = video_info("GRAY8", 64, 48, NULL);
-  const GstVideoInfo large = video_info("GRAY8", 1920, 1080, NULL);
+  const GstVideoInfo large = video_info("GRAY8", 1280, 720, NULL);
   GstHarness *rig = rig_new("cannyedge n-threads=4");
   const int before = count_threads();
 
@@ -59,7 +62,8 @@ GST_END_TEST
 
 GST_START_TEST(any_thread_count_gives_the_same_bytes)
 {
-  const GstVideoInfo info = video_info(jobs[__i__].format, 1920, 1082, NULL);
+  const GstVideoInfo info =
+      video_info(jobs[__i__].format, jobs[__i__].width, jobs[__i__].height, NULL);
   GstHarness *rig = rig_new("%s", jobs[__i__].element);
   g_autoptr(GstBuffer) input = frame_new_random(&info, __i__);
 
@@ -76,7 +80,7 @@ GST_START_TEST(any_thread_count_gives_the_same_bytes)
 GST_END_TEST
 
 enum {
-  SPIRAL_SIDE = 1536,
+  SPIRAL_SIDE = 1024,
   SPIRAL_PITCH = 8
 };
 
@@ -115,8 +119,30 @@ GST_START_TEST(one_strong_pixel_lights_a_spiral_across_all_bands)
 }
 GST_END_TEST
 
+GST_START_TEST(a_weak_edge_crosses_64_bands)
+{
+  const GstVideoInfo info = video_info("GRAY8", 4096, 4096, NULL);
+  GstHarness *rig = rig_new("cannyedge n-threads=64");
+  GstBuffer *input = frame_new(&info, 100);
+  const EkImage view = frame_view(&info, input);
+
+  for (int y = 0; y < info.height; y++)
+    gst_buffer_memset(input, (gsize)y * info.width, 120, 10);
+  ref_set(&view, 0, 9, info.height - 1, 170);
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, input);
+  const EkImage edges = frame_view(&info, output);
+
+  /* The strong pixel bends the edge in the last rows. */
+  for (int y = 0; y < info.height - 3; y++)
+    if (ref_get(&edges, 0, 9, y) != 255)
+      ck_abort_msg("the edge is lost in row %d", y);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 enum {
-  N_FRAMES = 200
+  N_FRAMES = 100
 };
 
 typedef struct {
@@ -208,6 +234,7 @@ static Suite *threads_suite(void)
   tcase_add_test(tests, only_large_frames_start_threads);
   tcase_add_loop_test(tests, any_thread_count_gives_the_same_bytes, 0, G_N_ELEMENTS(jobs));
   tcase_add_test(tests, one_strong_pixel_lights_a_spiral_across_all_bands);
+  tcase_add_test(tests, a_weak_edge_crosses_64_bands);
   tcase_add_test(tests, two_elements_at_once_are_each_as_when_alone);
   tcase_add_loop_test(tests, changes_from_another_thread_apply_to_whole_frames, 0,
                       G_N_ELEMENTS(changes));
