@@ -94,7 +94,7 @@ GstCaps *gst_canny_edge_rgb_caps(GstCaps *caps)
 {
   guint count = 0;
   const GstVideoFormat *formats = gst_video_formats_raw(&count);
-  g_autofree GstVideoFormat *rgb_formats = g_new(GstVideoFormat, count);
+  GstVideoFormat *rgb_formats = g_new(GstVideoFormat, count);
   guint n_rgb = 0;
 
   for (guint i = 0; i < count; i++)
@@ -103,5 +103,6 @@ GstCaps *gst_canny_edge_rgb_caps(GstCaps *caps)
 
   g_autoptr(GstCaps) rgb =
       gst_video_make_raw_caps_with_features(rgb_formats, n_rgb, gst_caps_features_new_any());
+  g_free(rgb_formats);
   return gst_caps_intersect_full(caps, rgb, GST_CAPS_INTERSECT_FIRST);
 }

@@ -46,7 +46,7 @@ gboolean gst_ek_caps_are_cuda(const GstCaps *caps)
 /* GstVideoFormatInfo.poffset, in bytes, with its mistakes put right. */
 static int component_offset(const GstVideoFormatInfo *finfo, int component)
 {
-  static const int vyuy[] = {1, 2, 0};
+  static const int vyuy[GST_VIDEO_MAX_COMPONENTS] = {1, 2, 0};
 
   if (finfo->format == GST_VIDEO_FORMAT_VYUY)
     return vyuy[component];

@@ -1,5 +1,7 @@
 #include "expected.h"
 
+#include <math.h>
+
 const char *const output_names[6] = {"edges",      "overlay",   "mask",
                                      "candidates", "magnitude", "direction"};
 
@@ -18,11 +20,11 @@ static void choose_colors(EkCannyParams *params, const GstVideoInfo *info)
 
   if (GST_VIDEO_INFO_IS_YUV(info)) {
     const EkColor white = {{235 * step, 128 * step, 128 * step, most}};
-    const EkColor bt601_red = {{81.481 * step + 0.5, 90.203 * step + 0.5, 240 * step, most}};
+    const EkColor bt601_red = {{lround(81.481 * step), lround(90.203 * step), 240 * step, most}};
     params->foreground = red ? bt601_red : white;
     params->background = (EkColor){{16 * step, 128 * step, 128 * step, most}};
   } else {
-    const guint32 first = red && GST_VIDEO_INFO_IS_GRAY(info) ? 0.299 * most + 0.5 : most;
+    const guint32 first = red && GST_VIDEO_INFO_IS_GRAY(info) ? lround(0.299 * most) : most;
     params->foreground = (EkColor){{first, red ? 0 : most, red ? 0 : most, most}};
     params->background = (EkColor){{0, 0, 0, most}};
   }

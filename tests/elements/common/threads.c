@@ -3,7 +3,7 @@
 
 static const guint thread_counts[] = {2, 3, 7, 64, 0};
 
-/* Each is large enough for a few bands, and the last for 64. */
+/* Each is large enough for a few bands, and the last for dozens. */
 static const struct {
   const char *element, *format;
   int width, height;
@@ -124,17 +124,15 @@ GST_START_TEST(a_weak_edge_crosses_64_bands)
   const GstVideoInfo info = video_info("GRAY8", 4096, 4096, NULL);
   GstHarness *rig = rig_new("cannyedge n-threads=64");
   GstBuffer *input = frame_new(&info, 100);
-  const EkImage view = frame_view(&info, input);
 
+  /* A step at column 9 that grows strong only in the last rows. */
   for (int y = 0; y < info.height; y++)
-    gst_buffer_memset(input, (gsize)y * info.width, 120, 10);
-  ref_set(&view, 0, 9, info.height - 1, 170);
+    gst_buffer_memset(input, (gsize)y * info.width, MAX(120, 150 + y - info.height), 10);
   rig_set_input(rig, &info);
   g_autoptr(GstBuffer) output = rig_process_owned(rig, input);
   const EkImage edges = frame_view(&info, output);
 
-  /* The strong pixel bends the edge in the last rows. */
-  for (int y = 0; y < info.height - 3; y++)
+  for (int y = 0; y < info.height; y++)
     if (ref_get(&edges, 0, 9, y) != 255)
       ck_abort_msg("the edge is lost in row %d", y);
   gst_harness_teardown(rig);
