@@ -6,8 +6,6 @@
 #include "../canny/rows.h"
 #include "vec.h"
 
-#define UNROLLED _Pragma("GCC unroll 8")
-
 /* Sums down the columns start this far to the left: even, and at least the largest radius. */
 enum {
   COLUMN_LEAD = 4

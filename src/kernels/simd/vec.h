@@ -32,6 +32,14 @@
 #define VEC_SIZE 16
 #endif
 
+/* For a short loop whose count is a constant once its template is inlined. Given a count, Clang
+ * would unroll it before that, and keep a loop for the remainder. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
 typedef uint8_t vu8 __attribute__((vector_size(VEC_SIZE)));
 typedef uint16_t vu16 __attribute__((vector_size(VEC_SIZE)));
 typedef int16_t vs16 __attribute__((vector_size(VEC_SIZE)));

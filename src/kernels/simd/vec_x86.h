@@ -49,7 +49,7 @@ EK_INLINE void vec_unzip_three(const vu8 in[3], vu8 out[3])
 {
   static const uint8_t thirds[18] = {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255};
   static const uint8_t order[16] = {0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14, 1, 4, 7, 10, 13};
-#pragma GCC unroll 3
+  UNROLLED
   for (int c = 0; c < 3; c++) {
     const vu8 rest = vec_select_u8(vec_load_table(thirds + (4 - c) % 3), in[1], in[2]);
     const vu8 all = vec_select_u8(vec_load_table(thirds + (3 - c) % 3), in[0], rest);
@@ -60,7 +60,7 @@ EK_INLINE void vec_unzip_three(const vu8 in[3], vu8 out[3])
 EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
 {
   vu8 in[4];
-#pragma GCC unroll 4
+  UNROLLED
   for (ptrdiff_t i = 0; i < n; i++)
     in[i] = (vu8)vec_load_halves(from + 16 * i, (ptrdiff_t)16 * n);
 
