@@ -43,10 +43,18 @@ static void carve_gradients(EkGradients *row, EkCarver *carver, int phases, int 
 static void band_init(Band *band, EkCarver *carver, const Detector *detector, int index)
 {
   const EkCannyParams *params = detector->job->params;
+  const EkFormat *format = &detector->job->src->format;
   const int width = detector->job->src->width, phases = params->norm == EK_NORM_L2 ? 4 : 2;
 
-  *band = (Band){.setup = {width, params->aperture, params->norm == EK_NORM_L2,
-                           detector->thresholds, ek_carve_rows(carver, 4, width)}};
+  *band = (Band){0};
+  band->setup = (EkGradientSetup){
+      .width = width,
+      .aperture = params->aperture,
+      .l2 = params->norm == EK_NORM_L2,
+      .thresholds = detector->thresholds,
+      .work = ek_carve_rows(carver, 4, width),
+      .pixel_size = format->components[0].step * ek_sample_size(format->type),
+  };
   ek_input_init(&band->input, carver, detector->job, detector->context->isa);
   carve_gradients(&band->row, carver, phases, width);
   carve_gradients(&band->below, carver, phases, width);
@@ -70,6 +78,7 @@ static void band_open(Band *band, const Detector *detector, int index)
 static void find_gradients(const Detector *detector, Band *band, EkGradients *to, int y)
 {
   ek_input_move(&band->input, y);
+  band->setup.upcoming = ek_input_upcoming(&band->input);
   detector->rows->gradient(to, band->input.window[0], &band->setup);
   for (int c = 1; c < band->input.n_channels; c++) {
     detector->rows->gradient(&band->other_channel, band->input.window[c], &band->setup);

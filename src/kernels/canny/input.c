@@ -131,3 +131,10 @@ void ek_input_move(EkInput *input, int y)
     for (int c = 0; c < input->n_channels; c++)
       input->window[c][i] = input->ring[slot].row[c];
 }
+
+const uint8_t *ek_input_upcoming(const EkInput *input)
+{
+  const EkImage *src = input->src;
+  const int y = input->window_y + 1 + input->params->aperture / 2 + input->params->blur / 2;
+  return ek_row(&src->planes[src->format.components[0].plane], ek_min(y, src->height - 1));
+}

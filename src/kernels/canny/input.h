@@ -33,3 +33,6 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIs
 
 /* Centres the window on row y. One row down from the last costs one row's work. */
 void ek_input_move(EkInput *input, int y);
+
+/* The row of component 0's plane that the next move down reads. */
+const uint8_t *ek_input_upcoming(const EkInput *input);

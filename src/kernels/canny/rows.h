@@ -46,6 +46,9 @@ typedef struct EkGradientSetup {
   bool l2;
   EkThresholds thresholds;
   uint8_t *work; /* four padded rows */
+  /* The source row that is read next. Fetching it during the gradient hides the wait for memory. */
+  const uint8_t *upcoming;
+  int pixel_size;
 } EkGradientSetup;
 
 typedef struct EkGradientRows {

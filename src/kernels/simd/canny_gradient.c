@@ -34,12 +34,15 @@ typedef struct {
   EkGradients arrays;
   ptrdiff_t pitch, width;
   vu8 low;
+  const uint8_t *upcoming;
+  ptrdiff_t pixel_size;
 } Row;
 
 EK_INLINE Row row_open(const EkGradients *arrays, const EkGradientSetup *setup, int phases)
 {
-  return (Row){*arrays, ek_padded_pitch(setup->width), setup->width,
-               splat(setup->thresholds.low, phases)};
+  return (Row){*arrays,         ek_padded_pitch(setup->width),
+               setup->width,    splat(setup->thresholds.low, phases),
+               setup->upcoming, setup->pixel_size};
 }
 
 EK_INLINE vu8 row_magnitudes(const Row *row, int phases, ptrdiff_t x, int at)
@@ -70,6 +73,10 @@ EK_INLINE void store_magnitudes(Row *row, int phases, ptrdiff_t x, const vu8 mag
 EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[2],
                                const vs16 gy[2])
 {
+  __builtin_prefetch(row->upcoming + x * row->pixel_size);
+  if (VEC_SIZE > 16)
+    __builtin_prefetch(row->upcoming + (x + 16) * row->pixel_size);
+
   vu8 magnitudes[4];
   UNROLLED
   for (int odd = 0; odd < 2; odd++) {
