@@ -2,6 +2,7 @@ gst_plugins_dir = plugin_deps[0].get_variable('pluginsdir')
 pipeline_vars = element_test_vars + {
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'GST_PLUGIN_SYSTEM_PATH_1_0': '',  # pipeline.c loads the few that it needs
+  'GST_REGISTRY_FORK': 'no',
   'GST_PLUGIN_LOADING_WHITELIST': '',
   'EDGEKIT_GST_PLUGINS': gst_plugins_dir,
   'G_DEBUG': 'fatal-warnings',  # or one on a streaming thread would hang the test
