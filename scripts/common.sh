@@ -9,7 +9,7 @@ build_packages=(gcc libc6-dev meson pkg-config libgstreamer1.0-dev libgstreamer-
   gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good)
 # Where there is a CUDA toolkit, the plugin also takes GStreamer's CUDA memory.
 if command -v nvcc >/dev/null; then
-  build_packages+=(g++ libgstreamer-plugins-bad1.0-dev)
+  build_packages+=(g++ libgstreamer-plugins-bad1.0-dev libgl-dev)
 fi
 test_packages=(g++ gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly gstreamer1.0-x xvfb xauth
   python3-gi python3-numpy gir1.2-gst-plugins-base-1.0)
@@ -66,7 +66,7 @@ quietly() {
 
 # Sets up the build directory $1 with the Meson options after it, unless it is there already.
 configure() {
-  [[ -f $1/build.ninja ]] || quietly meson setup "$@" "$root"
+  [[ -f $1/build.ninja ]] || quietly meson setup "$1" "$root" "${@:2}"
 }
 
 # Builds the targets named after the directory $1, or everything.
