@@ -292,4 +292,8 @@ static Suite *limits_suite(void)
   return suite;
 }
 
-GST_CHECK_MAIN(limits)
+int main(int argc, char **argv)
+{
+  start_gstreamer(&argc, &argv);
+  return gst_check_run_suite(limits_suite(), "limits", __FILE__);
+}

@@ -2,6 +2,20 @@
 
 #include <unistd.h>
 
+/* Present only under LeakSanitizer. */
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+
+/* GStreamer leaks a factory when it loads a tracer. */
+void start_gstreamer(int *argc, char ***argv)
+{
+  if (__lsan_disable)
+    __lsan_disable();
+  gst_check_init(argc, argv);
+  if (__lsan_enable)
+    __lsan_enable();
+}
+
 static gsize statm_bytes(int column)
 {
   g_autofree char *text = NULL;

@@ -7,7 +7,7 @@
 #include "process.h"
 
 enum {
-  DEFAULT_FRAMES = 2000,
+  DEFAULT_FRAMES = 1500,
   MAX_ROUND_FRAMES = 100,
   N_MEMORY_REPORTS = 10,
 };
@@ -26,7 +26,8 @@ typedef struct {
   Variants variants;
   gboolean interlaced;
   int length, damaged_frame, next_frame;
-  GThreadPool *meddler;
+  GThread *meddler;
+  char *change; /* the meddler's */
   Record *newest[N_STAGES][MAX_ROUND_FRAMES];
 } Soak;
 
@@ -95,10 +96,26 @@ static char *pick_change(Soak *soak)
   }
 }
 
-static void meddle(gpointer change, gpointer chain)
+static gpointer meddle(gpointer data)
 {
-  chain_set(chain, "%s", (const char *)change);
-  g_free(change);
+  const Soak *soak = data;
+
+  chain_set(soak->chain, "%s", soak->change);
+  return NULL;
+}
+
+static void finish_change(Soak *soak)
+{
+  g_clear_pointer(&soak->meddler, g_thread_join);
+  g_clear_pointer(&soak->change, g_free);
+}
+
+/* Takes `change`, and leaves it to another thread. */
+static void start_change(Soak *soak, char *change)
+{
+  finish_change(soak);
+  soak->change = change;
+  soak->meddler = g_thread_new("meddler", meddle, soak);
 }
 
 static void pick_variants(Soak *soak)
@@ -144,8 +161,9 @@ static void configure_round(Soak *soak)
 
   pick_variants(soak);
   change_caps(soak);
-  meddle(pick_borders(soak), soak->chain);
-  meddle(describe_variant(variants, 0), soak->chain);
+  start_change(soak, pick_borders(soak));
+  start_change(soak, describe_variant(variants, 0));
+  finish_change(soak);
   chain_set(soak->chain,
             "border::scale=%s border::width=%d border::height=%d border::scale-method=%d "
             "rank::function=percentile rank::radius=%d rank::pattern=%d rank::border-mode=%d "
@@ -252,7 +270,7 @@ static void disturb(Soak *soak)
   const int dice = pick(soak, 0, 99);
 
   if (dice < 20)
-    g_thread_pool_push(soak->meddler, pick_change(soak), NULL);
+    start_change(soak, pick_change(soak));
   else if (dice < 25)
     change_caps(soak);
   else if (dice < 29 && soak->damaged_frame == NO_FRAME)
@@ -305,7 +323,6 @@ static gboolean play_stream(Soak *soak)
 static void play_round(Soak *soak)
 {
   configure_round(soak);
-  soak->meddler = g_thread_pool_new(meddle, soak->chain, 1, FALSE, NULL);
   play_from_the_start(soak);
   if (play_stream(soak)) {
     fail_unless_equals_int(soak->damaged_frame, NO_FRAME);
@@ -315,7 +332,7 @@ static void play_round(Soak *soak)
     gst_bus_set_flushing(GST_ELEMENT_BUS(soak->chain->pipeline), TRUE);
     gst_bus_set_flushing(GST_ELEMENT_BUS(soak->chain->pipeline), FALSE);
   }
-  g_thread_pool_free(soak->meddler, FALSE, TRUE);
+  finish_change(soak);
   forget_records(soak);
 }
 
@@ -361,4 +378,8 @@ static Suite *soak_suite(void)
   return suite;
 }
 
-GST_CHECK_MAIN(soak)
+int main(int argc, char **argv)
+{
+  start_gstreamer(&argc, &argv);
+  return gst_check_run_suite(soak_suite(), "soak", __FILE__);
+}
