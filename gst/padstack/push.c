@@ -77,6 +77,7 @@ static GstFlowReturn prepare(GstPadStack *self, PadStackBatch *batch)
   GST_OBJECT_UNLOCK(self);
 
   repeat_missing_frames(batch, missing);
+  pad_stack_adopt_fixed_size(self, batch);
   return pad_stack_layout_slots(batch) ? pad_stack_negotiate(self, batch) : GST_FLOW_ERROR;
 }
 

@@ -61,10 +61,25 @@ GST_START_TEST(a_size_that_downstream_refuses_at_the_start_is_an_error)
 {
   g_autoptr(Stack) stack = stack_new(1, "");
 
-  gst_harness_set_sink_caps_str(stack->out, "video/x-raw,width=640");
+  gst_harness_set_sink_caps_str(stack->out, "video/x-raw,width=[640,1280]");
   stack_set_rate(stack, 0, 30);
   expect_clean_stop(stack, 1);
   rig_expect_error(stack->out, "4x2", "`width`");
+}
+GST_END_TEST
+
+GST_START_TEST(a_fixed_size_downstream_sets_the_slots)
+{
+  g_autoptr(Stack) stack = stack_new(2, __i__ ? "scale=fit" : "");
+
+  gst_harness_set_sink_caps_str(stack->out, "video/x-raw,width=16,height=20");
+  for (int i = 0; i < 2; i++) {
+    stack_set_rate(stack, i, 30);
+    stack_push_digit(stack, i, 1, 0);
+  }
+  g_autoptr(GstBuffer) batch = stack_pull(stack);
+  assert_rect(batch_slot(batch, 1).picture, __i__ ? (EkRect){0, 1, 16, 8} : (EkRect){6, 4, 4, 2});
+  rig_expect_silence(stack->out);
 }
 GST_END_TEST
 
@@ -201,6 +216,7 @@ TCase *caps_tests(void)
   tcase_add_test(tests, a_batch_past_the_limit_is_an_error_that_names_its_causes);
   tcase_add_loop_test(tests, bad_input_is_an_error_that_names_the_cause, 0, G_N_ELEMENTS(refusals));
   tcase_add_test(tests, a_size_that_downstream_refuses_at_the_start_is_an_error);
+  tcase_add_loop_test(tests, a_fixed_size_downstream_sets_the_slots, 0, 2);
   tcase_add_test(tests, a_new_size_that_downstream_refuses_keeps_the_old);
   tcase_add_test(tests, a_new_size_starts_with_its_first_frame);
   tcase_add_test(tests, the_first_pad_sets_the_look_and_the_fastest_the_rate);

@@ -109,6 +109,55 @@ GST_START_TEST(with_no_frame_rate_the_buffers_tell_the_duration)
 }
 GST_END_TEST
 
+GST_START_TEST(with_no_durations_either_the_spacing_tells_it)
+{
+  g_autoptr(Stack) stack = stack_of_rates(0, 0, "");
+
+  for (int n = 0; n < 3; n++)
+    stack_push_digit(stack, 0, n + 1, n * GST_SECOND);
+  stack_push_digit(stack, 1, 9, 1500 * GST_MSECOND);
+  stack_end_inputs(stack);
+  stack_expect(stack, 0, "1-");
+  stack_expect(stack, GST_SECOND, "29");
+}
+GST_END_TEST
+
+enum {
+  FLOOD_FRAMES = 100
+};
+
+typedef struct {
+  Stack *stack;
+  gint pushed;
+} Flood;
+
+static gpointer flood_first_input(gpointer data)
+{
+  Flood *flood = data;
+
+  for (int n = 0; n < FLOOD_FRAMES; n++) {
+    stack_push_digit(flood->stack, 0, 1, tick(n));
+    g_atomic_int_inc(&flood->pushed);
+  }
+  return NULL;
+}
+
+GST_START_TEST(a_slow_input_holds_the_others_back_instead_of_memory)
+{
+  g_autoptr(Stack) stack = stack_of_rates(30, 30, "");
+  Flood flood = {stack, 0};
+
+  g_object_set(stack->element, "latency", (guint64)0, NULL);
+  GThread *thread = g_thread_new("flood", flood_first_input, &flood);
+  for (int n = 0; n < FLOOD_FRAMES; n++) {
+    fail_unless(g_atomic_int_get(&flood.pushed) <= n + 1);
+    stack_push_digit(stack, 1, 2, tick(n));
+    stack_expect(stack, tick(n), "12");
+  }
+  g_thread_join(thread);
+}
+GST_END_TEST
+
 GST_START_TEST(an_input_that_has_ended_keeps_its_slot)
 {
   g_autoptr(Stack) stack = stack_of_rates(30, 30, __i__ ? "missing=repeat" : "");
@@ -329,6 +378,8 @@ TCase *timing_tests(void)
   tcase_add_loop_test(tests, half_the_rate_fills_every_other_batch, 0, N_STAMPS * N_STAMPS);
   tcase_add_loop_test(tests, every_frame_is_in_exactly_one_batch, 0, 10);
   tcase_add_test(tests, with_no_frame_rate_the_buffers_tell_the_duration);
+  tcase_add_test(tests, with_no_durations_either_the_spacing_tells_it);
+  tcase_add_test(tests, a_slow_input_holds_the_others_back_instead_of_memory);
   tcase_add_loop_test(tests, an_input_that_has_ended_keeps_its_slot, 0, 2);
   tcase_add_test(tests, frames_meet_by_running_time);
   tcase_add_test(tests, a_gap_on_one_input_lets_the_others_go_on);
