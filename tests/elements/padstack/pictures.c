@@ -178,8 +178,9 @@ GST_START_TEST(fields_stay_apart_beside_a_progressive_input)
   g_autoptr(GstBuffer) frame = frame_new_random(&stack->infos[0], 1);
   const EkImage src = frame_view(&stack->infos[0], frame);
   GST_BUFFER_FLAG_SET(frame, GST_VIDEO_BUFFER_FLAG_TFF);
+  g_autoptr(GstBuffer) twin = gst_buffer_copy(frame);
   stack_push(stack, 0, frame, 0);
-  stack_push(stack, 1, frame, 0);
+  stack_push(stack, 1, twin, 0);
 
   g_autoptr(GstBuffer) batch = stack_pull(stack);
   stack_expect_size(stack, 6, 40);

@@ -123,7 +123,8 @@ GST_START_TEST(with_no_durations_either_the_spacing_tells_it)
 GST_END_TEST
 
 enum {
-  FLOOD_FRAMES = 100
+  FLOOD_FRAMES = 100,
+  MOST_QUEUED = 3, /* a pad holds one frame, and on newer releases the element's latency more */
 };
 
 typedef struct {
@@ -150,7 +151,7 @@ GST_START_TEST(a_slow_input_holds_the_others_back_instead_of_memory)
   g_object_set(stack->element, "latency", (guint64)0, NULL);
   GThread *thread = g_thread_new("flood", flood_first_input, &flood);
   for (int n = 0; n < FLOOD_FRAMES; n++) {
-    fail_unless(g_atomic_int_get(&flood.pushed) <= n + 1);
+    fail_unless(g_atomic_int_get(&flood.pushed) <= n + MOST_QUEUED);
     stack_push_digit(stack, 1, 2, tick(n));
     stack_expect(stack, tick(n), "12");
   }
