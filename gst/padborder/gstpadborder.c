@@ -185,6 +185,15 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
          gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
 }
 
+/* Passthrough can end at any frame, and padding does not crop. */
+static void withdraw_crop_meta(GstQuery *query)
+{
+  guint index;
+
+  while (gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, &index))
+    gst_query_remove_nth_allocation_meta(query, index);
+}
+
 static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
   GstPadBorder *self = GST_PAD_BORDER(trans);
@@ -196,7 +205,10 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
     if (can_skip_the_copy(self))
       gst_ek_rim_pool_propose(query, &video->out_info, self->layout.mapping.picture);
   }
-  return PARENT_CLASS->propose_allocation(trans, decide_query, query);
+  if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))
+    return FALSE;
+  withdraw_crop_meta(query);
+  return TRUE;
 }
 
 /* Metas and events ============================================================================= */

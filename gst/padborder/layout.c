@@ -155,7 +155,7 @@ static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GErr
 
     g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
                 "The %dx%d picture is padded to %dx%d, but downstream takes only %s. Nothing is "
-                "cropped: set scale=down, or a width and height that downstream takes",
+                "cropped: set width and height to such a size, and scale=down to shrink into it",
                 draft->picture.width, draft->picture.height, draft->canvas.width,
                 draft->canvas.height, sizes);
     return FALSE;

@@ -164,6 +164,23 @@ GST_START_TEST(other_metas_and_times_pass)
 }
 GST_END_TEST
 
+GST_START_TEST(upstream_is_never_asked_for_crop_metas)
+{
+  const GstVideoInfo info = video_info("GRAY8", 8, 8, NULL);
+  GstHarness *rig = rig_new("padborder left=%d", __i__);
+  g_autoptr(GstCaps) caps = gst_video_info_to_caps(&info);
+  g_autoptr(GstQuery) query = gst_query_new_allocation(caps, FALSE);
+
+  gst_harness_add_propose_allocation_meta(rig, GST_VIDEO_META_API_TYPE, NULL);
+  gst_harness_add_propose_allocation_meta(rig, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  rig_set_input(rig, &info);
+  fail_unless(gst_pad_peer_query(rig->srcpad, query));
+  fail_unless(gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL));
+  fail_if(gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL));
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 static const struct {
   const char *tail;
   EkRect picture;
@@ -240,6 +257,7 @@ static Suite *metas_suite(void)
   tcase_add_loop_test(tests, detections_move_with_their_relations, 0, G_N_ELEMENTS(moves));
 #endif
   tcase_add_test(tests, other_metas_and_times_pass);
+  tcase_add_loop_test(tests, upstream_is_never_asked_for_crop_metas, 0, 2);
   tcase_add_loop_test(tests, meta_follows_later_elements, 0, G_N_ELEMENTS(chains));
   tcase_add_loop_test(tests, pointer_travels_in_the_pictures_coordinates, 0, 3);
   return suite;
