@@ -150,7 +150,7 @@ static void measure_rank(FormatIndex format, int percentile, EkPattern pattern, 
 
 static void measure_ranks(void)
 {
-  static const int sides[] = {3, 5, 7, 15, 31};
+  static const int sides[] = {3, 5, 7, 9, 15, 31, 63};
   for (int percentile = 0; percentile <= 100; percentile += 50) {
     for (int i = 0; i < COUNT(sides); i++)
       measure_rank(GRAY8, percentile, EK_PATTERN_BOX, sides[i]);
