@@ -91,11 +91,13 @@ static double random_percentile(void)
 
 #define NETWORK_WINDOW(name, pattern, radius, percentile, ...) {pattern, radius, percentile},
 
-/* Every network, then tables of extremes, bisection and column histograms. */
+/* Every network, then separable extremes, tables of extremes, bisection and column histograms. */
 static const Window small_windows[] = {
     EK_NETWORKS(NETWORK_WINDOW){EK_PATTERN_BOX, 0, 50},
     {EK_PATTERN_BOX, 3, 0},
     {EK_PATTERN_DISK, 3, 100},
+    {EK_PATTERN_DISK, 5, 0},
+    {EK_PATTERN_CROSS, 3, 100},
     {EK_PATTERN_CROSS, 6, 0},
     {EK_PATTERN_BOX, 1, 30},
     {EK_PATTERN_DISK, 3, 50},
@@ -212,6 +214,28 @@ static void wide_and_tall(const Path *path)
     compare(path, format, width, params.radius < 3 ? 3 : 1, &params);
     compare(path, format, random_in(1, 8), random_in(66, 100), &params);
   }
+}
+
+/* Rows of a few hundred bytes are read in place, in three spans. Extremes have code of their own
+ * for many pairs of pixel size and width. */
+static void extremes_of_long_rows(const Path *path)
+{
+  for (int radius = 1; radius <= 12; radius += by_effort(path, 5, 1, 1))
+    for (int i = 0; i < 16; i += by_effort(path, 5, 1, 1)) {
+      const int channels = 1 + i % 4, size = 1 + i / 4 % 2, rows = radius < 4 ? random_in(4, 7) : 1;
+      compare_packed(
+          path, channels, size == 1 ? EK_SAMPLE_U8 : EK_SAMPLE_U16,
+          random_in(380 + 2 * radius * channels * size, 620) / (channels * size), rows,
+          (Window){i / 8 ? EK_PATTERN_CROSS : EK_PATTERN_BOX, radius, 100 * random_in(0, 1)});
+    }
+}
+
+/* The networks' spans, with several blocks of rows. */
+static void networks_on_long_rows(const Path *path)
+{
+  for (int i = 0; i < EK_NETWORK_NONE; i += by_effort(path, 4, 1, 1))
+    compare_packed(path, 1, EK_SAMPLE_U16, random_in(190, 230), by_effort(path, 9, 67, 200),
+                   small_windows[i]);
 }
 
 static void whole_frames(const Path *path)
@@ -399,6 +423,8 @@ const Test rank_tests[] = {
     {"free masks", free_masks, false},
     {"oblong boxes", oblong_boxes, false},
     {"wide and tall", wide_and_tall, false},
+    {"extremes of long rows", extremes_of_long_rows, false},
+    {"networks on long rows", networks_on_long_rows, false},
     {"whole frames", whole_frames, false},
     {"the high byte counts most", high_byte_counts_most, false},
     {"a dot grows into the disk", a_dot_grows_into_the_disk, false},

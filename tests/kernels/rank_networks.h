@@ -50,7 +50,7 @@ static void expect_result(Trial *trial, Lanes expected)
   const EkNetworkShape *network = &ek_network_shapes[trial->id];
   for (int age = network->memory; age >= 0; age--) {
     trial->step.number = 2 * network->memory - age;
-    trial->step.lowest_row = MAX_SIDE + 2 * network->radius + (1 - age) * network->rows_out - 1;
+    trial->step.lowest_row = MAX_SIDE + 2 * network->radius + (1 - age) * network->rows - 1;
     steps[trial->id].run(&trial->step);
   }
   CHECK(trial->step.outputs[trial->row] == expected);
@@ -125,7 +125,7 @@ static void prove_networks(const Path *path)
   for (EkNetworkId id = 0; id < EK_NETWORK_NONE; id++) {
     const EkNetworkShape *network = &ek_network_shapes[id];
     CHECK(network->slots <= MAX_SLOTS && 2 * network->radius < MAX_SIDE);
-    for (int row = 0; row < network->rows_out; row++)
+    for (int row = 0; row < network->rows; row++)
       for (int surroundings = 0; surroundings <= 1; surroundings++)
         prove_result(path, id, row, surroundings);
   }

@@ -5,8 +5,6 @@
 
 /* Sorting networks ============================================================================= */
 
-constexpr int MAX_NETWORK_RADIUS = 4;
-
 /* All of its indices are constants once the steps are inlined, so it lives in registers. */
 template <int SLOTS, int MEMORY> struct NetworkState {
   const Lanes *lowest_row;
@@ -31,7 +29,7 @@ template <int SLOTS, int MEMORY> struct NetworkState {
 template <int RADIUS, int ROWS, int SLOTS, int MEMORY, typename StepFunction>
 DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, StepFunction run_step)
 {
-  static_assert(RADIUS <= MAX_NETWORK_RADIUS && HALF % ROWS == 0, "the tile does not suit");
+  static_assert(HALF % ROWS == 0, "the tile does not suit");
   NetworkState<SLOTS, MEMORY> state = {nullptr, tile.pitch, tile.step, nullptr, true, {}};
   const auto advance = [&](int row) {
     state.lowest_row = words + tile.window_start() + (row + ROWS - 1 + 2 * RADIUS) * tile.pitch;
@@ -56,7 +54,8 @@ DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, St
 
 template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
 {
-  __shared__ uint4 words[(HALF + 2 * MAX_NETWORK_RADIUS) * (WIDTH + 8 * MAX_NETWORK_RADIUS) / 4];
+  __shared__ uint4
+      words[(HALF + 2 * EK_MAX_NETWORK_RADIUS) * (WIDTH + 8 * EK_MAX_NETWORK_RADIUS) / 4];
   __shared__ uint4 results[HALF * WIDTH / 4];
   const Tile tile(args.images);
   if (tile.is_outside())
@@ -66,7 +65,7 @@ template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
     load_tile(tile, (Lanes *)words, tile.top - args.images.radius_y,
               HALF + 2 * args.images.radius_y);
     switch (args.network) {
-#define NETWORK_CASE(name, pattern, radius, percentile, rows, rows_in, slots, memory, operations)  \
+#define NETWORK_CASE(name, pattern, radius, percentile, rows, slots, memory, operations)           \
   case EK_NETWORK_##name:                                                                          \
     if constexpr (LIGHT == ((operations) <= EK_RANK_LIGHT_OPERATIONS))                             \
       walk_column<radius, rows, slots, memory>(tile, (Lanes *)words, (Lanes *)results,             \

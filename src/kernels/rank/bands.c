@@ -21,8 +21,9 @@ typedef struct {
 
 static void choose_method(Job *job)
 {
-  static const EkRankMethod *const methods[] = {&ek_rank_sliding, &ek_rank_bisect, &ek_rank_columns,
-                                                &ek_rank_extreme, &ek_rank_network};
+  static const EkRankMethod *const methods[] = {&ek_rank_sliding,   &ek_rank_bisect,
+                                                &ek_rank_columns,   &ek_rank_extreme,
+                                                &ek_rank_separable, &ek_rank_network};
   const int sample_size = ek_sample_size(job->filter->src->format.type);
 
   for (int i = 0; i < EK_COUNT(methods); i++) {
@@ -78,6 +79,7 @@ static EkStrip first_strip(const Job *job, const EkRankView *view)
   return (EkStrip){.view = view,
                    .window = &job->filter->window,
                    .kernels = job->kernels,
+                   .rows_under_way = job->offer.rows,
                    .width = ek_min(view->width, (int)ek_round_up(share, EK_MAX_VECTOR_SIZE))};
 }
 

@@ -27,13 +27,14 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
   const EkWindow *window = strip->window;
   const uint8_t **taps = (const uint8_t **)scratch;
   uint8_t *work = scratch + taps_size(window);
-  EkRing ring = ek_strip_ring(strip, work + work_size(window), ek_window_height(window));
+  EkSource source;
+  ek_source_open(&source, strip, work + work_size(window), ek_window_height(window), false);
 
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
-    ek_strip_read(strip, ek_ring_push(&ring), y + window->radius_y);
+    ek_source_push(&source, y + window->radius_y);
     if (y < strip->top)
       continue;
-    find_taps(taps, strip, &ring);
+    find_taps(taps, strip, &source.ring);
     strip->kernels->bisect(ek_strip_target(strip, y), taps, window->cells, window->rank,
                            strip->size, work);
     ek_strip_commit(strip, y);
@@ -43,14 +44,13 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
 static size_t scratch_size(const EkStrip *strip)
 {
   const EkWindow *window = strip->window;
-  return taps_size(window) + work_size(window) +
-         ek_strip_ring_size(strip, ek_window_height(window));
+  return taps_size(window) + work_size(window) + ek_source_size(strip, ek_window_height(window));
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
   const int cycles = sample_size * (64 + 5 * window->cells);
-  return (EkRankOffer){(float)cycles / (float)kernels->lanes, 4096};
+  return (EkRankOffer){(float)cycles / (float)kernels->lanes, 4096, 1};
 }
 
 const EkRankMethod ek_rank_bisect = {offer, scratch_size, filter};

@@ -26,16 +26,17 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
   const EkWindow *window = strip->window;
   const int channels = strip->view->pixel_size, height = ek_window_height(window);
   uint8_t *work = scratch + channels * channel_size(strip);
-  EkRing ring = ek_strip_ring(strip, work + work_size(strip), height + 1);
+  EkSource source;
+  ek_source_open(&source, strip, work + work_size(strip), height + 1, false);
   memset(scratch, 0, work - scratch);
 
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
-    ek_strip_read(strip, ek_ring_push(&ring), y + window->radius_y);
+    ek_source_push(&source, y + window->radius_y);
     for (int c = 0; c < channels; c++) {
       EkColumnBins *bins = (EkColumnBins *)(scratch + c * channel_size(strip));
       const EkColumns columns = {bins, bins + column_count(strip), column_count(strip), channels};
-      strip->kernels->update_columns(&columns, ek_ring_row(&ring, 0) + c,
-                                     y > strip->top ? ek_ring_row(&ring, height) + c : NULL);
+      strip->kernels->update_columns(&columns, ek_ring_row(&source.ring, 0) + c,
+                                     y > strip->top ? ek_ring_row(&source.ring, height) + c : NULL);
       if (y >= strip->top)
         strip->kernels->select_from_columns(ek_strip_target(strip, y) + c, &columns, strip->width,
                                             ek_window_width(window), window->rank,
@@ -48,14 +49,14 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
 static size_t scratch_size(const EkStrip *strip)
 {
   return strip->view->pixel_size * channel_size(strip) + work_size(strip) +
-         ek_strip_ring_size(strip, ek_window_height(strip->window) + 1);
+         ek_source_size(strip, ek_window_height(strip->window) + 1);
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
   if (!kernels->update_columns || !ek_window_is_box(window))
     return (EkRankOffer){0};
-  return (EkRankOffer){16, 1024};
+  return (EkRankOffer){16, 1024, 1};
 }
 
 const EkRankMethod ek_rank_columns = {offer, scratch_size, filter};

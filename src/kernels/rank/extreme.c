@@ -1,15 +1,15 @@
 /* The minimum or maximum of any window, at a few loads per run.
  *
  * The window is cut into rectangles. A table holds, for every position, the extreme of a rectangle
- * of one size; it is a ring of rows, and a few taps into a smaller table make each new row. So a
- * box of 63x63 takes 24 taps, and a disk about one for each row. */
+ * of one size, in a ring of rows. It is made from a few taps into a narrower table, or by stacking
+ * the rows of one that is a row high. The result takes about one tap for each rectangle. */
 #include "method.h"
 
 enum {
-  MAX_PARTS = 5, /* along one side of a rectangle */
-  /* Any width, with a height that part_length() gives. */
-  MAX_TABLES = 3 * EK_MAX_MASK_SIDE,
+  STEP = EK_STACKS,
   MAX_TAPS = EK_MAX_MASK_SIDE * EK_MAX_MASK_SIDE,
+  /* One for each width, and a window has no room for 128 stacked rectangles of different sizes. */
+  MAX_TABLES = EK_MAX_MASK_SIDE + 128,
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   uint8_t width, height;
   uint8_t depth; /* rows that its users reach back */
   uint8_t n_taps;
-  Tap taps[MAX_PARTS];
+  Tap taps[EK_MAX_PARTS]; /* if it is stacked, the first names the table of its rows */
 } Table;
 
 /* Table 0 is the source. Each of the others depends only on earlier ones. */
@@ -37,25 +37,21 @@ typedef struct {
 
 static int table_for(Plan *plan, int width, int height);
 
-/* Only 1, 4 and 16, which bounds the number of tables. */
-static int part_length(int length)
-{
-  return length <= MAX_PARTS ? 1 : length <= 4 * MAX_PARTS ? 4 : 16;
-}
-
 static int table_of_parts(Plan *plan, Rectangle whole)
 {
-  if (whole.height > 1)
-    return table_for(plan, whole.width, part_length(whole.height));
+  if (whole.height >= STEP)
+    return table_for(plan, whole.width, whole.height);
 
-  int best = table_for(plan, part_length(whole.width), 1);
+  const int narrowest = whole.width <= EK_MAX_PARTS ? 1 : ek_max(3, ek_div_up(whole.width, 4));
+  int best = -1, best_width = narrowest - 1;
   for (int i = 0; i < plan->n_tables; i++) {
     const Table *table = &plan->tables[i];
-    if (table->height == 1 && table->width <= whole.width &&
-        table->width > plan->tables[best].width)
+    if (table->height == 1 && table->width <= whole.width && table->width > best_width) {
       best = i;
+      best_width = table->width;
+    }
   }
-  return best;
+  return best >= 0 ? best : table_for(plan, narrowest, 1);
 }
 
 /* Writes taps whose rectangles cover `whole`, and returns their number. They may overlap. */
@@ -69,7 +65,7 @@ static int cover(Plan *plan, Tap *taps, Rectangle whole)
   for (int age = 0; age < whole.height; age += part->height)
     for (int x = 0; x < whole.width; x += part->width)
       taps[n_taps++] = (Tap){index, whole.age + ek_min(age, last_age), whole.x + ek_min(x, last_x)};
-  part->depth = ek_max(part->depth, whole.age + last_age + 1);
+  part->depth = ek_max(part->depth, whole.age + last_age + STEP);
   return n_taps;
 }
 
@@ -79,8 +75,14 @@ static int table_for(Plan *plan, int width, int height)
     if (plan->tables[i].width == width && plan->tables[i].height == height)
       return i;
 
-  Table table = {.width = width, .height = height, .depth = 1};
-  table.n_taps = cover(plan, table.taps, (Rectangle){0, 0, width, height});
+  Table table = {.width = width, .height = height, .depth = STEP};
+  if (height > 1) {
+    Table *row = &plan->tables[table_for(plan, width, 1)];
+    row->depth = ek_max(row->depth, height - 1 + STEP);
+    table.taps[0].table = row - plan->tables;
+  } else {
+    table.n_taps = cover(plan, table.taps, (Rectangle){0, 0, width, height});
+  }
   plan->tables[plan->n_tables] = table;
   return plan->n_tables++;
 }
@@ -100,7 +102,7 @@ static void add_shared_widths(Plan *plan, const EkWindow *window)
 static void make_plan(Plan *plan, EkWindow window)
 {
   const int height = ek_window_height(&window);
-  plan->tables[0] = (Table){.width = 1, .height = 1, .depth = 1};
+  plan->tables[0] = (Table){.width = 1, .height = 1, .depth = STEP};
   plan->n_tables = 1;
   plan->n_taps = 0;
   add_shared_widths(plan, &window);
@@ -118,66 +120,108 @@ static void make_plan(Plan *plan, EkWindow window)
     }
 }
 
+static int total_depth(const EkWindow *window)
+{
+  Plan plan;
+  make_plan(&plan, *window);
+  int depth = 0;
+  for (int i = 0; i < plan.n_tables; i++)
+    depth += plan.tables[i].depth;
+  return depth;
+}
+
 typedef struct {
   _Alignas(EK_ALIGN) Plan plan;
+
+  EkSource source;
   EkRing rings[MAX_TABLES];
   const uint8_t *rows[MAX_TAPS];
 } State;
 
-static void combine(State *state, const EkStrip *strip, uint8_t *dst, const Tap *taps, int n_taps,
-                    size_t size)
+/* `age` is that of the row being made, within its step. */
+static void combine(State *state, uint8_t *dst, const Tap *taps, int n_taps, int age, size_t size)
 {
+  const int pixel_size = state->source.strip->view->pixel_size;
   for (int i = 0; i < n_taps; i++)
-    state->rows[i] = ek_ring_row(&state->rings[taps[i].table], taps[i].age) +
-                     taps[i].x * strip->view->pixel_size;
-  (strip->window->rank ? strip->kernels->max : strip->kernels->min)(dst, state->rows, n_taps, size);
+    state->rows[i] =
+        ek_ring_row(&state->rings[taps[i].table], taps[i].age + age) + taps[i].x * pixel_size;
+  ek_extreme_kernels(state->source.strip)->of_taps(dst, state->rows, n_taps, size);
 }
 
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void stack(State *state, const Table *table, const EkRing *ring, size_t size)
 {
-  const EkWindow *window = strip->window;
+  EkStacks stacks = {.rows = state->rows, .height = table->height, .spread = EK_SPREAD_NONE};
+  for (int age = 0; age < STEP; age++)
+    stacks.results[age] = ek_ring_row(ring, age);
+  for (int age = 0; age < table->height + STEP - 1; age++)
+    state->rows[age] = ek_ring_row(&state->rings[table->taps[0].table], age);
+  ek_extreme_kernels(state->source.strip)->of_stacks(&stacks, size);
+}
+
+static void extend_table(State *state, int index)
+{
+  const EkStrip *strip = state->source.strip;
+  const Table *table = &state->plan.tables[index];
+  const size_t size =
+      strip->size + (ek_window_width(strip->window) - table->width) * strip->view->pixel_size;
+
+  for (int age = STEP - 1; age >= 0; age--) {
+    uint8_t *row = ek_ring_push(&state->rings[index]);
+    if (table->height == 1)
+      combine(state, row, table->taps, table->n_taps, age, size);
+  }
+  if (table->height > 1)
+    stack(state, table, &state->rings[index], size);
+}
+
+static State *open_state(const EkStrip *strip, uint8_t *scratch)
+{
   State *state = (State *)scratch;
   const Plan *plan = &state->plan;
-  make_plan(&state->plan, *window);
+  make_plan(&state->plan, *strip->window);
 
   scratch += sizeof *state;
-  state->rings[0] = ek_strip_ring(strip, scratch, plan->tables[0].depth);
-  scratch += ek_strip_ring_size(strip, plan->tables[0].depth);
+  ek_source_open(&state->source, strip, scratch, plan->tables[0].depth, false);
+  scratch += ek_source_size(strip, plan->tables[0].depth);
   for (int i = 1; i < plan->n_tables; i++) {
     state->rings[i] = (EkRing){scratch, ek_strip_pitch(strip), plan->tables[i].depth, 0};
     scratch += plan->tables[i].depth * ek_strip_pitch(strip);
   }
+  return state;
+}
 
-  for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
-    ek_strip_read(strip, ek_ring_push(&state->rings[0]), y + window->radius_y);
-    for (int i = 1; i < plan->n_tables; i++) {
-      const Table *table = &plan->tables[i];
-      const int extra_pixels = ek_window_width(window) - table->width;
-      combine(state, strip, ek_ring_push(&state->rings[i]), table->taps, table->n_taps,
-              strip->size + extra_pixels * strip->view->pixel_size);
-    }
-    if (y >= strip->top) {
-      combine(state, strip, ek_strip_target(strip, y), plan->taps, plan->n_taps, strip->size);
-      ek_strip_commit(strip, y);
+static void filter(const EkStrip *strip, uint8_t *scratch)
+{
+  State *state = open_state(strip, scratch);
+  const Plan *plan = &state->plan;
+  const int radius = strip->window->radius_y;
+
+  for (int y = strip->top - (int)ek_round_up(2 * radius, STEP); y < strip->bottom; y += STEP) {
+    for (int i = 0; i < STEP; i++)
+      ek_source_push(&state->source, y + i + radius);
+    state->rings[0] = state->source.ring;
+    for (int i = 1; i < plan->n_tables; i++)
+      extend_table(state, i);
+
+    for (int i = 0; y >= strip->top && i < STEP; i++) {
+      combine(state, ek_strip_target(strip, y + i), plan->taps, plan->n_taps, STEP - 1 - i,
+              strip->size);
+      ek_strip_commit(strip, y + i);
     }
   }
 }
 
 static size_t scratch_size(const EkStrip *strip)
 {
-  Plan plan;
-  make_plan(&plan, *strip->window);
-  int rows = 0;
-  for (int i = 0; i < plan.n_tables; i++)
-    rows += plan.tables[i].depth;
-  return sizeof(State) + ek_strip_ring_size(strip, rows);
+  return sizeof(State) + ek_source_size(strip, total_depth(strip->window));
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
   if (!ek_window_wants_extreme(window))
     return (EkRankOffer){0};
-  return (EkRankOffer){(float)(8 + window->runs / 2) / (float)kernels->lanes, 2048};
+  return (EkRankOffer){(float)(10 + window->runs / 2) / (float)kernels->lanes,
+                       ek_max(1024, EK_RANK_CACHE_SIZE / total_depth(window)), STEP};
 }
 
 const EkRankMethod ek_rank_extreme = {offer, scratch_size, filter};

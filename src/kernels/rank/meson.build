@@ -11,7 +11,7 @@ rank_rows = files('../simd/rank8.c', '../simd/rank16.c')
 simd_sources += rank_rows
 kernel_sources += rank_rows
 kernel_sources += files(
-  'bands.c', 'bisect.c', 'columns.c', 'extreme.c', 'network.c', 'rank.c', 'sliding.c', 'strip.c',
-  'window.c', '../cuda/rank.c',
+  'bands.c', 'bisect.c', 'columns.c', 'extreme.c', 'network.c', 'rank.c', 'separable.c', 'sliding.c', 'source.c',
+  'strip.c', 'window.c', '../cuda/rank.c',
 )
 cuda_sources += files('../cuda/rank.cu')

@@ -13,9 +13,9 @@ typedef enum EkNetworkId {
 typedef struct EkNetworkShape {
   EkPattern pattern;
   int radius, percentile;
-  int rows_out, rows_in; /* of a step */
-  int slots;             /* values that a step keeps */
-  int memory;            /* for how many steps */
+  int rows;   /* of results, in a step */
+  int slots;  /* values that a step keeps */
+  int memory; /* for how many steps */
   int operations;
 } EkNetworkShape;
 

@@ -69,7 +69,8 @@ SHAPES = [
     *(
         Shape(function, pattern, side, rows=4)
         for function in ("min", "max")
-        for pattern, side in (("box", 3), ("cross", 3), ("box", 5), ("cross", 5))
+        for pattern, sides in {"box": (3,), "cross": (3, 5), "disk": (5,)}.items()
+        for side in sides
     ),
 ]
 
@@ -133,7 +134,6 @@ class Network:
         nodes = [self.graph.nodes[value] for value in sorted(self.needed)]
         self.slots = sorted({value for kind, _, value in nodes if kind == "recall"})
         self.memory = max((age for kind, age, _ in nodes if kind == "recall"), default=0)
-        self.rows_in = 1 + max(age for kind, age, _ in nodes if kind == "input")
         self.operations = sum(kind in ("min", "max") for kind, _, _ in nodes)
 
     def two_results(self, top: int) -> list[Value]:
@@ -206,13 +206,15 @@ class Network:
         shape = self.shape
         fields = (
             *(shape.name, f"EK_PATTERN_{shape.pattern.upper()}", shape.side // 2, shape.percentile),
-            *(shape.rows, self.rows_in, len(self.slots), self.memory, self.operations),
+            *(shape.rows,  len(self.slots), self.memory, self.operations),
         )
         return f"X({', '.join(map(str, fields))})"
 
 
 def shapes_header(networks: Sequence[Network]) -> str:
-    return "#define EK_NETWORKS(X)" + "".join(f" \\\n  {network.entry()}" for network in networks)
+    radius = max(network.shape.side // 2 for network in networks)
+    entries = "".join(f" \\\n  {network.entry()}" for network in networks)
+    return f"#define EK_MAX_NETWORK_RADIUS {radius}\n#define EK_NETWORKS(X){entries}"
 
 
 def steps_header(networks: Sequence[Network]) -> str:

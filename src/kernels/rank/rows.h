@@ -10,17 +10,19 @@
 
 enum {
   EK_MAX_VECTOR_SIZE = 32,
-  EK_MAX_STEP_ROWS = 4, /* the most that a network writes at once */
-  EK_MAX_STEP_INPUTS = 8,
-  EK_MAX_STEP_MEMORY = 5,
+  EK_STACKS = 4,    /* that of_stacks() writes at once */
+  EK_MAX_PARTS = 7, /* taps side by side; two passes are quicker than more */
+
+  EK_MAX_BLOCK_ROWS = 64, /* that a network writes at once */
   EK_BINS = 16,
 };
 
-/* The rows of one step of a sorting network; see networks.py. */
+/* A block of rows for a sorting network, from the top. Their number is a multiple of its step, and
+ * just one step if it keeps nothing. */
 typedef struct EkNetworkRows {
-  const uint8_t *inputs[EK_MAX_STEP_INPUTS]; /* padded rows, the lowest first */
-  uint8_t *outputs[EK_MAX_STEP_ROWS];
-  uint8_t *kept[1 + EK_MAX_STEP_MEMORY]; /* by age; aligned; a vector per slot and vector of row */
+  const uint8_t *const *inputs; /* padded */
+  uint8_t *outputs[EK_MAX_BLOCK_ROWS];
+  int count; /* of outputs */
   size_t pixel_size;
 } EkNetworkRows;
 
@@ -35,12 +37,45 @@ typedef struct EkColumns {
   int step; /* from a sample to the next, in the rows */
 } EkColumns;
 
-typedef void EkExtremeKernel(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size);
+/* Pixel sizes and widths over which vector kernels can take an extreme within registers. Each
+ * reaches at most a largest vector, and the widths of a size rise. */
+/* clang-format off */
+#define EK_SPREADS(X)                                                                              \
+  X(1, 3) X(1, 5) X(1, 7) X(1, 9) X(1, 11) X(1, 15)                                                \
+  X(2, 3) X(2, 5) X(2, 7) X(2, 9)                                                                  \
+  X(3, 3) X(3, 5) X(3, 7) X(3, 9) X(3, 11)                                                         \
+  X(4, 3) X(4, 5) X(4, 7)
+/* clang-format on */
+
+#define EK_SPREAD_ID(pixel_size, width) EK_SPREAD_##pixel_size##_##width,
+typedef enum EkSpread {
+  EK_SPREADS(EK_SPREAD_ID) EK_SPREAD_NONE
+} EkSpread;
+
+/* Result i is the extreme of `height` rows from rows[i] on, and of the spread's pixels. */
+typedef struct EkStacks {
+  uint8_t *results[EK_STACKS];
+  const uint8_t *const *rows;
+  int height; /* at least 3 */
+  EkSpread spread;
+
+  /* For a cross, only the middle row is spread, from each of these offsets, of which the first is
+   * 0. The rows are stacked at `stem`. */
+  int n_arms, stem;
+  const int *arms;
+} EkStacks;
+
+typedef struct EkExtremeKernels {
+  void (*of_taps)(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size);
+  /* It reads a largest vector past `size`. */
+  void (*of_stacks)(const EkStacks *stacks, size_t size);
+} EkExtremeKernels;
 
 typedef struct EkRankRows {
   int lanes;
+
   void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size);
-  EkExtremeKernel *min, *max;
+  EkExtremeKernels min, max;
 
   /* `work` is aligned, and holds n_taps + 3 vectors. */
   void (*bisect)(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank, size_t size,

@@ -107,14 +107,16 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
   const EkWindow *window = strip->window;
   const int sample_size = strip->view->sample_size;
   State *state = memset(scratch, 0, state_size(sample_size));
-  EkRing ring = ek_strip_ring(strip, scratch + state_size(sample_size), ek_window_height(window));
+  EkSource source;
+  ek_source_open(&source, strip, scratch + state_size(sample_size), ek_window_height(window),
+                 false);
 
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
-    ek_strip_read(strip, ek_ring_push(&ring), y + window->radius_y);
+    ek_source_push(&source, y + window->radius_y);
     if (y < strip->top)
       continue;
 
-    find_runs(state->runs, strip, &ring);
+    find_runs(state->runs, strip, &source.ring);
     for (int channel = 0; channel < strip->view->pixel_size; channel += sample_size)
       if (sample_size == 1)
         slide(state, strip, ek_strip_target(strip, y), channel, 1);
@@ -127,12 +129,12 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
 static size_t scratch_size(const EkStrip *strip)
 {
   return state_size(strip->view->sample_size) +
-         ek_strip_ring_size(strip, ek_window_height(strip->window));
+         ek_source_size(strip, ek_window_height(strip->window));
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
-  return (EkRankOffer){(float)(sample_size * (30 + 6 * window->runs)), 8192};
+  return (EkRankOffer){(float)(sample_size * (30 + 6 * window->runs)), 8192, 1};
 }
 
 const EkRankMethod ek_rank_sliding = {offer, scratch_size, filter};

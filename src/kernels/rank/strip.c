@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-static size_t rim_size(const EkStrip *strip)
-{
-  return (size_t)strip->window->radius_x * strip->view->pixel_size;
-}
+enum {
+  PIECE = EK_MAX_VECTOR_SIZE,
+  PREFETCH_ROWS = 4
+};
 
 static size_t picture_size(const EkStrip *strip)
 {
@@ -15,23 +15,14 @@ static size_t picture_size(const EkStrip *strip)
 size_t ek_strip_pitch(const EkStrip *strip)
 {
   /* An odd number of cache lines spreads a column over all of the cache's sets. */
-  return ek_round_up(picture_size(strip) + 2 * rim_size(strip) + EK_MAX_VECTOR_SIZE, EK_ALIGN) |
+  return ek_round_up(picture_size(strip) + 2 * ek_strip_rim_size(strip) + 2 * EK_MAX_VECTOR_SIZE,
+                     EK_ALIGN) |
          EK_ALIGN;
-}
-
-size_t ek_strip_ring_size(const EkStrip *strip, int depth)
-{
-  return EK_STRIP_LEAD + depth * ek_strip_pitch(strip);
-}
-
-EkRing ek_strip_ring(const EkStrip *strip, uint8_t *memory, int depth)
-{
-  return (EkRing){memory + EK_STRIP_LEAD - rim_size(strip), ek_strip_pitch(strip), depth, 0};
 }
 
 size_t ek_strip_scratch_size(const EkStrip *strip)
 {
-  return (1 + EK_MAX_STEP_ROWS) * ek_strip_pitch(strip);
+  return (1 + strip->rows_under_way) * ek_strip_pitch(strip);
 }
 
 static void find_rim_sources(const EkRankView *view, int *sources, int first_x, int size)
@@ -51,7 +42,11 @@ void ek_strip_open(EkStrip *strip, uint8_t *scratch)
   strip->before = ek_max(0, radius - strip->x) * view->pixel_size;
   strip->after = ek_max(0, strip->x + strip->width + radius - view->width) * view->pixel_size;
   strip->constant_row = scratch;
-  strip->spare_rows = scratch + ek_strip_pitch(strip);
+  strip->pitch = ek_strip_pitch(strip);
+  strip->spare_rows = scratch + strip->pitch;
+  strip->dst = (EkPlane){ek_row(&view->dst, 0) + (strip->x * view->pixel_size << view->woven),
+                         view->dst.stride};
+  strip->straight = ek_view_is_plain(view) && strip->size == picture_size(strip);
 
   if (view->border_mode == EK_BORDER_CONSTANT) {
     for (int x = 0; x < strip->width + 2 * radius; x++)
@@ -62,7 +57,7 @@ void ek_strip_open(EkStrip *strip, uint8_t *scratch)
   }
 }
 
-static void read_rim(const EkStrip *strip, uint8_t *restrict rim, const uint8_t *row, int side)
+EK_INLINE void read_rim(const EkStrip *strip, uint8_t *restrict rim, const uint8_t *row, int side)
 {
   const int size = side ? strip->after : strip->before;
   if (strip->view->border_mode == EK_BORDER_CONSTANT)
@@ -111,7 +106,7 @@ static void weave(uint8_t *restrict pairs, const uint8_t *src, size_t size, int 
 void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y)
 {
   const EkRankView *view = strip->view;
-  const size_t padded_size = picture_size(strip) + 2 * rim_size(strip);
+  const size_t padded_size = picture_size(strip) + 2 * ek_strip_rim_size(strip);
   const int source_y = ek_border_index(y, view->height, view->border_mode);
   if (source_y < 0) {
     memcpy(padded, strip->constant_row, padded_size);
@@ -119,7 +114,8 @@ void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y)
   }
 
   const uint8_t *row = ek_row(&view->src, source_y);
-  const size_t start = (size_t)strip->x * view->pixel_size + strip->before - rim_size(strip);
+  const size_t start =
+      (size_t)strip->x * view->pixel_size + strip->before - ek_strip_rim_size(strip);
   const size_t size = padded_size - strip->before - strip->after;
   uint8_t *inside = padded + strip->before;
 
@@ -133,39 +129,50 @@ void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y)
   read_rim(strip, inside + size, row, 1);
 }
 
-static bool holds_row(const EkStrip *strip, int y)
+/* Quicker than memcpy() for a few pieces. The last overlaps the one before. */
+EK_INLINE void copy_pieces(uint8_t *dst, const uint8_t *src, size_t size)
 {
-  return y >= strip->top && y < strip->bottom;
+  for (size_t i = 0; i + PIECE < size; i += PIECE)
+    memcpy(dst + i, src + i, PIECE);
+  memcpy(dst + size - PIECE, src + size - PIECE, PIECE);
 }
 
-static bool writes_straight(const EkStrip *strip)
-{
-  return !strip->view->woven && !strip->view->swapped && strip->size == picture_size(strip);
-}
-
-static uint8_t *dst_row(const EkStrip *strip, int y)
+const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, size_t head,
+                                  size_t tail)
 {
   const EkRankView *view = strip->view;
-  return ek_row(&view->dst, y) + ((size_t)strip->x * view->pixel_size << view->woven);
+  const size_t rim = ek_strip_rim_size(strip), last = strip->size - tail;
+  const int source_y = ek_border_index(y, view->height, view->border_mode);
+  if (source_y < 0) {
+    ek_strip_read(strip, padded, y);
+    return padded + head;
+  }
+
+  const uint8_t *row = ek_row(&view->src, source_y);
+  const uint8_t *pixels = row + (size_t)strip->x * view->pixel_size;
+  if (source_y + PREFETCH_ROWS < view->height) {
+    const uint8_t *later = pixels + PREFETCH_ROWS * view->src.stride;
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + head + rim);
+    __builtin_prefetch(later + last - rim);
+    __builtin_prefetch(later + strip->size - 1);
+  }
+
+  read_rim(strip, padded, row, 0);
+  copy_pieces(padded + strip->before, pixels + strip->before - rim, head + 2 * rim - strip->before);
+  copy_pieces(padded + last, pixels + last - rim, tail + 2 * rim - strip->after);
+  read_rim(strip, padded + strip->size + 2 * rim - strip->after, row, 1);
+  return pixels + head - rim;
 }
 
-uint8_t *ek_strip_target(const EkStrip *strip, int y)
+void ek_strip_write(const EkStrip *strip, int y)
 {
-  if (holds_row(strip, y) && writes_straight(strip))
-    return dst_row(strip, y);
-  return strip->spare_rows + (unsigned)y % EK_MAX_STEP_ROWS * ek_strip_pitch(strip);
-}
-
-void ek_strip_commit(const EkStrip *strip, int y)
-{
-  if (!holds_row(strip, y) || writes_straight(strip))
-    return;
-
   const uint8_t *result = ek_strip_target(strip, y);
+  uint8_t *row = ek_row(&strip->dst, y);
   if (strip->view->woven)
-    weave(dst_row(strip, y), result, picture_size(strip), pair_shift(strip->view));
+    weave(row, result, picture_size(strip), pair_shift(strip->view));
   else if (strip->view->swapped)
-    copy_swapped(dst_row(strip, y), result, picture_size(strip));
+    copy_swapped(row, result, picture_size(strip));
   else
-    memcpy(dst_row(strip, y), result, picture_size(strip));
+    memcpy(row, result, picture_size(strip));
 }

@@ -9,7 +9,6 @@
 enum {
   EK_MAX_PIXEL_SIZE = 8,
   EK_MAX_RIM_SIZE = EK_MAX_MASK_SIDE / 2 * EK_MAX_PIXEL_SIZE,
-  EK_STRIP_LEAD = 256, /* bytes before a padded row's first pixel: the rim, rounded up to align */
 };
 
 /* Samples that are filtered together: a plane, or the luma or the chroma of packed 4:2:2. */
@@ -24,6 +23,11 @@ typedef struct EkRankView {
   uint8_t border_pixel[EK_MAX_PIXEL_SIZE];
 } EkRankView;
 
+static inline bool ek_view_is_plain(const EkRankView *view)
+{
+  return !view->woven && !view->swapped;
+}
+
 /* Where byte `index` of a plain row lies in a row of the image. */
 static inline int ek_view_stored_at(const EkRankView *view, int index)
 {
@@ -35,16 +39,25 @@ typedef struct EkStrip {
   const EkWindow *window;
   const EkRankRows *kernels;
   int x, width, top, bottom;
+  int rows_under_way; /* a power of two */
 
   /* ek_strip_open() sets the rest. */
   size_t size;                         /* of a row as the kernels see it: at least a vector */
   int before, after;                   /* bytes of a padded row that lie outside the view */
   int rim_sources[2][EK_MAX_RIM_SIZE]; /* where in a source row each of them comes from */
   uint8_t *constant_row;               /* a padded row in the border's colour */
-  uint8_t *spare_rows;                 /* for results that cannot go straight to dst */
+  uint8_t *spare_rows;                 /* for results that do not go straight to dst */
+  size_t pitch;
+  EkPlane dst;   /* from the strip's left edge on */
+  bool straight; /* results can go straight to dst */
 } EkStrip;
 
-/* The distance between rows that hold a strip and its rims, with room for a last whole vector. */
+static inline size_t ek_strip_rim_size(const EkStrip *strip)
+{
+  return (size_t)strip->window->radius_x * strip->view->pixel_size;
+}
+
+/* The distance between rows that hold a strip and its rims, with room for kernels that read on. */
 size_t ek_strip_pitch(const EkStrip *strip);
 
 size_t ek_strip_scratch_size(const EkStrip *strip);
@@ -53,31 +66,24 @@ void ek_strip_open(EkStrip *strip, uint8_t *scratch);
 /* Fills a padded row, which starts at the left rim. Any y will do. */
 void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y);
 
-/* Where to put row y of the result before ek_strip_commit(). Up to EK_MAX_STEP_ROWS rows may be
- * under way at once. Those outside the strip are dropped. */
-uint8_t *ek_strip_target(const EkStrip *strip, int y);
-void ek_strip_commit(const EkStrip *strip, int y);
+/* The same for a plain view, but only what the first `head` and the last `tail` bytes of the result
+ * need. Returns where the windows of the bytes after `head` start. */
+const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, size_t head,
+                                  size_t tail);
 
-/* The last `depth` rows of some stage. */
-typedef struct EkRing {
-  uint8_t *rows;
-  size_t pitch;
-  int depth, newest;
-} EkRing;
+/* For ek_strip_commit(). */
+void ek_strip_write(const EkStrip *strip, int y);
 
-static inline uint8_t *ek_ring_row(const EkRing *ring, int age)
+/* Where to put row y of the result before ek_strip_commit(). Rows outside the strip are dropped. */
+static inline uint8_t *ek_strip_target(const EkStrip *strip, int y)
 {
-  const int slot = ring->newest - age;
-  return ring->rows + (slot < 0 ? slot + ring->depth : slot) * ring->pitch;
+  if (strip->straight && y >= strip->top && y < strip->bottom)
+    return ek_row(&strip->dst, y);
+  return strip->spare_rows + (y & (strip->rows_under_way - 1)) * strip->pitch;
 }
 
-/* Drops the oldest row, and returns the place of a new one. */
-static inline uint8_t *ek_ring_push(EkRing *ring)
+static inline void ek_strip_commit(const EkStrip *strip, int y)
 {
-  ring->newest = ring->newest + 1 == ring->depth ? 0 : ring->newest + 1;
-  return ek_ring_row(ring, 0);
+  if (!strip->straight && y >= strip->top && y < strip->bottom)
+    ek_strip_write(strip, y);
 }
-
-/* A ring of padded rows, placed so that the pixels between the rims are aligned. */
-size_t ek_strip_ring_size(const EkStrip *strip, int depth);
-EkRing ek_strip_ring(const EkStrip *strip, uint8_t *memory, int depth);

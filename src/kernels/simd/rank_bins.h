@@ -30,7 +30,7 @@ EK_INLINE Bins bins_add_signed(Bins bins, EkColumnBins column)
 EK_INLINE unsigned bins_at_most(Bins bins, int limit)
 {
   const __m256i above = _mm256_cmpgt_epi16(bins, _mm256_set1_epi16((short)limit));
-  return _tzcnt_u32(_mm256_movemask_epi8(above)) / 2;
+  return (unsigned)__builtin_ctz(_mm256_movemask_epi8(above)) / 2;
 }
 
 #elif defined(VEC_SSE4)

@@ -1,0 +1,174 @@
+/* The row kernels of rank/extreme.c and rank/separable.c. */
+#pragma once
+
+#include "../rank/rows.h"
+#include "rank_lanes.h"
+
+EK_INLINE Lanes extreme(Lanes a, Lanes b, bool maximum)
+{
+  return maximum ? lanes_max(a, b) : lanes_min(a, b);
+}
+
+EK_INLINE void taps_at(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t x, int count,
+                       bool maximum)
+{
+  Lanes best[UNROLL];
+  for (int i = 0; i < count; i++)
+    best[i] = lanes_load(taps[0] + x + i * sizeof(Lanes));
+  for (int tap = 1; tap < n_taps; tap++)
+    for (int i = 0; i < count; i++)
+      best[i] = extreme(best[i], lanes_load(taps[tap] + x + i * sizeof(Lanes)), maximum);
+  for (int i = 0; i < count; i++)
+    lanes_store(dst + x + i * sizeof(Lanes), best[i]);
+}
+
+EK_INLINE void of_taps(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size,
+                       bool maximum)
+{
+  size_t x = 0;
+  for (; x + UNROLL * sizeof(Lanes) <= size; x += UNROLL * sizeof(Lanes))
+    taps_at(dst, taps, n_taps, x, UNROLL, maximum);
+  for (; x < size; x += sizeof(Lanes))
+    taps_at(dst, taps, n_taps, within(x, size), 1, maximum);
+}
+
+EK_INLINE Lanes extreme_of_pair(const uint8_t *const *rows, ptrdiff_t x, bool maximum)
+{
+  return extreme(lanes_load(rows[0] + x), lanes_load(rows[1] + x), maximum);
+}
+
+/* The four stacks share all but three rows at each end. */
+EK_INLINE void stacks_at(Lanes *results, const uint8_t *const *rows, const uint8_t *const *ends,
+                         int height, ptrdiff_t x, bool maximum)
+{
+  Lanes upper = extreme_of_pair(ends + 1, x, maximum);
+  Lanes lower = extreme_of_pair(ends + 3, x, maximum);
+  if (height > 3) {
+    Lanes shared = lanes_load(rows[height - 1] + x);
+    for (int row = 3; row < height - 1; row += 2)
+      shared = extreme(shared, extreme_of_pair(rows + row, x, maximum), maximum);
+    upper = extreme(upper, shared, maximum);
+    lower = extreme(lower, shared, maximum);
+  }
+  results[0] = extreme(upper, lanes_load(ends[0] + x), maximum);
+  results[1] = extreme(upper, lanes_load(ends[3] + x), maximum);
+  results[2] = extreme(lower, lanes_load(ends[2] + x), maximum);
+  results[3] = extreme(lower, lanes_load(ends[5] + x), maximum);
+}
+
+EK_INLINE void arms_at(Lanes *results, const EkStacks *job, ptrdiff_t x, bool maximum)
+{
+  const uint8_t *const *middle = job->rows + job->height / 2;
+  for (int i = 0; i < EK_STACKS; i++)
+    results[i] = lanes_load(middle[i] + x);
+  for (int arm = 1; arm < job->n_arms; arm++)
+    for (int i = 0; i < EK_STACKS; i++)
+      results[i] = extreme(results[i], lanes_load(middle[i] + x + job->arms[arm]), maximum);
+}
+
+#ifdef VEC_SIZE
+
+enum {
+  AHEAD = EK_MAX_VECTOR_SIZE / VEC_SIZE, /* vectors that a spread reaches into */
+};
+
+/* Three vectors that start 16 bytes apart. */
+typedef struct {
+  Lanes a, b, c;
+} Near;
+
+/* Takes `near` from stretches of `from` pixels to twice that, or to `width`. */
+#define DOUBLE_UP(from, pixel_size, width)                                                         \
+  if ((from) < (width)) {                                                                          \
+    enum {                                                                                         \
+      LEFT = (from) < (width) ? ((width) - (from)) * (pixel_size) : 0,                             \
+      SHIFT = LEFT < (from) * (pixel_size) ? LEFT : (from) * (pixel_size),                         \
+    };                                                                                             \
+    near.a = extreme(near.a, lanes_shift(near.a, near.b, SHIFT), maximum);                         \
+    near.b = extreme(near.b, lanes_shift(near.b, LEFT > 16 ? near.c : near.b, SHIFT), maximum);    \
+    near.c = extreme(near.c, lanes_shift(near.c, near.c, SHIFT), maximum);                         \
+  }
+
+#define SPREAD_CASE(pixel_size, width)                                                             \
+  case EK_SPREAD_##pixel_size##_##width:                                                           \
+    for (int i = 0; (pixel_size) % sizeof(Sample) == 0 && i < EK_STACKS; i++) {                    \
+      Near near = nears[i];                                                                        \
+      DOUBLE_UP(1, pixel_size, width)                                                              \
+      DOUBLE_UP(2, pixel_size, width)                                                              \
+      DOUBLE_UP(4, pixel_size, width)                                                              \
+      DOUBLE_UP(8, pixel_size, width)                                                              \
+      results[i] = near.a;                                                                         \
+    }                                                                                              \
+    break;
+
+/* Shifts need constants, so each spread is a case. */
+EK_INLINE void spread(Lanes *results, Lanes stacks[][1 + AHEAD], EkSpread which, bool maximum)
+{
+  Near nears[EK_STACKS];
+  for (int i = 0; i < EK_STACKS; i++)
+    nears[i] = (Near){stacks[i][0], lanes_staggered(stacks[i], 1), lanes_staggered(stacks[i], 2)};
+  switch (which) {
+    EK_SPREADS(SPREAD_CASE)
+  default:
+    break;
+  }
+}
+
+#else
+
+enum {
+  AHEAD = 0, /* a single lane has no spreads */
+};
+#define spread(results, stacks, which, maximum) ((void)0)
+
+#endif
+
+/* Loads run ahead of stores. The second stretch is a last vector that overlaps. */
+EK_INLINE void of_stacks(EkStacks job, ptrdiff_t size, bool cross, bool maximum)
+{
+  const ptrdiff_t vector = sizeof(Lanes);
+  const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
+  for (int i = 0; i < 6; i++)
+    ends[i] = job.rows[i < 3 ? i : job.height + i - 3];
+  Lanes stacks[EK_STACKS][1 + AHEAD] = {0};
+
+  for (ptrdiff_t x = 0; x < size;) {
+    const ptrdiff_t start = within(x, size);
+    for (x = start - AHEAD * vector; x + vector <= size; x += vector) {
+      Lanes newest[EK_STACKS], results[EK_STACKS];
+      if (cross)
+        arms_at(newest, &job, x + AHEAD * vector, maximum);
+      else
+        stacks_at(newest, job.rows, ends, job.height, x + AHEAD * vector, maximum);
+      for (int i = 0; i < EK_STACKS; i++) {
+        for (int n = 0; n <= AHEAD; n++)
+          stacks[i][n] = n < AHEAD ? stacks[i][n + 1] : newest[i];
+        results[i] = stacks[i][0];
+      }
+      if (x < start)
+        continue;
+
+      spread(results, stacks, job.spread, maximum);
+      if (cross)
+        stacks_at(newest, job.rows, ends, job.height, x + job.stem, maximum);
+      for (int i = 0; i < EK_STACKS; i++)
+        lanes_store(job.results[i] + x,
+                    cross ? extreme(results[i], newest[i], maximum) : results[i]);
+    }
+  }
+}
+
+#define EXTREME_KERNELS(name, maximum)                                                             \
+  static void name##_of_taps(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size)    \
+  {                                                                                                \
+    of_taps(dst, taps, n_taps, size, maximum);                                                     \
+  }                                                                                                \
+  static void name##_of_stacks(const EkStacks *stacks, size_t size)                                \
+  {                                                                                                \
+    if (stacks->n_arms)                                                                            \
+      of_stacks(*stacks, size, true, maximum);                                                     \
+    else                                                                                           \
+      of_stacks(*stacks, size, false, maximum);                                                    \
+  }
+EXTREME_KERNELS(min, false)
+EXTREME_KERNELS(max, true)
