@@ -10,7 +10,7 @@ static size_t taps_size(const EkWindow *window)
 
 static size_t work_size(const EkWindow *window)
 {
-  return ek_round_up((size_t)(window->cells + 3) * EK_MAX_VECTOR_SIZE, EK_ALIGN);
+  return (size_t)window->cells * 4 * EK_MAX_VECTOR_SIZE;
 }
 
 static void find_taps(const uint8_t **taps, const EkStrip *strip, const EkRing *ring)
@@ -49,7 +49,7 @@ static size_t scratch_size(const EkStrip *strip)
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
-  const int cycles = sample_size * (64 + 5 * window->cells);
+  const int cycles = sample_size * (40 + 7 * window->cells);
   return (EkRankOffer){(float)cycles / (float)kernels->lanes, 4096, 1};
 }
 

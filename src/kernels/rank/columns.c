@@ -56,7 +56,7 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
 {
   if (!kernels->update_columns || !ek_window_is_box(window))
     return (EkRankOffer){0};
-  return (EkRankOffer){16, 1024, 1};
+  return (EkRankOffer){27, 2048, 1};
 }
 
 const EkRankMethod ek_rank_columns = {offer, scratch_size, filter};

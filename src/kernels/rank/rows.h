@@ -77,7 +77,7 @@ typedef struct EkRankRows {
   void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size);
   EkExtremeKernels min, max;
 
-  /* `work` is aligned, and holds n_taps + 3 vectors. */
+  /* `work` is aligned, and holds four vectors for each tap. */
   void (*bisect)(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank, size_t size,
                  void *work);
 

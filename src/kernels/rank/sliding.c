@@ -134,7 +134,8 @@ static size_t scratch_size(const EkStrip *strip)
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
-  return (EkRankOffer){(float)(sample_size * (30 + 6 * window->runs)), 8192, 1};
+  const int search = sample_size == 1 ? 20 : 300;
+  return (EkRankOffer){(float)(search + 8 * window->runs), 8192, 1};
 }
 
 const EkRankMethod ek_rank_sliding = {offer, scratch_size, filter};

@@ -7,63 +7,99 @@
 enum {
   SAMPLE_MAX = (1 << RANK_BITS) - 1,
   SIGN = 1 << (RANK_BITS - 1), /* flipping it makes signed comparisons serve */
-  MAX_COUNT = SAMPLE_MAX / UNROLL * UNROLL,
+  MAX_GROUP_CELLS = 128,       /* UNROLL windows of these fit the first-level cache */
 };
 
-/* Minus the number of cells below `guess`. There are at most MAX_COUNT, a multiple of UNROLL. */
-EK_INLINE Lanes count_down(const Lanes *cell, const Lanes *end, Lanes guess)
-{
-  Lanes counts[UNROLL];
-  for (int i = 0; i < UNROLL; i++)
-    counts[i] = lanes_greater(guess, cell[i]);
-  for (cell += UNROLL; cell < end; cell += UNROLL)
-    for (int i = 0; i < UNROLL; i++)
-      counts[i] += lanes_greater(guess, cell[i]);
-  return (counts[0] + counts[1]) + (counts[2] + counts[3]);
-}
+/* The windows of `count` vectors, cell by cell, with flipped signs. `count` is 1 or UNROLL, and
+ * there is a multiple of UNROLL vectors in all. */
+typedef struct {
+  Lanes *cells;
+  int count, total;
+} Group;
 
-/* All ones where more than `rank` cells are below `guess`. The rank may not fit a lane, so it is
- * counted down as two digits. */
-EK_INLINE Lanes too_high(const Lanes *cells, int n_cells, Lanes guess, int rank)
+/* Sets all ones where more than `rank` cells are below the guess. The rank may not fit a lane, so
+ * it is counted down as two digits, a stretch of cells at a time. */
+EK_INLINE void find_too_high(Lanes *too_high, Group group, const Lanes *guesses, int rank)
 {
-  Lanes low = lanes_splat(rank ^ SIGN), high = lanes_splat(rank >> RANK_BITS);
-  for (int first = 0; first < n_cells; first += MAX_COUNT) {
-    const Lanes before = low;
-    low += count_down(cells + first, cells + ek_min(first + MAX_COUNT, n_cells),
-                      guess ^ lanes_splat(SIGN));
-    high += lanes_greater(low, before);
+  const int stretch = group.count == 1 ? SAMPLE_MAX / UNROLL * UNROLL : group.total;
+  Lanes low[UNROLL], high[UNROLL];
+  for (int v = 0; v < group.count; v++) {
+    low[v] = lanes_splat(rank ^ SIGN);
+    high[v] = lanes_splat(rank >> RANK_BITS);
   }
-  return lanes_greater(lanes_splat(0), high);
+
+  for (int first = 0; first < group.total; first += stretch) {
+    const Lanes *end = group.cells + ek_min(first + stretch, group.total);
+    Lanes down[UNROLL] = {0};
+    for (const Lanes *cell = group.cells + first; cell < end; cell += UNROLL)
+      for (int i = 0; i < UNROLL; i++)
+        down[i] += lanes_greater(guesses[i % group.count] ^ lanes_splat(SIGN), cell[i]);
+
+    for (int i = group.count; i < UNROLL; i++)
+      down[0] += down[i];
+    for (int v = 0; v < group.count; v++) {
+      high[v] += lanes_greater(low[v] + down[v], low[v]);
+      low[v] += down[v];
+    }
+  }
+  for (int v = 0; v < group.count; v++)
+    too_high[v] = lanes_greater(lanes_splat(0), high[v]);
 }
 
+/* Fills the group and finds each window's least sample. Returns the bits that need a pass: not
+ * those above every lane's range, nor empty low ones, as in P010. */
+EK_INLINE unsigned gather(Group group, Lanes *least, const uint8_t *const *taps, int n_taps,
+                          const size_t *places)
+{
+  Lanes ranges = lanes_splat(0), used = lanes_splat(RANK_BITS == 8 ? 1 : SIGN);
+  for (int v = 0; v < group.count; v++) {
+    Lanes most = lanes_splat(0);
+    least[v] = lanes_splat(SAMPLE_MAX);
+    for (int i = 0; i < n_taps; i++) {
+      const Lanes cell = lanes_hold(lanes_load(taps[i] + places[v]));
+      group.cells[i * group.count + v] = cell ^ lanes_splat(SIGN);
+      least[v] = lanes_min(least[v], cell);
+      most = lanes_max(most, cell);
+      used |= RANK_BITS == 8 ? used : cell;
+    }
+    ranges |= most - least[v];
+  }
+  return UINT32_MAX >> __builtin_clz(lanes_any_bits(ranges) | 1) &
+         UINT32_MAX << __builtin_ctz(lanes_any_bits(used));
+}
+
+EK_INLINE void bisect_groups(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank,
+                             size_t size, Lanes *work, int count)
+{
+  const Group group = {work, count, (int)ek_round_up(n_taps * count, UNROLL)};
+  for (int i = n_taps * count; i < group.total; i++)
+    work[i] = lanes_splat(SAMPLE_MAX ^ SIGN); /* below no guess */
+
+  for (size_t x = 0; x < size; x += count * sizeof(Lanes)) {
+    size_t places[UNROLL];
+    Lanes results[UNROLL], guesses[UNROLL], too_high[UNROLL];
+    for (int v = 0; v < count; v++)
+      places[v] = within(x + v * sizeof(Lanes), size);
+
+    const unsigned bits = gather(group, results, taps, n_taps, places);
+    for (unsigned bit = bits & ~(bits / 2); bit & bits; bit /= 2) {
+      for (int v = 0; v < count; v++)
+        guesses[v] = lanes_min(results[v], lanes_splat(SAMPLE_MAX - bit)) + lanes_splat(bit);
+      find_too_high(too_high, group, guesses, rank);
+      for (int v = 0; v < count; v++)
+        results[v] = lanes_max(results[v], (Lanes)(guesses[v] & ~too_high[v]));
+    }
+    for (int v = 0; v < count; v++)
+      lanes_store(dst + places[v], results[v]);
+  }
+}
+
+/* Each pass waits for the one before, so small windows take several vectors side by side. */
 static void bisect(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank, size_t size,
                    void *work)
 {
-  const int n_cells = (int)ek_round_up(n_taps, UNROLL);
-  Lanes *cells = work;
-  for (int i = n_taps; i < n_cells; i++)
-    cells[i] = lanes_splat(SAMPLE_MAX ^ SIGN); /* below no guess */
-
-  for (size_t next = 0; next < size; next += sizeof(Lanes)) {
-    const size_t x = within(next, size);
-    Lanes least = lanes_splat(SAMPLE_MAX), most = lanes_splat(0), used = lanes_splat(0);
-    for (int i = 0; i < n_taps; i++) {
-      const Lanes cell = lanes_load(taps[i] + x);
-      cells[i] = cell ^ lanes_splat(SIGN);
-      least = lanes_min(least, cell);
-      most = lanes_max(most, cell);
-      used |= cell;
-    }
-
-    /* Bits above every lane's range need no pass, nor do the empty low bits of P010. */
-    const unsigned range = lanes_any_bits(most - least);
-    const unsigned bits = RANK_BITS == 8 ? 1 : lanes_any_bits(used) | SIGN;
-    Lanes result = least;
-    for (unsigned bit = 1U << (31 - __builtin_clz(range | 1)); bit >= (bits & -bits); bit /= 2) {
-      const Lanes guess = lanes_min(result, lanes_splat(SAMPLE_MAX - bit)) + lanes_splat(bit);
-      const Lanes accepted = guess & ~too_high(cells, n_cells, guess, rank);
-      result = lanes_max(result, accepted);
-    }
-    lanes_store(dst + x, result);
-  }
+  if (n_taps <= MAX_GROUP_CELLS)
+    bisect_groups(dst, taps, n_taps, rank, size, work, UNROLL);
+  else
+    bisect_groups(dst, taps, n_taps, rank, size, work, 1);
 }

@@ -7,28 +7,30 @@
 #include "../rank/rows.h"
 #include "rank_bins.h"
 
-/* What one sample adds to a column: 1 in its own bin and in all above. */
-EK_INLINE EkColumnBins ones_from(size_t bin)
+/* Each histogram is EK_BINS bytes, so a sample's high four bits are a byte offset as they are. */
+EK_INLINE EkColumnBins *bins_at(EkColumnBins *bins, size_t offset)
 {
-  static const _Alignas(2 * EK_BINS)
-      uint8_t ramp[2 * EK_BINS] = {[EK_BINS] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  EkColumnBins ones;
-  memcpy(&ones, ramp + EK_BINS - bin, sizeof ones);
-  return ones;
+  return (EkColumnBins *)((uint8_t *)bins + offset);
 }
 
 EK_INLINE void update(EkColumns columns, const uint8_t *entering, const uint8_t *leaving)
 {
+  /* What one sample adds to a column: 1 in its own bin and in all above. */
+  const EkColumnBins bins = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  EkColumnBins ones[EK_BINS];
+  for (int bin = 0; bin < EK_BINS; bin++)
+    ones[bin] = (EkColumnBins)(bins >= (uint8_t)bin) & 1;
+
   const size_t count = columns.count;
   for (size_t x = 0; x < count; x++) {
     const size_t in = entering[x * columns.step];
-    EkColumnBins coarse = columns.coarse[x] + ones_from(in / EK_BINS);
+    EkColumnBins coarse = columns.coarse[x] + *bins_at(ones, in & 0xf0);
     if (leaving) {
       const size_t out = leaving[x * columns.step];
-      coarse -= ones_from(out / EK_BINS);
-      columns.fine[out / EK_BINS * count + x] -= ones_from(out % EK_BINS);
+      coarse -= *bins_at(ones, out & 0xf0);
+      *bins_at(columns.fine + x, (out & 0xf0) * count) -= ones[out & 0x0f];
     }
-    columns.fine[in / EK_BINS * count + x] += ones_from(in % EK_BINS);
+    *bins_at(columns.fine + x, (in & 0xf0) * count) += ones[in & 0x0f];
     columns.coarse[x] = coarse;
   }
 }
