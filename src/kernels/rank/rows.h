@@ -41,7 +41,7 @@ typedef struct EkColumns {
  * reaches at most a largest vector, and the widths of a size rise. */
 /* clang-format off */
 #define EK_SPREADS(X)                                                                              \
-  X(1, 3) X(1, 5) X(1, 7) X(1, 9) X(1, 11) X(1, 15)                                                \
+  X(1, 3) X(1, 5) X(1, 7) X(1, 9) X(1, 11) X(1, 13) X(1, 15)                                       \
   X(2, 3) X(2, 5) X(2, 7) X(2, 9)                                                                  \
   X(3, 3) X(3, 5) X(3, 7) X(3, 9) X(3, 11)                                                         \
   X(4, 3) X(4, 5) X(4, 7)

@@ -2,7 +2,7 @@
 
 enum {
   LEAD = 256, /* bytes before the first pixel between the rims: the widest rim, aligned */
-  MIN_BORROWED_SIZE = 8 * EK_MAX_VECTOR_SIZE,
+  MIN_BORROWED_SIZE = 10 * EK_MAX_VECTOR_SIZE,
 };
 
 enum {
@@ -16,26 +16,26 @@ size_t ek_source_size(const EkStrip *strip, int depth)
   return LEAD + depth * ek_strip_pitch(strip);
 }
 
+/* The middle span's windows lie within the image, with room for a kernel to read a vector on. It
+ * starts where stores to dst are aligned, if its samples allow that. All three spans are whole
+ * vectors, so the outer two may overlap it. */
 static void choose_spans(EkSource *source, bool may_borrow)
 {
   const EkStrip *strip = source->strip;
-  const size_t rim = ek_strip_rim_size(strip);
+  const size_t vector = EK_MAX_VECTOR_SIZE, rim = ek_strip_rim_size(strip);
   source->n_spans = 1;
   source->spans[0] = (EkSpan){0, strip->size};
-
-  /* The middle span's windows lie within the image, with room for a kernel to read a vector on. It
-   * starts where stores to dst are aligned, if its samples allow that. */
-  const size_t tail = ek_round_up(rim, EK_MAX_VECTOR_SIZE) + EK_MAX_VECTOR_SIZE;
-  const size_t least = ek_max((int)rim, EK_MAX_VECTOR_SIZE);
-  const size_t skew = -((uintptr_t)ek_strip_target(strip, strip->top) + least) % EK_MAX_VECTOR_SIZE;
-  const size_t head = least + skew - skew % strip->view->sample_size;
-  if (!may_borrow || !ek_view_is_plain(strip->view) ||
-      strip->size < head + MIN_BORROWED_SIZE + tail)
+  if (!may_borrow || !ek_view_is_plain(strip->view) || strip->size < 2 * rim + MIN_BORROWED_SIZE)
     return;
 
+  const size_t least = ek_max((int)rim, strip->view->sample_size);
+  const size_t skew = -((uintptr_t)ek_strip_target(strip, strip->top) + least) % vector;
+  const size_t start = least + skew - skew % strip->view->sample_size;
+  const size_t size = (strip->size - start - rim - vector) / vector * vector;
+  const size_t tail = ek_round_up(strip->size - start - size, vector);
   source->n_spans = EK_MAX_SPANS;
-  source->spans[HEAD] = (EkSpan){0, head};
-  source->spans[MIDDLE] = (EkSpan){head, strip->size - head - tail};
+  source->spans[HEAD] = (EkSpan){0, ek_round_up(start, vector)};
+  source->spans[MIDDLE] = (EkSpan){start, size};
   source->spans[TAIL] = (EkSpan){strip->size - tail, tail};
 }
 
@@ -58,6 +58,8 @@ void ek_source_push(EkSource *source, int y)
     return;
   }
   const uint8_t **borrowed = &source->starts[MIDDLE][source->ring.newest];
-  borrowed[0] = borrowed[source->ring.depth] = ek_strip_read_ends(
-      source->strip, padded, y, source->spans[HEAD].size, source->spans[TAIL].size);
+  borrowed[0] = borrowed[source->ring.depth] =
+      ek_strip_read_ends(source->strip, padded, y, source->spans[HEAD].size,
+                         source->spans[TAIL].size) +
+      source->spans[MIDDLE].start - ek_strip_rim_size(source->strip);
 }

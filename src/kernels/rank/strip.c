@@ -145,7 +145,7 @@ const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, 
   const int source_y = ek_border_index(y, view->height, view->border_mode);
   if (source_y < 0) {
     ek_strip_read(strip, padded, y);
-    return padded + head;
+    return padded + rim;
   }
 
   const uint8_t *row = ek_row(&view->src, source_y);
@@ -162,7 +162,7 @@ const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, 
   copy_pieces(padded + strip->before, pixels + strip->before - rim, head + 2 * rim - strip->before);
   copy_pieces(padded + last, pixels + last - rim, tail + 2 * rim - strip->after);
   read_rim(strip, padded + strip->size + 2 * rim - strip->after, row, 1);
-  return pixels + head - rim;
+  return pixels;
 }
 
 void ek_strip_write(const EkStrip *strip, int y)

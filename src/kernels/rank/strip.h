@@ -67,7 +67,7 @@ void ek_strip_open(EkStrip *strip, uint8_t *scratch);
 void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y);
 
 /* The same for a plain view, but only what the first `head` and the last `tail` bytes of the result
- * need. Returns where the windows of the bytes after `head` start. */
+ * need. Returns the strip's first pixel in the image's row, or in a row of the border's colour. */
 const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, size_t head,
                                   size_t tail);
 

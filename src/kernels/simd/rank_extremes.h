@@ -77,22 +77,28 @@ typedef struct {
   Lanes a, b, c;
 } Near;
 
-/* Takes `near` from stretches of `from` pixels to twice that, or to `width`. */
+/* Takes `near` from stretches of `from` pixels to twice that, or finishes if one more shift of the
+ * first vector reaches `width`. */
 #define DOUBLE_UP(from, pixel_size, width)                                                         \
-  if ((from) < (width)) {                                                                          \
+  if ((from) < (width) && !finished) {                                                             \
     enum {                                                                                         \
       LEFT = (from) < (width) ? ((width) - (from)) * (pixel_size) : 0,                             \
       SHIFT = LEFT < (from) * (pixel_size) ? LEFT : (from) * (pixel_size),                         \
+      FINISHES = LEFT <= 2 * SHIFT && LEFT < 16,                                                   \
     };                                                                                             \
+    const Lanes last = lanes_shift(near.a, near.b, LEFT % 16);                                     \
     near.a = extreme(near.a, lanes_shift(near.a, near.b, SHIFT), maximum);                         \
+    near.a = FINISHES && LEFT > SHIFT ? extreme(near.a, last, maximum) : near.a;                   \
     near.b = extreme(near.b, lanes_shift(near.b, LEFT > 16 ? near.c : near.b, SHIFT), maximum);    \
     near.c = extreme(near.c, lanes_shift(near.c, near.c, SHIFT), maximum);                         \
+    finished = FINISHES;                                                                           \
   }
 
 #define SPREAD_CASE(pixel_size, width)                                                             \
   case EK_SPREAD_##pixel_size##_##width:                                                           \
     for (int i = 0; (pixel_size) % sizeof(Sample) == 0 && i < EK_STACKS; i++) {                    \
       Near near = nears[i];                                                                        \
+      bool finished = false;                                                                       \
       DOUBLE_UP(1, pixel_size, width)                                                              \
       DOUBLE_UP(2, pixel_size, width)                                                              \
       DOUBLE_UP(4, pixel_size, width)                                                              \
@@ -124,12 +130,13 @@ enum {
 #endif
 
 /* Loads run ahead of stores. The second stretch is a last vector that overlaps. */
-EK_INLINE void of_stacks(EkStacks job, ptrdiff_t size, bool cross, bool maximum)
+EK_INLINE void stack_and_spread(EkStacks job, ptrdiff_t size, int height, EkSpread which,
+                                bool cross, bool maximum)
 {
   const ptrdiff_t vector = sizeof(Lanes);
   const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
   for (int i = 0; i < 6; i++)
-    ends[i] = job.rows[i < 3 ? i : job.height + i - 3];
+    ends[i] = job.rows[i < 3 ? i : height + i - 3];
   Lanes stacks[EK_STACKS][1 + AHEAD] = {0};
 
   for (ptrdiff_t x = 0; x < size;) {
@@ -139,7 +146,7 @@ EK_INLINE void of_stacks(EkStacks job, ptrdiff_t size, bool cross, bool maximum)
       if (cross)
         arms_at(newest, &job, x + AHEAD * vector, maximum);
       else
-        stacks_at(newest, job.rows, ends, job.height, x + AHEAD * vector, maximum);
+        stacks_at(newest, job.rows, ends, height, x + AHEAD * vector, maximum);
       for (int i = 0; i < EK_STACKS; i++) {
         for (int n = 0; n <= AHEAD; n++)
           stacks[i][n] = n < AHEAD ? stacks[i][n + 1] : newest[i];
@@ -148,14 +155,28 @@ EK_INLINE void of_stacks(EkStacks job, ptrdiff_t size, bool cross, bool maximum)
       if (x < start)
         continue;
 
-      spread(results, stacks, job.spread, maximum);
+      spread(results, stacks, which, maximum);
       if (cross)
-        stacks_at(newest, job.rows, ends, job.height, x + job.stem, maximum);
+        stacks_at(newest, job.rows, ends, height, x + job.stem, maximum);
       for (int i = 0; i < EK_STACKS; i++)
         lanes_store(job.results[i] + x,
                     cross ? extreme(results[i], newest[i], maximum) : results[i]);
     }
   }
+}
+
+/* The two most common boxes have so little to do that the loop's own decisions would show. */
+EK_INLINE void of_stacks(const EkStacks *job, ptrdiff_t size, bool maximum)
+{
+  const bool has_bytes = sizeof(Sample) == 1 && AHEAD > 0;
+  if (job->n_arms)
+    stack_and_spread(*job, size, job->height, job->spread, true, maximum);
+  else if (has_bytes && job->height == 3 && job->spread == EK_SPREAD_1_3)
+    stack_and_spread(*job, size, 3, EK_SPREAD_1_3, false, maximum);
+  else if (has_bytes && job->height == 5 && job->spread == EK_SPREAD_1_5)
+    stack_and_spread(*job, size, 5, EK_SPREAD_1_5, false, maximum);
+  else
+    stack_and_spread(*job, size, job->height, job->spread, false, maximum);
 }
 
 #define EXTREME_KERNELS(name, maximum)                                                             \
@@ -165,10 +186,7 @@ EK_INLINE void of_stacks(EkStacks job, ptrdiff_t size, bool cross, bool maximum)
   }                                                                                                \
   static void name##_of_stacks(const EkStacks *stacks, size_t size)                                \
   {                                                                                                \
-    if (stacks->n_arms)                                                                            \
-      of_stacks(*stacks, size, true, maximum);                                                     \
-    else                                                                                           \
-      of_stacks(*stacks, size, false, maximum);                                                    \
+    of_stacks(stacks, size, maximum);                                                              \
   }
 EXTREME_KERNELS(min, false)
 EXTREME_KERNELS(max, true)
