@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common.h"
+#include "context.h"
 #include "harness.h"
 #include "rank_networks.h"
 
@@ -361,6 +361,28 @@ static void flat_stays_flat(const Path *path)
     }
 }
 
+static size_t scratch_for(const EkRankParams *params, int height)
+{
+  const EkImage *dst = picture_host(picture_new(video_format("RGB"), 200, height));
+  const EkImage *src = picture_host(picture_new(video_format("RGB"), 200, height));
+  EkContext *context = ek_context_new();
+  const EkStatus status = ek_rank_filter(context, dst, src, params);
+  const size_t size =
+      context->scratch[EK_SCRATCH_FRAME].size + context->scratch[EK_SCRATCH_BANDS].size;
+  ek_context_free(context);
+  pictures_free();
+  CHECK(status == EK_OK);
+  return size;
+}
+
+static void scratch_ignores_the_height(const Path *path)
+{
+  for (int i = 0; i < EK_COUNT(small_windows); i++) {
+    const EkRankParams params = params_for(small_windows[i]);
+    CHECK(scratch_for(&params, 150) == scratch_for(&params, 2));
+  }
+}
+
 /* Bad arguments ================================================================================ */
 
 static void expect_refusal(const Path *path, const EkImage *dst, const EkImage *src,
@@ -431,6 +453,7 @@ const Test rank_tests[] = {
     {"masks are not mirrored", masks_are_not_mirrored, false},
     {"speckle leaves the outermost rows", speckle_leaves_the_outermost_rows, false},
     {"flat stays flat", flat_stays_flat, false},
+    {"scratch ignores the height", scratch_ignores_the_height, true},
     {"bad arguments", bad_arguments, false},
     {0},
 };

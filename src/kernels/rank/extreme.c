@@ -124,8 +124,8 @@ static int total_depth(const EkWindow *window)
 {
   Plan plan;
   make_plan(&plan, *window);
-  int depth = 0;
-  for (int i = 0; i < plan.n_tables; i++)
+  int depth = plan.tables[0].depth;
+  for (int i = 1; i < plan.n_tables; i++)
     depth += plan.tables[i].depth;
   return depth;
 }
@@ -220,7 +220,8 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
 {
   if (!ek_window_wants_extreme(window))
     return (EkRankOffer){0};
-  return (EkRankOffer){(float)(10 + window->runs / 2) / (float)kernels->lanes,
+  const int cycles = 10 + window->runs / 2;
+  return (EkRankOffer){(float)cycles / (float)kernels->lanes,
                        ek_max(1024, EK_RANK_CACHE_SIZE / total_depth(window)), STEP};
 }
 

@@ -206,7 +206,7 @@ class Network:
         shape = self.shape
         fields = (
             *(shape.name, f"EK_PATTERN_{shape.pattern.upper()}", shape.side // 2, shape.percentile),
-            *(shape.rows,  len(self.slots), self.memory, self.operations),
+            *(shape.rows, len(self.slots), self.memory, self.operations),
         )
         return f"X({', '.join(map(str, fields))})"
 

@@ -113,8 +113,8 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
   if (!ek_window_wants_extreme(window) || !(ek_window_is_box(window) || is_cross(window)) ||
       height < 3)
     return (EkRankOffer){0};
-  return (EkRankOffer){(float)((ek_window_is_box(window) ? 3 : 5) + height / 2) /
-                           (float)kernels->lanes,
+  const int cycles = (ek_window_is_box(window) ? 3 : 5) + window->radius_y;
+  return (EkRankOffer){(float)cycles / (float)kernels->lanes,
                        EK_RANK_CACHE_SIZE / (height + 2 * EK_STACKS), EK_STACKS};
 }
 
