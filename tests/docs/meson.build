@@ -10,16 +10,27 @@ docs_vars = element_test_vars + {
   'GST_PLUGIN_LOADING_WHITELIST': element_test_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':gst-plugins-ugly',
   'G_DEBUG': 'fatal-criticals',
 }
+gst_launch = gst_tools / 'gst-launch-1.0'
 
-foreach name, args : {
-  'pipelines': [gst_tools / 'gst-launch-1.0', 'cpu'],
-  'properties': [gst_tools / 'gst-inspect-1.0'],
-  'examples': [examples_build_dir, gst_tools / 'gst-launch-1.0'],
+# name: [script, its arguments, further environment]
+docs_tests = {
+  'pipelines': ['pipelines.py', [gst_launch, 'cpu'], {}],
+  'properties': ['properties.py', [gst_tools / 'gst-inspect-1.0'], {}],
+  'examples': ['examples.py', [examples_build_dir, gst_launch], {}],
 }
+if 'cuda-memory' in pipeline_tests
+  with_nvcodec = {
+    'GST_REGISTRY': meson.current_build_dir() / 'cuda-registry.bin',
+    'GST_PLUGIN_LOADING_WHITELIST': docs_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':nvcodec',
+  }
+  docs_tests += {'cuda-pipelines': ['pipelines.py', [gst_launch, 'cuda'], with_nvcodec + cuda_test_env]}
+endif
+
+foreach name, how : docs_tests
   test(name, python,
-    args: [files(name + '.py'), args],
-    env: docs_vars,
-    depends: [plugin, examples],
+    args: [files(how[0]), how[1]],
+    env: docs_vars + how[2],
+    depends: [plugin, examples, cuda_test_depends],
     protocol: 'tap',
     suite: 'docs',
     timeout: 300,

@@ -11,8 +11,7 @@ import tap
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 ELEMENTS = ("cannyedge", "nonlinearfilter", "padborder", "padstack")
-INHERITED = {"name", "parent", "qos", "emit-signals", "latency", "min-upstream-latency"}
-INHERITED |= {"start-time", "start-time-selection"}
+INHERITED = re.compile(r"name|parent|qos|emit-signals|.*latency|start-time.*|current-level-.*")
 
 
 @dataclass
@@ -22,7 +21,7 @@ class Property:
 
 
 def inspect(gst_inspect: str, element: str) -> dict[str, Property]:
-    """The element's own properties, and those of its pads."""
+    """The element's properties, and those of its pads."""
     text = subprocess.check_output([gst_inspect, "--no-colors", element], text=True)
     _, *entries = re.split(r"^ +([a-z-]+) *: .*\n +flags: .*$", text, flags=re.MULTILINE)
     properties = {}
@@ -30,7 +29,7 @@ def inspect(gst_inspect: str, element: str) -> dict[str, Property]:
         default = re.search(r'Default: (?:\d+, )?"?([^"\n]*)', details)
         nicks = re.findall(r"^ +\(\d+\): (\S+)", details, re.MULTILINE)
         properties[name] = Property(default[1].strip() if default else "", nicks)
-    return {name: found for name, found in properties.items() if name not in INHERITED}
+    return properties
 
 
 def table_rows(page: str) -> dict[str, str]:
@@ -58,8 +57,9 @@ def normalized(value: str) -> str | float:
 def check(gst_inspect: str, element: str) -> None:
     page = (DOCS / "elements.md").read_text() + (DOCS / f"{element}.md").read_text()
     rows, properties = table_rows(page), inspect(gst_inspect, element)
-    faults = [f"{name} has no row" for name in properties.keys() - rows.keys()]
-    faults += [f"{name} does not exist" for name in rows.keys() - properties.keys() - INHERITED]
+    own = {name for name in properties if not INHERITED.fullmatch(name)}
+    faults = [f"{name} has no row" for name in own - rows.keys()]
+    faults += [f"{name} does not exist" for name in rows.keys() - properties.keys()]
     for name in rows.keys() & properties.keys():
         found, stated = properties[name], stated_default(rows[name], element)
         if normalized(found.default) != normalized(stated):

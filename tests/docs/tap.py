@@ -1,6 +1,7 @@
 """Runs checks side by side, and reports them in TAP."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,7 +16,8 @@ def _report(name: str, check: Callable[[], None]) -> str:
     except Skipped as reason:
         return f"ok - {name} # SKIP {reason}"
     except (AssertionError, OSError) as failure:
-        return "\n# ".join([f"not ok - {name}", *str(failure).splitlines()])
+        print(f"{name}: {failure}", file=sys.stderr)
+        return f"not ok - {name}"
     return f"ok - {name}"
 
 
