@@ -72,7 +72,7 @@ def border_rows() -> Iterator[Row]:
             pairs = partial(memcpy_pairs, format, mode)
             yield Row(f"{format}, {mode}", "memcpy", pairs, 1.25, cost=True)
     for format in FORMATS:
-        for mode in ("constant", "reflect"):
+        for mode in MODES:
             pairs = partial(memcpy_pairs, format, mode, drawn=True)
             yield Row(f"{format}, {mode}, no copy", "memcpy", pairs, 0.33, cost=True)
     for mode in MODES:

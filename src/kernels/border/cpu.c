@@ -2,13 +2,18 @@
 #include "border.h"
 #include "plan.h"
 
+/* Few enough to stay in the first cache from span to span, even if they all fall in one set. */
+enum {
+  ROWS_AT_ONCE = 8
+};
+
 typedef struct {
   const EkBorderJob *job;
   const EkBorderRows *kernels;
   int n_bands;
-  size_t pitch;       /* of the scratch rows */
+  size_t pitch;       /* of the scratch rows: an odd number of cache lines, so they share no set */
   uint8_t *color;     /* a row for each plane */
-  uint8_t *luma_rows; /* a row for each band, for packed 4:2:2 */
+  uint8_t *luma_rows; /* ROWS_AT_ONCE for each band, for packed 4:2:2 */
 } Run;
 
 /* Packed 4:2:2 is first written as if luma went with chroma. Outside the range where that is right,
@@ -17,7 +22,7 @@ typedef struct {
   EkRowPlan plan;
   EkRange right; /* pixels */
   int width, parity, start;
-  uint8_t *row;
+  EkPlane rows;
 } Luma;
 
 static void plan_units(EkRowPlan *plan, const Run *run, EkAxis axis, const EkPlaneLayout *layout)
@@ -48,28 +53,45 @@ static void plan_luma(Luma *luma, const Run *run, const EkBorderSource *source, 
   luma->width = dst->width;
   luma->parity = dst->format.components[0].offset;
   luma->start = source->luma_start;
-  luma->row = run->luma_rows + band * run->pitch;
+  luma->rows = (EkPlane){run->luma_rows + run->pitch * ROWS_AT_ONCE * band, (ptrdiff_t)run->pitch};
   luma->right = range_of_right_luma(source, mode, dst->width);
   ek_plan_init(&luma->plan, run->kernels, mode, source->luma_x, 2);
   ek_plan_range(&luma->plan, 0, luma->right.start);
   ek_plan_range(&luma->plan, luma->right.end, dst->width);
 }
 
-static void write_packed_row(const EkRowPlan *units, const Luma *luma, uint8_t *dst,
-                             const uint8_t *src, const uint8_t *color)
+static void write_packed_rows(const EkRowPlan *units, const Luma *luma, EkPlane dst, EkPlane src,
+                              EkPlane color, int rows)
 {
   const size_t start = (size_t)luma->right.start * 2, end = (size_t)luma->right.end * 2;
   const size_t size = (size_t)luma->width * 2;
+  const EkSpanKernel merge = units->kernels->merge[luma->parity];
 
   /* Luma comes first: in place, the units can overwrite the picture's last Y. */
-  ek_plan_run(&luma->plan, luma->row, src + luma->start, color);
-  ek_plan_run(units, dst, src, color);
+  ek_plan_run(&luma->plan, luma->rows, ek_plane_from(src, luma->start), color, rows);
+  ek_plan_run(units, dst, src, color, rows);
   if (start > 0)
-    units->kernels->merge(dst, luma->row, start, luma->parity);
+    merge(dst, luma->rows, start, rows);
   if (end < size)
-    units->kernels->merge(dst + end, luma->row + end, size - end, luma->parity);
-  if (luma->width % 2)
-    dst[size + luma->parity] = dst[size + luma->parity - 2];
+    merge(ek_plane_from(dst, end), ek_plane_from(luma->rows, end), size - end, rows);
+  for (int y = 0; luma->width % 2 && y < rows; y++)
+    ek_row(&dst, y)[size + luma->parity] = ek_row(&dst, y)[size + luma->parity - 2];
+}
+
+/* How many rows from y on, up to `end`, read source rows that are evenly `step` apart. The
+ * picture's own rows never go with the border's, since in place they are not copied. */
+static int count_even_rows(EkAxis axis, EkBorderMode mode, int y, int end, int *step)
+{
+  const int first = ek_axis_index(axis, y, mode);
+  const int picture_end = axis.offset + axis.length;
+  const int part_end = y < axis.offset ? axis.offset : y < picture_end ? picture_end : end;
+  const int most = ek_min(ROWS_AT_ONCE, ek_min(end, part_end) - y);
+  int count = 1;
+
+  *step = ek_axis_index(axis, y + 1, mode) - first;
+  while (count < most && ek_axis_index(axis, y + count, mode) == first + count * *step)
+    count++;
+  return count;
 }
 
 /* Writes some of a slot's rows, which count from the slot's top. */
@@ -80,7 +102,7 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
   const EkBorderSource source = ek_border_source(job, slot, plane);
   const size_t row_size = ek_plane_row_size(job->dst, plane);
   const int top = slot * (ek_plane_rows(job->dst, plane) / job->count);
-  const uint8_t *color = run->color + plane * run->pitch;
+  const EkPlane color = {run->color + plane * run->pitch, 0};
   EkRowPlan units;
   Luma luma;
 
@@ -89,15 +111,21 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
     if (layout.packed_422)
       plan_luma(&luma, run, &source, band);
   }
-  for (int y = rows.start; y < rows.end; y++) {
-    uint8_t *dst = ek_row(&job->dst->planes[plane], top + y);
+  for (int y = rows.start, count, step; y < rows.end; y += count) {
+    const EkPlane *to = &job->dst->planes[plane];
+    const EkPlane dst = {ek_row(to, top + y), to->stride};
     const int source_y = ek_axis_index(source.y, y, job->params->mode);
-    if (source_y < 0)
-      run->kernels->copy(dst, color, row_size);
-    else if (layout.packed_422)
-      write_packed_row(&units, &luma, dst, ek_row(&source.plane, source_y), color);
+
+    count = count_even_rows(source.y, job->params->mode, y, rows.end, &step);
+    if (source_y < 0) {
+      run->kernels->copy(dst, color, row_size, count);
+      continue;
+    }
+    const EkPlane src = {ek_row(&source.plane, source_y), step * source.plane.stride};
+    if (layout.packed_422)
+      write_packed_rows(&units, &luma, dst, src, color, count);
     else
-      ek_plan_run(&units, dst, ek_row(&source.plane, source_y), color);
+      ek_plan_run(&units, dst, src, color, count);
   }
 }
 
@@ -141,10 +169,10 @@ EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job)
   Run run = {job, EK_ROWS(ek_border_rows, context->isa), .n_bands = count_bands(context, job)};
 
   for (int plane = 0; plane < n_planes; plane++) {
-    const size_t pitch = ek_round_up(ek_plane_row_size(job->dst, plane), EK_ALIGN);
+    const size_t pitch = ek_round_up(ek_plane_row_size(job->dst, plane), EK_ALIGN) | EK_ALIGN;
     run.pitch = pitch > run.pitch ? pitch : run.pitch;
   }
-  const int n_luma_rows = ek_plane_layout(format, 0).packed_422 ? run.n_bands : 0;
+  const int n_luma_rows = ek_plane_layout(format, 0).packed_422 ? run.n_bands * ROWS_AT_ONCE : 0;
   run.color = ek_scratch(context, EK_SCRATCH_FRAME, (n_planes + n_luma_rows) * run.pitch);
   if (!run.color)
     return EK_ERROR_MEMORY;
@@ -154,7 +182,8 @@ EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job)
     uint8_t unit[EK_MAX_UNIT];
     ek_color_unit(unit, format, plane, &job->params->color);
     run.kernels->spread[ek_plane_layout(format, plane).unit_size](
-        run.color + plane * run.pitch, unit, ek_plane_row_size(job->dst, plane));
+        (EkPlane){run.color + plane * run.pitch, 0}, (EkPlane){unit, 0},
+        ek_plane_row_size(job->dst, plane), 1);
   }
   ek_run_bands(context, run.n_bands, write_band, &run);
   return EK_OK;

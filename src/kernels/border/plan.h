@@ -40,14 +40,21 @@ void ek_plan_init(EkRowPlan *plan, const EkBorderRows *kernels, EkBorderMode mod
 /* Adds the units from `start` up to `end`. Their spans read no output outside that range. */
 void ek_plan_range(EkRowPlan *plan, int start, int end);
 
-/* `color` is a row of the constant, as long as dst. */
-static inline void ek_plan_run(const EkRowPlan *plan, uint8_t *dst, const uint8_t *src,
-                               const uint8_t *color)
+/* The same rows, from `bytes` further along. */
+static inline EkPlane ek_plane_from(EkPlane plane, size_t bytes)
 {
-  const uint8_t *const inputs[EK_SPAN_INPUTS] = {src, color, dst};
+  return (EkPlane){(uint8_t *)plane.data + bytes, plane.stride};
+}
+
+/* `color` is a row of the constant, as long as dst, with a stride of 0. */
+static inline void ek_plan_run(const EkRowPlan *plan, EkPlane dst, EkPlane src, EkPlane color,
+                               int rows)
+{
+  const EkPlane inputs[EK_SPAN_INPUTS] = {src, color, dst};
   for (const EkSpan *span = plan->spans; span < plan->spans + plan->n_spans; span++) {
-    const uint8_t *from = inputs[span->input] + span->from;
-    if (from != dst + span->to) /* in place, the picture is there already */
-      span->kernel(dst + span->to, from, span->size);
+    const EkPlane to = ek_plane_from(dst, span->to);
+    const EkPlane from = ek_plane_from(inputs[span->input], span->from);
+    if (from.data != to.data) /* in place, the picture is there already */
+      span->kernel(to, from, span->size, rows);
   }
 }

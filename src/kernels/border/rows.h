@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#include "../common.h"
-#include "../cpu.h"
+#include "../image.h"
 
 enum {
   EK_MAX_UNIT = 16
 };
 
-typedef void (*EkSpanKernel)(uint8_t *dst, const uint8_t *src, size_t size);
+/* A border is often so narrow that a call would cost more than its row, so a call takes several. */
+typedef void (*EkSpanKernel)(EkPlane dst, EkPlane src, size_t size, int rows);
 
 typedef struct EkBorderRows {
   EkSpanKernel copy;
@@ -19,13 +19,18 @@ typedef struct EkBorderRows {
   EkSpanKernel mirror[EK_MAX_UNIT + 1]; /* src's units in reverse order */
   EkSpanKernel spread[EK_MAX_UNIT + 1]; /* src's first unit, over and over */
 
-  /* Of each two bytes, copies the one at `parity`. It may write the other back as it was. */
-  void (*merge)(uint8_t *dst, const uint8_t *src, size_t size, int parity);
+  /* Of each two bytes, copies the first or the second. It may write the other back as it was. */
+  EkSpanKernel merge[2];
 } EkBorderRows;
 
 EK_DECLARE_ROWS(EkBorderRows, ek_border_rows);
 
 /* The kernels in plain C, which also finish what is too short for a vector. */
+
+EK_INLINE void ek_copy_units(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
+{
+  memcpy(dst, src, size);
+}
 
 EK_INLINE void ek_mirror_units(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
 {
@@ -46,23 +51,28 @@ EK_INLINE void ek_merge_bytes(uint8_t *dst, const uint8_t *src, size_t size, int
     dst[x] = src[x];
 }
 
-/* Defines a table. `mirror` and `spread` take the unit's size last, and are compiled for each. */
+/* Defines a table from kernels for one row. Their last argument is a constant, the unit's size or
+ * the byte to merge, and they are compiled for each of its values. */
 #define EK_DEFINE_BORDER_ROWS(table, copy, mirror, spread, merge)                                  \
-  EK_EACH_UNIT(EK_DEFINE_FOR_UNIT, mirror)                                                         \
-  EK_EACH_UNIT(EK_DEFINE_FOR_UNIT, spread)                                                         \
-  const EkBorderRows table = {copy,                                                                \
-                              {EK_EACH_UNIT(EK_LIST_FOR_UNIT, mirror)},                            \
-                              {EK_EACH_UNIT(EK_LIST_FOR_UNIT, spread)},                            \
-                              merge}
+  EK_DEFINE_SPAN(copy, 1)                                                                          \
+  EK_EACH_UNIT(EK_DEFINE_SPAN, mirror)                                                             \
+  EK_EACH_UNIT(EK_DEFINE_SPAN, spread)                                                             \
+  EK_DEFINE_SPAN(merge, 0)                                                                         \
+  EK_DEFINE_SPAN(merge, 1)                                                                         \
+  const EkBorderRows table = {copy##_1,                                                            \
+                              {EK_EACH_UNIT(EK_LIST_SPAN, mirror)},                                \
+                              {EK_EACH_UNIT(EK_LIST_SPAN, spread)},                                \
+                              {merge##_0, merge##_1}}
 
 #define EK_EACH_UNIT(X, kernel)                                                                    \
   X(kernel, 1)                                                                                     \
   X(kernel, 2) X(kernel, 3) X(kernel, 4) X(kernel, 6) X(kernel, 8) X(kernel, 12) X(kernel, 16)
 
-#define EK_DEFINE_FOR_UNIT(kernel, unit)                                                           \
-  static void kernel##_##unit(uint8_t *dst, const uint8_t *src, size_t size)                       \
+#define EK_DEFINE_SPAN(kernel, constant)                                                           \
+  static void kernel##_##constant(EkPlane dst, EkPlane src, size_t size, int rows)                 \
   {                                                                                                \
-    kernel(dst, src, size, unit);                                                                  \
+    for (int y = 0; y < rows; y++)                                                                 \
+      kernel(ek_row(&dst, y), ek_row(&src, y), size, constant);                                    \
   }
 
-#define EK_LIST_FOR_UNIT(kernel, unit) [unit] = kernel##_##unit,
+#define EK_LIST_SPAN(kernel, constant) [constant] = kernel##_##constant,

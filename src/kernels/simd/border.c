@@ -16,10 +16,10 @@ EK_INLINE vu8 lane_numbers(void)
 }
 
 /* For rows, this beats the string instruction that memcpy() picks. */
-static void copy(uint8_t *dst, const uint8_t *src, size_t size)
+EK_INLINE void copy(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
 {
   if (size < VEC_SIZE) {
-    memcpy(dst, src, size);
+    ek_copy_units(dst, src, size, unit);
     return;
   }
 
@@ -75,7 +75,7 @@ EK_INLINE void spread(uint8_t *dst, const uint8_t *src, size_t size, uint8_t uni
             vec_lookup(table, (lane_numbers() + (uint8_t)(unit - spare)) % unit));
 }
 
-static void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
+EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
 {
   if (size < VEC_SIZE) {
     ek_merge_bytes(dst, src, size, parity);
