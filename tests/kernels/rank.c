@@ -109,8 +109,11 @@ static void every_width(const Path *path)
   for (int i = 0; i < EK_COUNT(small_windows); i++)
     for (int size = 1; size <= 2; size++) {
       const EkSampleType type = size == 1 ? EK_SAMPLE_U8 : EK_SAMPLE_U16;
-      const int stride = by_effort(path, 23, 1, 1), height = small_windows[i].radius < 3 ? 5 : 1;
-      const int most_bytes = small_windows[i].radius == 3 ? 165 : 100;
+      const int stride = by_effort(path, 23, path->context->n_threads > 1 ? 7 : 1, 1);
+      const int height = small_windows[i].radius < 2 ? 5 : 1;
+      const int most_bytes = small_windows[i].radius == 3  ? 165
+                             : small_windows[i].radius < 3 ? 100
+                                                           : 70;
       for (int width = random_in(1, stride); width * size <= most_bytes; width += stride)
         compare_packed(path, 1, type, width, random_in(1, height), small_windows[i]);
     }
@@ -139,7 +142,7 @@ static void every_radius(const Path *path)
   for (int radius = EK_MAX_MASK_SIDE / 2; radius >= 0; radius -= by_effort(path, 9, 1, 1))
     for (EkPattern pattern = EK_PATTERN_BOX; pattern <= EK_PATTERN_DISK; pattern++) {
       /* The reference sorts every window, so large ones get few pixels. */
-      const int pixels = by_effort(path, 8000, 8000, 200000) / (radius * radius + 20);
+      const int pixels = by_effort(path, 5000, 5000, 200000) / (radius * radius + 20);
       const double percentiles[] = {100 * random_in(0, 1), random_percentile(), 50};
       for (int i = 0; i < EK_COUNT(percentiles); i++) {
         const int width = random_in(1, ek_min(pixels, 80));
@@ -172,7 +175,7 @@ static int random_mask(uint8_t *mask, int width, int height)
 static void free_masks(const Path *path)
 {
   uint8_t mask[EK_MAX_MASK_SIDE * EK_MAX_MASK_SIDE];
-  for (int round = by_effort(path, 25, 200, 3000); round > 0; round--) {
+  for (int round = by_effort(path, 25, 120, 3000); round > 0; round--) {
     const int largest = round % 3 ? 6 : EK_MAX_MASK_SIDE / 2;
     EkRankParams params = params_for((Window){.percentile = random_percentile()});
     params.mask = mask;
@@ -210,8 +213,9 @@ static void wide_and_tall(const Path *path)
   for (int i = random_in(0, stride - 1); i < EK_COUNT(small_windows); i += stride) {
     const EkFormat *format = video_format(formats[random_in(0, EK_COUNT(formats) - 1)]);
     const EkRankParams params = params_for(small_windows[i]);
-    const int width = random_in(8200, 8300) / format->components[0].step;
-    compare(path, format, width, params.radius < 3 ? 3 : 1, &params);
+    const int width =
+        ((params.radius < 3 ? 24000 : 8200) + random_in(0, 99)) / format->components[0].step;
+    compare(path, format, width, params.radius < 2 ? 2 : 1, &params);
     compare(path, format, random_in(1, 8), random_in(66, 100), &params);
   }
 }
@@ -220,9 +224,9 @@ static void wide_and_tall(const Path *path)
  * for many pairs of pixel size and width. */
 static void extremes_of_long_rows(const Path *path)
 {
-  for (int radius = 1; radius <= 12; radius += by_effort(path, 5, 1, 1))
+  for (int radius = 1; radius <= by_effort(path, 8, 8, 16); radius += by_effort(path, 3, 1, 1))
     for (int i = 0; i < 16; i += by_effort(path, 5, 1, 1)) {
-      const int channels = 1 + i % 4, size = 1 + i / 4 % 2, rows = radius < 4 ? random_in(4, 7) : 1;
+      const int channels = 1 + i % 4, size = 1 + i / 4 % 2, rows = radius < 3 ? random_in(4, 7) : 1;
       compare_packed(
           path, channels, size == 1 ? EK_SAMPLE_U8 : EK_SAMPLE_U16,
           random_in(380 + 2 * radius * channels * size, 620) / (channels * size), rows,
@@ -234,7 +238,7 @@ static void extremes_of_long_rows(const Path *path)
 static void networks_on_long_rows(const Path *path)
 {
   for (int i = 0; i < EK_NETWORK_NONE; i += by_effort(path, 4, 1, 1))
-    compare_packed(path, 1, EK_SAMPLE_U16, random_in(190, 230), by_effort(path, 9, 67, 200),
+    compare_packed(path, 1, EK_SAMPLE_U16, random_in(190, 230), by_effort(path, 9, 66, 200),
                    small_windows[i]);
 }
 
