@@ -95,7 +95,7 @@ static double random_percentile(void)
 static const Window small_windows[] = {
     EK_NETWORKS(NETWORK_WINDOW){EK_PATTERN_BOX, 0, 50},
     {EK_PATTERN_BOX, 3, 0},
-    {EK_PATTERN_DISK, 3, 100},
+    {EK_PATTERN_DISK, 4, 100},
     {EK_PATTERN_DISK, 5, 0},
     {EK_PATTERN_CROSS, 3, 100},
     {EK_PATTERN_CROSS, 6, 0},
@@ -111,9 +111,8 @@ static void every_width(const Path *path)
       const EkSampleType type = size == 1 ? EK_SAMPLE_U8 : EK_SAMPLE_U16;
       const int stride = by_effort(path, 23, path->context->n_threads > 1 ? 7 : 1, 1);
       const int height = small_windows[i].radius < 2 ? 5 : 1;
-      const int most_bytes = small_windows[i].radius == 3  ? 165
-                             : small_windows[i].radius < 3 ? 100
-                                                           : 70;
+      /* Kernels other than the networks take four vectors at a time. */
+      const int most_bytes = i >= EK_NETWORK_NONE && small_windows[i].radius < 5 ? 165 : 70;
       for (int width = random_in(1, stride); width * size <= most_bytes; width += stride)
         compare_packed(path, 1, type, width, random_in(1, height), small_windows[i]);
     }

@@ -69,7 +69,7 @@ SHAPES = [
     *(
         Shape(function, pattern, side, rows=4)
         for function in ("min", "max")
-        for pattern, sides in {"box": (3,), "cross": (3, 5), "disk": (5,)}.items()
+        for pattern, sides in {"box": (3,), "cross": (3, 5), "disk": (5, 7)}.items()
         for side in sides
     ),
 ]
