@@ -86,15 +86,34 @@ static void snapshot(GstEkFilter *filter)
 
 /* Negotiation ================================================================================== */
 
-static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
-                               GstCaps *filter)
+static GstEkPadRequest current_request(GstPadBorder *self)
 {
-  GstPadBorder *self = GST_PAD_BORDER(trans);
-
   GST_OBJECT_LOCK(self);
   const GstEkPadRequest request = self->requested;
   GST_OBJECT_UNLOCK(self);
+  return request;
+}
+
+static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
+                               GstCaps *filter)
+{
+  const GstEkPadRequest request = current_request(GST_PAD_BORDER(trans));
   return gst_ek_offer_sizes(&request, direction, caps, filter);
+}
+
+static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (direction != GST_PAD_SINK || GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
+    return PARENT_CLASS->query(trans, direction, query);
+
+  const GstEkPadRequest request = current_request(GST_PAD_BORDER(trans));
+  GstCaps *filter = NULL;
+
+  gst_query_parse_caps(query, &filter);
+  g_autoptr(GstCaps) offers = gst_ek_offer_upstream(&request, trans->srcpad, filter);
+  gst_query_set_caps_result(query, offers);
+  gst_ek_engine_restrict_query(&GST_EK_FILTER(trans)->engine, query);
+  return TRUE;
 }
 
 static void set_layout(GstPadBorder *self, const GstEkPadLayout *layout)
@@ -361,6 +380,7 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   object_class->get_property = get_property;
   trans_class->stop = stop;
   trans_class->transform_caps = transform_caps;
+  trans_class->query = query;
   trans_class->fixate_caps = fixate_caps;
   trans_class->propose_allocation = propose_allocation;
   trans_class->prepare_output_buffer = prepare_output_buffer;

@@ -105,3 +105,16 @@ GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from
   }
   return result;
 }
+
+/* Downstream is asked about any size. Asked about upstream's size as padded, it would prefer that,
+ * and a scaler upstream would stretch the picture to fill what `multiple` adds. */
+GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *srcpad, GstCaps *filter)
+{
+  g_autoptr(GstCaps) possible = gst_pad_get_pad_template_caps(srcpad);
+  g_autoptr(GstCaps) inputs =
+      gst_caps_intersect_full(filter ? filter : possible, possible, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, request, GST_PAD_SINK, inputs);
+  g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, outputs);
+
+  return gst_ek_offer_sizes(request, GST_PAD_SRC, taken, filter);
+}

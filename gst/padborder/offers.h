@@ -7,3 +7,6 @@
  * be NULL). The last offer is always any size, so that a misfit links and can be reported. */
 GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from,
                             const GstCaps *caps, GstCaps *filter);
+
+/* The answer to upstream's caps query, from what the peer of `srcpad` takes. */
+GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *srcpad, GstCaps *filter);

@@ -174,6 +174,23 @@ GST_START_TEST(source_delivers_the_exact_fit)
 }
 GST_END_TEST
 
+GST_START_TEST(a_source_that_can_choose_keeps_its_size_when_the_output_is_free)
+{
+  static const char *const sources[] = {
+      "video/x-raw,width=100,height=50 ! videoscale",
+      "video/x-raw,width=100,height=50 ! videoconvertscale ! queue",
+      "video/x-raw,width=100,height=50;video/x-raw,width=64,height=64",
+  };
+  g_autofree char *description =
+      g_strdup_printf("videotestsrc num-buffers=1 ! %s ! padborder multiple=32 halign=0 valign=0 "
+                      "! videoconvert ! fakesink name=sink",
+                      sources[__i__]);
+  g_autoptr(GstSample) sample = play_to_sample(description);
+
+  assert_rect(meta_picture(gst_sample_get_buffer(sample)), 0, 0, 100, 50);
+}
+GST_END_TEST
+
 #define ANY_WIDTH "[1,2147483647]"
 
 /* The widths that come out of a query, in order. */
@@ -274,6 +291,7 @@ static Suite *geometry_suite(void)
   tcase_add_test(tests, misfit_links);
   tcase_add_test(tests, nothing_to_add_is_passthrough);
   tcase_add_loop_test(tests, source_delivers_the_exact_fit, 0, 3);
+  tcase_add_loop_test(tests, a_source_that_can_choose_keeps_its_size_when_the_output_is_free, 0, 3);
   tcase_add_loop_test(tests, offers_come_in_order, 0, G_N_ELEMENTS(queries));
   tcase_add_test(tests, exact_fit_outranks_the_sources_order);
   return suite;
