@@ -21,6 +21,8 @@ struct _GstPadBorder {
   /* Under the object lock. */
   GstEkPadRequest requested;
   gboolean request_changed;
+  gboolean started;
+  char *pending_warning; /* until the start, the element may have no bus */
 
   /* Written by the streaming thread, with the object lock. */
   GstEkPadLayout layout;
@@ -41,24 +43,33 @@ GST_ELEMENT_REGISTER_DEFINE(padborder, "padborder", GST_RANK_NONE, gst_pad_borde
 
 /* Properties =================================================================================== */
 
+static void post_pending_warning(GstPadBorder *self)
+{
+  GST_OBJECT_LOCK(self);
+  g_autofree char *text = self->started ? g_steal_pointer(&self->pending_warning) : NULL;
+  GST_OBJECT_UNLOCK(self);
+
+  if (text)
+    GST_EK_WARNING(self, LIBRARY, SETTINGS, "%s", text);
+}
+
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GstPadBorder *self = GST_PAD_BORDER(object);
-  gboolean valid = TRUE;
 
   GST_OBJECT_LOCK(self);
   if (id < GST_EK_PROP_FIRST_FREE) {
     gst_ek_settings_set(&self->parent.engine.requested, id, value);
+  } else if (gst_ek_pad_request_set(&self->requested, id, value)) {
+    self->request_changed = TRUE;
   } else {
-    valid = gst_ek_pad_request_set(&self->requested, id, value);
-    self->request_changed |= valid;
+    g_free(self->pending_warning);
+    self->pending_warning =
+        g_strdup_printf("borders has %u values and is ignored; it takes <left, top, right, bottom>",
+                        gst_value_array_get_size(value));
   }
   GST_OBJECT_UNLOCK(self);
-
-  if (!valid)
-    GST_EK_WARNING(self, LIBRARY, SETTINGS,
-                   "borders has %u values and is ignored; it takes <left, top, right, bottom>",
-                   gst_value_array_get_size(value));
+  post_pending_warning(self);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -350,17 +361,34 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
 
 /* The object =================================================================================== */
 
+static gboolean start(GstBaseTransform *trans)
+{
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+
+  GST_OBJECT_LOCK(self);
+  self->started = TRUE;
+  GST_OBJECT_UNLOCK(self);
+  post_pending_warning(self);
+  return TRUE;
+}
+
 static gboolean stop(GstBaseTransform *trans)
 {
   GstPadBorder *self = GST_PAD_BORDER(trans);
 
   GST_OBJECT_LOCK(self);
-  self->has_layout = FALSE;
+  self->started = self->has_layout = FALSE;
   GST_OBJECT_UNLOCK(self);
   self->offered_video_meta = FALSE;
   gst_base_transform_set_passthrough(trans, FALSE);
   gst_ek_scaler_clear(&self->scaler);
   return PARENT_CLASS->stop(trans);
+}
+
+static void finalize(GObject *object)
+{
+  g_free(GST_PAD_BORDER(object)->pending_warning);
+  G_OBJECT_CLASS(gst_pad_border_parent_class)->finalize(object);
 }
 
 static void gst_pad_border_init(GstPadBorder *self)
@@ -378,6 +406,8 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  trans_class->start = start;
   trans_class->stop = stop;
   trans_class->transform_caps = transform_caps;
   trans_class->query = query;

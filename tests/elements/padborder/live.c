@@ -137,6 +137,23 @@ GST_START_TEST(borders_needs_four_values)
 }
 GST_END_TEST
 
+/* gst-launch-1.0 sets properties before the element has a bus. */
+GST_START_TEST(bad_borders_from_before_the_bus_are_warned_of_at_the_start)
+{
+  g_autoptr(GstElement) pipeline =
+      gst_parse_launch("fakesrc num-buffers=0 ! padborder borders=<8,8> ! fakesink", NULL);
+  g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+  g_autoptr(GError) warning = NULL;
+
+  gst_element_set_state(pipeline, GST_STATE_PAUSED);
+  g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_WARNING);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  fail_unless(message != NULL);
+  gst_message_parse_warning(message, &warning, NULL);
+  fail_unless(strstr(warning->message, "borders has 2 values") != NULL);
+}
+GST_END_TEST
+
 GST_START_TEST(input_changes_in_mid_stream)
 {
   const GstVideoInfo infos[] = {video_info("NV12", 64, 48, NULL), video_info("NV12", 32, 24, NULL),
@@ -248,6 +265,7 @@ static Suite *live_suite(void)
                       G_N_ELEMENTS(refusals));
   tcase_add_test(tests, refused_size_applies_once_downstream_takes_it);
   tcase_add_test(tests, borders_needs_four_values);
+  tcase_add_test(tests, bad_borders_from_before_the_bus_are_warned_of_at_the_start);
   tcase_add_loop_test(tests, input_changes_in_mid_stream, 0, 2);
   tcase_add_test(tests, curves_apply_to_their_own_frame);
   tcase_add_test(tests, frames_agree_with_caps_and_meta_under_a_changing_thread);
