@@ -23,26 +23,10 @@ static gboolean check_field_order(int top, const GstVideoInfo *input, GError **e
   return FALSE;
 }
 
-/* The one size that downstream takes on an axis, or 0. */
-static int only_size(const GstCaps *downstream, const char *field)
-{
-  int only = 0;
-
-  for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
-    int size;
-
-    if (!gst_structure_get_int(gst_caps_get_structure(downstream, i), field, &size) ||
-        (only && size != only))
-      return 0;
-    only = size;
-  }
-  return MIN(only, GST_EK_HUGE_SIDE);
-}
-
 static GstEkSize set_axes(const GstEkPlacement *placement, const GstCaps *downstream)
 {
   if (placement->scale != GST_EK_SCALE_NONE && !placement->width && !placement->height)
-    return (GstEkSize){only_size(downstream, "width"), only_size(downstream, "height")};
+    return gst_ek_fixed_size(downstream);
   return (GstEkSize){placement->width, placement->height};
 }
 

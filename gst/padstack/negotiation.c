@@ -66,21 +66,6 @@ static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *
 
 /* Downstream =================================================================================== */
 
-/* The value that all of the structures agree on, or 0. */
-static gint fixed_side(const GstCaps *caps, const gchar *field)
-{
-  gint side = 0;
-
-  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-    gint own = 0;
-    if (!gst_structure_get_int(gst_caps_get_structure(caps, i), field, &own) ||
-        (side && own != side))
-      return 0;
-    side = own;
-  }
-  return side;
-}
-
 void pad_stack_adopt_fixed_size(GstPadStack *self, PadStackBatch *batch)
 {
   PadStackOutput *output = &self->output;
@@ -88,12 +73,12 @@ void pad_stack_adopt_fixed_size(GstPadStack *self, PadStackBatch *batch)
 
   if (output->stale || !output->caps) {
     g_autoptr(GstCaps) downstream = gst_pad_peer_query_caps(self->parent.srcpad, NULL);
-    output->fixed = (GstEkSize){fixed_side(downstream, "width"), fixed_side(downstream, "height")};
+    output->fixed = gst_ek_fixed_size(downstream);
   }
   if (!placement->width)
-    placement->width = MIN(output->fixed.width, GST_EK_HUGE_SIDE);
+    placement->width = output->fixed.width;
   if (!placement->height)
-    placement->height = MIN(output->fixed.height / batch->count, GST_EK_HUGE_SIDE);
+    placement->height = output->fixed.height / batch->count;
 }
 
 static GstCaps *caps_for(const PadStackBatch *batch)

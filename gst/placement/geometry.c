@@ -12,6 +12,26 @@ GstEkSize gst_ek_grid(const GstVideoInfo *info)
                      (has_fields ? 2 : 1) << GST_VIDEO_FORMAT_INFO_H_SUB(info->finfo, 1)};
 }
 
+static int fixed_side(const GstCaps *caps, const char *field)
+{
+  int only = 0;
+
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    int side;
+
+    if (!gst_structure_get_int(gst_caps_get_structure(caps, i), field, &side) ||
+        (only && side != only))
+      return 0;
+    only = side;
+  }
+  return MIN(only, GST_EK_HUGE_SIDE);
+}
+
+GstEkSize gst_ek_fixed_size(const GstCaps *caps)
+{
+  return (GstEkSize){fixed_side(caps, "width"), fixed_side(caps, "height")};
+}
+
 int gst_ek_round_up(int size, int multiple)
 {
   return (size + multiple - 1) / multiple * multiple;

@@ -23,6 +23,9 @@ static inline gboolean gst_ek_size_equal(GstEkSize a, GstEkSize b)
 /* The smallest step by which a picture can move and keep its chroma and its fields in place. */
 GstEkSize gst_ek_grid(const GstVideoInfo *info);
 
+/* On each axis, the one size that `caps` allow, or 0. */
+GstEkSize gst_ek_fixed_size(const GstCaps *caps);
+
 int gst_ek_round_up(int size, int multiple);
 
 /* The size at which the picture of `info` is shown in `room`, where 0 is no bound, with pixels of
