@@ -3,23 +3,27 @@
 #include "common/log.h"
 #include "padstack/layout.h"
 
+/* What a batch has from its inputs, beside the format. */
+static const char *const inherited_fields[] = {"colorimetry", "chroma-site", "pixel-aspect-ratio",
+                                               "interlace-mode", "framerate"};
+
 /* Upstream ===================================================================================== */
 
-/* Only the formats and memory of `caps`. */
-static GstCaps *formats_of(const GstCaps *caps)
+/* Only the memory and one field of `caps`. */
+static GstCaps *only_field(const GstCaps *caps, const char *field)
 {
-  GstCaps *formats = gst_caps_new_empty();
+  GstCaps *result = gst_caps_new_empty();
 
   for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-    const GValue *format = gst_structure_get_value(gst_caps_get_structure(caps, i), "format");
+    const GValue *value = gst_structure_get_value(gst_caps_get_structure(caps, i), field);
     GstStructure *structure = gst_structure_new_empty("video/x-raw");
 
-    if (format)
-      gst_structure_set_value(structure, "format", format);
-    formats = gst_caps_merge_structure_full(formats, structure,
-                                            gst_caps_features_copy(gst_caps_get_features(caps, i)));
+    if (value)
+      gst_structure_set_value(structure, field, value);
+    result = gst_caps_merge_structure_full(result, structure,
+                                           gst_caps_features_copy(gst_caps_get_features(caps, i)));
   }
-  return formats;
+  return result;
 }
 
 /* The format of the first other pad that has one, or empty caps. */
@@ -31,18 +35,30 @@ static GstCaps *format_of_others(GstPadStack *self, GstPad *pad)
     GstPad *other = GST_PAD(batch.slots[i].pad);
     g_autoptr(GstCaps) caps = other == pad ? NULL : gst_pad_get_current_caps(other);
     if (caps)
-      return formats_of(caps);
+      return only_field(caps, "format");
   }
   return gst_caps_new_empty();
 }
 
-/* An input that can deliver the others' format is offered only that, so converters do convert. Any
- * other still links, so that it gets an error that names both formats. */
+/* Narrows `offered` to what suits `wish`, if anything does. Where it is not known what upstream can
+ * deliver, the rest follows. */
+static void prefer(GstCaps **offered, GstCaps *wish, gboolean upstream_is_known)
+{
+  GstCaps *best = gst_caps_intersect_full(*offered, wish, GST_CAPS_INTERSECT_FIRST);
+
+  if (!upstream_is_known || gst_caps_is_empty(best))
+    best = gst_caps_merge(best, gst_caps_ref(*offered));
+  gst_caps_take(offered, best);
+}
+
+/* An input that can deliver the others' format, and the colorimetry, frame rate and so on that
+ * downstream wants, is offered only that, so converters do convert. Any other still links, so that
+ * it gets a message that names the difference. */
 void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query)
 {
   g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(pad);
   g_autoptr(GstCaps) downstream = gst_pad_peer_query_caps(self->parent.srcpad, any);
-  g_autoptr(GstCaps) formats = formats_of(downstream);
+  g_autoptr(GstCaps) formats = only_field(downstream, "format");
   g_autoptr(GstCaps) possible = gst_caps_intersect_full(formats, any, GST_CAPS_INTERSECT_FIRST);
   g_autoptr(GstCaps) others = format_of_others(self, pad);
   GstCaps *filter = NULL;
@@ -51,11 +67,12 @@ void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query
   g_autoptr(GstCaps) offered =
       filter ? gst_caps_intersect_full(filter, possible, GST_CAPS_INTERSECT_FIRST)
              : gst_caps_ref(possible);
-  g_autoptr(GstCaps) matching = gst_caps_intersect_full(offered, others, GST_CAPS_INTERSECT_FIRST);
-
-  if (!filter || gst_caps_is_empty(matching))
-    matching = gst_caps_merge(matching, gst_caps_ref(offered));
-  gst_query_set_caps_result(query, matching);
+  prefer(&offered, others, filter != NULL);
+  for (guint i = 0; i < G_N_ELEMENTS(inherited_fields); i++) {
+    g_autoptr(GstCaps) wish = only_field(downstream, inherited_fields[i]);
+    prefer(&offered, wish, filter != NULL);
+  }
+  gst_query_set_caps_result(query, offered);
 }
 
 static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *pad,

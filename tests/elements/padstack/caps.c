@@ -208,6 +208,25 @@ GST_START_TEST(inputs_are_steered_to_one_format)
 }
 GST_END_TEST
 
+GST_START_TEST(inputs_that_can_deliver_what_downstream_wants_do)
+{
+  g_autoptr(GstElement) pipeline = gst_parse_launch(
+      "padstack name=stack ! video/x-raw,format=NV12,colorimetry=bt709,framerate=10/1 ! fakesink "
+      "videotestsrc num-buffers=2 ! video/x-raw,format=I420,colorimetry=bt601,width=8,height=8 "
+      "! videoconvert ! stack. "
+      "videotestsrc num-buffers=2 ! video/x-raw,format=RGB,width=8,height=8,framerate=5/1 "
+      "! videoconvert ! stack.",
+      NULL);
+  g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
+      bus, 60 * GST_SECOND, GST_MESSAGE_EOS | GST_MESSAGE_WARNING | GST_MESSAGE_ERROR);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  fail_unless(message && GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS);
+}
+GST_END_TEST
+
 TCase *caps_tests(void)
 {
   TCase *tests = tcase_create("caps");
@@ -223,5 +242,6 @@ TCase *caps_tests(void)
   tcase_add_test(tests, pads_come_and_go_while_playing);
   tcase_add_test(tests, there_are_256_pads_at_most);
   tcase_add_test(tests, inputs_are_steered_to_one_format);
+  tcase_add_test(tests, inputs_that_can_deliver_what_downstream_wants_do);
   return tests;
 }
