@@ -136,6 +136,33 @@ static gboolean can_keep_old_caps(GstPadStack *self, const PadStackBatch *batch)
          downstream_takes(self, output->caps);
 }
 
+/* The inherited field of `wanted` that downstream refuses at any size, or NULL. */
+static const char *refused_field(GstPadStack *self, const GstCaps *wanted)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(inherited_fields); i++) {
+    g_autoptr(GstCaps) alone = only_field(wanted, inherited_fields[i]);
+    if (!downstream_takes(self, alone))
+      return inherited_fields[i];
+  }
+  return NULL;
+}
+
+static char *describe_refusal(GstPadStack *self, const PadStackBatch *batch, const GstCaps *wanted)
+{
+  const char *field = refused_field(self, wanted);
+  const GValue *value =
+      field ? gst_structure_get_value(gst_caps_get_structure(wanted, 0), field) : NULL;
+  g_autofree char *text = value ? gst_value_serialize(value) : gst_caps_to_string(wanted);
+
+  if (value)
+    return g_strdup_printf(
+        "Downstream does not take %s=%s, which the batch has from its inputs; convert them first",
+        field, text);
+  return g_strdup_printf("Downstream does not take slots of %dx%d, %d to a batch: %s. A slot's "
+                         "size is set by `width` and `height`",
+                         batch->slot_size.width, batch->slot_size.height, batch->count, text);
+}
+
 /* Sets the output's caps to `wanted`, or leaves the old ones. */
 static gboolean choose_caps(GstPadStack *self, const PadStackBatch *batch, GstCaps *wanted)
 {
@@ -149,19 +176,14 @@ static gboolean choose_caps(GstPadStack *self, const PadStackBatch *batch, GstCa
            gst_ek_engine_configure(&self->engine, wanted);
   }
 
-  g_autofree char *text = gst_caps_to_string(wanted);
+  g_autofree char *refusal = describe_refusal(self, batch, wanted);
   if (!can_keep_old_caps(self, batch)) {
-    GST_EK_ERROR(self, CORE, NEGOTIATION,
-                 "Downstream does not take a batch of %d slots of %dx%d: %s. A slot's size is set "
-                 "by `width` and `height`",
-                 batch->count, batch->slot_size.width, batch->slot_size.height, text);
+    GST_EK_ERROR(self, CORE, NEGOTIATION, "%s", refusal);
     return FALSE;
   }
   if (!gst_caps_is_equal(wanted, output->wanted))
-    GST_EK_WARNING(self, CORE, NEGOTIATION,
-                   "Downstream does not take slots of %dx%d, so they stay %dx%d. It refused %s",
-                   batch->slot_size.width, batch->slot_size.height, output->info.width,
-                   output->info.height / output->count, text);
+    GST_EK_WARNING(self, CORE, NEGOTIATION, "The old caps stay, with slots of %dx%d. %s",
+                   output->info.width, output->info.height / output->count, refusal);
   return TRUE;
 }
 

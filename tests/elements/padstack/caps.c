@@ -68,6 +68,17 @@ GST_START_TEST(a_size_that_downstream_refuses_at_the_start_is_an_error)
 }
 GST_END_TEST
 
+GST_START_TEST(a_rate_that_downstream_refuses_is_named)
+{
+  g_autoptr(Stack) stack = stack_new(1, "");
+
+  gst_harness_set_sink_caps_str(stack->out, "video/x-raw,framerate=10/1");
+  stack_set_rate(stack, 0, 30);
+  expect_clean_stop(stack, 1);
+  rig_expect_error(stack->out, "framerate=30/1", "inputs");
+}
+GST_END_TEST
+
 GST_START_TEST(a_fixed_size_downstream_sets_the_slots)
 {
   g_autoptr(Stack) stack = stack_new(2, __i__ ? "scale=fit" : "");
@@ -235,6 +246,7 @@ TCase *caps_tests(void)
   tcase_add_test(tests, a_batch_past_the_limit_is_an_error_that_names_its_causes);
   tcase_add_loop_test(tests, bad_input_is_an_error_that_names_the_cause, 0, G_N_ELEMENTS(refusals));
   tcase_add_test(tests, a_size_that_downstream_refuses_at_the_start_is_an_error);
+  tcase_add_test(tests, a_rate_that_downstream_refuses_is_named);
   tcase_add_loop_test(tests, a_fixed_size_downstream_sets_the_slots, 0, 2);
   tcase_add_test(tests, a_new_size_that_downstream_refuses_keeps_the_old);
   tcase_add_test(tests, a_new_size_starts_with_its_first_frame);
