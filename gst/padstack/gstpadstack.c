@@ -176,6 +176,35 @@ static gboolean src_query(GstAggregator *aggregator, GstQuery *query)
   return TRUE;
 }
 
+/* Each input would go to a key frame of its own, and they would be out of step from then on. */
+static GstEvent *without_snapping(GstEvent *seek)
+{
+  gdouble rate;
+  GstFormat format;
+  GstSeekFlags flags;
+  GstSeekType start_type, stop_type;
+  gint64 start, stop;
+  GstClockTime interval;
+
+  gst_event_parse_seek(seek, &rate, &format, &flags, &start_type, &start, &stop_type, &stop);
+  if (!(flags & GST_SEEK_FLAG_KEY_UNIT))
+    return seek;
+
+  flags &= ~(GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SNAP_NEAREST);
+  GstEvent *exact = gst_event_new_seek(rate, format, flags, start_type, start, stop_type, stop);
+  gst_event_parse_seek_trickmode_interval(seek, &interval);
+  gst_event_set_seek_trickmode_interval(exact, interval);
+  gst_event_set_seqnum(exact, gst_event_get_seqnum(seek));
+  gst_event_unref(seek);
+  return exact;
+}
+
+static gboolean src_event(GstAggregator *aggregator, GstEvent *event)
+{
+  return PARENT_CLASS->src_event(
+      aggregator, GST_EVENT_TYPE(event) == GST_EVENT_SEEK ? without_snapping(event) : event);
+}
+
 static void set_context(GstElement *element, GstContext *context)
 {
   gst_ek_engine_set_context(&GST_PAD_STACK(element)->engine, context);
@@ -335,6 +364,7 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   aggregator_class->stop = stop;
   aggregator_class->sink_event = sink_event;
   aggregator_class->sink_query = sink_query;
+  aggregator_class->src_event = src_event;
   aggregator_class->src_query = src_query;
   pad_stack_negotiation_class_init(aggregator_class);
 

@@ -351,6 +351,33 @@ GST_START_TEST(seeks_reach_all_inputs)
 }
 GST_END_TEST
 
+GST_START_TEST(no_input_snaps_to_a_key_frame_of_its_own)
+{
+  g_autoptr(Stack) stack = stack_new(2, "");
+  GstEvent *seek =
+      gst_event_new_seek(1, GST_FORMAT_TIME,
+                         GST_SEEK_FLAG_SEGMENT | GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SNAP_BEFORE,
+                         GST_SEEK_TYPE_SET, GST_SECOND, GST_SEEK_TYPE_NONE, -1);
+  const guint32 seqnum = gst_event_get_seqnum(seek);
+
+  gst_harness_push_upstream_event(stack->out, seek);
+  for (int i = 0; i < 2; i++) {
+    g_autoptr(GstEvent) event = NULL;
+    GstSeekFlags flags;
+    gint64 start;
+
+    while (!event || GST_EVENT_TYPE(event) != GST_EVENT_SEEK) {
+      gst_clear_event(&event);
+      event = gst_harness_try_pull_upstream_event(stack->inputs[i]);
+      fail_unless(event != NULL);
+    }
+    gst_event_parse_seek(event, NULL, NULL, &flags, NULL, &start, NULL, NULL);
+    fail_unless(flags == GST_SEEK_FLAG_SEGMENT && start == GST_SECOND);
+    fail_unless(gst_event_get_seqnum(event) == seqnum);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(the_duration_is_the_longest_inputs)
 {
   g_autoptr(GstElement) pipeline =
@@ -389,6 +416,7 @@ TCase *timing_tests(void)
   tcase_add_test(tests, a_flush_of_one_input_leaves_the_others);
   tcase_add_test(tests, a_drain_gives_the_repeated_frame_back);
   tcase_add_test(tests, seeks_reach_all_inputs);
+  tcase_add_test(tests, no_input_snaps_to_a_key_frame_of_its_own);
   tcase_add_test(tests, the_duration_is_the_longest_inputs);
   return tests;
 }
