@@ -21,6 +21,18 @@ static gsize picture_offset(const GstVideoInfo *output, EkRect picture, guint pl
          gst_ek_plane_offset(output->finfo, plane, output->stride[plane], picture.x, picture.y);
 }
 
+/* Upstream's buffer starts at the picture, and hides this many bytes before it. Given a first plane
+ * at an offset, gamma, videobalance and videobox add that twice, and write past the end. */
+static gsize hidden_size(const GstVideoInfo *output, EkRect picture)
+{
+  return picture_offset(output, picture, 0);
+}
+
+static gsize offset_in_input(const GstVideoInfo *output, EkRect picture, guint plane)
+{
+  return picture_offset(output, picture, plane) - hidden_size(output, picture);
+}
+
 static const GstVideoAlignment no_alignment;
 
 static gboolean wants_alignment(GstStructure *config)
@@ -75,10 +87,22 @@ static GstFlowReturn rim_pool_alloc_buffer(GstBufferPool *pool, GstBuffer **buff
 
     meta->alignment = no_alignment;
     for (guint p = 0; p < meta->n_planes; p++) {
-      meta->offset[p] = picture_offset(&self->output, self->picture, p);
+      meta->offset[p] = offset_in_input(&self->output, self->picture, p);
       meta->stride[p] = self->output.stride[p];
     }
   }
+  return flow;
+}
+
+/* A pool gives a buffer its whole size again when it comes back. */
+static GstFlowReturn rim_pool_acquire_buffer(GstBufferPool *pool, GstBuffer **buffer,
+                                             GstBufferPoolAcquireParams *params)
+{
+  const GstEkRimPool *self = GST_EK_RIM_POOL(pool);
+  const GstFlowReturn flow = PARENT_CLASS->acquire_buffer(pool, buffer, params);
+
+  if (flow == GST_FLOW_OK && self->with_rim)
+    gst_buffer_resize(*buffer, (gssize)hidden_size(&self->output, self->picture), -1);
   return flow;
 }
 
@@ -86,6 +110,7 @@ static void gst_ek_rim_pool_class_init(GstEkRimPoolClass *klass)
 {
   GST_BUFFER_POOL_CLASS(klass)->set_config = rim_pool_set_config;
   GST_BUFFER_POOL_CLASS(klass)->alloc_buffer = rim_pool_alloc_buffer;
+  GST_BUFFER_POOL_CLASS(klass)->acquire_buffer = rim_pool_acquire_buffer;
 }
 
 static void gst_ek_rim_pool_init(GstEkRimPool *self)
@@ -130,12 +155,15 @@ void gst_ek_rim_pool_propose(GstQuery *query, const GstVideoInfo *output, EkRect
 static gboolean lies_in_frame(GstBuffer *input, const GstVideoInfo *output, EkRect picture)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta(input);
+  const gsize hidden = hidden_size(output, picture);
+  gsize before = 0;
+  const gsize size = gst_buffer_get_sizes(input, &before, NULL);
 
-  if (!meta || meta->format != GST_VIDEO_INFO_FORMAT(output) ||
-      gst_buffer_get_size(input) < output->size || !gst_ek_rim_pool_can_hold(output, picture))
+  if (!meta || meta->format != GST_VIDEO_INFO_FORMAT(output) || before < hidden ||
+      hidden + size < output->size || !gst_ek_rim_pool_can_hold(output, picture))
     return FALSE;
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(output); p++) {
-    if (meta->offset[p] != picture_offset(output, picture, p) ||
+    if (meta->offset[p] != offset_in_input(output, picture, p) ||
         meta->stride[p] != output->stride[p])
       return FALSE;
   }
@@ -174,5 +202,6 @@ GstBuffer *gst_ek_rim_pool_reveal(GstBuffer *input, const GstVideoInfo *output, 
 
   Loan *loan = g_new(Loan, 1);
   *loan = (Loan){gst_buffer_ref(input), map};
-  return gst_buffer_new_wrapped_full(0, map.data, map.size, 0, output->size, loan, end_loan);
+  return gst_buffer_new_wrapped_full(0, map.data - hidden_size(output, picture), output->size, 0,
+                                     output->size, loan, end_loan);
 }

@@ -1,5 +1,5 @@
-/* Padding without a copy. Upstream is offered buffers that are whole output frames, with a video
- * meta that points at the picture's place in them. Only the rim is left to write. */
+/* Padding without a copy. Upstream is offered buffers that lie within whole output frames, with a
+ * video meta that points at the picture's place in them. Only the rim is left to write. */
 #pragma once
 
 #include "edgekit.h"

@@ -61,6 +61,9 @@ static GstBuffer *draw(const Upstream *upstream)
 
   fail_unless_equals_int(gst_buffer_pool_acquire_buffer(upstream->pool, &buffer, NULL),
                          GST_FLOW_OK);
+  /* gamma and videobalance would write past the end. */
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+  fail_if(meta && meta->offset[0] != 0);
   gst_buffer_memset(buffer, 0, 99, gst_buffer_get_size(buffer));
 
   const EkImage dst = frame_view(&upstream->info, buffer);
@@ -79,6 +82,11 @@ static const guint8 *address_of(GstBuffer *buffer)
   return address;
 }
 
+static gboolean holds(GstBuffer *buffer, const guint8 *address)
+{
+  return (guintptr)address - (guintptr)address_of(buffer) < gst_buffer_get_size(buffer);
+}
+
 /* Gives the input away and checks the result. TRUE if it lies in the input's memory. */
 static gboolean pads_in_place(const Upstream *upstream, GstBuffer *input, int left, int top,
                               int mode)
@@ -91,7 +99,7 @@ static gboolean pads_in_place(const Upstream *upstream, GstBuffer *input, int le
   const GstVideoMeta *meta = gst_buffer_get_video_meta(output);
   fail_unless(!meta || (meta->offset[0] == 0 && meta->stride[0] == out_info.stride[0]));
   assert_padded(upstream->rig, output, &upstream->info, upstream->picture, left, top, mode);
-  return address_of(output) == address;
+  return holds(output, address);
 }
 
 static void check_all_modes(GstVideoInfo info, int left, int top, gboolean in_place)
@@ -220,7 +228,7 @@ static GstBuffer *pad_behind(const char *upstream, gboolean *in_place)
   gst_message_unref(play_pipeline(pipeline));
   gst_child_proxy_get(GST_CHILD_PROXY(pipeline), "sink::last-sample", &sample, NULL);
   stop_and_free(pipeline);
-  *in_place = address_of(gst_sample_get_buffer(sample)) == address;
+  *in_place = holds(gst_sample_get_buffer(sample), address);
   return gst_buffer_ref(gst_sample_get_buffer(sample));
 }
 
