@@ -117,12 +117,30 @@ static void gst_ek_rim_pool_init(GstEkRimPool *self)
 {
 }
 
+/* jpegdec writes whole strides, so its last row of a plane can run on into the next plane. */
+static gboolean planes_lie_apart(const GstVideoInfo *output, EkRect picture)
+{
+  for (guint p = 0; p + 1 < GST_VIDEO_INFO_N_PLANES(output); p++) {
+    int components[GST_VIDEO_MAX_COMPONENTS];
+
+    gst_video_format_info_component(output->finfo, p, components);
+    const gsize rows =
+        GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(output->finfo, components[0], picture.height);
+    if (picture_offset(output, picture, p) + rows * output->stride[p] >
+        picture_offset(output, picture, p + 1))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean gst_ek_rim_pool_can_hold(const GstVideoInfo *output, EkRect picture)
 {
   /* At these heights the bottom field has a row, of luma or of chroma, that upstream may not draw.
    */
   if (GST_VIDEO_INFO_IS_INTERLACED(output) &&
       (picture.height == 1 || (output->finfo->h_sub[1] && picture.height % 4 == 2)))
+    return FALSE;
+  if (!planes_lie_apart(output, picture))
     return FALSE;
   /* A row of packed 4:2:2 can only start at a pair of pixels. */
   return GST_VIDEO_INFO_N_PLANES(output) > 1 || picture.x % gst_ek_grid(output).width == 0;

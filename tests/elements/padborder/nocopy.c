@@ -247,6 +247,26 @@ GST_START_TEST(real_sources_draw_in_place_unless_there_is_a_tee)
 }
 GST_END_TEST
 
+GST_START_TEST(a_decoder_that_writes_whole_strides_spoils_no_plane)
+{
+  const GstVideoInfo info = video_info("I420", 122, 48, NULL);
+  GstBuffer *results[2];
+
+  for (int copy = 0; copy < 2; copy++) {
+    g_autofree char *description = g_strdup_printf(
+        "videotestsrc num-buffers=1 pattern=white ! video/x-raw,format=I420,width=90,height=48 "
+        "! jpegenc ! jpegdec ! identity drop-allocation=%d ! padborder left=24 right=8 ! fakesink "
+        "name=sink",
+        copy);
+    g_autoptr(GstSample) sample = play_to_sample(description);
+    results[copy] = gst_buffer_ref(gst_sample_get_buffer(sample));
+  }
+  assert_frames_equal(&info, results[0], results[1]);
+  gst_buffer_unref(results[0]);
+  gst_buffer_unref(results[1]);
+}
+GST_END_TEST
+
 static Suite *nocopy_suite(void)
 {
   Suite *suite = suite_create("padborder-nocopy");
@@ -259,6 +279,7 @@ static Suite *nocopy_suite(void)
   tcase_add_loop_test(tests, other_layouts_are_copied, IGNORES_VIDEO_META, WANTS_ALIGNMENT + 1);
   tcase_add_test(tests, old_pool_serves_a_new_geometry_by_copying);
   tcase_add_test(tests, real_sources_draw_in_place_unless_there_is_a_tee);
+  tcase_add_test(tests, a_decoder_that_writes_whole_strides_spoils_no_plane);
   return suite;
 }
 
