@@ -15,10 +15,11 @@ enum {
   EK_PAINT_PERIOD = EK_PAINT_UNITS * 8, /* bytes, for four 16-bit channels */
 };
 
-/* From one padded row of bytes to the next. */
+/* From one padded row of bytes to the next: an odd number of cache lines, since rows that lie a
+ * power of two apart, as those of 1080p would, evict each other. */
 static inline ptrdiff_t ek_padded_pitch(int width)
 {
-  return (ptrdiff_t)ek_round_up(width, EK_ROW_MARGIN) + EK_ROW_MARGIN + EK_ROW_MARGIN;
+  return ((ptrdiff_t)ek_round_up(width, EK_ROW_MARGIN) + EK_ROW_MARGIN + EK_ROW_MARGIN) | EK_ALIGN;
 }
 
 /* From the source's samples to rows of 8-bit grey. */
