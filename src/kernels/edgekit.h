@@ -138,7 +138,8 @@ EK_API EkStatus ek_context_use_threads(EkContext *context, int n_threads, EkPara
 /* Makes all later calls run on a GPU, ordered on `stream` (a CUstream or cudaStream_t; NULL is the
  * default stream). `cuda_context` is a CUcontext, which must outlive its use here; NULL takes the
  * thread's current one, or else the first device's primary one. Calling it again is cheap, so each
- * operation may have its own stream.
+ * operation may have its own stream; it is ordered after the last use of the context's scratch
+ * memory, and ordering your images between streams is up to you.
  *
  * A call whose images are all in EK_MEMORY_CUDA returns without waiting, unless scratch memory has
  * to grow. Images in host memory are copied up and down, and the call waits for its result. */
