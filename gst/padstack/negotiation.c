@@ -56,17 +56,20 @@ static void prefer(GstCaps **offered, GstCaps *wish, gboolean upstream_is_known)
  * it gets a message that names the difference. */
 void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query)
 {
-  g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(pad);
-  g_autoptr(GstCaps) downstream = gst_pad_peer_query_caps(self->parent.srcpad, any);
-  g_autoptr(GstCaps) formats = only_field(downstream, "format");
-  g_autoptr(GstCaps) possible = gst_caps_intersect_full(formats, any, GST_CAPS_INTERSECT_FIRST);
-  g_autoptr(GstCaps) others = format_of_others(self, pad);
   GstCaps *filter = NULL;
 
   gst_query_parse_caps(query, &filter);
+  g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(pad);
+  g_autoptr(GstCaps) inputs =
+      gst_caps_intersect_full(filter ? filter : any, any, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr(GstCaps) input_formats = only_field(inputs, "format");
+  g_autoptr(GstCaps) downstream = gst_pad_peer_query_caps(self->parent.srcpad, input_formats);
+  g_autoptr(GstCaps) formats = only_field(downstream, "format");
   g_autoptr(GstCaps) offered =
-      filter ? gst_caps_intersect_full(filter, possible, GST_CAPS_INTERSECT_FIRST)
-             : gst_caps_ref(possible);
+      filter ? gst_caps_intersect_full(inputs, formats, GST_CAPS_INTERSECT_FIRST)
+             : gst_caps_intersect_full(formats, any, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr(GstCaps) others = format_of_others(self, pad);
+
   prefer(&offered, others, filter != NULL);
   for (guint i = 0; i < G_N_ELEMENTS(inherited_fields); i++) {
     g_autoptr(GstCaps) wish = only_field(downstream, inherited_fields[i]);

@@ -219,22 +219,40 @@ GST_START_TEST(inputs_are_steered_to_one_format)
 }
 GST_END_TEST
 
+/* The first error or warning, or the end. */
+static GstMessage *play(const char *description)
+{
+  g_autoptr(GstElement) pipeline = gst_parse_launch(description, NULL);
+  g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  GstMessage *message = gst_bus_timed_pop_filtered(
+      bus, 60 * GST_SECOND, GST_MESSAGE_EOS | GST_MESSAGE_WARNING | GST_MESSAGE_ERROR);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  fail_unless(message != NULL);
+  return message;
+}
+
 GST_START_TEST(inputs_that_can_deliver_what_downstream_wants_do)
 {
-  g_autoptr(GstElement) pipeline = gst_parse_launch(
+  g_autoptr(GstMessage) message = play(
       "padstack name=stack ! video/x-raw,format=NV12,colorimetry=bt709,framerate=10/1 ! fakesink "
       "videotestsrc num-buffers=2 ! video/x-raw,format=I420,colorimetry=bt601,width=8,height=8 "
       "! videoconvert ! stack. "
       "videotestsrc num-buffers=2 ! video/x-raw,format=RGB,width=8,height=8,framerate=5/1 "
-      "! videoconvert ! stack.",
-      NULL);
-  g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
+      "! videoconvert ! stack.");
 
-  gst_element_set_state(pipeline, GST_STATE_PLAYING);
-  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
-      bus, 60 * GST_SECOND, GST_MESSAGE_EOS | GST_MESSAGE_WARNING | GST_MESSAGE_ERROR);
-  gst_element_set_state(pipeline, GST_STATE_NULL);
-  fail_unless(message && GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS);
+  fail_unless(GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS);
+}
+GST_END_TEST
+
+/* cannyedge asks for RGB alone unless it hears that upstream has none. */
+GST_START_TEST(downstream_hears_which_formats_the_inputs_have)
+{
+  g_autoptr(GstMessage) message = play("videotestsrc num-buffers=1 ! video/x-raw,format=YUY2 ! "
+                                       "padstack ! cannyedge name=edges source=color ! fakesink");
+
+  fail_unless_equals_string(GST_MESSAGE_SRC_NAME(message), "edges");
 }
 GST_END_TEST
 
@@ -255,5 +273,6 @@ TCase *caps_tests(void)
   tcase_add_test(tests, there_are_256_pads_at_most);
   tcase_add_test(tests, inputs_are_steered_to_one_format);
   tcase_add_test(tests, inputs_that_can_deliver_what_downstream_wants_do);
+  tcase_add_test(tests, downstream_hears_which_formats_the_inputs_have);
   return tests;
 }
