@@ -30,21 +30,25 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIs
     input->work = ek_carve_rows(carver, 4, width);
 }
 
-/* One plane's row; `to` is by channel. */
-static void read_plane(const EkInput *input, uint8_t *const to[4], const uint8_t *from, int step)
+static void read_samples(const EkInput *input, uint8_t *to, const uint8_t *from, int count)
 {
   const EkFormat *format = &input->src->format;
-  const int width = input->src->width;
+  if (format->type == EK_SAMPLE_U8)
+    memcpy(to, from, count);
+  else
+    input->rows->narrow(to, from, ek_format_excess_bits(format),
+                        format->type == EK_SAMPLE_U16_SWAPPED, count);
+}
 
-  if (format->type != EK_SAMPLE_U8) {
-    input->rows->narrow(step == 1 ? to[0] : input->work, from, ek_format_excess_bits(format),
-                        format->type == EK_SAMPLE_U16_SWAPPED, width * step);
+/* Takes the channels of one plane's row apart; those with no row in `to` are dropped. */
+static void read_interleaved(const EkInput *input, uint8_t *const to[4], const uint8_t *from,
+                             int step)
+{
+  if (input->src->format.type != EK_SAMPLE_U8) {
+    read_samples(input, input->work, from, input->src->width * step);
     from = input->work;
-  } else if (step == 1) {
-    memcpy(to[0], from, width);
   }
-  if (step > 1)
-    input->rows->split(to, from, step, width);
+  input->rows->split(to, from, step, input->src->width);
 }
 
 static void read_row(const EkInput *input, const EkChannels *to, int y)
@@ -55,13 +59,15 @@ static void read_row(const EkInput *input, const EkChannels *to, int y)
 
   for (int c = 0; c < (format->rgb ? 3 : 1); c++) {
     const EkComponent *component = &format->components[c];
+    uint8_t *row = input->rgb[0] ? input->rgb[c] : to->row[input->n_channels - 1 - c];
     steps[component->plane] = component->step;
-    by_plane[component->plane][component->offset] =
-        input->rgb[0] ? input->rgb[c] : to->row[input->n_channels - 1 - c];
+    by_plane[component->plane][component->offset] = row;
+    if (component->step == 1)
+      read_samples(input, row, ek_row(&input->src->planes[component->plane], y), input->src->width);
   }
   for (int plane = 0; plane < 4; plane++)
-    if (steps[plane])
-      read_plane(input, by_plane[plane], ek_row(&input->src->planes[plane], y), steps[plane]);
+    if (steps[plane] > 1)
+      read_interleaved(input, by_plane[plane], ek_row(&input->src->planes[plane], y), steps[plane]);
   if (input->rgb[0])
     input->rows->grey(to->row[0], input->rgb, input->src->width);
 }
