@@ -1,4 +1,6 @@
 /* Padding in upstream's own memory, and when that must not happen. */
+#include <glib/gstdio.h>
+
 #include "checks.h"
 
 typedef struct {
@@ -247,20 +249,39 @@ GST_START_TEST(real_sources_draw_in_place_unless_there_is_a_tee)
 }
 GST_END_TEST
 
+/* In a file, since jpegenc reads the padding of its rows and so never gives the same bytes twice.
+ */
+static char *write_jpeg(void)
+{
+  g_autoptr(GstSample) sample =
+      play_to_sample("videotestsrc num-buffers=1 pattern=white ! "
+                     "video/x-raw,format=I420,width=90,height=48 ! jpegenc ! fakesink name=sink");
+  GstBuffer *jpeg = gst_sample_get_buffer(sample);
+  g_autofree gpointer bytes = NULL;
+  gsize size = 0;
+  char *path = NULL;
+
+  gst_buffer_extract_dup(jpeg, 0, gst_buffer_get_size(jpeg), &bytes, &size);
+  fail_unless(g_close(g_file_open_tmp(NULL, &path, NULL), NULL));
+  fail_unless(g_file_set_contents(path, bytes, (gssize)size, NULL));
+  return path;
+}
+
 GST_START_TEST(a_decoder_that_writes_whole_strides_spoils_no_plane)
 {
   const GstVideoInfo info = video_info("I420", 122, 48, NULL);
+  g_autofree char *path = write_jpeg();
   GstBuffer *results[2];
 
   for (int copy = 0; copy < 2; copy++) {
-    g_autofree char *description = g_strdup_printf(
-        "videotestsrc num-buffers=1 pattern=white ! video/x-raw,format=I420,width=90,height=48 "
-        "! jpegenc ! jpegdec ! identity drop-allocation=%d ! padborder left=24 right=8 ! fakesink "
-        "name=sink",
-        copy);
+    g_autofree char *description =
+        g_strdup_printf("filesrc location=\"%s\" ! jpegdec ! identity drop-allocation=%d ! "
+                        "padborder left=24 right=8 ! fakesink name=sink",
+                        path, copy);
     g_autoptr(GstSample) sample = play_to_sample(description);
     results[copy] = gst_buffer_ref(gst_sample_get_buffer(sample));
   }
+  g_unlink(path);
   assert_frames_equal(&info, results[0], results[1]);
   gst_buffer_unref(results[0]);
   gst_buffer_unref(results[1]);
