@@ -19,7 +19,7 @@ T = TypeVar("T")
 ROUNDS = 15
 FEWEST_ROUNDS = 3
 SECONDS_PER_PAIR = 0.6
-CALLS_PER_TURN = 4
+CALLS_PER_TURN = 10
 SECONDS_PER_TURN = 0.025
 
 
@@ -81,7 +81,7 @@ class MemoryRow:
 
 
 def _turn(timer: Timer) -> float:
-    """The best of a few calls: the first one finds the other side's data in the cache."""
+    """The best of a few calls: the first ones find the other side's data in the cache."""
     times = [timer()]
     while len(times) < CALLS_PER_TURN and sum(times) < SECONDS_PER_TURN:
         times.append(timer())
