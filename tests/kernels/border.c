@@ -196,6 +196,21 @@ static void test_packed_422_at_every_parity(const Path *path)
   }
 }
 
+/* Sides of whole pairs, no wider than the picture, have a kernel of their own. */
+static void test_packed_422_mirrored_at_every_width(const Path *path)
+{
+  for (int side = 0; side <= 72; side += by_effort(path, 6, 2, 2))
+    for (int i = 0; i < 4; i++) {
+      const char *name = i % 2 ? "YUY2" : "VYUY";
+      const NamedFormat format = {name, *video_format(name)};
+      const int mode = i / 2 ? EK_BORDER_REFLECT : EK_BORDER_REFLECT101;
+      const EkRect picture = {side, 1, 2 * random_in(37, 45), random_in(1, 10)};
+      const Size size = {picture.width + 72, picture.height + 2};
+      check_copy(path, format, mode, size, picture);
+      check_fill(path, format, mode, size, 1, picture);
+    }
+}
+
 static void test_any_offset(const Path *path)
 {
   static const int32_t far[] = {INT32_MIN + 9, -2 * EK_MAX_SIDE, -EK_MAX_SIDE, 0, 0,
@@ -364,6 +379,7 @@ const Test border_tests[] = {
     {"every format and mode", test_every_format_and_mode, false},
     {"every width", test_every_width, false},
     {"packed 4:2:2 at every parity", test_packed_422_at_every_parity, false},
+    {"packed 4:2:2 mirrored at every width", test_packed_422_mirrored_at_every_width, false},
     {"any offset", test_any_offset, false},
     {"borders wider than the picture", test_borders_wider_than_the_picture, false},
     {"many slots", test_many_slots, false},

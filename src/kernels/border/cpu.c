@@ -2,7 +2,7 @@
 #include "border.h"
 #include "plan.h"
 
-/* Few enough to stay in the first cache from span to span, even if they all fall in one set. */
+/* Enough to hide a call's cost, and few enough to stay in the cache from span to span. */
 enum {
   ROWS_AT_ONCE = 8
 };
@@ -25,15 +25,21 @@ typedef struct {
   EkPlane rows;
 } Luma;
 
-static void plan_units(EkRowPlan *plan, const Run *run, EkAxis axis, const EkPlaneLayout *layout)
+/* The picture is written first, since that brings what the sides read into the cache. */
+typedef struct {
+  EkRowPlan picture, sides;
+} Units;
+
+static void plan_units(Units *units, const Run *run, EkAxis axis, const EkPlaneLayout *layout)
 {
   const int width = ek_shift_up(run->job->dst->width, layout->shift_x);
   const EkRange picture = ek_axis_visible(axis, width);
 
-  ek_plan_init(plan, run->kernels, run->job->params->mode, axis, layout->unit_size);
-  ek_plan_range(plan, 0, picture.start);
-  ek_plan_range(plan, picture.start, picture.end);
-  ek_plan_range(plan, picture.end, width);
+  ek_plan_init(&units->picture, run->kernels, run->job->params->mode, axis, layout->unit_size);
+  ek_plan_range(&units->picture, picture.start, picture.end);
+  ek_plan_init(&units->sides, run->kernels, run->job->params->mode, axis, layout->unit_size);
+  ek_plan_range(&units->sides, 0, picture.start);
+  ek_plan_range(&units->sides, picture.end, width);
 }
 
 static EkRange range_of_right_luma(const EkBorderSource *source, EkBorderMode mode, int width)
@@ -60,8 +66,32 @@ static void plan_luma(Luma *luma, const Run *run, const EkBorderSource *source, 
   ek_plan_range(&luma->plan, luma->right.end, dst->width);
 }
 
-static void write_packed_rows(const EkRowPlan *units, const Luma *luma, EkPlane dst, EkPlane src,
-                              EkPlane color, int rows)
+/* Whether luma and chroma are both mirrored over the same bytes, as in the usual reflection. */
+static bool mirror_together(const EkRowPlan *units, const Luma *luma)
+{
+  bool together = units->n_spans == luma->plan.n_spans && luma->width % 2 == 0;
+  for (int i = 0; together && i < units->n_spans; i++) {
+    const EkSpan *pairs = &units->spans[i], *pixels = &luma->plan.spans[i];
+    together = pairs->kernel == units->kernels->mirror[4] &&
+               pixels->kernel == units->kernels->mirror[2] && pairs->to == pixels->to &&
+               pairs->size == pixels->size;
+  }
+  return together;
+}
+
+static void mirror_packed_sides(const EkRowPlan *units, const Luma *luma, EkPlane dst, EkPlane src,
+                                int rows)
+{
+  for (int i = 0; i < units->n_spans; i++) {
+    const EkSpan *span = &units->spans[i];
+    units->kernels->mirror_422(ek_plane_from(dst, span->to), ek_plane_from(src, span->from),
+                               ek_plane_from(src, luma->start + luma->plan.spans[i].from),
+                               span->size, luma->parity, rows);
+  }
+}
+
+static void write_packed_sides(const EkRowPlan *units, const Luma *luma, EkPlane dst, EkPlane src,
+                               EkPlane color, int rows)
 {
   const size_t start = (size_t)luma->right.start * 2, end = (size_t)luma->right.end * 2;
   const size_t size = (size_t)luma->width * 2;
@@ -103,7 +133,7 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
   const size_t row_size = ek_plane_row_size(job->dst, plane);
   const int top = slot * (ek_plane_rows(job->dst, plane) / job->count);
   const EkPlane color = {run->color + plane * run->pitch, 0};
-  EkRowPlan units;
+  Units units;
   Luma luma;
 
   if (source.x.length) {
@@ -122,10 +152,13 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
       continue;
     }
     const EkPlane src = {ek_row(&source.plane, source_y), step * source.plane.stride};
-    if (layout.packed_422)
-      write_packed_rows(&units, &luma, dst, src, color, count);
+    ek_plan_run(&units.picture, dst, src, color, count);
+    if (layout.packed_422 && mirror_together(&units.sides, &luma))
+      mirror_packed_sides(&units.sides, &luma, dst, src, count);
+    else if (layout.packed_422)
+      write_packed_sides(&units.sides, &luma, dst, src, color, count);
     else
-      ek_plan_run(&units, dst, src, color, count);
+      ek_plan_run(&units.sides, dst, src, color, count);
   }
 }
 

@@ -20,8 +20,8 @@ typedef struct EkSpan {
 
 enum {
   /* A range takes at most 3 spans for its first period and 15 doublings to reach EK_MAX_SIDE, or
-   * else 3 in all. A plan has two ranges and the picture between them. */
-  EK_MAX_SPANS = 2 * (3 + 15) + 1,
+   * else 3 in all. A plan has two ranges at most. */
+  EK_MAX_SPANS = 2 * (3 + 15),
 };
 
 typedef struct EkRowPlan {

@@ -21,6 +21,10 @@ typedef struct EkBorderRows {
 
   /* Of each two bytes, copies the first or the second. It may write the other back as it was. */
   EkSpanKernel merge[2];
+
+  /* Packed 4:2:2 in one pass: mirrors the pairs of `chroma` and the pixels of `luma`, and takes the
+   * bytes at `parity` from the latter. */
+  void (*mirror_422)(EkPlane dst, EkPlane chroma, EkPlane luma, size_t size, int parity, int rows);
 } EkBorderRows;
 
 EK_DECLARE_ROWS(EkBorderRows, ek_border_rows);
@@ -51,18 +55,33 @@ EK_INLINE void ek_merge_bytes(uint8_t *dst, const uint8_t *src, size_t size, int
     dst[x] = src[x];
 }
 
-/* Defines a table from kernels for one row. Their last argument is a constant, the unit's size or
- * the byte to merge, and they are compiled for each of its values. */
-#define EK_DEFINE_BORDER_ROWS(table, copy, mirror, spread, merge)                                  \
+EK_INLINE void ek_mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t *luma, size_t size,
+                             int parity)
+{
+  ek_mirror_units(dst, chroma, size, 4);
+  for (size_t x = 0; x < size; x += 2)
+    dst[x + parity] = luma[size - 2 - x + parity];
+}
+
+/* Defines a table from kernels for one row. A span kernel's last argument is a constant, the
+ * unit's size or the byte to merge, and it is compiled for each of its values. */
+#define EK_DEFINE_BORDER_ROWS(table, copy, mirror, spread, merge, mirror_422)                      \
   EK_DEFINE_SPAN(copy, 1)                                                                          \
   EK_EACH_UNIT(EK_DEFINE_SPAN, mirror)                                                             \
   EK_EACH_UNIT(EK_DEFINE_SPAN, spread)                                                             \
   EK_DEFINE_SPAN(merge, 0)                                                                         \
   EK_DEFINE_SPAN(merge, 1)                                                                         \
+  static void mirror_422##_rows(EkPlane dst, EkPlane chroma, EkPlane luma, size_t size,            \
+                                int parity, int rows)                                              \
+  {                                                                                                \
+    for (int y = 0; y < rows; y++)                                                                 \
+      mirror_422(ek_row(&dst, y), ek_row(&chroma, y), ek_row(&luma, y), size, parity);             \
+  }                                                                                                \
   const EkBorderRows table = {copy##_1,                                                            \
                               {EK_EACH_UNIT(EK_LIST_SPAN, mirror)},                                \
                               {EK_EACH_UNIT(EK_LIST_SPAN, spread)},                                \
-                              {merge##_0, merge##_1}}
+                              {merge##_0, merge##_1},                                              \
+                              mirror_422##_rows}
 
 #define EK_EACH_UNIT(X, kernel)                                                                    \
   X(kernel, 1)                                                                                     \

@@ -35,22 +35,30 @@ EK_INLINE void copy(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
   vec_store(dst + size - VEC_SIZE, vec_load(src + size - VEC_SIZE));
 }
 
+/* Reverses the whole units at the end of a table. */
+EK_INLINE vu8 mirror_indices(uint8_t unit)
+{
+  return ((uint8_t)(TABLE_SIZE - unit) - lane_numbers() + 2 * (lane_numbers() % unit)) % TABLE_SIZE;
+}
+
+/* The vector before `end`, for a unit that fills a table. */
+EK_INLINE vu8 load_mirrored(const uint8_t *end, uint8_t unit)
+{
+  const vu8 tables = vec_select(lane_numbers() < (uint8_t)TABLE_SIZE,
+                                vec_load_table(end - TABLE_SIZE), vec_load_table(end - VEC_SIZE));
+  return vec_lookup(tables, mirror_indices(unit));
+}
+
 /* Where units fill a table, a vector takes as many tables as it holds. Otherwise a step moves one
  * table's whole units, and the next overwrites what it stored past them. */
 EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t unit)
 {
   const size_t step = TABLE_SIZE - TABLE_SIZE % unit;
-  const vu8 channel = lane_numbers() % unit;
-  const vu8 indices = ((uint8_t)(TABLE_SIZE - unit) - lane_numbers() + 2 * channel) % TABLE_SIZE;
 
-  for (; step == TABLE_SIZE && size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE) {
-    const vu8 tables =
-        vec_select(lane_numbers() < (uint8_t)TABLE_SIZE, vec_load_table(src + size - TABLE_SIZE),
-                   vec_load_table(src + size - VEC_SIZE));
-    vec_store(dst, vec_lookup(tables, indices));
-  }
+  for (; step == TABLE_SIZE && size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE)
+    vec_store(dst, load_mirrored(src + size, unit));
   for (; size >= TABLE_SIZE; dst += step, size -= step) {
-    const vu8 reversed = vec_lookup(vec_load_table(src + size - TABLE_SIZE), indices);
+    const vu8 reversed = vec_lookup(vec_load_table(src + size - TABLE_SIZE), mirror_indices(unit));
     memcpy(dst, &reversed, TABLE_SIZE);
   }
   ek_mirror_units(dst, src, size, unit);
@@ -89,4 +97,14 @@ EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
   }
 }
 
-EK_DEFINE_BORDER_ROWS(VEC_SYMBOL(ek_border_rows), copy, mirror, spread, merge);
+EK_INLINE void mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t *luma, size_t size,
+                          int parity)
+{
+  const vu8 is_luma = (vu8)(lane_numbers() % 2 == (uint8_t)parity);
+  for (; size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE)
+    vec_store(dst,
+              vec_select(is_luma, load_mirrored(luma + size, 2), load_mirrored(chroma + size, 4)));
+  ek_mirror_422(dst, chroma, luma, size, parity);
+}
+
+EK_DEFINE_BORDER_ROWS(VEC_SYMBOL(ek_border_rows), copy, mirror, spread, merge, mirror_422);
