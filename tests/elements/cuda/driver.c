@@ -36,6 +36,11 @@ GST_START_TEST(a_pipeline_has_one_context)
 
   outcome_free(run_on_the_card(input, CHAIN));
   fail_unless_equals_int(DRIVER(stand_in_calls)("cuCtxCreate") - before, 1);
+
+  /* One of GStreamer's own threads may be the last to let go of the pipeline. */
+  const gint64 deadline = g_get_monotonic_time() + 10 * G_TIME_SPAN_SECOND;
+  while (DRIVER(stand_in_live_objects)() != objects && g_get_monotonic_time() < deadline)
+    g_thread_yield();
   fail_unless_equals_int(DRIVER(stand_in_live_objects)(), objects);
 }
 GST_END_TEST
