@@ -25,7 +25,7 @@ EkIsa ek_isa_detect(void)
 
   if (cap && strcasecmp(cap, "scalar") == 0)
     return EK_ISA_SCALAR;
-  if (cap && best == EK_ISA_AVX2 && strcasecmp(cap, "sse4") == 0)
+  if (cap && best == EK_ISA_AVX2 && strncasecmp(cap, "sse4", 4) == 0) /* or "sse4.1" */
     return EK_ISA_SSE4;
   return best;
 }
