@@ -42,8 +42,10 @@ def check_live(folder: Path) -> None:
 def check_viewer(folder: Path) -> None:
     if not shutil.which("xvfb-run"):
         raise tap.Skipped("no Xvfb")
+    # Otherwise the server restarts when autovideosink ends its probe, and may refuse the window.
+    xvfb = ("xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset")
     for source in ("videotestsrc num-buffers=3", "videotestsrc num-buffers=3 ! jpegenc"):
-        assert output_of("xvfb-run", "-a", folder / "viewer", source) == f"Showing {source}\n"
+        assert output_of(*xvfb, folder / "viewer", source) == f"Showing {source}\n"
 
 
 def check_letterbox(folder: Path, gst_launch: str) -> None:
