@@ -46,7 +46,10 @@ meson.override_dependency('gstedgekit',
   declare_dependency(link_with: plugin, dependencies: plugin_deps),
 )
 if get_option('default_library') != 'shared'
+  # What it needs is public, since `pkg-config --static` would also ask for all that GStreamer's
+  # shared libraries use, which few machines have.
   pkgconfig.generate(plugin,
+    libraries: [plugin_deps, kernel_deps],
     description: 'The edgekit GStreamer plugin, for static linking',
     install_dir: plugin_install_dir / 'pkgconfig',
   )
