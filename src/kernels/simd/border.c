@@ -7,14 +7,6 @@ enum {
   TABLE_SIZE = 16, /* bytes that vec_lookup() can reach */
 };
 
-/* 0, 1, 2 and so on. Lookups' indices are computed from it, and fold into constants. */
-EK_INLINE vu8 lane_numbers(void)
-{
-  static const uint8_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                                    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-  return vec_load(numbers);
-}
-
 /* For rows, this beats the string instruction that memcpy() picks. */
 EK_INLINE void copy(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
 {
@@ -38,13 +30,14 @@ EK_INLINE void copy(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
 /* Reverses the whole units at the end of a table. */
 EK_INLINE vu8 mirror_indices(uint8_t unit)
 {
-  return ((uint8_t)(TABLE_SIZE - unit) - lane_numbers() + 2 * (lane_numbers() % unit)) % TABLE_SIZE;
+  return ((uint8_t)(TABLE_SIZE - unit) - vec_lane_numbers() + 2 * (vec_lane_numbers() % unit)) %
+         TABLE_SIZE;
 }
 
 /* The vector before `end`, for a unit that fills a table. */
 EK_INLINE vu8 load_mirrored(const uint8_t *end, uint8_t unit)
 {
-  const vu8 tables = vec_select(lane_numbers() < (uint8_t)TABLE_SIZE,
+  const vu8 tables = vec_select(vec_lane_numbers() < (uint8_t)TABLE_SIZE,
                                 vec_load_table(end - TABLE_SIZE), vec_load_table(end - VEC_SIZE));
   return vec_lookup(tables, mirror_indices(unit));
 }
@@ -78,9 +71,9 @@ EK_INLINE void spread(uint8_t *dst, const uint8_t *src, size_t size, uint8_t uni
   const uint8_t spare = VEC_SIZE % unit;
 
   for (size_t x = 0; x + VEC_SIZE < size; x += VEC_SIZE - spare)
-    vec_store(dst + x, vec_lookup(table, lane_numbers() % unit));
+    vec_store(dst + x, vec_lookup(table, vec_lane_numbers() % unit));
   vec_store(dst + size - VEC_SIZE,
-            vec_lookup(table, (lane_numbers() + (uint8_t)(unit - spare)) % unit));
+            vec_lookup(table, (vec_lane_numbers() + (uint8_t)(unit - spare)) % unit));
 }
 
 EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
@@ -90,7 +83,7 @@ EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
     return;
   }
 
-  const vu8 taken = (vu8)(lane_numbers() % 2 == (uint8_t)parity);
+  const vu8 taken = (vu8)(vec_lane_numbers() % 2 == (uint8_t)parity);
   for (size_t next = 0; next < size; next += VEC_SIZE) {
     const size_t x = next < size - VEC_SIZE ? next : size - VEC_SIZE;
     vec_store(dst + x, vec_select(taken, vec_load(src + x), vec_load(dst + x)));
@@ -100,7 +93,7 @@ EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
 EK_INLINE void mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t *luma, size_t size,
                           int parity)
 {
-  const vu8 is_luma = (vu8)(lane_numbers() % 2 == (uint8_t)parity);
+  const vu8 is_luma = (vu8)(vec_lane_numbers() % 2 == (uint8_t)parity);
   for (; size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE)
     vec_store(dst,
               vec_select(is_luma, load_mirrored(luma + size, 2), load_mirrored(chroma + size, 4)));

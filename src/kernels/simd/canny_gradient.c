@@ -96,14 +96,11 @@ EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[
 /* The last block may reach past the image, where the magnitude is 0. */
 EK_INLINE void clear_past_end(const Row *row, int phases)
 {
-  static const uint8_t counting[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                       11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
   const uint8_t inside = row->width % VEC_SIZE;
   const ptrdiff_t x = row->width - inside;
 
   for (int phase = 0; inside && phase < phases; phase++) {
-    const vu8 pixel = (vec_load(counting) & (uint8_t)-phases) + (uint8_t)phase;
+    const vu8 pixel = (vec_lane_numbers() & (uint8_t)-phases) + (uint8_t)phase;
     vec_store(row->arrays.magnitude + phase * row->pitch + x,
               row_magnitudes(row, phases, x, phase) & (vu8)(pixel < inside));
   }

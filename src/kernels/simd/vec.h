@@ -79,6 +79,14 @@ EK_INLINE void vec_store_u8(void *to, vu8 v)
 #define vec_store(to, v) vec_store_u8(to, (vu8)(v))
 #define vec_select(mask, a, b) ((__typeof__(a))vec_select_u8((vu8)(mask), (vu8)(a), (vu8)(b)))
 
+/* 0, 1, 2 and so on. Masks and indices computed from it fold into constants. */
+EK_INLINE vu8 vec_lane_numbers(void)
+{
+  static const uint8_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+  return vec_load(numbers);
+}
+
 EK_INLINE vs16 vec_splat_s16(int value)
 {
   return (vs16){0} + (int16_t)value;
