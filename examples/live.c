@@ -26,21 +26,23 @@ static int count_edge_pixels(GstBuffer *buffer)
   return count;
 }
 
-/* Frames that were under way keep the old settings, so skip to the first of the new width. */
+/* The first frame of a new width may have left cannyedge before the thresholds changed. With no
+ * queue between the elements, the second has both changes. */
 static gboolean report_frame_of_width(GstElement *sink, int wanted)
 {
-  int width = 0, height = 0;
-  while (width != wanted) {
+  for (int seen = 0;;) {
     g_autoptr(GstSample) sample = gst_app_sink_try_pull_sample(GST_APP_SINK(sink), 10 * GST_SECOND);
     if (!sample)
       return FALSE;
+    int width = 0, height = 0;
     gst_structure_get(gst_caps_get_structure(gst_sample_get_caps(sample), 0), "width", G_TYPE_INT,
                       &width, "height", G_TYPE_INT, &height, NULL);
-    if (width == wanted)
+    if (width == wanted && ++seen == 2) {
       g_print("%dx%d, %d edge pixels\n", width, height,
               count_edge_pixels(gst_sample_get_buffer(sample)));
+      return TRUE;
+    }
   }
-  return TRUE;
 }
 
 int main(int argc, char **argv)
