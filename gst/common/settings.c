@@ -80,14 +80,14 @@ void gst_ek_settings_install_colors(GObjectClass *klass)
 
 static void set_border_values(GstEkSettings *settings, const GValue *array)
 {
-  settings->n_border_values = (int)MIN(gst_value_array_get_size(array), GST_VIDEO_MAX_COMPONENTS);
-  for (int c = 0; c < settings->n_border_values; c++)
+  settings->n_border_values = (int)gst_value_array_get_size(array);
+  for (int c = 0; c < MIN(settings->n_border_values, GST_VIDEO_MAX_COMPONENTS); c++)
     settings->border_values[c] = g_value_get_int(gst_value_array_get_value(array, c));
 }
 
 static void get_border_values(const GstEkSettings *settings, GValue *array)
 {
-  for (int c = 0; c < settings->n_border_values; c++) {
+  for (int c = 0; c < MIN(settings->n_border_values, GST_VIDEO_MAX_COMPONENTS); c++) {
     GValue sample = G_VALUE_INIT;
     g_value_set_int(g_value_init(&sample, G_TYPE_INT), settings->border_values[c]);
     gst_value_array_append_and_take_value(array, &sample);
@@ -155,6 +155,12 @@ gboolean gst_ek_settings_border_color(const GstEkSettings *settings, GstElement 
   const int given = settings->n_border_values, needed = gst_ek_color_component_count(info);
   const int value = settings->border_value;
 
+  if (given > GST_VIDEO_MAX_COMPONENTS) {
+    GST_EK_ERROR(element, LIBRARY, SETTINGS,
+                 "border-values has %d values, but takes at most %d: <Y, U, V, A> or <R, G, B, A>",
+                 given, GST_VIDEO_MAX_COMPONENTS);
+    return FALSE;
+  }
   if (given > 0 && given < needed) {
     GST_EK_ERROR(element, LIBRARY, SETTINGS,
                  "border-values has %d of the %d values that %s needs: <%s>, and alpha if you wish",

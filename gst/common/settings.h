@@ -35,7 +35,8 @@ typedef struct {
   EkBorderMode border_mode;
   int border_value; /* -1 is unset */
   guint32 border_color;
-  int border_values[GST_VIDEO_MAX_COMPONENTS], n_border_values;
+  int border_values[GST_VIDEO_MAX_COMPONENTS];
+  int n_border_values; /* as given, which may be more than were kept */
   guint n_threads;
   GstEkBackend backend;
   const char *active_backend;
@@ -52,6 +53,6 @@ void gst_ek_settings_set(GstEkSettings *settings, guint id, const GValue *value)
 void gst_ek_settings_get(const GstEkSettings *settings, guint id, GValue *value);
 
 /* The constant border's colour: border-values, else border-value, else border-color. Too few values
- * for the format post an error. */
+ * for the format, or more than four, post an error. */
 gboolean gst_ek_settings_border_color(const GstEkSettings *settings, GstElement *element,
                                       const GstVideoInfo *info, EkColor *color);

@@ -302,6 +302,10 @@ GST_START_TEST(bad_input_is_an_error)
   rig_set(rig, "border-values=<1,2>");
   rig_expect_refusal(rig, frame_new(&info, 0));
   rig_expect_error(rig, "border-values", "3");
+
+  rig_set(rig, "border-values=<1,2,3,4,5>");
+  rig_expect_refusal(rig, frame_new(&info, 0));
+  rig_expect_error(rig, "border-values has 5", "at most 4");
   gst_harness_teardown(rig);
 }
 GST_END_TEST

@@ -45,6 +45,7 @@ static const struct {
     {"", "GRAY8", 32769, "32769"},
     {"", "GRAY8", 100, "too small"},
     {"border-values=\"<1,2>\"", "RGB", 4, "border-values"},
+    {"border-values=\"<1,2,3,4,5>\"", "RGB", 4, "border-values"},
 };
 
 GST_START_TEST(bad_input_is_an_error_that_names_the_cause)
