@@ -142,6 +142,9 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   const GstEkInputUse use =
       class_of(self)->input_use ? class_of(self)->input_use(self) : GST_EK_INPUT_READ;
 
+  if (use == GST_EK_INPUT_FORWARD &&
+      !gst_ek_frame_check(GST_ELEMENT(self), &GST_VIDEO_FILTER(self)->in_info, input))
+    return GST_FLOW_ERROR;
   if (!can_reuse(self, input, use))
     return PARENT_CLASS->prepare_output_buffer(trans, input, output);
   self->forwarding = use == GST_EK_INPUT_FORWARD;

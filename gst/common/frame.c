@@ -44,12 +44,9 @@ typedef struct {
   gint64 row_size, count;
 } Rows;
 
-static Rows plane_rows(const GstEkFrame *frame, guint plane)
+static Rows rows_of_size(const GstVideoFormatInfo *finfo, int width, int height, guint plane)
 {
-  const GstVideoFormatInfo *finfo = frame->video.info.finfo;
-  const int width = frame->image.width, height = frame->image.height;
-  Rows rows = {.top = (gint64)(guintptr)frame->image.planes[plane].data,
-               .stride = frame->image.planes[plane].stride};
+  Rows rows = {0};
 
   for (guint c = 0; c < finfo->n_components; c++) {
     if (finfo->plane[c] != plane)
@@ -58,6 +55,16 @@ static Rows plane_rows(const GstEkFrame *frame, guint plane)
     rows.row_size = MAX(rows.row_size, columns * finfo->pixel_stride[c]);
     rows.count = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(finfo, c, height);
   }
+  return rows;
+}
+
+static Rows plane_rows(const GstEkFrame *frame, guint plane)
+{
+  const EkImage *image = &frame->image;
+  Rows rows = rows_of_size(frame->video.info.finfo, image->width, image->height, plane);
+
+  rows.top = (gint64)(guintptr)image->planes[plane].data;
+  rows.stride = image->planes[plane].stride;
   return rows;
 }
 
@@ -78,25 +85,34 @@ static gboolean rows_fit(Rows rows, gint64 offset, gint64 size)
   return last >= 0 && MAX(offset, last) + rows.row_size <= size;
 }
 
+static gboolean check_stride(GstElement *element, guint plane, Rows rows)
+{
+  if (rows.count == 1 || ABS(rows.stride) >= rows.row_size)
+    return TRUE;
+  GST_EK_ERROR(element, STREAM, FORMAT,
+               "Plane %u has stride %d, but its rows take %d bytes; check the GstVideoMeta", plane,
+               (int)rows.stride, (int)rows.row_size);
+  return FALSE;
+}
+
+static gboolean check_fit(GstElement *element, guint plane, Rows rows, gint64 offset, gint64 size)
+{
+  if (rows_fit(rows, offset, size))
+    return TRUE;
+  GST_EK_ERROR(element, STREAM, FORMAT,
+               "The buffer is too small: plane %u has %d rows of %d bytes with stride %d at "
+               "offset %" G_GINT64_FORMAT ", in a memory of %" G_GINT64_FORMAT " bytes",
+               plane, (int)rows.count, (int)rows.row_size, (int)rows.stride, offset, size);
+  return FALSE;
+}
+
 static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint plane)
 {
   const Rows rows = plane_rows(frame, plane);
   gint64 offset, size;
 
-  if (rows.count > 1 && ABS(rows.stride) < rows.row_size) {
-    GST_EK_ERROR(element, STREAM, FORMAT,
-                 "Plane %u has stride %d, but its rows take %d bytes; check the GstVideoMeta",
-                 plane, (int)rows.stride, (int)rows.row_size);
-    return FALSE;
-  }
-  if (locate_plane(frame, plane, &offset, &size) && !rows_fit(rows, offset, size)) {
-    GST_EK_ERROR(element, STREAM, FORMAT,
-                 "The buffer is too small: plane %u has %d rows of %d bytes with stride %d at "
-                 "offset %" G_GINT64_FORMAT ", in a memory of %" G_GINT64_FORMAT " bytes",
-                 plane, (int)rows.count, (int)rows.row_size, (int)rows.stride, offset, size);
-    return FALSE;
-  }
-  return TRUE;
+  return check_stride(element, plane, rows) && (!locate_plane(frame, plane, &offset, &size) ||
+                                                check_fit(element, plane, rows, offset, size));
 }
 
 /* The extra chroma row ========================================================================= */
@@ -180,6 +196,39 @@ static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstB
                  "The buffer is too small: it has %zu bytes, and %s %dx%d takes %zu", size,
                  GST_VIDEO_INFO_NAME(info), info->width, info->height, info->size);
     return FALSE;
+  }
+  return TRUE;
+}
+
+/* GStreamer does not export it. */
+static gpointer default_map_function(void)
+{
+  static gpointer function;
+
+  if (g_once_init_enter(&function)) {
+    g_autoptr(GstBuffer) buffer = gst_buffer_new();
+    g_once_init_leave(&function,
+                      gst_buffer_add_video_meta(buffer, 0, GST_VIDEO_FORMAT_GRAY8, 1, 1)->map);
+  }
+  return function;
+}
+
+gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+  const gsize size = gst_buffer_get_size(buffer);
+
+  if (!check_buffer(element, info, buffer))
+    return FALSE;
+  if (!meta || meta->map != default_map_function())
+    return TRUE;
+  for (guint p = 0; p < meta->n_planes; p++) {
+    Rows rows = rows_of_size(info->finfo, info->width, info->height, p);
+
+    rows.stride = meta->stride[p];
+    if (!check_stride(element, p, rows) ||
+        !check_fit(element, p, rows, (gint64)MIN(meta->offset[p], size), (gint64)size))
+      return FALSE;
   }
   return TRUE;
 }

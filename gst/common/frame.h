@@ -20,6 +20,9 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
                           GstBuffer *buffer, GstMapFlags flags);
 void gst_ek_frame_unmap(GstEkFrame *frame);
 
+/* The same checks for a buffer that is only passed on. Mapping it could download it from a GPU. */
+gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer);
+
 /* 2 for interleaved video, and for a flagged buffer of mixed video; otherwise 1. */
 int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer);
 

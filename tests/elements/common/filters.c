@@ -1,7 +1,11 @@
 /* What the filters' base class does for all of them: limits, bad buffers, metas, back ends. */
 #include "rig.h"
 
-static const char *const filters[] = {"cannyedge", "cannyedge output=overlay", "nonlinearfilter"};
+static const char *const filters[] = {"cannyedge", "cannyedge output=overlay", "nonlinearfilter",
+                                      "nonlinearfilter radius=0", "padborder"};
+enum {
+  N_PASSING_THROUGH = 2 /* the last ones */
+};
 
 static GstHarness *rig_for(int filter, const GstVideoInfo *info)
 {
@@ -255,11 +259,11 @@ static Suite *filters_suite(void)
 {
   Suite *suite = suite_create("filters");
   TCase *tests = tcase_create("general");
-  const int count = G_N_ELEMENTS(filters);
+  const int all = G_N_ELEMENTS(filters), count = all - N_PASSING_THROUGH;
 
   suite_add_tcase(suite, tests);
-  tcase_add_loop_test(tests, short_buffers_are_errors, 0, count);
-  tcase_add_loop_test(tests, metas_that_do_not_fit_are_errors, 0, count);
+  tcase_add_loop_test(tests, short_buffers_are_errors, 0, all);
+  tcase_add_loop_test(tests, metas_that_do_not_fit_are_errors, 0, all);
   tcase_add_loop_test(tests, a_field_without_its_last_chroma_row_repeats_the_one_before, 0, count);
   tcase_add_loop_test(tests, unmappable_buffers_are_errors, 0, count);
   tcase_add_loop_test(tests, caps_past_the_limits_are_errors, 0, count);
