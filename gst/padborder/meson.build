@@ -6,4 +6,5 @@ plugin_sources += files(
   'request.c',
   'rimpool.c',
   'sizes.c',
+  'upstream.c',
 )

@@ -249,6 +249,26 @@ GST_START_TEST(real_sources_draw_in_place_unless_there_is_a_tee)
 }
 GST_END_TEST
 
+GST_START_TEST(effects_that_ignore_strides_are_not_sheared)
+{
+  static const char *const effects[] = {"revtv", "revtv ! queue ! identity",
+                                        "bin.( revtv ! identity ) ! bin.( queue )"};
+  const GstVideoInfo info = video_info("BGRx", 74, 58, NULL);
+  GstBuffer *results[2];
+  gboolean in_place;
+
+  for (int copy = 0; copy < 2; copy++) {
+    g_autofree char *upstream =
+        g_strdup_printf("videoconvert ! video/x-raw,format=BGRx ! %s ! identity drop-allocation=%d",
+                        effects[__i__], copy);
+    results[copy] = pad_behind(upstream, &in_place);
+  }
+  assert_frames_equal(&info, results[0], results[1]);
+  gst_buffer_unref(results[0]);
+  gst_buffer_unref(results[1]);
+}
+GST_END_TEST
+
 /* In a file, since jpegenc reads the padding of its rows and so never gives the same bytes twice.
  */
 static char *write_jpeg(void)
@@ -300,6 +320,7 @@ static Suite *nocopy_suite(void)
   tcase_add_loop_test(tests, other_layouts_are_copied, IGNORES_VIDEO_META, WANTS_ALIGNMENT + 1);
   tcase_add_test(tests, old_pool_serves_a_new_geometry_by_copying);
   tcase_add_test(tests, real_sources_draw_in_place_unless_there_is_a_tee);
+  tcase_add_loop_test(tests, effects_that_ignore_strides_are_not_sheared, 0, 3);
   tcase_add_test(tests, a_decoder_that_writes_whole_strides_spoils_no_plane);
   return suite;
 }
