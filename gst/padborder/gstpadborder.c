@@ -233,7 +233,7 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
   /* With no decide_query the element is in passthrough, and downstream answers. */
   if (decide_query) {
     self->offered_video_meta = TRUE;
-    if (can_skip_the_copy(self) && !gst_ek_upstream_ignores_strides(trans->sinkpad))
+    if (can_skip_the_copy(self) && !gst_ek_upstream_may_ignore_strides(trans->sinkpad))
       gst_ek_rim_pool_propose(query, &video->out_info, self->layout.mapping.picture);
   }
   if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))

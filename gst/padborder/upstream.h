@@ -3,6 +3,6 @@
 
 #include <gst/gst.h>
 
-/* Whether an element anywhere before `sinkpad` is known to take a GstVideoMeta and then ignore its
- * strides. */
-gboolean gst_ek_upstream_ignores_strides(GstPad *sinkpad);
+/* Whether an element anywhere before `sinkpad` may take a GstVideoMeta and then ignore its strides.
+ */
+gboolean gst_ek_upstream_may_ignore_strides(GstPad *sinkpad);

@@ -246,6 +246,8 @@ GST_START_TEST(real_sources_draw_in_place_unless_there_is_a_tee)
   assert_frames_equal(&info, direct, shared);
   gst_buffer_unref(pad_behind("videoconvert ! video/x-raw,format=RGB", &in_place));
   fail_unless(in_place);
+  gst_buffer_unref(pad_behind("nonlinearfilter", &in_place));
+  fail_unless(in_place);
 }
 GST_END_TEST
 
