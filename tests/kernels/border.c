@@ -187,24 +187,25 @@ static void test_packed_422_at_every_parity(const Path *path)
     const char *name = i / 16 % 2 ? "YUY2" : "VYUY";
     const NamedFormat format = {name, *video_format(name)};
     const int pairs = i & 8 ? 40 : 1;
-    EkRect rect = {.y = 1, .height = 2};
+    EkRect rect = {.y = 1, .height = random_in(1, 20)};
     rect.x = 2 * random_in(0, pairs) + (i & 1);
     rect.width = 2 * random_in(0, pairs) + (i & 2 ? 1 : 2);
-    const Size size = {rect.x + rect.width + 2 * random_in(0, pairs) + (i & 4 ? 1 : 0), 4};
+    const Size size = {rect.x + rect.width + 2 * random_in(0, pairs) + (i & 4 ? 1 : 0),
+                       rect.height + 2};
     check_copy(path, format, i / 16, size, rect);
     check_fill(path, format, i / 16, size, 1, rect);
   }
 }
 
-/* Sides of whole pairs, no wider than the picture, have a kernel of their own. */
-static void test_packed_422_mirrored_at_every_width(const Path *path)
+/* Sides of whole pairs, no wider than the picture, have kernels of their own. */
+static void test_packed_422_sides_of_every_width(const Path *path)
 {
   for (int side = 0; side <= 72; side += by_effort(path, 6, 2, 2))
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 2 * N_MODES; i++) {
       const char *name = i % 2 ? "YUY2" : "VYUY";
       const NamedFormat format = {name, *video_format(name)};
-      const int mode = i / 2 ? EK_BORDER_REFLECT : EK_BORDER_REFLECT101;
-      const EkRect picture = {side, 1, 2 * random_in(37, 45), random_in(1, 10)};
+      const int mode = i / 2;
+      const EkRect picture = {side, 1, 2 * random_in(37, 45), random_in(1, 20)};
       const Size size = {picture.width + 72, picture.height + 2};
       check_copy(path, format, mode, size, picture);
       check_fill(path, format, mode, size, 1, picture);
@@ -379,7 +380,7 @@ const Test border_tests[] = {
     {"every format and mode", test_every_format_and_mode, false},
     {"every width", test_every_width, false},
     {"packed 4:2:2 at every parity", test_packed_422_at_every_parity, false},
-    {"packed 4:2:2 mirrored at every width", test_packed_422_mirrored_at_every_width, false},
+    {"packed 4:2:2 mirrored at every width", test_packed_422_sides_of_every_width, false},
     {"any offset", test_any_offset, false},
     {"borders wider than the picture", test_borders_wider_than_the_picture, false},
     {"many slots", test_many_slots, false},

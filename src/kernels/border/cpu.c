@@ -4,7 +4,7 @@
 
 /* Enough to hide a call's cost, and few enough to stay in the cache from span to span. */
 enum {
-  ROWS_AT_ONCE = 8
+  ROWS_AT_ONCE = 16
 };
 
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
   EkRange right; /* pixels */
   int width, parity, start;
   EkPlane rows;
+  EkPackedKernel together; /* saves that detour, if not NULL */
 } Luma;
 
 /* The picture is written first, since that brings what the sides read into the cache. */
@@ -66,27 +67,31 @@ static void plan_luma(Luma *luma, const Run *run, const EkBorderSource *source, 
   ek_plan_range(&luma->plan, luma->right.end, dst->width);
 }
 
-/* Whether luma and chroma are both mirrored over the same bytes, as in the usual reflection. */
-static bool mirror_together(const EkRowPlan *units, const Luma *luma)
+/* The kernel that writes luma and chroma at once, if both are mirrored or both repeated over the
+ * same bytes, as they usually are. */
+static EkPackedKernel find_packed_kernel(const EkRowPlan *units, const Luma *luma)
 {
+  const EkBorderRows *kernels = units->kernels;
+  const bool repeated = units->mode == EK_BORDER_REPLICATE;
+  const EkSpanKernel *by_unit = repeated ? kernels->spread : kernels->mirror;
+
   bool together = units->n_spans == luma->plan.n_spans && luma->width % 2 == 0;
   for (int i = 0; together && i < units->n_spans; i++) {
     const EkSpan *pairs = &units->spans[i], *pixels = &luma->plan.spans[i];
-    together = pairs->kernel == units->kernels->mirror[4] &&
-               pixels->kernel == units->kernels->mirror[2] && pairs->to == pixels->to &&
-               pairs->size == pixels->size;
+    together = pairs->kernel == by_unit[4] && pixels->kernel == by_unit[2] &&
+               pairs->to == pixels->to && pairs->size == pixels->size;
   }
-  return together;
+  return !together ? NULL : repeated ? kernels->spread_422 : kernels->mirror_422;
 }
 
-static void mirror_packed_sides(const EkRowPlan *units, const Luma *luma, EkPlane dst, EkPlane src,
-                                int rows)
+static void write_sides_together(const EkRowPlan *units, const Luma *luma, EkPlane dst, EkPlane src,
+                                 int rows)
 {
   for (int i = 0; i < units->n_spans; i++) {
     const EkSpan *span = &units->spans[i];
-    units->kernels->mirror_422(ek_plane_from(dst, span->to), ek_plane_from(src, span->from),
-                               ek_plane_from(src, luma->start + luma->plan.spans[i].from),
-                               span->size, luma->parity, rows);
+    luma->together(ek_plane_from(dst, span->to), ek_plane_from(src, span->from),
+                   ek_plane_from(src, luma->start + luma->plan.spans[i].from), span->size,
+                   luma->parity, rows);
   }
 }
 
@@ -116,7 +121,7 @@ static int count_even_rows(EkAxis axis, EkBorderMode mode, int y, int end, int *
   const int picture_end = axis.offset + axis.length;
   const int part_end = y < axis.offset ? axis.offset : y < picture_end ? picture_end : end;
   const int most = ek_min(ROWS_AT_ONCE, ek_min(end, part_end) - y);
-  int count = 1;
+  int count = y >= axis.offset && y < picture_end ? most : 1;
 
   *step = ek_axis_index(axis, y + 1, mode) - first;
   while (count < most && ek_axis_index(axis, y + count, mode) == first + count * *step)
@@ -138,8 +143,10 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
 
   if (source.x.length) {
     plan_units(&units, run, source.x, &layout);
-    if (layout.packed_422)
+    if (layout.packed_422) {
       plan_luma(&luma, run, &source, band);
+      luma.together = find_packed_kernel(&units.sides, &luma);
+    }
   }
   for (int y = rows.start, count, step; y < rows.end; y += count) {
     const EkPlane *to = &job->dst->planes[plane];
@@ -153,8 +160,8 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
     }
     const EkPlane src = {ek_row(&source.plane, source_y), step * source.plane.stride};
     ek_plan_run(&units.picture, dst, src, color, count);
-    if (layout.packed_422 && mirror_together(&units.sides, &luma))
-      mirror_packed_sides(&units.sides, &luma, dst, src, count);
+    if (layout.packed_422 && luma.together)
+      write_sides_together(&units.sides, &luma, dst, src, count);
     else if (layout.packed_422)
       write_packed_sides(&units.sides, &luma, dst, src, color, count);
     else

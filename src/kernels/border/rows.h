@@ -12,6 +12,11 @@ enum {
 /* A border is often so narrow that a call would cost more than its row, so a call takes several. */
 typedef void (*EkSpanKernel)(EkPlane dst, EkPlane src, size_t size, int rows);
 
+/* Packed 4:2:2 in one pass: the bytes at `parity` come from the pixels of `luma`, and the others
+ * from the pairs of `chroma`. */
+typedef void (*EkPackedKernel)(EkPlane dst, EkPlane chroma, EkPlane luma, size_t size, int parity,
+                               int rows);
+
 typedef struct EkBorderRows {
   EkSpanKernel copy;
 
@@ -22,9 +27,7 @@ typedef struct EkBorderRows {
   /* Of each two bytes, copies the first or the second. It may write the other back as it was. */
   EkSpanKernel merge[2];
 
-  /* Packed 4:2:2 in one pass: mirrors the pairs of `chroma` and the pixels of `luma`, and takes the
-   * bytes at `parity` from the latter. */
-  void (*mirror_422)(EkPlane dst, EkPlane chroma, EkPlane luma, size_t size, int parity, int rows);
+  EkPackedKernel mirror_422, spread_422;
 } EkBorderRows;
 
 EK_DECLARE_ROWS(EkBorderRows, ek_border_rows);
@@ -63,6 +66,13 @@ EK_INLINE void ek_mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t 
     dst[x + parity] = luma[size - 2 - x + parity];
 }
 
+EK_INLINE void ek_first_pair_422(uint8_t *pair, const uint8_t *chroma, const uint8_t *luma,
+                                 int parity)
+{
+  for (int b = 0; b < 4; b++)
+    pair[b] = b % 2 == parity ? luma[parity] : chroma[b];
+}
+
 /* Defines a table from kernels for one row. A span kernel's last argument is a constant, the
  * unit's size or the byte to merge, and it is compiled for each of its values. */
 #define EK_DEFINE_BORDER_ROWS(table, copy, mirror, spread, merge, mirror_422)                      \
@@ -77,11 +87,21 @@ EK_INLINE void ek_mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t 
     for (int y = 0; y < rows; y++)                                                                 \
       mirror_422(ek_row(&dst, y), ek_row(&chroma, y), ek_row(&luma, y), size, parity);             \
   }                                                                                                \
+  static void spread##_422_rows(EkPlane dst, EkPlane chroma, EkPlane luma, size_t size,            \
+                                int parity, int rows)                                              \
+  {                                                                                                \
+    for (int y = 0; y < rows; y++) {                                                               \
+      uint8_t pair[4];                                                                             \
+      ek_first_pair_422(pair, ek_row(&chroma, y), ek_row(&luma, y), parity);                       \
+      spread(ek_row(&dst, y), pair, size, sizeof pair);                                            \
+    }                                                                                              \
+  }                                                                                                \
   const EkBorderRows table = {copy##_1,                                                            \
                               {EK_EACH_UNIT(EK_LIST_SPAN, mirror)},                                \
                               {EK_EACH_UNIT(EK_LIST_SPAN, spread)},                                \
                               {merge##_0, merge##_1},                                              \
-                              mirror_422##_rows}
+                              mirror_422##_rows,                                                   \
+                              spread##_422_rows}
 
 #define EK_EACH_UNIT(X, kernel)                                                                    \
   X(kernel, 1)                                                                                     \

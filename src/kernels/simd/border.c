@@ -48,8 +48,12 @@ EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t uni
 {
   const size_t step = TABLE_SIZE - TABLE_SIZE % unit;
 
-  for (; step == TABLE_SIZE && size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE)
-    vec_store(dst, load_mirrored(src + size, unit));
+  if (step == TABLE_SIZE && size >= VEC_SIZE) {
+    for (size_t x = 0; x + VEC_SIZE < size; x += VEC_SIZE)
+      vec_store(dst + x, load_mirrored(src + size - x, unit));
+    vec_store(dst + size - VEC_SIZE, load_mirrored(src + VEC_SIZE, unit));
+    return;
+  }
   for (; size >= TABLE_SIZE; dst += step, size -= step) {
     const vu8 reversed = vec_lookup(vec_load_table(src + size - TABLE_SIZE), mirror_indices(unit));
     memcpy(dst, &reversed, TABLE_SIZE);
@@ -90,14 +94,23 @@ EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
   }
 }
 
+EK_INLINE vu8 load_mirrored_422(const uint8_t *chroma, const uint8_t *luma, size_t end, int parity)
+{
+  const vu8 is_luma = (vu8)(vec_lane_numbers() % 2 == (uint8_t)parity);
+  return vec_select(is_luma, load_mirrored(luma + end, 2), load_mirrored(chroma + end, 4));
+}
+
 EK_INLINE void mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t *luma, size_t size,
                           int parity)
 {
-  const vu8 is_luma = (vu8)(vec_lane_numbers() % 2 == (uint8_t)parity);
-  for (; size >= VEC_SIZE; dst += VEC_SIZE, size -= VEC_SIZE)
-    vec_store(dst,
-              vec_select(is_luma, load_mirrored(luma + size, 2), load_mirrored(chroma + size, 4)));
-  ek_mirror_422(dst, chroma, luma, size, parity);
+  if (size < VEC_SIZE) {
+    ek_mirror_422(dst, chroma, luma, size, parity);
+    return;
+  }
+
+  for (size_t x = 0; x + VEC_SIZE < size; x += VEC_SIZE)
+    vec_store(dst + x, load_mirrored_422(chroma, luma, size - x, parity));
+  vec_store(dst + size - VEC_SIZE, load_mirrored_422(chroma, luma, VEC_SIZE, parity));
 }
 
 EK_DEFINE_BORDER_ROWS(VEC_SYMBOL(ek_border_rows), copy, mirror, spread, merge, mirror_422);
