@@ -380,7 +380,7 @@ const Test border_tests[] = {
     {"every format and mode", test_every_format_and_mode, false},
     {"every width", test_every_width, false},
     {"packed 4:2:2 at every parity", test_packed_422_at_every_parity, false},
-    {"packed 4:2:2 mirrored at every width", test_packed_422_sides_of_every_width, false},
+    {"packed 4:2:2 with sides of every width", test_packed_422_sides_of_every_width, false},
     {"any offset", test_any_offset, false},
     {"borders wider than the picture", test_borders_wider_than_the_picture, false},
     {"many slots", test_many_slots, false},
