@@ -44,6 +44,14 @@ EK_SHARED size_t ek_round_up(size_t value, size_t multiple)
   return (value + multiple - 1) / multiple * multiple;
 }
 
+/* After how many samples one side of the border repeats. */
+EK_SHARED int ek_border_period(int n, EkBorderMode mode)
+{
+  if (mode == EK_BORDER_CONSTANT || mode == EK_BORDER_REPLICATE || n == 1)
+    return 1;
+  return mode == EK_BORDER_WRAP ? n : mode == EK_BORDER_REFLECT ? 2 * n : 2 * n - 2;
+}
+
 /* Which of n samples position i shows, or -1 for the constant. */
 EK_SHARED int ek_border_index(int i, int n, EkBorderMode mode)
 {
@@ -54,7 +62,7 @@ EK_SHARED int ek_border_index(int i, int n, EkBorderMode mode)
   if (mode == EK_BORDER_REPLICATE || n == 1)
     return i < 0 ? 0 : n - 1;
 
-  const int period = mode == EK_BORDER_WRAP ? n : mode == EK_BORDER_REFLECT ? 2 * n : 2 * n - 2;
+  const int period = ek_border_period(n, mode);
   int phase = i % period;
   phase += phase < 0 ? period : 0;
   return phase < n ? phase : period - phase - (mode == EK_BORDER_REFLECT);

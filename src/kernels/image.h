@@ -28,6 +28,14 @@ static inline uint8_t *ek_row(const EkPlane *plane, int y)
   return (uint8_t *)plane->data + y * plane->stride;
 }
 
+/* A row of packed 4:2:2 of odd width has a spare Y, which repeats the last one. `parity` is the
+ * place of Y within two bytes. */
+static inline void ek_fill_spare_luma(uint8_t *row, int width, int parity)
+{
+  if (width % 2)
+    row[2 * width + parity] = row[2 * width + parity - 2];
+}
+
 /* Bits in use in a sample of one of EK_TYPES_PIXELS. */
 static inline int ek_format_depth(const EkFormat *format)
 {

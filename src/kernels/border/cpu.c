@@ -109,8 +109,8 @@ static void write_packed_sides(const EkRowPlan *units, const Luma *luma, EkPlane
     merge(dst, luma->rows, start, rows);
   if (end < size)
     merge(ek_plane_from(dst, end), ek_plane_from(luma->rows, end), size - end, rows);
-  for (int y = 0; luma->width % 2 && y < rows; y++)
-    ek_row(&dst, y)[size + luma->parity] = ek_row(&dst, y)[size + luma->parity - 2];
+  for (int y = 0; y < rows; y++)
+    ek_fill_spare_luma(ek_row(&dst, y), luma->width, luma->parity);
 }
 
 /* How many rows from y on, up to `end`, read source rows that are evenly `step` apart. The

@@ -22,14 +22,6 @@ typedef struct EkBorderSource {
   int luma_start; /* bytes from the start of a source row to its first pixel */
 } EkBorderSource;
 
-/* After how many samples one side of the border repeats. */
-EK_SHARED int ek_border_period(int n, EkBorderMode mode)
-{
-  if (mode == EK_BORDER_CONSTANT || mode == EK_BORDER_REPLICATE || n == 1)
-    return 1;
-  return mode == EK_BORDER_WRAP ? n : mode == EK_BORDER_REFLECT ? 2 * n : 2 * n - 2;
-}
-
 /* The axis of samples that are subsampled by `shift`. A far offset becomes a near one that gives
  * the same result. */
 EK_SHARED EkAxis ek_axis(int32_t offset, int length, int shift, EkBorderMode mode)

@@ -43,11 +43,9 @@ void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
 
 static void fill_spare_luma(const EkOutput *output, int y)
 {
-  if (output->planes[0].layout.packed_422 && output->dst->width % 2) {
-    uint8_t *last = ek_row(&output->dst->planes[0], y) + output->planes[0].row_size - 4 +
-                    output->dst->format.components[0].offset;
-    last[2] = last[0];
-  }
+  const EkImage *dst = output->dst;
+  if (output->planes[0].layout.packed_422)
+    ek_fill_spare_luma(ek_row(&dst->planes[0], y), dst->width, dst->format.components[0].offset);
 }
 
 void ek_output_paint(const EkOutput *output, const EkBitPlanes *bits, int band, int n_bands)

@@ -131,10 +131,8 @@ static void finish_plane(const Job *job, int plane, int band)
         blend(to + i, from + i, keep, KEEP_PERIOD);
       blend(to + i, from + i, keep, size - i);
     }
-    if (layout.packed_422 && src->width % 2) {
-      uint8_t *last_luma = to + size - layout.unit_size + src->format.components[0].offset;
-      last_luma[2] = last_luma[0];
-    }
+    if (layout.packed_422)
+      ek_fill_spare_luma(to, src->width, src->format.components[0].offset);
   }
 }
 
