@@ -227,26 +227,11 @@ gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBu
 
     rows.stride = meta->stride[p];
     if (!check_stride(element, p, rows) ||
-        !check_fit(element, p, rows, (gint64)MIN(meta->offset[p], size), (gint64)size))
+        !check_fit(element, p, rows, (gint64)MIN((guint64)meta->offset[p], G_MAXINT64 / 2),
+                   (gint64)size))
       return FALSE;
   }
   return TRUE;
-}
-
-static void report_unmappable(GstElement *element, GstBuffer *buffer)
-{
-  const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-  const gsize size = gst_buffer_get_size(buffer);
-
-  for (guint p = 0; meta && p < meta->n_planes; p++) {
-    if (meta->offset[p] >= size) {
-      GST_EK_ERROR(element, STREAM, FORMAT,
-                   "The buffer is too small: it has %zu bytes, and plane %u is at offset %zu", size,
-                   p, meta->offset[p]);
-      return;
-    }
-  }
-  GST_EK_ERROR(element, RESOURCE, FAILED, "The buffer's memory cannot be mapped");
 }
 
 gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideoInfo *info,
@@ -259,7 +244,8 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
   if (!check_buffer(element, info, buffer))
     return FALSE;
   if (!gst_video_frame_map(&frame->video, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
-    report_unmappable(element, buffer);
+    if (gst_ek_frame_check(element, info, buffer))
+      GST_EK_ERROR(element, RESOURCE, FAILED, "The buffer's memory cannot be mapped");
     return FALSE;
   }
 

@@ -51,6 +51,7 @@ GST_START_TEST(metas_that_do_not_fit_are_errors)
 
   expect_refused_buffer(__i__, &info, nv12_with_meta(191, 128, 16), "too small", "plane 1");
   expect_refused_buffer(__i__, &info, nv12_with_meta(192, 192, 16), "too small", "offset 192");
+  expect_refused_buffer(__i__, &info, nv12_with_meta(192, 500, 16), "too small", "offset 500");
   expect_refused_buffer(__i__, &info, nv12_with_meta(192, 128, G_MAXINT), "too small", "plane 1");
   expect_refused_buffer(__i__, &info, nv12_with_meta(192, 128, G_MININT), "too small", "plane 1");
   expect_refused_buffer(__i__, &info, nv12_with_meta(192, 128, 15), "stride 15", "16 bytes");
