@@ -49,60 +49,60 @@ void gst_ek_placement_install_properties(GObjectClass *object_class, guint first
     g_object_class_install_property(object_class, first_id + i, specs[i]);
 }
 
-gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value)
+void gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value)
 {
   switch (index) {
   case WIDTH:
     placement->width = (int)g_value_get_uint(value);
-    return TRUE;
+    break;
   case HEIGHT:
     placement->height = (int)g_value_get_uint(value);
-    return TRUE;
+    break;
   case MULTIPLE:
     placement->multiple = (int)g_value_get_uint(value);
-    return TRUE;
+    break;
   case HALIGN:
     placement->halign = g_value_get_double(value);
-    return TRUE;
+    break;
   case VALIGN:
     placement->valign = g_value_get_double(value);
-    return TRUE;
+    break;
   case SCALE:
     placement->scale = g_value_get_enum(value);
-    return TRUE;
+    break;
   case SCALE_METHOD:
     placement->scale_method = g_value_get_enum(value);
-    return TRUE;
+    break;
   default:
-    return FALSE;
+    g_warn_if_reached();
   }
 }
 
-gboolean gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value)
+void gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value)
 {
   switch (index) {
   case WIDTH:
     g_value_set_uint(value, placement->width);
-    return TRUE;
+    break;
   case HEIGHT:
     g_value_set_uint(value, placement->height);
-    return TRUE;
+    break;
   case MULTIPLE:
     g_value_set_uint(value, placement->multiple);
-    return TRUE;
+    break;
   case HALIGN:
     g_value_set_double(value, placement->halign);
-    return TRUE;
+    break;
   case VALIGN:
     g_value_set_double(value, placement->valign);
-    return TRUE;
+    break;
   case SCALE:
     g_value_set_enum(value, placement->scale);
-    return TRUE;
+    break;
   case SCALE_METHOD:
     g_value_set_enum(value, placement->scale_method);
-    return TRUE;
+    break;
   default:
-    return FALSE;
+    g_warn_if_reached();
   }
 }
