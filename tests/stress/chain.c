@@ -154,22 +154,3 @@ void chain_free(Chain *chain)
     gst_clear_buffer(&chain->recorders[stage].input.buffer);
   g_free(chain);
 }
-
-void chain_set(Chain *chain, const char *format, ...)
-{
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-
-  g_auto(GStrv) settings = g_strsplit(text, " ", -1);
-  for (char **setting = settings; *setting; setting++) {
-    g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-    g_autoptr(GObject) element = NULL;
-    GParamSpec *spec = NULL;
-
-    if (!gst_child_proxy_lookup(GST_CHILD_PROXY(chain->pipeline), parts[0], &element, &spec))
-      g_error("no property %s", parts[0]);
-    gst_util_set_object_arg(element, spec->name, parts[1]);
-  }
-}

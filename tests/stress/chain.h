@@ -47,7 +47,7 @@ Chain *chain_new(void);
 void chain_free(Chain *chain);
 
 /* "border::left=2 canny::norm=l2", on the elements caps, border, rank, canny and stack. */
-void chain_set(Chain *chain, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define chain_set(chain, ...) set_properties((chain)->pipeline, __VA_ARGS__)
 
 int frame_number(const GstBuffer *buffer);
 gboolean is_damaged(const GstBuffer *buffer);

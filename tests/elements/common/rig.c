@@ -32,7 +32,7 @@ GstHarness *rig_new(const char *format, ...)
   return rig;
 }
 
-void rig_set(GstHarness *rig, const char *format, ...)
+void set_properties(GstElement *element, const char *format, ...)
 {
   va_list arguments;
   va_start(arguments, format);
@@ -43,9 +43,14 @@ void rig_set(GstHarness *rig, const char *format, ...)
 
   for (char **setting = settings; *setting; setting++) {
     g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-    fail_unless(g_object_class_find_property(G_OBJECT_GET_CLASS(rig->element), parts[0]) != NULL,
-                "no property %s", parts[0]);
-    gst_util_set_object_arg(G_OBJECT(rig->element), parts[0], parts[1]);
+    g_autoptr(GObject) child = NULL;
+    GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), parts[0]);
+
+    if (!spec && GST_IS_CHILD_PROXY(element))
+      gst_child_proxy_lookup(GST_CHILD_PROXY(element), parts[0], &child, &spec);
+    if (!spec)
+      g_error("no property %s", parts[0]);
+    gst_util_set_object_arg(child ? child : G_OBJECT(element), spec->name, parts[1]);
   }
 }
 

@@ -13,8 +13,9 @@ GstHarness *rig_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Gives a harness that was made in another way its bus. */
 void rig_add_bus(GstHarness *rig);
 
-/* Sets properties from text: "low-threshold=10 norm=l2". */
-void rig_set(GstHarness *rig, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Sets properties from text: "low-threshold=10 norm=l2", or a child's as "name::norm=l2". */
+void set_properties(GstElement *element, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define rig_set(rig, ...) set_properties((rig)->element, __VA_ARGS__)
 
 /* Sends caps without the fields that have their default, as a camera would. */
 void rig_set_input(GstHarness *rig, const GstVideoInfo *info);
