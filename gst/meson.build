@@ -12,6 +12,7 @@ plugin_sources = files('plugin.c')
 plugin_args = [
   '-DPACKAGE="@0@"'.format(meson.project_name()),
   '-DVERSION="@0@"'.format(meson.project_version()),
+  '-DORIGIN="@0@"'.format(get_option('package_origin')),
 ]
 
 subdir('common')

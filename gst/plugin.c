@@ -8,4 +8,4 @@ static gboolean plugin_init(GstPlugin *plugin)
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, edgekit,
                   "Borders, Canny edges, rank filters and batches, with OpenCV's results",
-                  plugin_init, VERSION, "MIT/X11", PACKAGE, "Unknown package origin")
+                  plugin_init, VERSION, "MIT/X11", PACKAGE, ORIGIN)

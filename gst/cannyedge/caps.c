@@ -29,7 +29,7 @@ static gboolean allows_format(const GstStructure *structure, const char *format)
 }
 
 /* The other pad's structure when the output is in `format`, or NULL if it cannot be. The result is
- * drawn anew, so it can have any colorimetry. */
+ * drawn anew, so it can have any colorimetry, and was not mastered as the input was. */
 static GstStructure *other_structure(const GstStructure *structure, GstPadDirection direction,
                                      const char *format)
 {
@@ -37,7 +37,8 @@ static GstStructure *other_structure(const GstStructure *structure, GstPadDirect
     return NULL;
 
   GstStructure *other = gst_structure_copy(structure);
-  gst_structure_remove_fields(other, "colorimetry", "chroma-site", NULL);
+  gst_structure_remove_fields(other, "colorimetry", "chroma-site", "mastering-display-info",
+                              "content-light-level", NULL);
   if (format != same_format && direction == GST_PAD_SINK)
     gst_structure_set(other, "format", G_TYPE_STRING, format, NULL);
   else if (format != same_format)

@@ -1,4 +1,17 @@
-/* cannyedge: Canny edges, equal to cv::Canny's. */
+/**
+ * SECTION:element-cannyedge
+ * @title: cannyedge
+ *
+ * Finds edges, with the same results as OpenCV's Canny, and draws them alone, over the picture or
+ * as a mask.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 v4l2src ! cannyedge threshold-mode=auto ! videoconvert ! autovideosink
+ * ]|
+ *
+ * Since: 0.1
+ */
 #include "caps.h"
 #include "common/filter.h"
 #include "common/log.h"
@@ -49,7 +62,11 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
                             GstCaps *othercaps)
 {
   g_autoptr(GstCaps) offer = othercaps;
-  return gst_canny_edge_choose_output(output_for_caps(GST_CANNY_EDGE(trans)), caps, offer);
+  const EkCannyOutput output = output_for_caps(GST_CANNY_EDGE(trans));
+
+  GST_EK_DEBUG(trans, "output=%s takes its best format from %" GST_PTR_FORMAT,
+               gst_canny_edge_output_nick(output), offer);
+  return gst_canny_edge_choose_output(output, caps, offer);
 }
 
 /* For source=color upstream is offered RGB alone. One that has no RGB still links and negotiates,
@@ -85,10 +102,10 @@ static gboolean set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *
   GstCannyEdge *self = GST_CANNY_EDGE(filter);
 
   if (!self->has_caps && self->active.color && !GST_VIDEO_INFO_IS_RGB(in_info)) {
-    GST_EK_ERROR(self, STREAM, FORMAT,
-                 "source=color needs an RGB format, but format is %s; put videoconvert before "
-                 "cannyedge, or use source=luma",
-                 GST_VIDEO_INFO_NAME(in_info));
+    GST_EK_REFUSE(self, STREAM, FORMAT,
+                  "source=color needs an RGB format, but format is %s; put videoconvert before "
+                  "cannyedge, or use source=luma",
+                  GST_VIDEO_INFO_NAME(in_info));
     return FALSE;
   }
   self->has_caps = TRUE;
@@ -201,6 +218,7 @@ static EkCannyParams frame_params(GstCannyEdge *self)
   /* Grey results keep the defaults, which are the ends of the full range. */
   if (gst_canny_edge_paints_input(self->output) || !GST_VIDEO_INFO_IS_GRAY(&video->out_info)) {
     const guint32 ink = self->output == EK_CANNY_OVERLAY ? settings->edge_color : GST_EK_WHITE;
+    gst_ek_color_check_alpha(GST_ELEMENT(self), "edge-color", ink, &video->out_info);
     params.foreground = gst_ek_color_from_argb(&video->out_info, ink);
     params.background = gst_ek_color_from_argb(&video->out_info, GST_EK_BLACK);
   }
@@ -254,9 +272,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GstCannyEdge *self = GST_CANNY_EDGE(object);
 
   GST_OBJECT_LOCK(self);
-  if (!gst_canny_edge_settings_set(&self->requested, id, value))
-    gst_ek_settings_set(&self->parent.engine.requested, id, value);
+  const gboolean own = gst_canny_edge_settings_set(&self->requested, id, value);
   GST_OBJECT_UNLOCK(self);
+  if (!own)
+    gst_ek_engine_set_property(&self->parent.engine, id, value, pspec);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
@@ -264,9 +283,10 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
   GstCannyEdge *self = GST_CANNY_EDGE(object);
 
   GST_OBJECT_LOCK(self);
-  if (!gst_canny_edge_settings_get(&self->requested, id, value))
-    gst_ek_settings_get(&self->parent.engine.requested, id, value);
+  const gboolean own = gst_canny_edge_settings_get(&self->requested, id, value);
   GST_OBJECT_UNLOCK(self);
+  if (!own)
+    gst_ek_engine_get_property(&self->parent.engine, id, value, pspec);
 }
 
 static void gst_canny_edge_init(GstCannyEdge *self)
@@ -291,6 +311,7 @@ static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
   filter_class->input_use = input_use;
   filter_class->process = process;
 
+  gst_ek_log_register(klass, "cannyedge", "Canny edge detector");
   gst_ek_settings_install(object_class, EK_BORDER_REPLICATE);
   gst_canny_edge_settings_install(object_class);
   gst_ek_filter_class_add_pad_templates(filter_class);

@@ -2,6 +2,68 @@
 
 #include <math.h>
 
+#include "log.h"
+
+static const struct {
+  const char *name;
+  guint32 rgb;
+} names[] = {
+    {"black", 0x000000},   {"silver", 0xc0c0c0}, {"gray", 0x808080}, {"grey", 0x808080},
+    {"white", 0xffffff},   {"maroon", 0x800000}, {"red", 0xff0000},  {"purple", 0x800080},
+    {"fuchsia", 0xff00ff}, {"green", 0x008000},  {"lime", 0x00ff00}, {"olive", 0x808000},
+    {"yellow", 0xffff00},  {"navy", 0x000080},   {"blue", 0x0000ff}, {"teal", 0x008080},
+    {"aqua", 0x00ffff},
+};
+
+static gboolean parse_numbers(guint64 *rgb, const char *text)
+{
+  g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+  const guint count = g_strv_length(parts);
+  gboolean valid = count == 1 || count == 3;
+
+  for (guint c = 0; valid && c < 3; c++) {
+    guint64 level = 0;
+    valid = g_ascii_string_to_unsigned(g_strstrip(parts[c % count]), 10, 0, 255, &level, NULL);
+    *rgb = *rgb << 8 | level;
+  }
+  return valid;
+}
+
+static gboolean parse_rgb(guint64 *rgb, const char *text)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+    if (g_ascii_strcasecmp(text, names[i].name) == 0) {
+      *rgb = names[i].rgb;
+      return TRUE;
+    }
+  if (text[0] != '#')
+    return parse_numbers(rgb, text);
+  return strlen(text) == strlen("#rrggbb") &&
+         g_ascii_string_to_unsigned(text + 1, 16, 0, 0xffffff, rgb, NULL);
+}
+
+gboolean gst_ek_color_parse(guint32 *argb, const char *text)
+{
+  g_autofree char *bare = g_strstrip(g_strdup(text));
+  guint64 rgb = 0;
+
+  if (!parse_rgb(&rgb, bare))
+    return FALSE;
+  *argb = GST_EK_BLACK | (guint32)rgb;
+  return TRUE;
+}
+
+void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,
+                              const GstVideoInfo *info)
+{
+  if (GST_VIDEO_INFO_HAS_ALPHA(info) && argb != 0 && argb >> 24 == 0 &&
+      gst_ek_is_news(element, property))
+    GST_EK_WARNING(element, LIBRARY, SETTINGS,
+                   "%s=0x%06x has an alpha of 0, so it is transparent in %s; the opaque colour is "
+                   "0x%08x",
+                   property, argb, GST_VIDEO_INFO_NAME(info), GST_EK_BLACK | argb);
+}
+
 static guint32 largest_sample(const GstVideoInfo *info)
 {
   return (1U << GST_VIDEO_INFO_COMP_DEPTH(info, 0)) - 1;

@@ -6,6 +6,16 @@
 #define GST_EK_BLACK 0xff000000U
 #define GST_EK_WHITE 0xffffffffU
 
+#define GST_EK_COLOR_FORMS                                                                         \
+  "a basic CSS name such as white, #rrggbb, a grey such as 114, or r, g, b, with numbers to 255"
+
+/* Reads one of those forms as an opaque 0xAARRGGBB. */
+gboolean gst_ek_color_parse(guint32 *argb, const char *text);
+
+/* Warns, once, where `property` is 0xRRGGBB, which on a format with alpha is invisible. */
+void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,
+                              const GstVideoInfo *info);
+
 /* 0xAARRGGBB by the stream's matrix, range and depth. The x of RGBx is opaque. */
 EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb);
 

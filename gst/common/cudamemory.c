@@ -178,9 +178,9 @@ gboolean gst_ek_cuda_add_pool(GstEkCuda *cuda, GstQuery *query)
   gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
   gst_buffer_pool_config_set_params(config, caps, info.size, min, max);
   if (!gst_buffer_pool_set_config(pool, config)) {
-    GST_EK_ERROR(cuda->element, RESOURCE, NO_SPACE_LEFT,
-                 "No CUDA memory could be allocated for a frame of %dx%d in %s", info.width,
-                 info.height, GST_VIDEO_INFO_NAME(&info));
+    GST_EK_REFUSE(cuda->element, RESOURCE, NO_SPACE_LEFT,
+                  "No CUDA memory could be allocated for a frame of %dx%d in %s", info.width,
+                  info.height, GST_VIDEO_INFO_NAME(&info));
     return FALSE;
   }
 

@@ -2,19 +2,81 @@
 
 #include "cudamemory.h"
 #include "log.h"
-#include "threads.h"
 
 void gst_ek_engine_init(GstEkEngine *engine, GstElement *element)
 {
-  *engine = (GstEkEngine){
-      .element = element, .threads = gst_ek_threads_new(), .cuda = gst_ek_cuda_new(element)};
+  *engine = (GstEkEngine){.element = element, .cuda = gst_ek_cuda_new(element)};
 }
 
 void gst_ek_engine_clear(GstEkEngine *engine)
 {
   ek_context_free(engine->context);
   gst_ek_cuda_free(engine->cuda);
-  gst_ek_threads_free(engine->threads);
+  gst_ek_threads_stop(&engine->threads);
+  g_free(engine->fill);
+}
+
+/* Properties =================================================================================== */
+
+#define BAD_FILL "fill \"%s\" is no colour; write " GST_EK_COLOR_FORMS
+
+static void set_fill(GstEkEngine *engine, const char *text)
+{
+  g_autofree char *fill = text && *text ? g_utf8_make_valid(text, -1) : NULL;
+
+  GST_OBJECT_LOCK(engine->element);
+  const gboolean is_color = fill && gst_ek_color_parse(&engine->requested.border_color, fill);
+  const gboolean taken = is_color || !fill || !engine->started;
+  if (taken) {
+    g_free(engine->fill);
+    engine->fill = g_steal_pointer(&fill);
+  }
+  GST_OBJECT_UNLOCK(engine->element);
+
+  if (is_color)
+    g_object_notify(G_OBJECT(engine->element), "border-color");
+  if (!taken)
+    GST_EK_WARNING(engine->element, LIBRARY, SETTINGS, BAD_FILL ". The old colour stays", fill);
+}
+
+void gst_ek_engine_set_property(GstEkEngine *engine, guint id, const GValue *value,
+                                GParamSpec *spec)
+{
+  if (id == GST_EK_PROP_FILL) {
+    set_fill(engine, g_value_get_string(value));
+    return;
+  }
+  GST_OBJECT_LOCK(engine->element);
+  gst_ek_settings_set(&engine->requested, G_OBJECT(engine->element), id, value, spec);
+  if (id == GST_EK_PROP_BORDER_COLOR)
+    g_clear_pointer(&engine->fill, g_free);
+  GST_OBJECT_UNLOCK(engine->element);
+}
+
+void gst_ek_engine_get_property(GstEkEngine *engine, guint id, GValue *value, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK(engine->element);
+  if (id == GST_EK_PROP_FILL)
+    g_value_set_string(value, engine->fill ? engine->fill : "");
+  else
+    gst_ek_settings_get(&engine->requested, G_OBJECT(engine->element), id, value, spec);
+  GST_OBJECT_UNLOCK(engine->element);
+}
+
+/* The back end ================================================================================= */
+
+gboolean gst_ek_engine_start(GstEkEngine *engine)
+{
+  guint32 color;
+
+  GST_OBJECT_LOCK(engine->element);
+  engine->started = !engine->fill || gst_ek_color_parse(&color, engine->fill);
+  g_autofree char *bad_fill = engine->started ? NULL : g_strdup(engine->fill);
+  GST_OBJECT_UNLOCK(engine->element);
+
+  if (bad_fill)
+    GST_EK_ERROR(engine->element, LIBRARY, SETTINGS, BAD_FILL, bad_fill);
+  return !bad_fill;
 }
 
 static GstEkBackend requested_backend(GstEkEngine *engine)
@@ -39,8 +101,8 @@ static gboolean open_cuda(GstEkEngine *engine)
 {
   if (gst_ek_cuda_open(engine->cuda))
     return TRUE;
-  GST_EK_ERROR(engine->element, RESOURCE, NOT_FOUND,
-               "The caps ask for CUDA memory, but GStreamer could not open a CUDA device");
+  GST_EK_REFUSE(engine->element, RESOURCE, NOT_FOUND,
+                "The caps ask for CUDA memory, but GStreamer could not open a CUDA device");
   return FALSE;
 }
 
@@ -49,7 +111,7 @@ static gboolean ensure_context(GstEkEngine *engine)
   if (!engine->context)
     engine->context = ek_context_new();
   if (!engine->context)
-    GST_EK_ERROR(engine->element, RESOURCE, NO_SPACE_LEFT, "Out of memory");
+    GST_EK_REFUSE(engine->element, RESOURCE, NO_SPACE_LEFT, "Out of memory for a context");
   return engine->context != NULL;
 }
 
@@ -67,12 +129,16 @@ gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps)
 
   if (!in_cuda_memory && requested_backend(engine) == GST_EK_BACKEND_CUDA &&
       ek_context_use_cuda(engine->context, NULL, NULL) != EK_OK) {
-    GST_EK_ERROR(engine->element, RESOURCE, NOT_FOUND,
-                 "backend=cuda cannot run: %s; use backend=auto or cpu",
-                 ek_context_error(engine->context));
+    GST_EK_REFUSE(engine->element, RESOURCE, NOT_FOUND,
+                  "backend=cuda cannot run: %s; use backend=auto or cpu",
+                  ek_context_error(engine->context));
     return FALSE;
   }
-  set_active_backend(engine, in_cuda_memory ? "cuda" : ek_context_backend(engine->context));
+
+  const char *backend = in_cuda_memory ? "cuda" : ek_context_backend(engine->context);
+  GST_EK_DEBUG(engine->element, "back end %s, on frames in %s memory", backend,
+               in_cuda_memory ? "CUDA" : "system");
+  set_active_backend(engine, backend);
   return TRUE;
 }
 
@@ -81,8 +147,17 @@ void gst_ek_engine_stop(GstEkEngine *engine)
   g_clear_pointer(&engine->context, ek_context_free);
   gst_ek_cuda_close(engine->cuda);
   engine->in_cuda_memory = FALSE;
+  gst_ek_threads_stop(&engine->threads);
   set_active_backend(engine, NULL);
+  gst_ek_forget_news(engine->element);
+  gst_ek_forget_refusal(engine->element);
+
+  GST_OBJECT_LOCK(engine->element);
+  engine->started = FALSE;
+  GST_OBJECT_UNLOCK(engine->element);
 }
+
+/* Negotiation ================================================================================== */
 
 void gst_ek_engine_set_context(GstEkEngine *engine, GstContext *context)
 {
@@ -138,15 +213,11 @@ gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query)
   return gst_ek_engine_decide_allocation(engine, query);
 }
 
+/* Frames ======================================================================================= */
+
 void gst_ek_engine_snapshot(GstEkEngine *engine)
 {
   engine->active = engine->requested;
-}
-
-int gst_ek_engine_thread_count(const GstEkEngine *engine)
-{
-  const guint count = engine->active.n_threads;
-  return (int)(count ? count : MIN(g_get_num_processors(), EK_MAX_THREADS));
 }
 
 gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input)
@@ -156,8 +227,12 @@ gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input)
 
 gboolean gst_ek_engine_begin(GstEkEngine *engine, GstBuffer *output)
 {
-  EkStatus status = ek_context_use_threads(engine->context, gst_ek_engine_thread_count(engine),
-                                           gst_ek_threads_run, engine->threads);
+  const guint wanted = engine->active.n_threads;
+  gst_ek_threads_set_limit(&engine->threads,
+                           (int)(wanted ? wanted : MIN(g_get_num_processors(), EK_MAX_THREADS)));
+
+  EkStatus status = ek_context_use_threads(engine->context, engine->threads.limit,
+                                           gst_ek_threads_run, &engine->threads);
   if (status == EK_OK && engine->in_cuda_memory)
     status = gst_ek_cuda_begin(engine->cuda, engine->context, output);
   return gst_ek_engine_check(engine, status);
@@ -173,7 +248,10 @@ gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVide
 
 gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status)
 {
-  if (status != EK_OK)
+  if (status == EK_ERROR_MEMORY)
+    GST_EK_ERROR(engine->element, RESOURCE, NO_SPACE_LEFT, "Out of memory: %s",
+                 ek_context_error(engine->context));
+  else if (status != EK_OK)
     GST_EK_ERROR(engine->element, LIBRARY, FAILED, "The frame could not be processed (%s): %s",
                  ek_status_string(status), ek_context_error(engine->context));
   return status == EK_OK;
@@ -181,5 +259,11 @@ gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status)
 
 gboolean gst_ek_engine_end(GstEkEngine *engine)
 {
+  g_autoptr(GError) failure = g_steal_pointer(&engine->threads.failure);
+
+  if (failure)
+    GST_EK_WARNING(engine->element, RESOURCE, FAILED,
+                   "n-threads asks for %d threads, but the work goes on with %d: %s",
+                   engine->threads.limit, gst_ek_threads_count(&engine->threads), failure->message);
   return !engine->in_cuda_memory || gst_ek_cuda_end(engine->cuda);
 }

@@ -16,22 +16,33 @@
 
 #include "frame.h"
 #include "settings.h"
+#include "threads.h"
 
 typedef struct GstEkCuda GstEkCuda;
 
 typedef struct {
   GstElement *element;
   GstEkSettings requested; /* the properties, under the object lock */
+  char *fill;              /* as it was set, under the object lock; valid once started */
+  gboolean started;        /* under the object lock */
   GstEkSettings active;    /* the streaming thread's copy */
   EkContext *context;      /* from gst_ek_engine_configure() to gst_ek_engine_stop() */
   gboolean in_cuda_memory; /* by the output caps */
-  GstTaskPool *threads;
+  GstEkThreads threads;
   GstEkCuda *cuda;
 } GstEkEngine;
 
 /* For instance_init and finalize. */
 void gst_ek_engine_init(GstEkEngine *engine, GstElement *element);
 void gst_ek_engine_clear(GstEkEngine *engine);
+
+/* For the ids below GST_EK_PROP_FIRST_FREE, and unknown ones, with no lock held. */
+void gst_ek_engine_set_property(GstEkEngine *engine, guint id, const GValue *value,
+                                GParamSpec *spec);
+void gst_ek_engine_get_property(GstEkEngine *engine, guint id, GValue *value, GParamSpec *spec);
+
+/* A setting that cannot be used is an error here, and a warning from here on. */
+gboolean gst_ek_engine_start(GstEkEngine *engine);
 
 /* Chooses the back end, whenever output caps are set. */
 gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps);
@@ -57,9 +68,6 @@ gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query);
 /* Frames ======================================================================================= */
 
 void gst_ek_engine_snapshot(GstEkEngine *engine);
-
-/* The active n-threads, with 0 resolved. */
-int gst_ek_engine_thread_count(const GstEkEngine *engine);
 
 /* Moves to the CUDA context of an input's memory; of several inputs, follow one. TRUE if that is a
  * change, after which the allocation must be decided again. */

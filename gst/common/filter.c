@@ -1,5 +1,8 @@
 #include "filter.h"
 
+#include "log.h"
+#include "pools.h"
+
 G_DEFINE_ABSTRACT_TYPE(GstEkFilter, gst_ek_filter, GST_TYPE_VIDEO_FILTER)
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_ek_filter_parent_class)
@@ -74,16 +77,35 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
 {
   GstVideoInfo info;
 
-  return gst_ek_info_from_caps(GST_ELEMENT(trans), &info, outcaps, 1) &&
-         gst_ek_engine_configure(engine_of(trans), outcaps) &&
-         PARENT_CLASS->set_caps(trans, incaps, outcaps);
+  if (!gst_ek_info_from_caps(GST_ELEMENT(trans), &info, outcaps, 1) ||
+      !gst_ek_engine_configure(engine_of(trans), outcaps) ||
+      !PARENT_CLASS->set_caps(trans, incaps, outcaps))
+    return FALSE;
+  GST_EK_DEBUG(trans, "caps %" GST_PTR_FORMAT " give %" GST_PTR_FORMAT, incaps, outcaps);
+  gst_ek_forget_refusal(trans);
+  return TRUE;
 }
 
+/* Any filter may send upstream's buffers on, at the latest after a live change. */
 static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
-  /* With no decide_query the element is in passthrough, and downstream answers. */
-  return (!decide_query || gst_ek_engine_propose_allocation(engine_of(trans), query)) &&
-         PARENT_CLASS->propose_allocation(trans, decide_query, query);
+  const int held = MAX(GST_EK_FILTER(trans)->buffers_held, 0);
+
+  if (!decide_query) /* in passthrough, downstream answers */
+    return PARENT_CLASS->propose_allocation(trans, NULL, query);
+  if (!gst_ek_engine_propose_allocation(engine_of(trans), query) ||
+      !PARENT_CLASS->propose_allocation(trans, decide_query, query))
+    return FALSE;
+  GST_EK_DEBUG(trans, "telling upstream of the %d buffers that downstream holds", held);
+  gst_ek_query_hold_buffers(query, held);
+  return TRUE;
+}
+
+/* If upstream is not told that downstream draws overlays, it burns them into the picture. */
+static gboolean filter_meta(GstBaseTransform *trans, GstQuery *query, GType api,
+                            const GstStructure *params)
+{
+  return api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE;
 }
 
 static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
@@ -92,8 +114,11 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
 
   self->peer_reads_video_meta =
       gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  return gst_ek_engine_decide_allocation(&self->engine, query) &&
-         PARENT_CLASS->decide_allocation(trans, query);
+  self->buffers_held = gst_ek_query_buffers_held(query);
+  if (!gst_ek_engine_decide_allocation(&self->engine, query))
+    return FALSE;
+  gst_ek_query_use_allocator(query);
+  return PARENT_CLASS->decide_allocation(trans, query);
 }
 
 gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter)
@@ -124,15 +149,36 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_di
   return PARENT_CLASS->submit_input_buffer(trans, is_discont, input);
 }
 
-static gboolean can_reuse(GstEkFilter *self, GstBuffer *input, GstEkInputUse use)
+/* Why the input cannot go on as the output, or NULL if it can. */
+static const char *reason_to_copy(GstEkFilter *self, GstBuffer *input, GstEkInputUse use)
 {
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(self)->in_info;
+
   if (use == GST_EK_INPUT_READ)
-    return FALSE;
+    return "the result needs a buffer of its own";
   if (use == GST_EK_INPUT_UPDATE &&
       !(gst_buffer_is_writable(input) && gst_buffer_is_all_memory_writable(input)))
-    return FALSE;
-  return gst_ek_filter_peer_reads_video_meta(self) ||
-         gst_ek_has_default_layout(&GST_VIDEO_FILTER(self)->out_info, input);
+    return "the input is shared";
+  if (gst_ek_frame_is_offset(info, input))
+    return "the input has a crop meta";
+  if (!gst_ek_filter_peer_reads_video_meta(self) && !gst_ek_has_default_layout(info, input))
+    return "downstream does not read the input's strides";
+  if (self->buffers_held < 0 && gst_ek_buffer_is_scarce(input))
+    return "upstream has few buffers, and downstream has not said how many it holds";
+  return NULL;
+}
+
+static GstFlowReturn take_output_buffer(GstBaseTransform *trans, GstBuffer *input,
+                                        GstBuffer **output)
+{
+  g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(trans);
+  if (!pool)
+    return PARENT_CLASS->prepare_output_buffer(trans, input, output);
+
+  const GstFlowReturn flow = gst_ek_pool_acquire(GST_ELEMENT(trans), pool, output);
+  if (flow == GST_FLOW_OK)
+    GST_BASE_TRANSFORM_GET_CLASS(trans)->copy_metadata(trans, input, *output);
+  return flow;
 }
 
 static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *input,
@@ -145,8 +191,14 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   if (use == GST_EK_INPUT_FORWARD &&
       !gst_ek_frame_check(GST_ELEMENT(self), &GST_VIDEO_FILTER(self)->in_info, input))
     return GST_FLOW_ERROR;
-  if (!can_reuse(self, input, use))
-    return PARENT_CLASS->prepare_output_buffer(trans, input, output);
+
+  const char *reason =
+      gst_base_transform_is_passthrough(trans) ? NULL : reason_to_copy(self, input, use);
+  if (reason) {
+    GST_EK_LOG(self, "writing to another buffer: %s", reason);
+    return take_output_buffer(trans, input, output);
+  }
+  GST_EK_LOG(self, "sending upstream's buffer on, with no copy");
   self->forwarding = use == GST_EK_INPUT_FORWARD;
   *output = input;
   return GST_FLOW_OK;
@@ -190,18 +242,25 @@ static GstFlowReturn transform_frame(GstVideoFilter *filter, GstVideoFrame *in, 
   g_return_val_if_reached(GST_FLOW_ERROR);
 }
 
-/* Positions stay as they are, so only a new format makes a meta wrong. */
+/* Positions stay as they are, so only a new format, or a crop that has been made, ends a meta. */
 static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
                                GstBuffer *input)
 {
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
   const GQuark colorspace = g_quark_from_static_string(GST_META_TAG_VIDEO_COLORSPACE_STR);
 
+  if (meta->info->api == GST_VIDEO_CROP_META_API_TYPE)
+    return !gst_ek_frame_crop(&video->in_info, input);
   return video->in_info.finfo == video->out_info.finfo ||
          !gst_meta_api_type_has_tag(meta->info->api, colorspace);
 }
 
 /* The object =================================================================================== */
+
+static gboolean start(GstBaseTransform *trans)
+{
+  return gst_ek_engine_start(engine_of(trans));
+}
 
 static gboolean stop(GstBaseTransform *trans)
 {
@@ -227,12 +286,14 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
   G_OBJECT_CLASS(klass)->finalize = finalize;
   GST_ELEMENT_CLASS(klass)->set_context = set_context;
   GST_VIDEO_FILTER_CLASS(klass)->transform_frame = transform_frame;
+  trans_class->start = start;
   trans_class->stop = stop;
   trans_class->query = query;
   trans_class->sink_event = sink_event;
   trans_class->fixate_caps = fixate_caps;
   trans_class->set_caps = set_caps;
   trans_class->propose_allocation = propose_allocation;
+  trans_class->filter_meta = filter_meta;
   trans_class->decide_allocation = decide_allocation;
   trans_class->submit_input_buffer = submit_input_buffer;
   trans_class->prepare_output_buffer = prepare_output_buffer;
@@ -247,7 +308,7 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
 void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
-  g_autoptr(GstCaps) caps = gst_ek_template_caps();
+  g_autoptr(GstCaps) caps = gst_ek_template_caps(TRUE);
 
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));

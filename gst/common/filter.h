@@ -26,6 +26,7 @@ typedef struct {
 
   /*< private >*/
   gboolean peer_reads_video_meta;
+  int buffers_held; /* by downstream; -1 if it has not said */
   gboolean forwarding;
 } GstEkFilter;
 
@@ -52,7 +53,7 @@ typedef struct {
 GType gst_ek_filter_get_type(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstEkFilter, gst_object_unref)
 
-/* Always pads "sink" and "src", with gst_ek_template_caps(). */
+/* Always pads "sink" and "src", with gst_ek_template_caps() and overlays. */
 void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass);
 
 /* Whether downstream has said that it follows the strides and offsets of a GstVideoMeta. */

@@ -3,6 +3,7 @@
 #include "log.h"
 
 #define CUDA_FEATURE "memory:CUDAMemory"
+#define OVERLAY_FEATURE GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION
 
 #define SYSTEM_FORMATS                                                                             \
   "{ I420, YV12, Y42B, Y444, Y41B, A420, NV12, NV21, NV16, NV61, NV24, YUY2, UYVY, YVYU, VYUY, "   \
@@ -19,17 +20,30 @@
   CUDA_FORMATS_1_22 ", P012_LE, I420_12LE, Y444_10LE, Y444_12LE, GBR_10LE, GBR_12LE"
 #define CUDA_FORMATS_1_26 CUDA_FORMATS_1_24 ", VUYA"
 
-#define CAPS_WITH_CUDA(formats)                                                                    \
-  GST_VIDEO_CAPS_MAKE(SYSTEM_FORMATS)                                                              \
-  "; " GST_VIDEO_CAPS_MAKE_WITH_FEATURES(CUDA_FEATURE, "{ " formats " }")
+#define CUDA_CAPS(formats) GST_VIDEO_CAPS_MAKE_WITH_FEATURES(CUDA_FEATURE, "{ " formats " }")
 
-GstCaps *gst_ek_template_caps(void)
+static void append_with_features(GstCaps *caps, guint index, const char *features)
+{
+  gst_caps_append_structure_full(caps, gst_structure_copy(gst_caps_get_structure(caps, index)),
+                                 gst_caps_features_from_string(features));
+}
+
+GstCaps *gst_ek_template_caps(gboolean with_overlays)
 {
   guint major, minor, micro, nano;
   gst_version(&major, &minor, &micro, &nano);
-  return gst_caps_from_string(minor < 24   ? CAPS_WITH_CUDA(CUDA_FORMATS_1_22)
-                              : minor < 26 ? CAPS_WITH_CUDA(CUDA_FORMATS_1_24)
-                                           : CAPS_WITH_CUDA(CUDA_FORMATS_1_26));
+
+  GstCaps *caps = gst_caps_from_string(GST_VIDEO_CAPS_MAKE(SYSTEM_FORMATS));
+  gst_caps_append(caps, gst_caps_from_string(minor < 24   ? CUDA_CAPS(CUDA_FORMATS_1_22)
+                                             : minor < 26 ? CUDA_CAPS(CUDA_FORMATS_1_24)
+                                                          : CUDA_CAPS(CUDA_FORMATS_1_26)));
+  /* System memory with overlays has two spellings, which caps take for different things. */
+  if (with_overlays) {
+    append_with_features(caps, 0, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY "," OVERLAY_FEATURE);
+    append_with_features(caps, 0, OVERLAY_FEATURE);
+    append_with_features(caps, 1, CUDA_FEATURE "," OVERLAY_FEATURE);
+  }
+  return caps;
 }
 
 gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features)
@@ -122,19 +136,19 @@ gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const Gs
   gst_structure_get_int(structure, "height", &height);
   if (format != GST_VIDEO_FORMAT_UNKNOWN &&
       !gst_ek_check_size(format, width, height, count, &error)) {
-    GST_EK_ERROR(element, STREAM, FORMAT, "%s", error->message);
+    GST_EK_REFUSE(element, STREAM, FORMAT, "%s", error->message);
     return FALSE;
   }
   if (!gst_video_info_from_caps(info, caps)) {
     g_autofree char *text = gst_caps_to_string(caps);
-    GST_EK_ERROR(element, STREAM, FORMAT, "These caps do not describe a video frame: %s", text);
+    GST_EK_REFUSE(element, STREAM, FORMAT, "These caps do not describe a video frame: %s", text);
     return FALSE;
   }
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS ||
       info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
-    GST_EK_ERROR(element, STREAM, FORMAT,
-                 "interlace-mode is %s; it must be progressive, interleaved or mixed",
-                 gst_video_interlace_mode_to_string(info->interlace_mode));
+    GST_EK_REFUSE(element, STREAM, FORMAT,
+                  "interlace-mode is %s; it must be progressive, interleaved or mixed",
+                  gst_video_interlace_mode_to_string(info->interlace_mode));
     return FALSE;
   }
   return TRUE;
@@ -157,4 +171,15 @@ void gst_ek_keep_colorimetry(GstStructure *structure, const GstVideoInfo *source
 
   prefer_string(structure, "colorimetry", colorimetry);
   prefer_string(structure, "chroma-site", chroma_site);
+}
+
+gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, int x,
+                           int y)
+{
+  int components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component(format, plane, components);
+  const int first = components[0];
+  return (y >> format->h_sub[first]) * stride +
+         (gssize)(x >> format->w_sub[first]) * format->pixel_stride[first];
 }

@@ -8,8 +8,9 @@
 #define GST_EK_MAX_FRAME_SIZE (G_GUINT64_CONSTANT(2) << 30)
 
 /* For a pad template: every format in system memory, then those that CUDA memory has. Sizes are
- * unlimited, so that a frame past the limits links and gets its error. */
-GstCaps *gst_ek_template_caps(void);
+ * unlimited, so that a frame past the limits links and gets its error. `with_overlays` adds the
+ * same with meta:GstVideoOverlayComposition. */
+GstCaps *gst_ek_template_caps(gboolean with_overlays);
 
 gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features);
 
@@ -29,3 +30,7 @@ gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const Gs
 /* Writes the colorimetry and chroma site of `source` into a caps structure, since their defaults
  * depend on the height. Where the structure has a choice it takes them, if they are on offer. */
 void gst_ek_keep_colorimetry(GstStructure *structure, const GstVideoInfo *source);
+
+/* Bytes from the start of a plane to its sample for the pixel (x, y). */
+gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, int x,
+                           int y);

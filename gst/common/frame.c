@@ -1,6 +1,7 @@
 #include "frame.h"
 
 #include "log.h"
+#include "pools.h"
 
 int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer)
 {
@@ -27,6 +28,19 @@ gboolean gst_ek_needs_extra_chroma_row(const GstVideoInfo *info, const GstBuffer
 {
   return gst_ek_field_count(info, buffer) == 2 && info->finfo->h_sub[GST_VIDEO_COMP_U] > 0 &&
          info->height % 4 == 2;
+}
+
+const GstVideoCropMeta *gst_ek_frame_crop(const GstVideoInfo *info, GstBuffer *buffer)
+{
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
+  return crop && crop->width == (guint)info->width && crop->height == (guint)info->height ? crop
+                                                                                          : NULL;
+}
+
+gboolean gst_ek_frame_is_offset(const GstVideoInfo *info, GstBuffer *buffer)
+{
+  const GstVideoCropMeta *crop = gst_ek_frame_crop(info, buffer);
+  return crop && (crop->x || crop->y);
 }
 
 gboolean gst_ek_has_default_layout(const GstVideoInfo *info, GstBuffer *buffer)
@@ -106,11 +120,15 @@ static gboolean check_fit(GstElement *element, guint plane, Rows rows, gint64 of
   return FALSE;
 }
 
-static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint plane)
+/* All from the frame's corner to the end of the picture must be there. */
+static gboolean check_extent(GstElement *element, const GstEkFrame *frame, guint plane,
+                             const GstVideoCropMeta *crop)
 {
-  const Rows rows = plane_rows(frame, plane);
+  Rows rows = rows_of_size(frame->video.info.finfo, frame->image.width + (crop ? (int)crop->x : 0),
+                           frame->image.height + (crop ? (int)crop->y : 0), plane);
   gint64 offset, size;
 
+  rows.stride = frame->image.planes[plane].stride;
   return check_stride(element, plane, rows) && (!locate_plane(frame, plane, &offset, &size) ||
                                                 check_fit(element, plane, rows, offset, size));
 }
@@ -150,13 +168,18 @@ static void point_at_planes(GstEkFrame *frame)
 }
 
 /* Moves the view to a taller copy, whose extra rows repeat the last ones of their field. */
-static void use_taller_copy(GstEkFrame *frame, const GstVideoInfo *info)
+static gboolean use_taller_copy(GstElement *element, GstEkFrame *frame, const GstVideoInfo *info)
 {
   GstVideoInfo taller;
 
   gst_video_info_set_format(&taller, GST_VIDEO_INFO_FORMAT(info), info->width, info->height + 2);
   taller.height = info->height;
-  g_autoptr(GstBuffer) copy = gst_buffer_new_allocate(NULL, taller.size, NULL);
+  g_autoptr(GstBuffer) copy = gst_buffer_new_allocate(gst_ek_allocator(), taller.size, NULL);
+  if (!copy) {
+    GST_EK_OUT_OF_MEMORY(element, "a copy of an interlaced frame", taller.size);
+    return FALSE;
+  }
+  GST_EK_LOG(element, "copying the frame, whose bottom field lacks its last chroma row");
   gst_buffer_copy_into(copy, frame->video.buffer, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
 
   frame->original = frame->video;
@@ -173,9 +196,50 @@ static void use_taller_copy(GstEkFrame *frame, const GstVideoInfo *info)
     memcpy(top + rows.count * rows.stride, top + MAX(rows.count - 2, 0) * rows.stride,
            rows.row_size);
   }
+  return TRUE;
 }
 
 /* Mapping ====================================================================================== */
+
+static void move_to_corner(GstEkFrame *frame, const GstVideoCropMeta *crop)
+{
+  GstVideoFrame *video = &frame->video;
+
+  for (guint p = 0; p < GST_VIDEO_FRAME_N_PLANES(video); p++)
+    video->data[p] =
+        (guint8 *)video->data[p] + gst_ek_plane_offset(video->info.finfo, p, video->info.stride[p],
+                                                       (int)crop->x, (int)crop->y);
+  point_at_planes(frame);
+}
+
+static gboolean check_crop(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer)
+{
+  const GstVideoCropMeta *crop = gst_ek_frame_crop(info, buffer);
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+  if (!crop)
+    return TRUE;
+
+  const guint width = meta ? meta->width : crop->width, height = meta ? meta->height : crop->height;
+  if (crop->x > MIN(width - crop->width, G_MAXINT / 2) ||
+      crop->y > MIN(height - crop->height, G_MAXINT / 2)) {
+    GST_EK_ERROR(element, STREAM, FORMAT,
+                 "The buffer's GstVideoCropMeta, %ux%u at (%u, %u), lies outside its %ux%u frame",
+                 crop->width, crop->height, crop->x, crop->y, width, height);
+    return FALSE;
+  }
+
+  /* No view starts within a pair of packed 4:2:2 pixels, or pairs one field with the other's
+   * chroma. */
+  const guint columns = info->finfo->n_planes == 1 ? 1U << info->finfo->w_sub[1] : 1;
+  const guint rows = gst_ek_field_count(info, buffer) == 2 ? 2U << info->finfo->h_sub[1] : 1;
+  if (crop->x % columns == 0 && crop->y % rows == 0)
+    return TRUE;
+  GST_EK_ERROR(element, STREAM, FORMAT,
+               "The buffer's GstVideoCropMeta starts at (%u, %u), but this %s video can only be "
+               "cut at multiples of (%u, %u)",
+               crop->x, crop->y, GST_VIDEO_INFO_NAME(info), columns, rows);
+  return FALSE;
+}
 
 /* gst_video_frame_map() answers these faults with a critical, or with no reason. */
 static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer)
@@ -197,7 +261,7 @@ static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstB
                  GST_VIDEO_INFO_NAME(info), info->width, info->height, info->size);
     return FALSE;
   }
-  return TRUE;
+  return check_crop(element, info, buffer);
 }
 
 /* GStreamer does not export it. */
@@ -249,16 +313,19 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
     return FALSE;
   }
 
+  const GstVideoCropMeta *crop = gst_ek_frame_crop(info, buffer);
+  gboolean usable = TRUE;
+
   point_at_planes(frame);
-  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(info); p++) {
-    if (!check_extent(element, frame, p)) {
-      gst_ek_frame_unmap(frame);
-      return FALSE;
-    }
-  }
-  if (gst_ek_needs_extra_chroma_row(info, buffer) && !has_extra_rows(frame))
-    use_taller_copy(frame, info);
-  return TRUE;
+  for (guint p = 0; usable && p < GST_VIDEO_INFO_N_PLANES(info); p++)
+    usable = check_extent(element, frame, p, crop);
+  if (usable && crop)
+    move_to_corner(frame, crop);
+  if (usable && gst_ek_needs_extra_chroma_row(info, buffer) && !has_extra_rows(frame))
+    usable = use_taller_copy(element, frame, info);
+  if (!usable)
+    gst_ek_frame_unmap(frame);
+  return usable;
 }
 
 void gst_ek_frame_unmap(GstEkFrame *frame)

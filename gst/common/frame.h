@@ -5,7 +5,7 @@
 
 typedef struct {
   GstVideoFrame video;
-  EkImage image; /* the whole frame, at the size in the caps */
+  EkImage image; /* at the size in the caps, from the corner of gst_ek_frame_crop() */
   int n_fields;
 
   /*< private >*/
@@ -22,6 +22,13 @@ void gst_ek_frame_unmap(GstEkFrame *frame);
 
 /* The same checks for a buffer that is only passed on. Mapping it could download it from a GPU. */
 gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer);
+
+/* The buffer's GstVideoCropMeta, if it says where a picture of the caps' size lies in a larger
+ * frame. One of another size is a wish for how the picture is shown, and gives NULL. */
+const GstVideoCropMeta *gst_ek_frame_crop(const GstVideoInfo *info, GstBuffer *buffer);
+
+/* Whether that picture lies anywhere but in the frame's top left corner. */
+gboolean gst_ek_frame_is_offset(const GstVideoInfo *info, GstBuffer *buffer);
 
 /* 2 for interleaved video, and for a flagged buffer of mixed video; otherwise 1. */
 int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer);

@@ -4,6 +4,8 @@ plugin_sources += files(
   'filter.c',
   'format.c',
   'frame.c',
+  'log.c',
+  'pools.c',
   'settings.c',
   'threads.c',
 )

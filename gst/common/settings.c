@@ -76,6 +76,10 @@ void gst_ek_settings_install_colors(GObjectClass *klass)
                                             G_MAXUINT16, 0,
                                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS),
                            GST_EK_PARAM_LIVE));
+  g_object_class_install_property(klass, GST_EK_PROP_FILL,
+                                  g_param_spec_string("fill", "Fill",
+                                                      "Sets border-color to " GST_EK_COLOR_FORMS,
+                                                      "", GST_EK_PARAM_LIVE));
 }
 
 static void set_border_values(GstEkSettings *settings, const GValue *array)
@@ -94,7 +98,8 @@ static void get_border_values(const GstEkSettings *settings, GValue *array)
   }
 }
 
-void gst_ek_settings_set(GstEkSettings *settings, guint id, const GValue *value)
+void gst_ek_settings_set(GstEkSettings *settings, GObject *object, guint id, const GValue *value,
+                         GParamSpec *spec)
 {
   switch (id) {
   case GST_EK_PROP_BORDER_MODE:
@@ -116,11 +121,12 @@ void gst_ek_settings_set(GstEkSettings *settings, guint id, const GValue *value)
     settings->backend = g_value_get_enum(value);
     break;
   default:
-    g_warn_if_reached();
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
 }
 
-void gst_ek_settings_get(const GstEkSettings *settings, guint id, GValue *value)
+void gst_ek_settings_get(const GstEkSettings *settings, GObject *object, guint id, GValue *value,
+                         GParamSpec *spec)
 {
   switch (id) {
   case GST_EK_PROP_BORDER_MODE:
@@ -145,7 +151,7 @@ void gst_ek_settings_get(const GstEkSettings *settings, guint id, GValue *value)
     g_value_set_string(value, settings->active_backend);
     break;
   default:
-    g_warn_if_reached();
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
 }
 
@@ -174,5 +180,7 @@ gboolean gst_ek_settings_border_color(const GstEkSettings *settings, GstElement 
     *color = gst_ek_color_from_samples(info, (const int[]){value, value, value}, needed);
   else
     *color = gst_ek_color_from_argb(info, settings->border_color);
+  if (given == 0 && value < 0)
+    gst_ek_color_check_alpha(element, "border-color", settings->border_color, info);
   return TRUE;
 }

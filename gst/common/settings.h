@@ -24,6 +24,7 @@ enum {
   GST_EK_PROP_BORDER_VALUE,
   GST_EK_PROP_BORDER_COLOR,
   GST_EK_PROP_BORDER_VALUES,
+  GST_EK_PROP_FILL,
   GST_EK_PROP_N_THREADS,
   GST_EK_PROP_BACKEND,
   GST_EK_PROP_ACTIVE_BACKEND,
@@ -45,12 +46,14 @@ typedef struct {
 /* border-mode, border-value, n-threads, backend and active-backend. Construction sets defaults. */
 void gst_ek_settings_install(GObjectClass *klass, EkBorderMode default_mode);
 
-/* border-color and border-values. */
+/* border-color, border-values and fill. */
 void gst_ek_settings_install_colors(GObjectClass *klass);
 
 /* For the `default` of an element's switch, with the object lock held. */
-void gst_ek_settings_set(GstEkSettings *settings, guint id, const GValue *value);
-void gst_ek_settings_get(const GstEkSettings *settings, guint id, GValue *value);
+void gst_ek_settings_set(GstEkSettings *settings, GObject *object, guint id, const GValue *value,
+                         GParamSpec *spec);
+void gst_ek_settings_get(const GstEkSettings *settings, GObject *object, guint id, GValue *value,
+                         GParamSpec *spec);
 
 /* The constant border's colour: border-values, else border-value, else border-color. Too few values
  * for the format, or more than four, post an error. */

@@ -1,4 +1,17 @@
-/* nonlinearfilter: the median, minimum, maximum or any percentile under a mask. */
+/**
+ * SECTION:element-nonlinearfilter
+ * @title: nonlinearfilter
+ *
+ * Takes the median, minimum, maximum or any percentile under a mask, with the same results as
+ * OpenCV's medianBlur, erode and dilate.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 v4l2src ! nonlinearfilter radius=2 ! videoconvert ! autovideosink
+ * ]|
+ *
+ * Since: 0.1
+ */
 #include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
@@ -69,7 +82,6 @@ struct _GstNonlinearFilter {
   /* Under the object lock. Once started, mask_text is valid. */
   Settings requested;
   char *mask_text;
-  gboolean started;
 
   Settings active;
 };
@@ -92,12 +104,24 @@ static char *describe_bad_mask(const char *text, const GError *error)
                          text[strlen(start)] ? "..." : "", error->message);
 }
 
+static void warn_if_folded(GstNonlinearFilter *self, const char *text)
+{
+  g_autofree char *square = gst_ek_mask_as_square(text);
+
+  if (square)
+    GST_EK_WARNING(self, LIBRARY, SETTINGS,
+                   "mask is a single row. If a square was meant, write %s; if not, end the row "
+                   "with /",
+                   square);
+}
+
 static void set_mask(GstNonlinearFilter *self, const char *text)
 {
   g_autoptr(GError) error = NULL;
 
   GST_OBJECT_LOCK(self);
-  const gboolean taken = !self->started || gst_ek_mask_parse(&self->requested.mask, text, &error);
+  const gboolean started = self->parent.engine.started;
+  const gboolean taken = !started || gst_ek_mask_parse(&self->requested.mask, text, &error);
   if (taken) {
     g_free(self->mask_text);
     self->mask_text = g_strdup(text);
@@ -107,6 +131,8 @@ static void set_mask(GstNonlinearFilter *self, const char *text)
   if (!taken) {
     g_autofree char *fault = describe_bad_mask(text, error);
     GST_EK_WARNING(self, LIBRARY, SETTINGS, "%s. The old mask stays", fault);
+  } else if (started) {
+    warn_if_folded(self, text);
   }
 }
 
@@ -115,22 +141,21 @@ static gboolean start(GstBaseTransform *trans)
   GstNonlinearFilter *self = GST_NONLINEAR_FILTER(trans);
   g_autoptr(GError) error = NULL;
 
+  if (!GST_BASE_TRANSFORM_CLASS(gst_nonlinear_filter_parent_class)->start(trans))
+    return FALSE;
+
   GST_OBJECT_LOCK(self);
-  self->started = gst_ek_mask_parse(&self->requested.mask, self->mask_text, &error);
-  g_autofree char *fault = error ? describe_bad_mask(self->mask_text, error) : NULL;
+  g_autofree char *text = g_strdup(self->mask_text);
+  self->parent.engine.started = gst_ek_mask_parse(&self->requested.mask, text, &error);
   GST_OBJECT_UNLOCK(self);
 
-  if (fault)
+  if (error) {
+    g_autofree char *fault = describe_bad_mask(text, error);
     GST_EK_ERROR(self, LIBRARY, SETTINGS, "%s", fault);
-  return !fault;
-}
-
-static gboolean stop(GstBaseTransform *trans)
-{
-  GST_OBJECT_LOCK(trans);
-  GST_NONLINEAR_FILTER(trans)->started = FALSE;
-  GST_OBJECT_UNLOCK(trans);
-  return GST_BASE_TRANSFORM_CLASS(gst_nonlinear_filter_parent_class)->stop(trans);
+    return FALSE;
+  }
+  warn_if_folded(self, text);
+  return TRUE;
 }
 
 /* Frames ======================================================================================= */
@@ -139,6 +164,17 @@ static void snapshot(GstEkFilter *filter)
 {
   GstNonlinearFilter *self = GST_NONLINEAR_FILTER(filter);
   self->active = self->requested;
+}
+
+static void prepare_frame(GstEkFilter *filter)
+{
+  const Settings *settings = &GST_NONLINEAR_FILTER(filter)->active;
+
+  if (settings->function == FUNCTION_MEDIAN && settings->percentile != 50 &&
+      gst_ek_is_news(filter, "percentile"))
+    GST_EK_WARNING(filter, LIBRARY, SETTINGS,
+                   "percentile=%g is ignored, since function is median; set function=percentile",
+                   settings->percentile);
 }
 
 /* As EkRankParams.components. */
@@ -207,6 +243,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 {
   GstNonlinearFilter *self = GST_NONLINEAR_FILTER(object);
 
+  if (id < GST_EK_PROP_FIRST_FREE) {
+    gst_ek_engine_set_property(&self->parent.engine, id, value, pspec);
+    return;
+  }
   if (id == PROP_MASK) {
     set_mask(self, g_value_get_string(value));
     return;
@@ -230,7 +270,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     self->requested.components = g_value_get_enum(value);
     break;
   default:
-    gst_ek_settings_set(&self->parent.engine.requested, id, value);
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
   }
   GST_OBJECT_UNLOCK(self);
 }
@@ -238,6 +278,11 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstNonlinearFilter *self = GST_NONLINEAR_FILTER(object);
+
+  if (id < GST_EK_PROP_FIRST_FREE) {
+    gst_ek_engine_get_property(&self->parent.engine, id, value, pspec);
+    return;
+  }
 
   GST_OBJECT_LOCK(self);
   switch (id) {
@@ -260,7 +305,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     g_value_set_enum(value, self->requested.components);
     break;
   default:
-    gst_ek_settings_get(&self->parent.engine.requested, id, value);
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
   }
   GST_OBJECT_UNLOCK(self);
 }
@@ -319,11 +364,12 @@ static void gst_nonlinear_filter_class_init(GstNonlinearFilterClass *klass)
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   GST_BASE_TRANSFORM_CLASS(klass)->start = start;
-  GST_BASE_TRANSFORM_CLASS(klass)->stop = stop;
   filter_class->snapshot = snapshot;
+  filter_class->prepare_frame = prepare_frame;
   filter_class->input_use = input_use;
   filter_class->process = process;
 
+  gst_ek_log_register(klass, "nonlinearfilter", "Non-linear filter");
   install_properties(object_class);
   gst_ek_filter_class_add_pad_templates(filter_class);
   gst_element_class_set_static_metadata(

@@ -1,7 +1,11 @@
 #include "mask.h"
 
+#include <math.h>
+
 #define CELLS "01"
-#define ROW_ENDS "/;|]\n\r"
+#define LINE_ENDS "\n\r"
+#define MARKS "/;|"
+#define ROW_ENDS "]" LINE_ENDS MARKS
 #define SPACING " \t,[\"'"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -26,13 +30,33 @@ static gboolean check_characters(const char *text, GError **error)
   return refuse(error, "character %zu is '%s', but a cell is 0 or 1", valid + 1, rest);
 }
 
-/* "010 111 010" has three rows, while "0 1 0" and "[0, 1, 0]" have one. */
-static gboolean spacing_ends_rows(const char *text)
+/* Blanks what follows the digit of 0. or 1.000e+00, so that characters keep their places. */
+static char *without_fractions(const char *text)
 {
-  const char *first_row = text + strcspn(text, CELLS);
-  const char *later_rows = first_row + strcspn(first_row, ROW_ENDS);
+  g_autoptr(GRegex) floats = g_regex_new("(?<![0-9.])[01](\\.0*(e[+-]?0+)?)(?![0-9.])",
+                                         G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  char *plain = g_strdup(text);
 
-  return !strpbrk(later_rows, CELLS) && strspn(first_row, CELLS) > 1;
+  for (g_regex_match(floats, text, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    int start = 0, end = 0;
+    g_match_info_fetch_pos(match, 1, &start, &end);
+    memset(plain + start, ' ', end - start);
+  }
+  return plain;
+}
+
+static const char *row_ends_of(const char *text)
+{
+  static const char *const kinds[] = {"]", LINE_ENDS, MARKS};
+  const char *first_row = text + strcspn(text, CELLS);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+    if (strpbrk(first_row + strcspn(first_row, kinds[i]), CELLS))
+      return kinds[i];
+  /* "010 111 010" has three rows, while "0 1 0" and "[0, 1, 0]" have one. */
+  return strspn(first_row, CELLS) > 1 ? SPACING : "";
 }
 
 /* Appends the cells among `length` characters, if there are any. */
@@ -73,6 +97,18 @@ static gboolean check_shape(const GstEkMask *mask, GError **error)
   return TRUE;
 }
 
+static gboolean read_rows(GstEkMask *mask, const char *text, const char *row_ends, GError **error)
+{
+  *mask = (GstEkMask){0};
+  for (const char *row = text; *row; row += strspn(row, row_ends)) {
+    const gsize length = strcspn(row, row_ends);
+    if (!add_row(mask, row, length, error))
+      return FALSE;
+    row += length;
+  }
+  return check_shape(mask, error);
+}
+
 gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
 {
   GstEkMask parsed = {0};
@@ -83,18 +119,34 @@ gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
     *mask = parsed;
     return TRUE;
   }
-  if (!check_characters(text, error))
-    return FALSE;
 
-  const char *row_ends = spacing_ends_rows(text) ? ROW_ENDS SPACING : ROW_ENDS;
-  for (const char *row = text; *row; row += strspn(row, row_ends)) {
-    const gsize length = strcspn(row, row_ends);
-    if (!add_row(&parsed, row, length, error))
-      return FALSE;
-    row += length;
-  }
-  if (!check_shape(&parsed, error))
+  g_autofree char *plain = without_fractions(text);
+  g_autoptr(GError) fault = NULL;
+  if (!check_characters(plain, error))
     return FALSE;
+  /* Rows may also end in several ways at once, as in a long "010/111/" that goes on below. */
+  if (!read_rows(&parsed, plain, row_ends_of(plain), &fault) &&
+      !(read_rows(&parsed, plain, ROW_ENDS, NULL) && MIN(parsed.width, parsed.height) > 1)) {
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
+  }
   *mask = parsed;
   return TRUE;
+}
+
+char *gst_ek_mask_as_square(const char *text)
+{
+  GstEkMask mask;
+
+  if (!gst_ek_mask_parse(&mask, text, NULL) || mask.height != 1 || strchr(text, '/'))
+    return NULL;
+
+  const int side = (int)lround(sqrt(mask.width));
+  if (side == 1 || side * side != mask.width)
+    return NULL;
+
+  GString *square = g_string_new(NULL);
+  for (int i = 0; i < mask.width; i++)
+    g_string_append_printf(square, i > 0 && i % side == 0 ? "/%d" : "%d", mask.cells[i]);
+  return g_string_free(square, FALSE);
 }

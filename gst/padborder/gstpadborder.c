@@ -1,29 +1,45 @@
-/* padborder: adds borders to video, and letterboxes it.
+/**
+ * SECTION:element-padborder
+ * @title: padborder
  *
- * A request passes three stages. `requested` is what the properties say. `wanted` is the streaming
- * thread's snapshot of that. `active` is the last one that could be met, and `layout` its result.
+ * Adds borders to video, as OpenCV's copyMakeBorder does, or letterboxes it to a size.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 v4l2src ! padborder width=640 height=640 scale=fit fill=114 ! videoconvert ! \
+ *     autovideosink
+ * ]|
+ *
+ * Since: 0.1
  */
 #include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
 #include "offers.h"
 #include "placement/metas.h"
+#include "placement/orientation.h"
 #include "placement/picturemeta.h"
 #include "placement/scaler.h"
 #include "plan.h"
 #include "rimpool.h"
-#include "upstream.h"
+
+enum {
+  PROP_NO_COPY = GST_EK_PROP_FIRST_FREE
+};
 
 G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkFilter)
 
+/* A request passes three stages. `requested` is what the properties say. `wanted` is the streaming
+ * thread's snapshot of that. `active` is the last one that could be met, and `layout` its result.
+ */
 struct _GstPadBorder {
   GstEkFilter parent;
 
   /* Under the object lock. */
   GstEkPadRequest requested;
   gboolean request_changed;
-  gboolean started;
-  char *pending_warning; /* until the start, the element may have no bus */
+  gboolean no_copy;
+  int ignored_borders; /* how many values, or -1 */
 
   /* Written by the streaming thread, with the object lock. */
   GstEkPadLayout layout;
@@ -32,6 +48,7 @@ struct _GstPadBorder {
   /* The streaming thread's own. */
   GstEkPadRequest wanted, active;
   gboolean wanted_is_new; /* neither met nor refused yet */
+  const char *orientation;
   gboolean offered_video_meta;
   gboolean picture_is_in_output;
   GstEkScaler scaler;
@@ -44,44 +61,63 @@ GST_ELEMENT_REGISTER_DEFINE(padborder, "padborder", GST_RANK_NONE, gst_pad_borde
 
 /* Properties =================================================================================== */
 
-static void post_pending_warning(GstPadBorder *self)
+#define MISCOUNTED "borders has %u values and is ignored; it takes <left, top, right, bottom>"
+
+/* Before the start there may be no bus, and gst-launch-1.0 -q shows no warning from one. So it is
+ * printed at once, as GObject does with a value out of range, and posted at the start. */
+static void ignore_borders(GstPadBorder *self, guint count)
 {
   GST_OBJECT_LOCK(self);
-  g_autofree char *text = self->started ? g_steal_pointer(&self->pending_warning) : NULL;
+  const gboolean started = self->parent.engine.started;
+  self->ignored_borders = started ? -1 : (int)count;
   GST_OBJECT_UNLOCK(self);
 
-  if (text)
-    GST_EK_WARNING(self, LIBRARY, SETTINGS, "%s", text);
+  if (started)
+    GST_EK_WARNING(self, LIBRARY, SETTINGS, MISCOUNTED, count);
+  else
+    g_log("padborder", G_LOG_LEVEL_MESSAGE, MISCOUNTED, count);
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GstPadBorder *self = GST_PAD_BORDER(object);
 
-  GST_OBJECT_LOCK(self);
   if (id < GST_EK_PROP_FIRST_FREE) {
-    gst_ek_settings_set(&self->parent.engine.requested, id, value);
-  } else if (gst_ek_pad_request_set(&self->requested, id, value)) {
-    self->request_changed = TRUE;
-  } else {
-    g_free(self->pending_warning);
-    self->pending_warning =
-        g_strdup_printf("borders has %u values and is ignored; it takes <left, top, right, bottom>",
-                        gst_value_array_get_size(value));
+    gst_ek_engine_set_property(&self->parent.engine, id, value, spec);
+    return;
   }
+  if (gst_ek_pad_request_is_miscounted(id, value)) {
+    ignore_borders(self, gst_value_array_get_size(value));
+    return;
+  }
+
+  GST_OBJECT_LOCK(self);
+  if (id == PROP_NO_COPY)
+    self->no_copy = g_value_get_boolean(value);
+  else if (gst_ek_pad_request_set(&self->requested, id, value))
+    self->request_changed = TRUE;
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
-  post_pending_warning(self);
+
+  if (id == PROP_NO_COPY) /* upstream takes another pool */
+    gst_base_transform_reconfigure_sink(GST_BASE_TRANSFORM(self));
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   GstPadBorder *self = GST_PAD_BORDER(object);
 
+  if (id < GST_EK_PROP_FIRST_FREE) {
+    gst_ek_engine_get_property(&self->parent.engine, id, value, spec);
+    return;
+  }
+
   GST_OBJECT_LOCK(self);
-  if (id < GST_EK_PROP_FIRST_FREE)
-    gst_ek_settings_get(&self->parent.engine.requested, id, value);
-  else
-    gst_ek_pad_request_get(&self->requested, id, value);
+  if (id == PROP_NO_COPY)
+    g_value_set_boolean(value, self->no_copy);
+  else if (!gst_ek_pad_request_get(&self->requested, id, value))
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -122,7 +158,9 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   GstCaps *filter = NULL;
 
   gst_query_parse_caps(query, &filter);
-  g_autoptr(GstCaps) offers = gst_ek_offer_upstream(&request, trans->srcpad, filter);
+  g_autoptr(GstCaps) offers =
+      gst_ek_offer_upstream(&request, trans->sinkpad, trans->srcpad, filter);
+  GST_EK_LOG(trans, "offering upstream %" GST_PTR_FORMAT, offers);
   gst_query_set_caps_result(query, offers);
   gst_ek_engine_restrict_query(&GST_EK_FILTER(trans)->engine, query);
   return TRUE;
@@ -130,6 +168,11 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
 
 static void set_layout(GstPadBorder *self, const GstEkPadLayout *layout)
 {
+  const GstEkMapping *mapping = &layout->mapping;
+
+  GST_EK_DEBUG(self, "the %dx%d picture lies as %dx%d at (%d, %d) in %dx%d", mapping->source.width,
+               mapping->source.height, mapping->picture.width, mapping->picture.height,
+               mapping->picture.x, mapping->picture.y, layout->canvas.width, layout->canvas.height);
   GST_OBJECT_LOCK(self);
   self->layout = *layout;
   self->has_layout = TRUE;
@@ -176,8 +219,8 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
     set_layout(self, &layout);
     return output;
   }
-  gst_element_message_full(GST_ELEMENT(self), GST_MESSAGE_ERROR, error->domain, error->code,
-                           g_strdup(error->message), NULL, __FILE__, GST_FUNCTION, __LINE__);
+  gst_ek_post(self, GST_EK_POST_REFUSAL, error->domain, error->code, g_strdup(error->message),
+              __FILE__, GST_FUNCTION, __LINE__);
   return gst_caps_new_empty();
 }
 
@@ -211,12 +254,15 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
 {
   const GstEkMapping *mapping = &self->layout.mapping;
 
-  return !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
+  GST_OBJECT_LOCK(self);
+  const gboolean allowed = self->no_copy;
+  GST_OBJECT_UNLOCK(self);
+  return allowed && !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
          !gst_ek_pad_layout_adds_nothing(&self->layout) &&
          gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
 }
 
-/* Passthrough can end at any frame, and padding does not crop. */
+/* Passthrough can end at any frame, and not every crop can be followed. */
 static void withdraw_crop_meta(GstQuery *query)
 {
   guint index;
@@ -233,8 +279,10 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
   /* With no decide_query the element is in passthrough, and downstream answers. */
   if (decide_query) {
     self->offered_video_meta = TRUE;
-    if (can_skip_the_copy(self) && !gst_ek_upstream_may_ignore_strides(trans->sinkpad))
+    if (can_skip_the_copy(self)) {
+      GST_EK_DEBUG(self, "no-copy: offering upstream buffers that have room for the border");
       gst_ek_rim_pool_propose(query, &video->out_info, self->layout.mapping.picture);
+    }
   }
   if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))
     return FALSE;
@@ -254,7 +302,9 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
                           layout->mapping,
                           {0, 0, layout->canvas.width, layout->canvas.height}};
 
-  return gst_ek_pad_layout_adds_nothing(layout) || !gst_ek_move_meta(output, meta, input, &move);
+  if (gst_ek_pad_layout_adds_nothing(layout))
+    return PARENT_CLASS->transform_meta(trans, output, meta, input);
+  return !gst_ek_move_meta(output, meta, input, &move);
 }
 
 static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
@@ -263,9 +313,21 @@ static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuff
 
   if (!PARENT_CLASS->copy_metadata(trans, input, output))
     return FALSE;
-  if (!gst_ek_pad_layout_adds_nothing(layout))
-    gst_ek_picture_meta_add(output, &layout->mapping, input);
+  if (gst_ek_pad_layout_adds_nothing(layout))
+    return TRUE;
+  gst_ek_picture_meta_add(output, &layout->mapping, input);
+  gst_ek_check_crop(GST_ELEMENT(trans), trans->sinkpad, &GST_VIDEO_FILTER(trans)->in_info, input);
+  gst_ek_check_orientation(GST_ELEMENT(trans), trans->sinkpad, GST_PAD_BORDER(trans)->orientation);
   return TRUE;
+}
+
+static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
+{
+  const char *orientation = gst_ek_event_orientation(event);
+
+  if (orientation || GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START)
+    GST_PAD_BORDER(trans)->orientation = orientation;
+  return PARENT_CLASS->sink_event(trans, event);
 }
 
 static GstEvent *move_pointer(GstPadBorder *self, GstEvent *event)
@@ -312,6 +374,7 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   self->picture_is_in_output = frame != NULL;
   if (!frame)
     return PARENT_CLASS->prepare_output_buffer(trans, input, output);
+  GST_EK_LOG(self, "no-copy: writing the border around upstream's picture");
   copy_metadata(trans, input, frame);
   *output = frame;
   return GST_FLOW_OK;
@@ -327,7 +390,6 @@ static EkStatus pad_field(GstPadBorder *self, const EkImage *dst, const EkImage 
   picture.y /= n_fields;
   if (gst_ek_mapping_scales(&self->layout.mapping)) {
     picture.height /= n_fields;
-    self->scaler.n_threads = gst_ek_engine_thread_count(&self->parent.engine);
     gst_ek_scaler_run(&self->scaler, &GST_VIDEO_FILTER(self)->in_info,
                       self->wanted.placement.scale_method, dst, picture, src);
   } else if (self->picture_is_in_output) {
@@ -367,10 +429,13 @@ static gboolean start(GstBaseTransform *trans)
   GstPadBorder *self = GST_PAD_BORDER(trans);
 
   GST_OBJECT_LOCK(self);
-  self->started = TRUE;
+  const int ignored = self->ignored_borders;
+  self->ignored_borders = -1;
   GST_OBJECT_UNLOCK(self);
-  post_pending_warning(self);
-  return TRUE;
+
+  if (ignored >= 0)
+    GST_EK_WARNING(self, LIBRARY, SETTINGS, MISCOUNTED, (guint)ignored);
+  return PARENT_CLASS->start(trans);
 }
 
 static gboolean stop(GstBaseTransform *trans)
@@ -378,23 +443,19 @@ static gboolean stop(GstBaseTransform *trans)
   GstPadBorder *self = GST_PAD_BORDER(trans);
 
   GST_OBJECT_LOCK(self);
-  self->started = self->has_layout = FALSE;
+  self->has_layout = FALSE;
   GST_OBJECT_UNLOCK(self);
   self->offered_video_meta = FALSE;
   gst_base_transform_set_passthrough(trans, FALSE);
+  gst_ek_forget_news(trans->sinkpad);
   gst_ek_scaler_clear(&self->scaler);
   return PARENT_CLASS->stop(trans);
-}
-
-static void finalize(GObject *object)
-{
-  g_free(GST_PAD_BORDER(object)->pending_warning);
-  G_OBJECT_CLASS(gst_pad_border_parent_class)->finalize(object);
 }
 
 static void gst_pad_border_init(GstPadBorder *self)
 {
   self->requested = self->wanted = GST_EK_PAD_REQUEST_DEFAULTS;
+  self->ignored_borders = -1;
   /* That would offer upstream the padded size before the one that fits. */
   gst_base_transform_set_prefer_passthrough(GST_BASE_TRANSFORM(self), FALSE);
 }
@@ -407,7 +468,6 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
-  object_class->finalize = finalize;
   trans_class->start = start;
   trans_class->stop = stop;
   trans_class->transform_caps = transform_caps;
@@ -417,15 +477,23 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   trans_class->prepare_output_buffer = prepare_output_buffer;
   trans_class->copy_metadata = copy_metadata;
   trans_class->transform_meta = transform_meta;
+  trans_class->sink_event = sink_event;
   trans_class->src_event = src_event;
   filter_class->snapshot = snapshot;
   filter_class->prepare_frame = prepare_frame;
   filter_class->input_use = input_use;
   filter_class->process = process;
 
+  gst_ek_log_register(klass, "padborder", "Border and letterbox");
   gst_ek_settings_install(object_class, EK_BORDER_CONSTANT);
   gst_ek_settings_install_colors(object_class);
   gst_ek_pad_request_install_properties(object_class);
+  g_object_class_install_property(
+      object_class, PROP_NO_COPY,
+      g_param_spec_boolean("no-copy", "No copy",
+                           "Let upstream draw straight into the padded frame; only for producers "
+                           "that follow a GstVideoMeta's strides",
+                           FALSE, GST_EK_PARAM_LIVE));
   gst_ek_picture_meta_register();
   gst_ek_filter_class_add_pad_templates(filter_class);
   gst_element_class_set_static_metadata(

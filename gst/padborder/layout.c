@@ -9,6 +9,7 @@ typedef struct {
   GstEkRatio par;
   GstEkBorders borders;
   GstEkSize picture, canvas;
+  GstEkSize given; /* the canvas by borders and `multiple` alone; more than that is our choice */
 } Draft;
 
 static gboolean check_field_order(int top, const GstVideoInfo *input, GError **error)
@@ -65,6 +66,12 @@ static GstEkSize with_set_axes(const Draft *draft, GstEkSize size)
                      draft->set.height ? draft->set.height : size.height};
 }
 
+static GstEkSize rounded_up(const Draft *draft, GstEkSize size, int multiple)
+{
+  return with_set_axes(draft, (GstEkSize){gst_ek_round_up(size.width, multiple),
+                                          gst_ek_round_up(size.height, multiple)});
+}
+
 static gboolean check_axis_fits(const char *axis, int set, int needed, int picture,
                                 GstEkScale scale, GError **error)
 {
@@ -91,11 +98,10 @@ static gboolean size_canvas(Draft *draft, const GstEkPadRequest *request, GError
     return FALSE;
 
   GstEkSize canvas = with_set_axes(draft, needed);
+  draft->given = rounded_up(draft, canvas, placement->multiple);
   if (request->aspect.n)
     canvas = gst_ek_grow_to_aspect(canvas, request->aspect, draft->par);
-  canvas.width = gst_ek_round_up(canvas.width, placement->multiple);
-  canvas.height = gst_ek_round_up(canvas.height, placement->multiple);
-  draft->canvas = with_set_axes(draft, canvas);
+  draft->canvas = rounded_up(draft, canvas, placement->multiple);
   return TRUE;
 }
 
@@ -120,20 +126,46 @@ static gboolean check_limits(const Draft *draft, const GstVideoInfo *input, GErr
                            1, error);
 }
 
-static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GError **error)
+/* The smallest canvas that holds `least` and that downstream takes, or 0x0. */
+static GstEkSize smallest_taken(const Draft *draft, GstEkSize least, const GstCaps *downstream)
 {
   GstEkSize best = {0, 0};
 
   for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
     const GstStructure *sizes = gst_caps_get_structure(downstream, i);
     const GstEkSize size = {
-        gst_ek_sizes_at_least(gst_structure_get_value(sizes, "width"), draft->canvas.width),
-        gst_ek_sizes_at_least(gst_structure_get_value(sizes, "height"), draft->canvas.height)};
+        gst_ek_sizes_at_least(gst_structure_get_value(sizes, "width"), least.width),
+        gst_ek_sizes_at_least(gst_structure_get_value(sizes, "height"), least.height)};
 
     if (size.width && size.height && gst_ek_size_equal(size, with_set_axes(draft, size)) &&
         (!best.width || (gint64)size.width * size.height < (gint64)best.width * best.height))
       best = size;
   }
+  return best;
+}
+
+static int on_grid_if_chosen(int side, int given, int cell, int multiple)
+{
+  return side == given
+             ? side
+             : gst_ek_round_up(side, gst_ek_common_multiple(cell, side % multiple ? 1 : multiple));
+}
+
+/* Encoders refuse subsampled frames of odd sizes. */
+static void settle_on_grid(Draft *draft, GstEkSize grid, int multiple, const GstCaps *downstream)
+{
+  const GstEkSize size = {
+      on_grid_if_chosen(draft->canvas.width, draft->given.width, grid.width, multiple),
+      on_grid_if_chosen(draft->canvas.height, draft->given.height, grid.height, multiple)};
+
+  if (gst_ek_size_equal(smallest_taken(draft, size, downstream), size))
+    draft->canvas = size;
+}
+
+static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GError **error)
+{
+  const GstEkSize best = smallest_taken(draft, draft->canvas, downstream);
+
   if (!best.width) {
     g_autofree char *sizes = describe_sizes(downstream);
 
@@ -171,6 +203,9 @@ gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *
   size_picture(&draft, placement->scale, input);
   if (!size_canvas(&draft, request, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
+    return FALSE;
+  settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);
+  if (!check_limits(&draft, input, error))
     return FALSE;
   *layout = (GstEkPadLayout){
       draft.canvas,

@@ -6,5 +6,4 @@ plugin_sources += files(
   'request.c',
   'rimpool.c',
   'sizes.c',
-  'upstream.c',
 )

@@ -1,5 +1,6 @@
 #include "offers.h"
 
+#include "placement/orientation.h"
 #include "sizes.h"
 
 typedef enum {
@@ -73,6 +74,8 @@ static GstCaps *make_offer(Offer offer, const GstEkPadRequest *request, GstPadDi
 
     if (offer == OFFER_ANY && (from == GST_PAD_SINK || placement->scale != GST_EK_SCALE_NONE))
       gst_structure_remove_field(structure, "pixel-aspect-ratio");
+    if (offer == OFFER_ANY)
+      gst_ek_forget_views(structure);
     if (offer_axis(structure, &across, offer, request, from) &&
         offer_axis(structure, &down, offer, request, from))
       result =
@@ -89,13 +92,13 @@ static gboolean is_offered(Offer offer, const GstEkPadRequest *request, GstPadDi
   return offer == OFFER_ANY || request->placement.scale == GST_EK_SCALE_NONE;
 }
 
-GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from,
-                            const GstCaps *caps, GstCaps *filter)
+static GstCaps *offers_before(Offer end, const GstEkPadRequest *request, GstPadDirection from,
+                              const GstCaps *caps, GstCaps *filter)
 {
   GstCaps *result = gst_caps_new_empty();
 
   /* Each offer is filtered on its own, or the filter's order would outrank theirs. */
-  for (Offer offer = 0; offer < N_OFFERS; offer++) {
+  for (Offer offer = 0; offer < end; offer++) {
     if (!is_offered(offer, request, from))
       continue;
     g_autoptr(GstCaps) sizes = make_offer(offer, request, from, caps);
@@ -106,15 +109,45 @@ GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from
   return result;
 }
 
+GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from,
+                            const GstCaps *caps, GstCaps *filter)
+{
+  return offers_before(N_OFFERS, request, from, caps, filter);
+}
+
+/* Whether upstream names a size among `fitting`, as a camera does. A range proves nothing: it may
+ * be the template of an element that is not linked yet. */
+static gboolean upstream_lists_a_fit(GstPad *sinkpad, GstCaps *fitting)
+{
+  if (gst_caps_is_empty(fitting))
+    return FALSE;
+
+  g_autoptr(GstCaps) possible = gst_pad_peer_query_caps(sinkpad, NULL);
+  for (guint i = 0; i < gst_caps_get_size(possible); i++) {
+    g_autoptr(GstCaps) one = gst_caps_copy_nth(possible, i);
+    const GstEkSize size = gst_ek_fixed_size(one);
+
+    if (size.width && size.height && gst_caps_can_intersect(one, fitting))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* Downstream is asked about any size. Asked about upstream's size as padded, it would prefer that,
  * and a scaler upstream would stretch the picture to fill what `multiple` adds. */
-GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *srcpad, GstCaps *filter)
+GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *sinkpad, GstPad *srcpad,
+                               GstCaps *filter)
 {
   g_autoptr(GstCaps) possible = gst_pad_get_pad_template_caps(srcpad);
   g_autoptr(GstCaps) inputs =
       gst_caps_intersect_full(filter ? filter : possible, possible, GST_CAPS_INTERSECT_FIRST);
   g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, request, GST_PAD_SINK, inputs);
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, outputs);
+  g_autoptr(GstCaps) fitting = offers_before(OFFER_ANY, request, GST_PAD_SRC, taken, filter);
 
-  return gst_ek_offer_sizes(request, GST_PAD_SRC, taken, filter);
+  /* v4l2src sorts all that it is offered by its own rule, so to it a last offer is no last resort.
+   */
+  return upstream_lists_a_fit(sinkpad, fitting)
+             ? g_steal_pointer(&fitting)
+             : gst_ek_offer_sizes(request, GST_PAD_SRC, taken, filter);
 }

@@ -9,4 +9,5 @@ GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from
                             const GstCaps *caps, GstCaps *filter);
 
 /* The answer to upstream's caps query, from what the peer of `srcpad` takes. */
-GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *srcpad, GstCaps *filter);
+GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *sinkpad, GstPad *srcpad,
+                               GstCaps *filter);

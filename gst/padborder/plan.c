@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "common/format.h"
+#include "placement/orientation.h"
 
 #define PAR "pixel-aspect-ratio"
 
@@ -19,6 +20,7 @@ static GstCaps *query_downstream(GstPad *srcpad, const GstCaps *input, gboolean 
 
   gst_caps_set_simple(any_size, "width", GST_TYPE_INT_RANGE, 1, G_MAXINT, "height",
                       GST_TYPE_INT_RANGE, 1, G_MAXINT, NULL);
+  gst_ek_forget_views(gst_caps_get_structure(any_size, 0));
   if (may_reshape)
     gst_structure_remove_field(gst_caps_get_structure(any_size, 0), PAR);
 
@@ -55,6 +57,20 @@ static GstEkRatio choose_par(const GstCaps *downstream, const GstVideoInfo *inpu
       return par;
   }
   return nearest_par(gst_caps_get_structure(downstream, 0), par);
+}
+
+static void describe_views(GstStructure *output, const GstCaps *input, const GstVideoInfo *info,
+                           const GstEkPadLayout *layout)
+{
+  static const char *const fields[] = {"multiview-mode", "multiview-flags", "views"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+    const GValue *value = gst_structure_get_value(gst_caps_get_structure(input, 0), fields[i]);
+    if (value)
+      gst_structure_set_value(output, fields[i], value);
+  }
+  if (!gst_ek_keeps_views(info, &layout->mapping, layout->canvas))
+    gst_ek_merge_views(output, info);
 }
 
 static GstCaps *output_caps(GstCaps *downstream, const GstVideoInfo *input,
@@ -114,6 +130,7 @@ GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request,
     return NULL;
 
   g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);
+  describe_views(gst_caps_get_structure(output, 0), input, &info, layout);
   if (passes_through(layout, input, output, srcpad))
     return gst_caps_ref(input);
   if (!gst_pad_peer_query_accept_caps(srcpad, output))

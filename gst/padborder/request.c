@@ -3,7 +3,7 @@
 #include "common/settings.h"
 
 enum {
-  PROP_LEFT = GST_EK_PROP_FIRST_FREE,
+  PROP_LEFT = GST_EK_PROP_FIRST_REQUEST,
   PROP_TOP,
   PROP_RIGHT,
   PROP_BOTTOM,
@@ -50,25 +50,28 @@ static int *nth_side(GstEkBorders *borders, guint index)
   return sides[index];
 }
 
+gboolean gst_ek_pad_request_is_miscounted(guint id, const GValue *value)
+{
+  return id == PROP_BORDERS && gst_value_array_get_size(value) != N_SIDES;
+}
+
 gboolean gst_ek_pad_request_set(GstEkPadRequest *request, guint id, const GValue *value)
 {
   if (id < PROP_BORDERS) {
     *nth_side(&request->borders, id - PROP_LEFT) = (int)g_value_get_uint(value);
   } else if (id == PROP_BORDERS) {
-    if (gst_value_array_get_size(value) != N_SIDES)
-      return FALSE;
     for (guint i = 0; i < N_SIDES; i++)
       *nth_side(&request->borders, i) = g_value_get_int(gst_value_array_get_value(value, i));
   } else if (id == PROP_ASPECT_RATIO) {
     request->aspect = (GstEkRatio){gst_value_get_fraction_numerator(value),
                                    gst_value_get_fraction_denominator(value)};
   } else {
-    gst_ek_placement_set_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
+    return gst_ek_placement_set_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
   }
   return TRUE;
 }
 
-void gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value)
+gboolean gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value)
 {
   GstEkBorders borders = request->borders;
 
@@ -84,6 +87,7 @@ void gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *va
   } else if (id == PROP_ASPECT_RATIO) {
     gst_value_set_fraction(value, request->aspect.n, request->aspect.d);
   } else {
-    gst_ek_placement_get_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
+    return gst_ek_placement_get_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
   }
+  return TRUE;
 }

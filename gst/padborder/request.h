@@ -20,9 +20,13 @@ static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
   return (GstEkSize){borders.left + borders.right, borders.top + borders.bottom};
 }
 
-/* Takes the property ids from GST_EK_PROP_FIRST_FREE on. */
+/* Takes the property ids from GST_EK_PROP_FIRST_REQUEST on. */
+#define GST_EK_PROP_FIRST_REQUEST (GST_EK_PROP_FIRST_FREE + 1)
 void gst_ek_pad_request_install_properties(GObjectClass *object_class);
 
-/* For those ids, with the object lock held. FALSE if `borders` was not given four values. */
+/* Whether `value` is a `borders` that does not have four values. */
+gboolean gst_ek_pad_request_is_miscounted(guint id, const GValue *value);
+
+/* For those ids, with the object lock held. FALSE for an unknown property. */
 gboolean gst_ek_pad_request_set(GstEkPadRequest *request, guint id, const GValue *value);
-void gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value);
+gboolean gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value);

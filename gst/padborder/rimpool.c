@@ -1,6 +1,7 @@
 #include "rimpool.h"
 
-#include "placement/scaler.h"
+#include "common/format.h"
+#include "placement/geometry.h"
 
 G_DECLARE_FINAL_TYPE(GstEkRimPool, gst_ek_rim_pool, GST, EK_RIM_POOL, GstVideoBufferPool)
 
@@ -177,7 +178,8 @@ static gboolean lies_in_frame(GstBuffer *input, const GstVideoInfo *output, EkRe
   gsize before = 0;
   const gsize size = gst_buffer_get_sizes(input, &before, NULL);
 
-  if (!meta || meta->format != GST_VIDEO_INFO_FORMAT(output) || before < hidden ||
+  if (!meta || gst_buffer_get_video_crop_meta(input) ||
+      meta->format != GST_VIDEO_INFO_FORMAT(output) || before < hidden ||
       hidden + size < output->size || !gst_ek_rim_pool_can_hold(output, picture))
     return FALSE;
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES(output); p++) {

@@ -10,6 +10,7 @@ typedef struct {
   GstPadStackPad *pad;
   GstBuffer *frame;     /* NULL for an empty slot */
   gboolean valid;       /* the frame is new, not a repeat */
+  gboolean late;        /* the batch that it belongs to has left */
   GstEkMapping mapping; /* to the slot's own coordinates */
 } PadStackSlot;
 

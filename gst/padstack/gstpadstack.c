@@ -1,5 +1,20 @@
-/* padstack: pads several streams to one size and stacks them into a batch. This file is the object:
- * its properties, pads, events and queries. batch.h tells how a batch is made. */
+/**
+ * SECTION:element-padstack
+ * @title: padstack
+ *
+ * Pads streams of any sizes to one size, and stacks a frame of each into a batch for a network.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 padstack name=s width=320 height=320 ! videoconvert ! autovideosink \
+ *     videotestsrc ! s. videotestsrc pattern=ball ! s.
+ * ]|
+ *
+ * Since: 0.1
+ */
+
+/* This file is the object: its properties, pads, events and queries. batch.h tells how a batch is
+ * made. */
 #include "padstack/gstpadstack.h"
 
 #include "common/log.h"
@@ -7,6 +22,7 @@
 #include "padstack/metas.h"
 #include "padstack/negotiation.h"
 #include "padstack/push.h"
+#include "placement/orientation.h"
 
 enum {
   MAX_PADS = 256
@@ -53,6 +69,7 @@ static GstFlowReturn aggregate(GstAggregator *aggregator, gboolean timeout)
   g_mutex_lock(&self->pads_lock);
   const PadStackPick pick = pad_stack_timeline_pick(&self->timeline, &batch, timeout);
   g_mutex_unlock(&self->pads_lock);
+  pad_stack_timeline_report(&batch, pick, timeout);
 
   switch (pick) {
   case PAD_STACK_PICK_FRAMES:
@@ -88,6 +105,11 @@ static GstFlowReturn flush(GstAggregator *aggregator)
   return GST_FLOW_OK;
 }
 
+static gboolean start(GstAggregator *aggregator)
+{
+  return gst_ek_engine_start(&GST_PAD_STACK(aggregator)->engine);
+}
+
 static gboolean stop(GstAggregator *aggregator)
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
@@ -118,6 +140,7 @@ static gboolean sink_event(GstAggregator *aggregator, GstAggregatorPad *aggregat
     update_latency(self);
     return usable;
   }
+  gst_ek_check_orientation(GST_ELEMENT(self), GST_PAD(pad), gst_ek_event_orientation(event));
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) {
     pad->last_start = GST_CLOCK_TIME_NONE;
     update_liveness(self);
@@ -274,13 +297,16 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 {
   GstPadStack *self = GST_PAD_STACK(object);
 
+  if (id < GST_EK_PROP_FIRST_FREE) {
+    gst_ek_engine_set_property(&self->engine, id, value, spec);
+    return;
+  }
+
   GST_OBJECT_LOCK(self);
   if (id == PROP_MISSING)
     self->missing = g_value_get_enum(value);
-  else if (id >= PROP_FIRST_PLACEMENT)
-    gst_ek_placement_set_property(&self->placement, id - PROP_FIRST_PLACEMENT, value);
-  else
-    gst_ek_settings_set(&self->engine.requested, id, value);
+  else if (!gst_ek_placement_set_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -288,13 +314,16 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
 {
   GstPadStack *self = GST_PAD_STACK(object);
 
+  if (id < GST_EK_PROP_FIRST_FREE) {
+    gst_ek_engine_get_property(&self->engine, id, value, spec);
+    return;
+  }
+
   GST_OBJECT_LOCK(self);
   if (id == PROP_MISSING)
     g_value_set_enum(value, self->missing);
-  else if (id >= PROP_FIRST_PLACEMENT)
-    gst_ek_placement_get_property(&self->placement, id - PROP_FIRST_PLACEMENT, value);
-  else
-    gst_ek_settings_get(&self->engine.requested, id, value);
+  else if (!gst_ek_placement_get_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -336,7 +365,7 @@ static void install_properties(GObjectClass *klass)
 
 static void add_pad_templates(GstElementClass *klass)
 {
-  g_autoptr(GstCaps) caps = gst_ek_template_caps();
+  g_autoptr(GstCaps) caps = gst_ek_template_caps(FALSE);
 
   gst_element_class_add_pad_template(
       klass, gst_pad_template_new_with_gtype("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, caps,
@@ -361,6 +390,7 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   aggregator_class->get_next_time = get_next_time;
   aggregator_class->clip = clip;
   aggregator_class->flush = flush;
+  aggregator_class->start = start;
   aggregator_class->stop = stop;
   aggregator_class->sink_event = sink_event;
   aggregator_class->sink_query = sink_query;
@@ -368,6 +398,7 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   aggregator_class->src_query = src_query;
   pad_stack_negotiation_class_init(aggregator_class);
 
+  gst_ek_log_register(klass, "padstack", "Pad and stack");
   install_properties(G_OBJECT_CLASS(klass));
   add_pad_templates(element_class);
   pad_stack_metas_register();

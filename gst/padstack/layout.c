@@ -43,7 +43,7 @@ static void warn_if_different(GstElement *element, GstPadStackPad *pad, GstPadSt
   if ((gst_video_colorimetry_is_equal(&own->colorimetry, &wanted->colorimetry) &&
        own->par_n == wanted->par_n && own->par_d == wanted->par_d &&
        own->interlace_mode == wanted->interlace_mode) ||
-      !pad_stack_pad_should_warn(pad, PAD_STACK_WARN_DIFFERS))
+      !gst_ek_is_news(pad, "differs"))
     return;
 
   g_autofree char *own_text = describe_look(own);
@@ -144,8 +144,7 @@ gboolean pad_stack_layout_slots(PadStackBatch *batch)
   const Largest largest = largest_picture(batch, placement->scale);
   const gint width = MAX(largest.size.width, batch->room.width);
   const gint height = MAX(largest.size.height, batch->room.height);
-  const gint row_multiple =
-      placement->multiple / gst_util_greatest_common_divisor(placement->multiple, grid) * grid;
+  const gint row_multiple = gst_ek_common_multiple(placement->multiple, grid);
 
   batch->slot_size.width =
       placement->width ? placement->width : gst_ek_round_up(width, placement->multiple);
@@ -175,7 +174,7 @@ static EkRect pad_offset(const PadStackBatch *batch, const PadStackSlot *slot, g
   if (!GST_VIDEO_INFO_IS_INTERLACED(&pad->shown.info))
     return (EkRect){.x = left, .y = top};
 
-  if (top % grid.height && pad_stack_pad_should_warn(pad, PAD_STACK_WARN_FIELDS))
+  if (top % grid.height && gst_ek_is_news(pad, "fields"))
     GST_EK_WARNING(batch->element, LIBRARY, SETTINGS,
                    "top=%d on %s would swap the fields, so it is rounded down to a multiple of %d",
                    top, GST_PAD_NAME(pad), grid.height);
@@ -198,7 +197,7 @@ static void place_picture(const PadStackBatch *batch, PadStackSlot *slot)
 
   const gboolean cropped = MIN(picture.x, picture.y) < 0 || picture.x + size.width > canvas.width ||
                            picture.y + size.height > canvas.height;
-  if (cropped && pad_stack_pad_should_warn(slot->pad, PAD_STACK_WARN_CROPPED))
+  if (cropped && gst_ek_is_news(slot->pad, "cropped"))
     GST_EK_WARNING(batch->element, STREAM, FORMAT,
                    "The picture of %s, %dx%d at (%d, %d), is cropped to its slot of %dx%d; a "
                    "larger `width` and `height`, or scale=down, would keep it whole",

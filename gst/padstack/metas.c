@@ -35,11 +35,8 @@ static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer
 
 void pad_stack_metas_register(void)
 {
-  static const gchar *tags[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
-                                GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
-
   gst_ek_picture_meta_register();
-  gst_meta_register_custom(META_NAME, tags, transform_meta, NULL, NULL);
+  gst_ek_custom_meta_register(META_NAME, transform_meta);
 }
 
 static GstStructure *describe_slot(const PadStackSlot *slot)
@@ -77,6 +74,7 @@ static void move_metas(const PadStackBatch *batch, gint index, const GstVideoInf
                     {0, index * size.height, size.width, size.height}};
   gpointer state = NULL;
 
+  gst_ek_check_crop(batch->element, GST_PAD(slot->pad), move.in_info, slot->frame);
   move.mapping.picture.y += move.bounds.y;
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta(slot->frame, &state));)
     gst_ek_move_meta(output, meta, slot->frame, &move);

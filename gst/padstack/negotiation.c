@@ -1,7 +1,9 @@
 #include "padstack/negotiation.h"
 
 #include "common/log.h"
+#include "common/pools.h"
 #include "padstack/layout.h"
+#include "placement/orientation.h"
 
 /* What a batch has from its inputs, beside the format. */
 static const char *const inherited_fields[] = {"colorimetry", "chroma-site", "pixel-aspect-ratio",
@@ -119,6 +121,7 @@ static GstCaps *caps_for(const PadStackBatch *batch)
                       batch->slot_size.height * batch->count, "framerate", GST_TYPE_FRACTION, fps_n,
                       fps_d, NULL);
   gst_ek_keep_colorimetry(gst_caps_get_structure(caps, 0), &first->info);
+  gst_ek_merge_views(gst_caps_get_structure(caps, 0), &first->info);
   return caps;
 }
 
@@ -173,6 +176,8 @@ static gboolean choose_caps(GstPadStack *self, const PadStackBatch *batch, GstCa
 
   if (downstream_takes(self, wanted)) {
     output->stale |= !output->caps || !gst_caps_is_equal(wanted, output->caps);
+    GST_EK_DEBUG(self, "%d slots of %dx%d give caps %" GST_PTR_FORMAT, batch->count,
+                 batch->slot_size.width, batch->slot_size.height, wanted);
     output->count = batch->count;
     gst_caps_replace(&output->caps, wanted);
     return gst_ek_info_from_caps(batch->element, &output->info, wanted, batch->count) &&
@@ -259,7 +264,7 @@ static gboolean decide_allocation(GstAggregator *aggregator, GstQuery *query)
   GstStructure *config = gst_buffer_pool_get_config(pool);
 
   gst_buffer_pool_config_set_params(config, self->output.caps, size, 0, 0);
-  gst_buffer_pool_config_set_allocator(config, NULL, &(GstAllocationParams){.align = 63});
+  gst_buffer_pool_config_set_allocator(config, gst_ek_allocator(), NULL);
   while (gst_query_get_n_allocation_pools(query) > 0)
     gst_query_remove_nth_allocation_pool(query, 0);
   gst_query_add_allocation_pool(query, pool, size, 0, 0);

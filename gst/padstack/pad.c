@@ -1,5 +1,6 @@
 #include "padstack/pad.h"
 
+#include "common/log.h"
 #include "common/settings.h"
 
 enum {
@@ -59,14 +60,6 @@ void pad_stack_pad_return_buffers(GstPadStackPad *pad)
   pad_stack_pad_keep(pad, copy);
 }
 
-gboolean pad_stack_pad_should_warn(GstPadStackPad *pad, PadStackWarning warning)
-{
-  const gboolean first = !(pad->warned & warning);
-
-  pad->warned |= warning;
-  return first;
-}
-
 void pad_stack_pad_reset(GstPadStackPad *pad)
 {
   pad_stack_pad_keep(pad, NULL);
@@ -76,7 +69,7 @@ void pad_stack_pad_reset(GstPadStackPad *pad)
   gst_ek_scaler_clear(&pad->scaler);
   pad->frame_duration = pad->last_start = GST_CLOCK_TIME_NONE;
   pad->missed_deadline = FALSE;
-  pad->warned = 0;
+  gst_ek_forget_news(pad);
 }
 
 static GstFlowReturn flush(GstAggregatorPad *pad, GstAggregator *aggregator)
@@ -85,23 +78,26 @@ static GstFlowReturn flush(GstAggregatorPad *pad, GstAggregator *aggregator)
   return GST_FLOW_OK;
 }
 
-static gint *offset_of(GObject *object, guint id)
+static gint *offset_of(GObject *object, guint id, GParamSpec *spec)
 {
   GstPadStackPad *pad = GST_PAD_STACK_PAD(object);
+
+  if (id != PROP_LEFT && id != PROP_TOP)
+    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   return id == PROP_LEFT ? &pad->left : &pad->top;
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GST_OBJECT_LOCK(object);
-  *offset_of(object, id) = g_value_get_int(value);
+  *offset_of(object, id, spec) = g_value_get_int(value);
   GST_OBJECT_UNLOCK(object);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   GST_OBJECT_LOCK(object);
-  g_value_set_int(value, *offset_of(object, id));
+  g_value_set_int(value, *offset_of(object, id, spec));
   GST_OBJECT_UNLOCK(object);
 }
 

@@ -8,14 +8,6 @@
 #define GST_TYPE_PAD_STACK_PAD (gst_pad_stack_pad_get_type())
 G_DECLARE_FINAL_TYPE(GstPadStackPad, gst_pad_stack_pad, GST, PAD_STACK_PAD, GstAggregatorPad)
 
-/* What a pad is warned of, once each. */
-typedef enum {
-  PAD_STACK_WARN_CROPPED = 1 << 0,
-  PAD_STACK_WARN_DIFFERS = 1 << 1,
-  PAD_STACK_WARN_FIELDS = 1 << 2,
-  PAD_STACK_WARN_LATE = 1 << 3,
-} PadStackWarning;
-
 typedef struct {
   GstCaps *caps; /* NULL until there are any */
   GstVideoInfo info;
@@ -44,7 +36,6 @@ struct _GstPadStackPad {
   GstClockTime frame_duration; /* of the last frame; GST_CLOCK_TIME_NONE if unknown */
   GstClockTime last_start;     /* of the last frame in this segment, or GST_CLOCK_TIME_NONE */
   gboolean missed_deadline;
-  guint warned;
   GstEkScaler scaler;
   GstBuffer *scaled;
 };
@@ -60,9 +51,6 @@ GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad);
 
 /* Replaces the kept frame with a copy, so that upstream gets its buffer back. */
 void pad_stack_pad_return_buffers(GstPadStackPad *pad);
-
-/* TRUE the first time that it is asked about this warning. */
-gboolean pad_stack_pad_should_warn(GstPadStackPad *pad, PadStackWarning warning);
 
 /* Forgets the stream, and keeps the properties. */
 void pad_stack_pad_reset(GstPadStackPad *pad);

@@ -1,6 +1,7 @@
 #include "padstack/push.h"
 
 #include "common/log.h"
+#include "common/pools.h"
 #include "padstack/layout.h"
 #include "padstack/metas.h"
 #include "padstack/negotiation.h"
@@ -102,12 +103,7 @@ static GstFlowReturn acquire_output(GstPadStack *self, PadStackBatch *batch, Gst
   }
 
   g_autoptr(GstBufferPool) pool = gst_aggregator_get_buffer_pool(&self->parent);
-  if (gst_buffer_pool_set_active(pool, TRUE) &&
-      gst_buffer_pool_acquire_buffer(pool, output, NULL) == GST_FLOW_OK)
-    return GST_FLOW_OK;
-  GST_EK_ERROR(self, RESOURCE, NO_SPACE_LEFT, "There is no memory for a batch of %zu bytes",
-               self->output.info.size);
-  return GST_FLOW_ERROR;
+  return gst_ek_pool_acquire(batch->element, pool, output);
 }
 
 static void stamp(const GstPadStack *self, const PadStackBatch *batch, GstBuffer *output)

@@ -1,5 +1,8 @@
 #include "padstack/render.h"
 
+#include "common/log.h"
+#include "common/pools.h"
+
 typedef struct {
   const PadStackBatch *batch;
   GstEkEngine *engine;
@@ -19,13 +22,16 @@ static gboolean map_scaled(const Render *render, const PadStackSlot *slot, const
                             slot->mapping.picture.width, slot->mapping.picture.height);
   if (!pad->scaled || gst_buffer_get_size(pad->scaled) != info.size) {
     gst_clear_buffer(&pad->scaled);
-    pad->scaled = gst_buffer_new_allocate(NULL, info.size, NULL);
+    pad->scaled = gst_buffer_new_allocate(gst_ek_allocator(), info.size, NULL);
+  }
+  if (!pad->scaled) {
+    GST_EK_OUT_OF_MEMORY(render->batch->element, "a scaled picture", info.size);
+    return FALSE;
   }
   if (!gst_ek_engine_map(render->engine, picture, &info, pad->scaled, GST_MAP_READWRITE))
     return FALSE;
 
   picture->n_fields = input->n_fields;
-  pad->scaler.n_threads = gst_ek_engine_thread_count(render->engine);
   for (gint field = 0; field < input->n_fields; field++) {
     const EkImage src = gst_ek_image_field(&input->image, field, input->n_fields);
     const EkImage dst = gst_ek_image_field(&picture->image, field, input->n_fields);

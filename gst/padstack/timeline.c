@@ -167,16 +167,6 @@ static PadStackPick pass_gap(PadStackTimeline *timeline, PadStackBatch *batch, c
   return PAD_STACK_PICK_GAP;
 }
 
-static void warn_if_late(const PadStackTimeline *timeline, GstElement *element, GstPadStackPad *pad)
-{
-  if (pad->missed_deadline && pad->head.start + ROUNDING < timeline->end &&
-      pad_stack_pad_should_warn(pad, PAD_STACK_WARN_LATE))
-    GST_EK_WARNING(element, CORE, CLOCK,
-                   "A frame of %s came after its batch had left, and goes in a batch of its own; "
-                   "a larger `latency` would wait for it",
-                   GST_PAD_NAME(pad));
-}
-
 static void take_frames(const PadStackTimeline *timeline, PadStackBatch *batch, GstClockTime limit)
 {
   for (PadStackSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
@@ -185,7 +175,7 @@ static void take_frames(const PadStackTimeline *timeline, PadStackBatch *batch, 
     if (head && !head->is_gap && head->start < limit) {
       slot->frame = pad_stack_pad_take_frame(slot->pad);
       slot->valid = slot->frame != NULL;
-      warn_if_late(timeline, batch->element, slot->pad);
+      slot->late = slot->pad->missed_deadline && head->start + ROUNDING < timeline->end;
     }
     slot->pad->missed_deadline = !head;
   }
@@ -215,4 +205,26 @@ PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline, PadStackBatch *
   batch->duration = duration;
   timeline->end = MAX(timeline->end, batch->start + duration);
   return PAD_STACK_PICK_FRAMES;
+}
+
+void pad_stack_timeline_report(const PadStackBatch *batch, PadStackPick pick, gboolean timeout)
+{
+  gint n_frames = 0;
+
+  for (const PadStackSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
+    n_frames += slot->valid;
+    if (slot->valid)
+      GST_EK_LOG(batch->element, "%s gives its frame of %" GST_TIME_FORMAT, GST_PAD_NAME(slot->pad),
+                 GST_TIME_ARGS(slot->pad->head.start));
+    if (slot->late && gst_ek_is_news(slot->pad, "late"))
+      GST_EK_WARNING(batch->element, CORE, CLOCK,
+                     "A frame of %s came after its batch had left, and goes in a batch of its own; "
+                     "a larger `latency` would wait for it",
+                     GST_PAD_NAME(slot->pad));
+  }
+  if (pick == PAD_STACK_PICK_FRAMES || pick == PAD_STACK_PICK_GAP)
+    GST_EK_DEBUG(batch->element,
+                 "batch at %" GST_TIME_FORMAT " for %" GST_TIME_FORMAT " has %d of %d frames; %s",
+                 GST_TIME_ARGS(batch->start), GST_TIME_ARGS(batch->duration), n_frames,
+                 batch->count, timeout ? "its deadline has come" : "no input is awaited");
 }

@@ -27,3 +27,6 @@ GstClockTime pad_stack_timeline_next_time(const PadStackTimeline *timeline,
 /* With `timeout`, pads that have nothing are not waited for. */
 PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline, PadStackBatch *batch,
                                      gboolean timeout);
+
+/* Logs that pick and warns of late frames. No lock may be held. */
+void pad_stack_timeline_report(const PadStackBatch *batch, PadStackPick pick, gboolean timeout);

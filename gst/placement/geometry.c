@@ -37,6 +37,11 @@ int gst_ek_round_up(int size, int multiple)
   return (size + multiple - 1) / multiple * multiple;
 }
 
+int gst_ek_common_multiple(int a, int b)
+{
+  return a / gst_util_greatest_common_divisor(a, b) * b;
+}
+
 static int saturate(double side)
 {
   return (int)MIN(side, GST_EK_HUGE_SIDE);

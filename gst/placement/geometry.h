@@ -27,6 +27,7 @@ GstEkSize gst_ek_grid(const GstVideoInfo *info);
 GstEkSize gst_ek_fixed_size(const GstCaps *caps);
 
 int gst_ek_round_up(int size, int multiple);
+int gst_ek_common_multiple(int a, int b);
 
 /* The size at which the picture of `info` is shown in `room`, where 0 is no bound, with pixels of
  * the aspect ratio `par`. It is either the picture's own, or on the grid and at least one cell. */

@@ -1,5 +1,7 @@
 #include "metas.h"
 
+#include "common/frame.h"
+#include "common/log.h"
 #include "matrix.h"
 #include "picturemeta.h"
 
@@ -102,9 +104,22 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
     move_region(output, (GstVideoRegionOfInterestMeta *)meta, move);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
     move_overlay(output, ((GstVideoOverlayCompositionMeta *)meta)->overlay, &move->mapping);
+  else if (gst_ek_is_picture_meta(meta))
+    return TRUE;
   else if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
     return FALSE;
-  else if (!describes_layout(api) && !gst_ek_is_picture_meta(meta))
+  else if (!describes_layout(api))
     move_by_matrix(output, meta, input, move);
   return TRUE;
+}
+
+void gst_ek_check_crop(GstElement *element, GstPad *pad, const GstVideoInfo *info, GstBuffer *input)
+{
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(input);
+
+  if (crop && !gst_ek_frame_crop(info, input) && gst_ek_is_news(pad, "crop"))
+    GST_EK_WARNING(element, STREAM, FORMAT,
+                   "A frame on %s has a GstVideoCropMeta of %ux%u, but its caps say %dx%d, so all "
+                   "of it is shown",
+                   GST_PAD_NAME(pad), crop->width, crop->height, info->width, info->height);
 }

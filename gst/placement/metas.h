@@ -14,3 +14,7 @@ typedef struct {
  * on. One that cannot move is left out, and so is GstPadBorderMeta: see picturemeta.h. */
 gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                           const GstEkMove *move);
+
+/* Warns, once for each pad, of a crop meta that is neither followed nor passed on. */
+void gst_ek_check_crop(GstElement *element, GstPad *pad, const GstVideoInfo *info,
+                       GstBuffer *input);

@@ -79,14 +79,19 @@ static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer
   return TRUE;
 }
 
-void gst_ek_picture_meta_register(void)
+const GstMetaInfo *gst_ek_custom_meta_register(const char *name,
+                                               GstCustomMetaTransformFunction transform)
 {
   static const char *tags[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
                                GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
+  const GstMetaInfo *known = gst_meta_get_info(name);
 
-  if (g_once_init_enter(&meta_info))
-    g_once_init_leave(&meta_info,
-                      gst_meta_register_custom(META_NAME, tags, transform_meta, NULL, NULL));
+  return known ? known : gst_meta_register_custom(name, tags, transform, NULL, NULL);
+}
+
+void gst_ek_picture_meta_register(void)
+{
+  meta_info = gst_ek_custom_meta_register(META_NAME, transform_meta);
 }
 
 gboolean gst_ek_is_picture_meta(const GstMeta *meta)

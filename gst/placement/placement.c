@@ -49,7 +49,7 @@ void gst_ek_placement_install_properties(GObjectClass *object_class, guint first
     g_object_class_install_property(object_class, first_id + i, specs[i]);
 }
 
-void gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value)
+gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value)
 {
   switch (index) {
   case WIDTH:
@@ -74,11 +74,12 @@ void gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const
     placement->scale_method = g_value_get_enum(value);
     break;
   default:
-    g_warn_if_reached();
+    return FALSE;
   }
+  return TRUE;
 }
 
-void gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value)
+gboolean gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value)
 {
   switch (index) {
   case WIDTH:
@@ -103,6 +104,7 @@ void gst_ek_placement_get_property(const GstEkPlacement *placement, guint index,
     g_value_set_enum(value, placement->scale_method);
     break;
   default:
-    g_warn_if_reached();
+    return FALSE;
   }
+  return TRUE;
 }

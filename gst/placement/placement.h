@@ -24,6 +24,7 @@ typedef struct {
 /* Takes the seven property ids from first_id on. */
 void gst_ek_placement_install_properties(GObjectClass *object_class, guint first_id);
 
-/* `index` is the property's id less first_id. The caller holds the lock that guards `placement`. */
-void gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value);
-void gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value);
+/* `index` is the property's id less first_id. The caller holds the lock that guards `placement`.
+ * FALSE for an unknown property. */
+gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value);
+gboolean gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value);

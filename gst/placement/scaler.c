@@ -1,16 +1,5 @@
 #include "scaler.h"
 
-gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, int x,
-                           int y)
-{
-  int components[GST_VIDEO_MAX_COMPONENTS];
-
-  gst_video_format_info_component(format, plane, components);
-  const int first = components[0];
-  return (y >> format->h_sub[first]) * stride +
-         (gssize)(x >> format->w_sub[first]) * format->pixel_stride[first];
-}
-
 /* GStreamer swaps the last U and V of an odd row of VYUY. Scaling treats the two alike. */
 static GstVideoFormat format_to_scale_in(GstVideoFormat format)
 {
@@ -45,12 +34,6 @@ static gboolean same_picture(const GstVideoInfo *a, const GstVideoInfo *b)
          gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry);
 }
 
-/* The converter resamples deep 4:2:0 chroma band by band, so there threads would change pixels. */
-static guint usable_threads(const GstVideoFormatInfo *format, guint n_threads)
-{
-  return format->h_sub[1] && format->depth[0] > 8 ? 1 : MAX(n_threads, 1);
-}
-
 /* The converter's fast path for packed 4:2:2 takes the last V of an odd width from stale memory,
  * and crashes if a filter, of up to 128 taps, is wider than a row of chroma. */
 static gboolean fast_path_is_broken(const GstVideoInfo *from)
@@ -67,8 +50,6 @@ static GstVideoConverter *new_converter(const GstEkConversion *conversion)
                     GST_TYPE_VIDEO_RESAMPLER_METHOD, conversion->method, NULL);
   gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
                     GST_VIDEO_DITHER_NONE, NULL);
-  gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, conversion->n_threads,
-                    NULL);
   /* Any quantization turns the fast paths off, and does nothing else without dithering. */
   if (fast_path_is_broken(&conversion->from))
     gst_structure_set(options, GST_VIDEO_CONVERTER_OPT_DITHER_QUANTIZATION, G_TYPE_UINT, 2, NULL);
@@ -85,20 +66,18 @@ static gboolean is_reusable(const GstEkConversion *conversion)
 static GstVideoConverter *converter_for(GstEkScaler *scaler, const GstVideoInfo *from,
                                         const GstVideoInfo *to, GstVideoResamplerMethod method)
 {
-  const guint n_threads = usable_threads(from->finfo, scaler->n_threads);
-
   for (guint i = 0; i < G_N_ELEMENTS(scaler->conversions); i++) {
     const GstEkConversion *kept = &scaler->conversions[i];
 
-    if (is_reusable(kept) && kept->method == method && kept->n_threads == n_threads &&
-        same_picture(&kept->from, from) && same_picture(&kept->to, to))
+    if (is_reusable(kept) && kept->method == method && same_picture(&kept->from, from) &&
+        same_picture(&kept->to, to))
       return kept->converter;
   }
 
   GstEkConversion *slot = &scaler->conversions[scaler->oldest];
   scaler->oldest = (scaler->oldest + 1) % G_N_ELEMENTS(scaler->conversions);
   g_clear_pointer(&slot->converter, gst_video_converter_free);
-  *slot = (GstEkConversion){*from, *to, method, n_threads, NULL};
+  *slot = (GstEkConversion){*from, *to, method, NULL};
   slot->converter = new_converter(slot);
   return slot->converter;
 }

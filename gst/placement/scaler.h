@@ -1,20 +1,19 @@
-/* Resizes pictures with GstVideoConverter, straight into a rectangle of a larger image. */
+/* Resizes pictures with GstVideoConverter, straight into a rectangle of a larger image. It runs
+ * on one thread, since it hangs if another cannot start. */
 #pragma once
 
-#include "edgekit.h"
+#include "common/format.h"
 #include "geometry.h"
 
 typedef struct {
   GstVideoInfo from, to;
   GstVideoResamplerMethod method;
-  guint n_threads;
   GstVideoConverter *converter;
 } GstEkConversion;
 
 /* Starts as all zeros. Setting a converter up is slow, so it keeps those of a frame and of its two
  * fields, which may differ in height. */
 typedef struct {
-  guint n_threads; /* the owner may set this before any run; 0 is taken as 1 */
   GstEkConversion conversions[3];
   guint oldest;
 } GstEkScaler;
@@ -27,7 +26,3 @@ void gst_ek_scaler_run(GstEkScaler *scaler, const GstVideoInfo *info,
                        const EkImage *src);
 
 void gst_ek_scaler_clear(GstEkScaler *scaler);
-
-/* Bytes from the start of a plane to its sample for the pixel (x, y). */
-gssize gst_ek_plane_offset(const GstVideoFormatInfo *format, guint plane, gssize stride, int x,
-                           int y);
