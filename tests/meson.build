@@ -4,7 +4,9 @@ subdir('kernels')
 subdir('library')
 if have_plugin
   subdir('elements')
+  subdir('neighbours')
   subdir('stress')
   subdir('docs')
 endif
+subdir('release')
 subdir('bench')

@@ -34,6 +34,7 @@ def padborder(
     x, y = border
     description = (
         f"padborder left={x} right={x} top={y} bottom={y} border-mode={mode} n-threads={threads} "
+        f"no-copy={drawn} "
         f'border-values="<{COLOR[0]},{COLOR[1]},{COLOR[2]}>"'
     )
     return Element(description, [frame], drawn).giving(padded(frame, mode, border))

@@ -15,6 +15,7 @@ gst_launch = gst_tools / 'gst-launch-1.0'
 # name: [script, its arguments, further environment]
 docs_tests = {
   'pipelines': ['pipelines.py', [gst_launch, 'cpu'], {}],
+  'messages': ['messages.py', [gst_launch], {}],
   'properties': ['properties.py', [gst_tools / 'gst-inspect-1.0'], {}],
   'examples': ['examples.py', [examples_build_dir, gst_launch], {}],
 }

@@ -70,6 +70,9 @@ static GPtrArray *extremes(GParamSpec *spec)
   } else if (GST_IS_PARAM_SPEC_ARRAY_LIST(spec)) {
     add_array(values, spec, -1);
     add_array(values, spec, 1);
+  } else if (strcmp(spec->name, "fill") == 0) {
+    add_text(values, "");
+    add_text(values, "255,255,255");
   } else if (strcmp(spec->name, "mask") == 0) {
     add_text(values, "1");
     g_ptr_array_add(values, largest_mask());
@@ -275,6 +278,32 @@ GST_START_TEST(outputs_past_the_limits_are_refused)
 }
 GST_END_TEST
 
+/* Each of these is within the limits, and past the cap. */
+GST_START_TEST(a_lack_of_memory_is_one_error_that_says_so)
+{
+  static const char *const cases[][3] = {
+      {"padborder width=17000 height=17002", "P010_10LE", "interlace-mode=interleaved"},
+      {"padborder width=20000 height=20000", "RGBA", NULL},
+      {"padstack width=15000 height=15000 scale=fit", "RGBA", NULL},
+      {"padstack width=20000 height=20000", "RGBA", NULL},
+  };
+  const GstVideoInfo info = video_info(cases[__i__][1], 16, 16, cases[__i__][2]);
+  GstHarness *rig = rig_new("%s", cases[__i__][0]);
+  g_autoptr(GError) error = NULL;
+
+  rig_set_input(rig, &info);
+  gst_harness_push(rig, frame_new(&info, 0));
+  g_autoptr(GstMessage) message =
+      gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(rig->element), 20 * GST_SECOND, GST_MESSAGE_ERROR);
+  fail_unless(message != NULL);
+  gst_message_parse_error(message, &error, NULL);
+  fail_unless(g_str_has_prefix(error->message, "Out of memory"), "%s", error->message);
+  fail_unless_equals_int(gst_harness_buffers_in_queue(rig), 0);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 static Suite *limits_suite(void)
 {
   Suite *suite = suite_create("limits");
@@ -289,6 +318,7 @@ static Suite *limits_suite(void)
   tcase_add_checked_fixture(sizes, cap_memory, lift_cap);
   tcase_add_loop_test(sizes, inputs_past_the_limits_are_refused, 0, N_ELEMENTS);
   tcase_add_test(sizes, outputs_past_the_limits_are_refused);
+  tcase_add_loop_test(sizes, a_lack_of_memory_is_one_error_that_says_so, 0, 4);
   return suite;
 }
 

@@ -1,10 +1,12 @@
 stress_env = element_test_env
 stress_env.set('G_DEBUG', 'fatal-criticals')
 stress_env.set('GST_TRACERS', 'leaks')
+stress_env.set('ASAN_OPTIONS', 'allocator_may_return_null=1')
+stress_env.set('TSAN_OPTIONS', 'allocator_may_return_null=1')
 stress_env.set('CK_FORK', 'yes')  # or a failure would wait for the pipeline that it left playing
 
 stress_sources = {
-  'soak': files('soak.c', 'chain.c', 'oracle.c', '../../gst/common/color.c'),
+  'soak': files('soak.c', 'chain.c', 'oracle.c', '../../gst/common/color.c', '../../gst/common/log.c'),
   'limits': files('limits.c'),
 }
 

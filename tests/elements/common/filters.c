@@ -212,6 +212,18 @@ GST_START_TEST(upstream_is_offered_a_pool_and_video_meta)
 }
 GST_END_TEST
 
+GST_START_TEST(upstream_is_told_what_downstream_holds)
+{
+  const GstVideoInfo info = video_info("NV12", 16, 8, NULL);
+  GstHarness *rig = rig_new("%s", filters[__i__]);
+
+  pad_hold_buffers(rig->sinkpad, 7);
+  rig_set_input(rig, &info);
+  fail_unless_equals_int(rig_buffers_asked_for(rig), 7);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 static void expect_active_backend(GstHarness *rig, const char *expected)
 {
   g_autofree char *name = NULL;
@@ -274,6 +286,7 @@ static Suite *filters_suite(void)
   tcase_add_loop_test(tests, upstream_is_offered_a_pool_and_video_meta, 0, count);
   tcase_add_loop_test(tests, active_backend_follows_the_cap_while_running, 0, count);
   tcase_add_loop_test(tests, cuda_memory_is_declared_but_not_offered_on_the_cpu, 0, count);
+  tcase_add_loop_test(tests, upstream_is_told_what_downstream_holds, 0, all);
   return suite;
 }
 

@@ -48,7 +48,7 @@ GST_END_TEST
 
 GST_START_TEST(templates_have_the_formats_of_the_table)
 {
-  g_autoptr(GstCaps) caps = gst_ek_template_caps();
+  g_autoptr(GstCaps) caps = gst_ek_template_caps(FALSE);
   const GValue *formats = gst_structure_get_value(gst_caps_get_structure(caps, 0), "format");
 
   fail_unless_equals_int(gst_value_list_get_size(formats), N_FORMATS);

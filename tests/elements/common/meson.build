@@ -39,20 +39,30 @@ foreach name : ['coreelements', 'coretracers', 'app', 'videotestsrc', 'videoconv
     check: true,
   )
 endforeach
-element_test_env = environment(element_test_vars + {
+isolated_plugin_vars = {
   'GST_PLUGIN_SYSTEM_PATH_1_0': system_plugins,
   'GST_REGISTRY_FORK': 'no',
   'LD_LIBRARY_PATH': plugin_deps[0].get_variable('libdir'),  # a link moves a plugin's $ORIGIN
-})
+}
+element_test_env = environment(element_test_vars + isolated_plugin_vars)
 
 common_tests = {
-  'formats': files('formats.c', '../../../gst/common/color.c', '../../../gst/common/format.c'),
+  'formats': files('formats.c', '../../../gst/common/color.c', '../../../gst/common/format.c', '../../../gst/common/log.c'),
   'filters': files('filters.c'),
+  'labels': files('labels.c'),
   'threads': files('threads.c'),
+  'typing': files('typing.c'),
 }
+if get_option('b_sanitize') == 'none'  # or the sanitizer has pthread_create()
+  common_tests += {'no-threads': files('no-threads.c')}
+endif
 foreach name, sources : common_tests
   test(name,
-    executable('test-' + name, sources, include_directories: plugin_include, dependencies: element_test_dep),
+    executable('test-' + name, sources,
+      include_directories: plugin_include,
+      dependencies: [element_test_dep, dependency('dl')],
+      export_dynamic: true,
+    ),
     env: element_test_env,
     depends: plugin,
     suite: 'elements',

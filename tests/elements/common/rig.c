@@ -1,9 +1,17 @@
 #include "rig.h"
 
+#include <gst/base/gstaggregator.h>
+
 static void drop_bus(gpointer bus)
 {
   gst_bus_set_flushing(bus, TRUE);
   gst_object_unref(bus);
+}
+
+/* Messages hold the element, which holds the bus, so the harness's pad empties it as it goes. */
+static void keep_bus(GstHarness *rig, GstBus *bus)
+{
+  g_object_set_data_full(G_OBJECT(rig->srcpad), "bus", bus, drop_bus);
 }
 
 void rig_add_bus(GstHarness *rig)
@@ -11,8 +19,7 @@ void rig_add_bus(GstHarness *rig)
   GstBus *bus = gst_bus_new();
 
   gst_element_set_bus(rig->element, bus);
-  /* Messages hold the element, which holds the bus, so the harness's pad empties it as it goes. */
-  g_object_set_data_full(G_OBJECT(rig->srcpad), "bus", bus, drop_bus);
+  keep_bus(rig, bus);
 }
 
 GstHarness *rig_new(const char *format, ...)
@@ -23,12 +30,17 @@ GstHarness *rig_new(const char *format, ...)
   va_end(arguments);
 
   g_autoptr(GError) error = NULL;
-  GstElement *element = gst_parse_launch(description, &error);
+  g_autoptr(GstElement) element = gst_object_ref_sink(
+      strchr(description, '!') ? gst_parse_bin_from_description(description, TRUE, &error)
+                               : gst_parse_launch(description, &error));
 
   fail_if(error, "%s: %s", description, error ? error->message : "");
-  GstHarness *rig = gst_harness_new_with_element(gst_object_ref_sink(element), "sink", "src");
-  gst_object_unref(element);
-  rig_add_bus(rig);
+  /* The bus comes first, for what the element says as it starts. */
+  GstBus *bus = gst_bus_new();
+  gst_element_set_bus(element, bus);
+  GstHarness *rig =
+      gst_harness_new_with_element(element, element->numsinkpads ? "sink" : "sink_0", "src");
+  keep_bus(rig, bus);
   return rig;
 }
 
@@ -104,7 +116,8 @@ GstBuffer *rig_process_owned(GstHarness *rig, GstBuffer *input)
     ck_abort_msg("%s: %s", gst_flow_get_name(flow), text ? text : "no error was posted");
   }
 
-  GstBuffer *output = gst_harness_try_pull(rig);
+  GstBuffer *output =
+      GST_IS_AGGREGATOR(rig->element) ? gst_harness_pull(rig) : gst_harness_try_pull(rig);
   fail_unless(output != NULL, "no buffer came out");
   return output;
 }
@@ -149,4 +162,35 @@ void rig_expect_refusal(GstHarness *rig, GstBuffer *input)
 {
   fail_if(gst_harness_push(rig, input) == GST_FLOW_OK, "the buffer was taken");
   fail_unless_equals_int(gst_harness_buffers_in_queue(rig), 0);
+}
+
+static GstPadProbeReturn answer_with_count(GstPad *pad, GstPadProbeInfo *probe, gpointer count)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY(probe);
+  GstCaps *caps = NULL;
+  GstVideoInfo info;
+
+  if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_parse_allocation(query, &caps, NULL);
+  fail_unless(gst_video_info_from_caps(&info, caps));
+  gst_query_add_allocation_pool(query, NULL, info.size, GPOINTER_TO_UINT(count), 0);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+void pad_hold_buffers(GstPad *sinkpad, guint count)
+{
+  gst_pad_add_probe(sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+                    answer_with_count, GUINT_TO_POINTER(count), NULL);
+}
+
+guint rig_buffers_asked_for(GstHarness *rig)
+{
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->srcpad);
+  g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
+  guint count = 0;
+
+  fail_unless(gst_pad_peer_query(rig->srcpad, query));
+  gst_query_parse_nth_allocation_pool(query, 0, NULL, NULL, &count, NULL);
+  return count;
 }

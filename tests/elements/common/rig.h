@@ -6,8 +6,8 @@
 
 #include "frames.h"
 
-/* The element as gst-launch-1.0 would write it: "cannyedge aperture=5". End with
- * gst_harness_teardown(). */
+/* The element as gst-launch-1.0 would write it: "cannyedge aperture=5". It may be a chain, or
+ * padstack with one input. End with gst_harness_teardown(). */
 GstHarness *rig_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Gives a harness that was made in another way its bus. */
@@ -48,3 +48,9 @@ void rig_expect_silence(GstHarness *rig);
 
 /* Pushes the input, giving it away, and fails unless it is refused and nothing comes out. */
 void rig_expect_refusal(GstHarness *rig, GstBuffer *input);
+
+/* Makes the sink pad answer allocation queries as an element that holds `count` buffers. */
+void pad_hold_buffers(GstPad *sinkpad, guint count);
+
+/* How many buffers the element tells upstream to provide. */
+guint rig_buffers_asked_for(GstHarness *rig);

@@ -105,26 +105,32 @@ gpointer g_async_queue_timeout_pop(GAsyncQueue *queue, guint64 timeout)
 /* Thread pools ================================================================================= */
 
 typedef struct {
-  GstTaskPoolFunction func;
-  gpointer data;
+  GFunc func;
+  gpointer user_data;
 } Task;
 
-static void run_task(gpointer data)
+static void run_task(gpointer data, gpointer user_data)
 {
-  const Task task = *(Task *)acquired(data);
-  g_free(data);
-  task.func(task.data);
+  const Task *task = acquired(user_data);
+  task->func(acquired(data), task->user_data);
 }
 
-/* Joining needs nothing, since it goes through a GMutex. */
-gpointer gst_task_pool_push(GstTaskPool *pool, GstTaskPoolFunction func, gpointer user_data,
-                            GError **error)
+/* A pool's Task lives on, since nothing tells when it was used last. */
+GThreadPool *g_thread_pool_new(GFunc func, gpointer user_data, gint max_threads, gboolean exclusive,
+                               GError **error)
 {
   Task *task = g_new(Task, 1);
 
   *task = (Task){func, user_data};
   __tsan_release(task);
-  return REAL(gst_task_pool_push)(pool, run_task, task, error);
+  return REAL(g_thread_pool_new)(run_task, task, max_threads, exclusive, error);
+}
+
+/* Waiting for a task needs nothing, since it goes through a GMutex. */
+gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)
+{
+  __tsan_release(data);
+  return REAL(g_thread_pool_push)(pool, data, error);
 }
 
 /* Buffers, which are free for the next writer once their other holders have let go ==============

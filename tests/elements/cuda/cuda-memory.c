@@ -1,5 +1,6 @@
 /* The elements between GStreamer's own cudaupload and cudadownload. */
 #include "pipeline.h"
+#include "rig.h"
 
 static void check(const char *description, const GPtrArray *input)
 {
@@ -127,6 +128,19 @@ GST_START_TEST(caps_offer_cuda_memory_unless_the_backend_is_cpu)
 }
 GST_END_TEST
 
+GST_START_TEST(a_cuda_pool_has_room_for_what_downstream_holds)
+{
+  static const char *const filters[] = {"cannyedge output=overlay", "nonlinearfilter",
+                                        "padborder left=2"};
+  GstHarness *rig = rig_new("%s", filters[__i__]);
+
+  pad_hold_buffers(rig->sinkpad, 7);
+  gst_harness_set_src_caps_str(rig, CUDA_CAPS ",format=NV12,width=16,height=8,framerate=30/1");
+  fail_unless_equals_int(rig_buffers_asked_for(rig), 7);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 GST_START_TEST(scale_names_cudascale)
 {
   static const char *const scalers[] = {"padborder name=subject scale=fit width=64 height=64",
@@ -156,6 +170,7 @@ static Suite *cuda_memory_suite(void)
   tcase_add_loop_test(tcase, grey_results_come_as_shades, 0, 4);
   tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_ELEMENTS);
   tcase_add_loop_test(tcase, scale_names_cudascale, 0, 2);
+  tcase_add_loop_test(tcase, a_cuda_pool_has_room_for_what_downstream_holds, 0, 3);
   return suite;
 }
 

@@ -27,6 +27,15 @@ static const char *const spellings[][2] = {
     {"\xef\xbb\xbf"
      "1\t1\t0\r\n1\t1\t1\r\n0\t1\t0\r\n",
      "110/111/010"},
+    {"1;1;0\n1;1;1\n0;1;0\n", "110/111/010"},
+    {"1;1;0\r\n1;1;1\r\n0;1;0", "110/111/010"},
+    {"|1|1|0|\n|1|1|1|\n|0|1|0|", "110/111/010"},
+    {"110/111/\n010", "110/111/010"},
+    {"[[1. 1. 0.]\n [1. 1. 1.]\n [0. 1. 0.]]", "110/111/010"},
+    {"[[1. 1.\n  0.]\n [1. 1.\n  1.]\n [0. 1.\n  0.]]", "110/111/010"},
+    {"1.0,1.0,0.0\n1.0,1.0,1.0\n0.0,1.0,0.0", "110/111/010"},
+    {"1.000e+00 0.000000000000000000e+00 1.00E+00\n", "101"},
+    {"1\n0\n1\n", "1/0/1"},
     {"1 0 1", "101"},
     {"1/0/1", "1/0/1"},
     {"1", "1"},
@@ -75,6 +84,9 @@ GST_START_TEST(a_bad_mask_is_told_what_is_wrong)
   expect_fault("000/000/000", "all zeros");
   expect_fault("010/121/010", "character 6 is '2'");
   expect_fault("1\xc3\x97", "character 2 is '\xc3\x97'");
+  expect_fault("1.0 0.5 1.0", "character 6 is '.'");
+  expect_fault("1.0e+01", "character 4 is 'e'");
+  expect_fault("0;1;0\n1;1\n0;1;0;1", "ragged");
   expect_fault("//", "no cells");
   expect_fault(wide, "65 cells, and the most is 63");
   expect_fault(high, "more than 63 rows");

@@ -42,7 +42,7 @@ static GstBufferPool *take_offered_pool(GstHarness *rig, Habit habit)
 
 static Upstream upstream_new(GstVideoInfo info, const char *settings, Habit habit)
 {
-  GstHarness *rig = rig_new("padborder " SOME_VALUES " %s", settings);
+  GstHarness *rig = rig_new("padborder no-copy=true " SOME_VALUES " %s", settings);
 
   rig_set_input(rig, &info);
   return (Upstream){info, rig, take_offered_pool(rig, habit), frame_new_random(&info, 1)};
@@ -218,7 +218,8 @@ static GstBuffer *pad_behind(const char *upstream, gboolean *in_place)
 {
   g_autofree char *description = g_strdup_printf(
       "videotestsrc num-buffers=1 ! video/x-raw,format=I420,width=64,height=48 ! %s ! padborder "
-      "name=pad borders=<6,2,4,8> border-mode=reflect ! fakesink name=sink async=false",
+      "name=pad no-copy=true borders=<6,2,4,8> border-mode=reflect ! fakesink name=sink "
+      "async=false",
       upstream);
   GstElement *pipeline = gst_object_ref_sink(gst_parse_launch(description, NULL));
   g_autoptr(GstElement) element = gst_bin_get_by_name(GST_BIN(pipeline), "pad");
@@ -251,23 +252,19 @@ GST_START_TEST(real_sources_draw_in_place_unless_there_is_a_tee)
 }
 GST_END_TEST
 
-GST_START_TEST(effects_that_ignore_strides_are_not_sheared)
+GST_START_TEST(padded_buffers_are_offered_only_on_request)
 {
-  static const char *const effects[] = {"revtv", "revtv ! queue ! identity",
-                                        "bin.( revtv ! identity ) ! bin.( queue )"};
-  const GstVideoInfo info = video_info("BGRx", 74, 58, NULL);
-  GstBuffer *results[2];
-  gboolean in_place;
+  Upstream upstream = usual_upstream(READS_VIDEO_META);
 
-  for (int copy = 0; copy < 2; copy++) {
-    g_autofree char *upstream =
-        g_strdup_printf("videoconvert ! video/x-raw,format=BGRx ! %s ! identity drop-allocation=%d",
-                        effects[__i__], copy);
-    results[copy] = pad_behind(upstream, &in_place);
-  }
-  assert_frames_equal(&info, results[0], results[1]);
-  gst_buffer_unref(results[0]);
-  gst_buffer_unref(results[1]);
+  rig_set(upstream.rig, "no-copy=false");
+  fail_if(pads_in_place(&upstream, draw(&upstream), 4, 2, EK_BORDER_CONSTANT));
+  gst_buffer_pool_set_active(upstream.pool, FALSE);
+  gst_object_unref(upstream.pool);
+
+  upstream.pool = take_offered_pool(upstream.rig, READS_VIDEO_META);
+  g_autoptr(GstBuffer) plain = draw(&upstream);
+  fail_unless_equals_int(gst_buffer_get_video_meta(plain)->stride[0], upstream.info.stride[0]);
+  upstream_free(&upstream);
 }
 GST_END_TEST
 
@@ -298,7 +295,7 @@ GST_START_TEST(a_decoder_that_writes_whole_strides_spoils_no_plane)
   for (int copy = 0; copy < 2; copy++) {
     g_autofree char *description =
         g_strdup_printf("filesrc location=\"%s\" ! jpegdec ! identity drop-allocation=%d ! "
-                        "padborder left=24 right=8 ! fakesink name=sink",
+                        "padborder no-copy=true left=24 right=8 ! fakesink name=sink",
                         path, copy);
     g_autoptr(GstSample) sample = play_to_sample(description);
     results[copy] = gst_buffer_ref(gst_sample_get_buffer(sample));
@@ -322,7 +319,7 @@ static Suite *nocopy_suite(void)
   tcase_add_loop_test(tests, other_layouts_are_copied, IGNORES_VIDEO_META, WANTS_ALIGNMENT + 1);
   tcase_add_test(tests, old_pool_serves_a_new_geometry_by_copying);
   tcase_add_test(tests, real_sources_draw_in_place_unless_there_is_a_tee);
-  tcase_add_loop_test(tests, effects_that_ignore_strides_are_not_sheared, 0, 3);
+  tcase_add_test(tests, padded_buffers_are_offered_only_on_request);
   tcase_add_test(tests, a_decoder_that_writes_whole_strides_spoils_no_plane);
   return suite;
 }

@@ -1,0 +1,166 @@
+/* Settings as people type them: what is meant is done, or one message says what to write. */
+#include "rig.h"
+
+static const char *const fillers[] = {"padborder left=2", "padstack width=12 halign=1",
+                                      "nonlinearfilter border-mode=constant mask=100"};
+
+static GstHarness *rig_for(const char *element, const char *settings)
+{
+  return rig_new("%s %s", element, settings);
+}
+
+static GstBuffer *first_frame(GstHarness *rig, const GstVideoInfo *info)
+{
+  rig_set_input(rig, info);
+  return rig_process_owned(rig, frame_new(info, 1));
+}
+
+static guint32 corner_color(GstHarness *rig)
+{
+  const GstVideoInfo info = video_info("ARGB", 8, 4, NULL);
+  g_autoptr(GstBuffer) output = first_frame(rig, &info);
+  guint32 argb = 0;
+
+  gst_buffer_extract(output, 0, &argb, sizeof argb);
+  return GUINT32_FROM_BE(argb);
+}
+
+GST_START_TEST(fill_takes_colours_as_people_write_them)
+{
+  static const struct {
+    const char *text;
+    guint32 argb;
+  } colors[] = {
+      {"white", 0xffffffff},
+      {"Navy", 0xff000080},
+      {"GREEN", 0xff008000},
+      {"lime", 0xff00ff00},
+      {"grey", 0xff808080},
+      {"#FF8000", 0xffff8000},
+      {"#0a0b0c", 0xff0a0b0c},
+      {"114", 0xff727272},
+      {"0", 0xff000000},
+      {"1,2,3", 0xff010203},
+      {" 255, 0 , 010 ", 0xffff000a},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(colors); i++) {
+    g_autofree char *settings = g_strdup_printf("border-color=0 fill=\"%s\"", colors[i].text);
+    GstHarness *rig = rig_for(fillers[__i__], settings);
+
+    fail_unless_equals_int_hex(corner_color(rig), colors[i].argb);
+    rig_expect_silence(rig);
+    gst_harness_teardown(rig);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(any_other_fill_is_told_the_forms)
+{
+  static const char *const texts[] = {"whit", "256",     "-1",       "1,2", "1,2,3,4", "1,,3",
+                                      "#fff", "#12345g", "0xff0000", "1.5", "#+12345"};
+  GstHarness *rig = rig_for(fillers[__i__], "fill=teal");
+
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+    rig_set(rig, "fill=%s", texts[i]);
+    rig_expect_warning(rig, texts[i], "white", "#rrggbb", "114", "r, g, b", "stays");
+  }
+  fail_unless_equals_int_hex(corner_color(rig), 0xff008080);
+
+  gst_element_set_state(rig->element, GST_STATE_READY);
+  rig_set(rig, "fill=whit");
+  fail_unless_equals_int(gst_element_set_state(rig->element, GST_STATE_PAUSED),
+                         GST_STATE_CHANGE_FAILURE);
+  rig_expect_error(rig, "whit", "#rrggbb");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* The element, its settings, a format, and a part of the one warning, if there should be one. */
+static const char *const slips[][4] = {
+    {"padborder left=2", "border-color=0xff0000", "RGBA", "0xffff0000"},
+    {"padstack width=12", "border-color=0xff0000", "A420", "0xffff0000"},
+    {"nonlinearfilter", "border-mode=constant border-color=0xff", "AYUV", "0xff0000ff"},
+    {"cannyedge", "output=overlay edge-color=0x00ff00", "BGRA", "0xff00ff00"},
+    {"padborder left=2", "border-color=0xff0000", "RGBx", NULL},
+    {"padborder left=2", "border-color=0", "RGBA", NULL},
+    {"padborder left=2", "border-color=0xff0000 border-value=3", "RGBA", NULL},
+    {"nonlinearfilter", "percentile=90", "GRAY8", "function=percentile"},
+    {"nonlinearfilter", "percentile=90 function=percentile", "GRAY8", NULL},
+    {"nonlinearfilter", "mask=010111010", "GRAY8", "010/111/010"},
+    {"nonlinearfilter", "mask=\"[0, 1, 0, 1, 1, 1, 0, 1, 0]\"", "GRAY8", "010/111/010"},
+    {"nonlinearfilter", "mask=010111010/", "GRAY8", NULL},
+    {"nonlinearfilter", "mask=1111111", "GRAY8", NULL},
+};
+
+GST_START_TEST(a_likely_slip_gets_one_warning)
+{
+  const char *const *slip = slips[__i__];
+  const GstVideoInfo info = video_info(slip[2], 8, 4, NULL);
+  GstHarness *rig = rig_for(slip[0], slip[1]);
+
+  gst_buffer_unref(first_frame(rig, &info));
+  gst_buffer_unref(first_frame(rig, &info));
+  if (slip[3])
+    rig_expect_warning(rig, slip[3]);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(the_pixels_stay_as_they_were_typed)
+{
+  static const char *const pairs[][2] = {
+      {"nonlinearfilter percentile=90", "nonlinearfilter"},
+      {"nonlinearfilter mask=010111010", "nonlinearfilter mask=010111010/"},
+      {"padborder left=2 border-color=0xff0000", "padborder left=2 border-values=<255,0,0,0>"},
+  };
+  const GstVideoInfo info = video_info("RGBA", 12, 6, NULL);
+  g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
+  GstVideoInfo out_info;
+  g_autoptr(GstBuffer) typed = rig_run_once(pairs[__i__][0], &info, input, &out_info);
+  g_autoptr(GstBuffer) plain = rig_run_once(pairs[__i__][1], &info, input, NULL);
+
+  assert_frames_equal(&out_info, typed, plain);
+}
+GST_END_TEST
+
+GST_START_TEST(a_stream_that_is_yet_to_be_turned_gets_one_warning)
+{
+  static const char *const cases[][3] = {
+      {"padborder aspect-ratio=16/9", "rotate-90", "videoflip video-direction=auto"},
+      {"padstack", "flip-rotate-0", "videoflip video-direction=auto"},
+      {"padborder aspect-ratio=16/9", "rotate-0", NULL},
+      {"padborder", "rotate-90", NULL},
+  };
+  const GstVideoInfo info = video_info("I420", 8, 8, NULL);
+  GstHarness *rig = rig_for(cases[__i__][0], "");
+
+  rig_set_input(rig, &info);
+  for (int i = 0; i < 2; i++) {
+    gst_harness_push_event(
+        rig, gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, cases[__i__][1], NULL)));
+    gst_buffer_unref(first_frame(rig, &info));
+  }
+  if (cases[__i__][2])
+    rig_expect_warning(rig, cases[__i__][1], cases[__i__][2]);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static Suite *typing_suite(void)
+{
+  Suite *suite = suite_create("typing");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, fill_takes_colours_as_people_write_them, 0, G_N_ELEMENTS(fillers));
+  tcase_add_loop_test(tests, any_other_fill_is_told_the_forms, 0, G_N_ELEMENTS(fillers));
+  tcase_add_loop_test(tests, a_likely_slip_gets_one_warning, 0, G_N_ELEMENTS(slips));
+  tcase_add_loop_test(tests, the_pixels_stay_as_they_were_typed, 0, 3);
+  tcase_add_loop_test(tests, a_stream_that_is_yet_to_be_turned_gets_one_warning, 0, 4);
+  return suite;
+}
+
+GST_CHECK_MAIN(typing)

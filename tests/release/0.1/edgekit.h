@@ -1,0 +1,295 @@
+/* libedgekit: borders, Canny edges and rank filters with OpenCV's results, on the CPU and on CUDA.
+ *
+ *   EkContext *context = ek_context_new();
+ *   EkImage photo = ek_image(pixels, stride, width, height, 1, EK_SAMPLE_U8);
+ *   EkImage edges = ek_image(result, width, width, height, 1, EK_SAMPLE_U8);
+ *   EkCannyParams params = EK_CANNY_PARAMS_INIT;
+ *   if (ek_canny(context, &edges, &photo, &params, NULL) != EK_OK)
+ *     puts(ek_context_error(context));
+ *   ek_context_free(context);
+ *
+ * The rules of every operation:
+ *  - Destinations come before sources, and must not overlap them unless the operation says so.
+ *  - Every instruction set, thread count and device gives the same bytes.
+ *  - Nothing outside an image's rows is read or written; that includes the padding of a row.
+ *  - Start a parameter struct from its _INIT macro. Its first field is its size, so later releases
+ *    can add fields and still serve programs built against this one.
+ *  - A bad argument or a failed allocation gives an error. Nothing aborts.
+ *
+ * SPDX-License-Identifier: MIT */
+#ifndef EDGEKIT_H
+#define EDGEKIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define EK_API __attribute__((visibility("default")))
+
+#define EK_MAX_SIDE 32768   /* of an image, or of one picture in a stack */
+#define EK_MAX_MASK_SIDE 63 /* of a rank filter's window */
+#define EK_MAX_THREADS 256
+
+/* Errors ======================================================================================= */
+
+typedef enum EkStatus {
+  EK_OK,
+  EK_ERROR_ARGUMENT, /* nothing was written */
+  EK_ERROR_MEMORY,   /* on the host or on the device */
+  EK_ERROR_CUDA,     /* no back end, driver or device, or the driver failed */
+} EkStatus;
+
+/* A few fixed words. ek_context_error() gives the cause. */
+EK_API const char *ek_status_string(EkStatus status);
+
+/* Images ======================================================================================= */
+
+/* Borders take every type but U64. Canny and the rank filter take the first three. */
+typedef enum EkSampleType {
+  EK_SAMPLE_U8,
+  EK_SAMPLE_U16,
+  EK_SAMPLE_U16_SWAPPED, /* in the byte order that is not the host's */
+  EK_SAMPLE_S16,
+  EK_SAMPLE_F16,
+  EK_SAMPLE_U32,
+  EK_SAMPLE_S32,
+  EK_SAMPLE_F32,
+  EK_SAMPLE_U64,
+} EkSampleType;
+
+typedef enum EkMemory {
+  EK_MEMORY_HOST,
+  EK_MEMORY_CUDA, /* `data` is a device pointer; see ek_context_use_cuda() */
+} EkMemory;
+
+/* Where one component lies: its sample x is number `offset + x * step` of a row of `plane`. */
+typedef struct EkComponent {
+  uint8_t plane, offset, step;
+  uint8_t shift_x, shift_y; /* log2 of the subsampling, up to 2 and 1; sizes round up */
+} EkComponent;
+
+/* Components come in the order Y, U, V, A or R, G, B, A, and each is treated as an image of its
+ * own. Only U and V may be subsampled. A plane either interleaves components of one size with no
+ * gaps (describe the x of RGBx as A), or is 8-bit packed 4:2:2, such as YUY2. There, a row of odd
+ * width ends in a spare Y, which is written as a copy of the last one. */
+typedef struct EkFormat {
+  EkSampleType type;
+  uint8_t depth, shift; /* of U16 samples: the bits in use (0 means 16), and those below them */
+  bool rgb;             /* Canny computes grey from R, G, B; otherwise it reads component 0 */
+  uint8_t n_components; /* 1 to 4 */
+  EkComponent components[4];
+} EkFormat;
+
+typedef struct EkPlane {
+  void *data;       /* the top row; on CUDA, it and the stride are multiples of the sample size */
+  ptrdiff_t stride; /* bytes from a row to the one below; negative for bottom-up images */
+} EkPlane;
+
+/* A view: it owns nothing. */
+typedef struct EkImage {
+  EkFormat format;
+  int32_t width, height;
+  EkMemory memory;
+  EkPlane planes[4];
+} EkImage;
+
+/* One sample per component. Unsigned samples are given in their own depth and are clamped to it;
+ * F16 ones are given as their bits, in `u`. */
+typedef union EkColor {
+  uint32_t u[4];
+  int32_t i[4];
+  float f[4];
+} EkColor;
+
+/* A view of host memory with 1 to 4 interleaved channels. 3 and 4 are taken as R, G, B, A. */
+EK_API EkImage ek_image(void *data, ptrdiff_t stride, int32_t width, int32_t height, int channels,
+                        EkSampleType type);
+
+/* Contexts ===================================================================================== */
+
+/* Holds scratch memory between calls, so that frames of one size allocate nothing. One thread may
+ * use a context at a time; separate contexts share nothing. */
+typedef struct EkContext EkContext;
+
+/* NULL when out of memory. It takes the CPU's best instruction set; the environment variable
+ * EDGEKIT_CPU (scalar, sse4, avx2 or neon) caps that. */
+EK_API EkContext *ek_context_new(void);
+EK_API void ek_context_free(EkContext *context);
+
+/* Why the last failed call failed. Valid until the next call on the context. */
+EK_API const char *ek_context_error(const EkContext *context);
+
+/* "scalar", "sse4", "avx2", "neon" or "cuda". */
+EK_API const char *ek_context_backend(const EkContext *context);
+
+/* Calls task(data, i) once for each i below count, in any order and on any threads, and returns
+ * when all have returned. Tasks never wait for each other. */
+typedef void (*EkParallelFor)(void *user, void (*task)(void *data, int index), void *data,
+                              int count);
+
+/* The library starts no threads. With this it cuts large images into up to n_threads tasks. */
+EK_API EkStatus ek_context_use_threads(EkContext *context, int n_threads, EkParallelFor run,
+                                       void *user);
+
+/* Makes all later calls run on a GPU, ordered on `stream` (a CUstream or cudaStream_t; NULL is the
+ * default stream). `cuda_context` is a CUcontext, which must outlive its use here; NULL takes the
+ * thread's current one, or else the first device's primary one. Calling it again is cheap, so each
+ * operation may have its own stream; it is ordered after the last use of the context's scratch
+ * memory, and ordering your images between streams is up to you.
+ *
+ * A call whose images are all in EK_MEMORY_CUDA returns without waiting, unless scratch memory has
+ * to grow. Images in host memory are copied up and down, and the call waits for its result. */
+EK_API EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream);
+
+/* Borders ====================================================================================== */
+
+/* What lies outside `abcd`. The numbers are OpenCV's. */
+typedef enum EkBorderMode {
+  EK_BORDER_CONSTANT,   /* kk abcd kk */
+  EK_BORDER_REPLICATE,  /* aa abcd dd */
+  EK_BORDER_REFLECT,    /* ba abcd dc */
+  EK_BORDER_WRAP,       /* cd abcd ab */
+  EK_BORDER_REFLECT101, /* cb abcd cb */
+} EkBorderMode;
+
+typedef struct EkBorderParams {
+  size_t size;
+  EkBorderMode mode;
+  EkColor color; /* for EK_BORDER_CONSTANT, and for empty slots */
+} EkBorderParams;
+
+/* clang-format off */
+#define EK_BORDER_PARAMS_INIT {sizeof(EkBorderParams), EK_BORDER_CONSTANT, {{0, 0, 0, 0}}}
+/* clang-format on */
+
+typedef struct EkRect {
+  int32_t x, y, width, height;
+} EkRect;
+
+typedef struct EkSlot {
+  const EkImage *source; /* NULL fills the slot with the colour */
+  int32_t left, top;
+} EkSlot;
+
+/* Puts src at (left, top) of dst, which has its format, and writes the border around it. What falls
+ * outside dst is cropped. A subsampled component lies at floor(offset / subsampling). */
+EK_API EkStatus ek_copy_with_border(EkContext *context, const EkImage *dst, const EkImage *src,
+                                    int32_t left, int32_t top, const EkBorderParams *params);
+
+/* The same for `count` sources of any sizes. dst is a stack: `count` pictures of equal height, one
+ * below the other, which for interleaved channels is an NHWC batch. In a stack of several, that
+ * height is a multiple of the vertical subsampling. */
+EK_API EkStatus ek_pad_and_stack(EkContext *context, const EkImage *dst, const EkSlot *slots,
+                                 int count, const EkBorderParams *params);
+
+/* Writes the border in place, around the rectangle `valid` of each of a stack's `count` pictures.
+ * The result equals that of ek_copy_with_border(). */
+EK_API EkStatus ek_fill_border(EkContext *context, const EkImage *image, int count, EkRect valid,
+                               const EkBorderParams *params);
+
+/* Canny ======================================================================================== */
+
+typedef enum EkNorm {
+  EK_NORM_L1, /* |gx| + |gy| */
+  EK_NORM_L2,
+} EkNorm;
+
+/* The first three paint: a subsampled sample counts as an edge if any of its pixels is one. The
+ * others are levels. A dst of one component takes them as they are, saturated to its depth; any
+ * other gets 0 to 255 as shades from `background` to `foreground`, which must then agree in any
+ * subsampled component. */
+typedef enum EkCannyOutput {
+  EK_CANNY_EDGES,      /* `foreground` on `background`, in any format */
+  EK_CANNY_OVERLAY,    /* `foreground` on src; dst has src's format and may be src */
+  EK_CANNY_MASK,       /* src on `background`, with src's alpha; dst as for the overlay */
+  EK_CANNY_CANDIDATES, /* before tracing: 0, 127 (maybe) or 255 */
+  EK_CANNY_MAGNITUDE,  /* for EK_NORM_L2, the root rounded to nearest */
+  EK_CANNY_DIRECTION,  /* 0, 45, 90 or 135 */
+} EkCannyOutput;
+
+typedef struct EkCannyParams {
+  size_t size;
+  double low, high; /* as in cv::Canny: not negative, in either order */
+  bool automatic;   /* take both from the image; the formula may improve between releases */
+  bool color;       /* the strongest of B, G and R instead of grey; needs an RGB format */
+  int aperture;     /* 3, 5 or 7 */
+  int blur;         /* 0, or 3, 5 or 7 as in cv::GaussianBlur with sigma 0 */
+  EkNorm norm;
+  EkBorderMode border_mode;
+  uint8_t border_value; /* deeper samples are cut to their top 8 bits first, so this has 8 */
+  EkCannyOutput output;
+  EkColor foreground, background; /* in dst's format */
+} EkCannyParams;
+
+/* clang-format off */
+#define EK_CANNY_PARAMS_INIT                                                                       \
+  {sizeof(EkCannyParams), 50, 150, false, false, 3, 0, EK_NORM_L1, EK_BORDER_REPLICATE, 0,         \
+   EK_CANNY_EDGES, {{65535, 65535, 65535, 65535}}, {{0, 0, 0, 0}}}
+/* clang-format on */
+
+typedef struct EkCannyStats {
+  uint64_t edge_pixels; /* after tracing, whatever the output */
+  double low, high;     /* the thresholds in use; set by hand, they give the same edges */
+} EkCannyStats;
+
+/* The whole detector. dst has src's size. `stats` may be NULL; on CUDA, asking for it waits. */
+EK_API EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
+                         const EkCannyParams *params, EkCannyStats *stats);
+
+/* The detector's three stages, on images of one size and one component.
+ *
+ * S16 gradients give a U32 magnitude and S32 ones a U64 magnitude, so nothing overflows. For
+ * EK_NORM_L2 it is the square, gx^2 + gy^2. `direction` is U8. */
+EK_API EkStatus ek_canny_polar(EkContext *context, const EkImage *magnitude,
+                               const EkImage *direction, const EkImage *gx, const EkImage *gy,
+                               EkNorm norm);
+
+/* Writes the U8 map: 255 where a peak exceeds `high`, 127 where it exceeds `low`, otherwise 0. The
+ * thresholds are in the magnitude's units. Any direction but 0, 45 and 90 counts as 135. */
+EK_API EkStatus ek_canny_suppress(EkContext *context, const EkImage *candidates,
+                                  const EkImage *magnitude, const EkImage *direction, uint64_t low,
+                                  uint64_t high);
+
+/* Writes 255 for each 255 of a U8 map and each 127 that is 8-connected to one through 127s, and 0
+ * for the rest. `edges` may be `candidates`. */
+EK_API EkStatus ek_canny_trace(EkContext *context, const EkImage *edges, const EkImage *candidates);
+
+/* Rank filter ================================================================================== */
+
+typedef enum EkPattern {
+  EK_PATTERN_BOX,
+  EK_PATTERN_CROSS, /* the middle row and column */
+  EK_PATTERN_DISK,  /* 4 (dx^2 + dy^2) <= side^2, as in OpenVX */
+} EkPattern;
+
+typedef struct EkRankParams {
+  size_t size;
+  double percentile; /* 0 is the minimum (erode), 50 the median, 100 the maximum (dilate) */
+  EkPattern pattern;
+  int radius;                  /* 0 to 31; the window's side is 2 * radius + 1 */
+  const uint8_t *mask;         /* NULL, or rows in host memory that replace pattern and radius */
+  int mask_width, mask_height; /* odd; the cells that are not 0 count, and there must be one */
+  unsigned components;         /* bit c filters component c; the others are copied */
+  EkBorderMode border_mode;
+  EkColor border_color;
+} EkRankParams;
+
+/* clang-format off */
+#define EK_RANK_PARAMS_INIT                                                                        \
+  {sizeof(EkRankParams), 50, EK_PATTERN_BOX, 1, NULL, 0, 0, 15, EK_BORDER_REPLICATE, {{0, 0, 0, 0}}}
+/* clang-format on */
+
+/* Of the n samples under the window, sorted, each sample of dst is number
+ * min(n - 1, floor(n * percentile / 100)). dst has src's size and format. */
+EK_API EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
+                               const EkRankParams *params);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
