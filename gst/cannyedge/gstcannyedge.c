@@ -245,22 +245,28 @@ static void post_stats(GstCannyEdge *self, const GstBuffer *buffer, const EkCann
   gst_element_post_message(GST_ELEMENT(self), gst_message_new_element(GST_OBJECT(self), stats));
 }
 
+typedef struct {
+  EkContext *context;
+  EkCannyParams params;
+  EkCannyStats *stats; /* for each field, or NULL */
+} Call;
+
+static EkStatus detect(gpointer data, const EkImage *dst, const EkImage *src, int field)
+{
+  const Call *call = data;
+  return ek_canny(call->context, dst, src, &call->params, call->stats ? &call->stats[field] : NULL);
+}
+
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
 {
   GstCannyEdge *self = GST_CANNY_EDGE(filter);
-  const EkCannyParams params = frame_params(self);
-  const int n_fields = MIN(in->n_fields, in->image.height);
   EkCannyStats stats[2] = {0};
+  Call call = {filter->engine.context, frame_params(self),
+               self->active.post_messages ? stats : NULL};
 
-  for (int field = 0; field < n_fields; field++) {
-    const EkImage dst = gst_ek_image_field(&out->image, field, n_fields);
-    const EkImage src = gst_ek_image_field(&in->image, field, n_fields);
-    const EkStatus status = ek_canny(filter->engine.context, &dst, &src, &params,
-                                     self->active.post_messages ? &stats[field] : NULL);
-    if (!gst_ek_engine_check(&filter->engine, status))
-      return FALSE;
-  }
-  if (self->active.post_messages)
+  if (!gst_ek_engine_each_field(&filter->engine, out, in, detect, &call))
+    return FALSE;
+  if (call.stats)
     post_stats(self, in->video.buffer, stats);
   return TRUE;
 }

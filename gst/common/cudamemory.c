@@ -13,14 +13,12 @@ typedef struct GstCudaStream GstCudaStream;
 GstCudaStream *gst_cuda_stream_new(GstCudaContext *context);
 CUstream gst_cuda_stream_get_handle(GstCudaStream *stream);
 GstCudaStream *gst_cuda_memory_get_stream(GstCudaMemory *memory);
-void gst_cuda_memory_sync(GstCudaMemory *memory);
 GstCudaStream *gst_buffer_pool_config_get_cuda_stream(GstStructure *config);
 void gst_buffer_pool_config_set_cuda_stream(GstStructure *config, GstCudaStream *stream);
 #endif
 #pragma weak gst_cuda_stream_new
 #pragma weak gst_cuda_stream_get_handle
 #pragma weak gst_cuda_memory_get_stream
-#pragma weak gst_cuda_memory_sync
 #pragma weak gst_buffer_pool_config_get_cuda_stream
 #pragma weak gst_buffer_pool_config_set_cuda_stream
 
@@ -40,7 +38,9 @@ struct GstEkCuda {
 
   /* The streaming thread's, for the frame under way. */
   GstCudaContext *work_context; /* kept alive for the EkContext */
+  EkContext *kernels;
   CUstream work_stream;
+  GPtrArray *other_streams; /* of its inputs */
   gboolean must_wait;
 };
 
@@ -51,10 +51,7 @@ static gboolean memory_has_streams(void)
 
 static gpointer look_for_device(gpointer unused)
 {
-  int count = 0;
-
-  if (!gst_cuda_load_library() || CuInit(0) != CUDA_SUCCESS ||
-      CuDeviceGetCount(&count) != CUDA_SUCCESS || count == 0)
+  if (!ek_cuda_can_run(0) || !gst_cuda_load_library() || CuInit(0) != CUDA_SUCCESS)
     return NULL;
   gst_cuda_memory_init_once();
   return GINT_TO_POINTER(TRUE);
@@ -72,6 +69,7 @@ GstEkCuda *gst_ek_cuda_new(GstElement *element)
 {
   GstEkCuda *cuda = g_new0(GstEkCuda, 1);
   cuda->element = element;
+  cuda->other_streams = g_ptr_array_new();
   g_mutex_init(&cuda->lock);
   return cuda;
 }
@@ -80,6 +78,7 @@ void gst_ek_cuda_free(GstEkCuda *cuda)
 {
   gst_ek_cuda_close(cuda);
   gst_clear_object(&cuda->context);
+  g_ptr_array_unref(cuda->other_streams);
   g_mutex_clear(&cuda->lock);
   g_free(cuda);
 }
@@ -214,12 +213,22 @@ EkStatus gst_ek_cuda_begin(GstEkCuda *cuda, EkContext *context, GstBuffer *outpu
   LOCK_UNTIL_RETURN(cuda);
   cuda->work_stream = stream_of(memory_in_context(output, cuda->context));
   cuda->must_wait = !cuda->work_stream;
+  cuda->kernels = context;
+  g_ptr_array_set_size(cuda->other_streams, 0);
 
   const EkStatus status =
       ek_context_use_cuda(context, gst_cuda_context_get_handle(cuda->context), cuda->work_stream);
   if (status == EK_OK)
     gst_object_replace((GstObject **)&cuda->work_context, GST_OBJECT(cuda->context));
   return status;
+}
+
+static gboolean order_streams(GstEkCuda *cuda, CUstream first, CUstream then)
+{
+  if (ek_context_order_streams(cuda->kernels, first, then) == EK_OK)
+    return TRUE;
+  GST_EK_ERROR(cuda->element, LIBRARY, FAILED, "%s", ek_context_error(cuda->kernels));
+  return FALSE;
 }
 
 gboolean gst_ek_cuda_map(GstEkCuda *cuda, GstEkFrame *frame, const GstVideoInfo *info,
@@ -234,12 +243,18 @@ gboolean gst_ek_cuda_map(GstEkCuda *cuda, GstEkFrame *frame, const GstVideoInfo 
     return FALSE;
   frame->image.memory = EK_MEMORY_CUDA;
 
+  /* Memory with no stream is complete, but nothing holds back its next writer. */
+  CUstream stream = stream_of(memory);
+  cuda->must_wait |= !stream;
+  if (!stream || stream == cuda->work_stream || g_ptr_array_find(cuda->other_streams, stream, NULL))
+    return TRUE;
+
   /* Another stream's writes must end before our work, and our reads before it writes again. */
-  if (stream_of(memory) != cuda->work_stream) {
-    gst_cuda_memory_sync(memory);
-    cuda->must_wait = TRUE;
-  }
-  return TRUE;
+  g_ptr_array_add(cuda->other_streams, stream);
+  if (order_streams(cuda, stream, cuda->work_stream))
+    return TRUE;
+  gst_ek_frame_unmap(frame);
+  return FALSE;
 }
 
 gboolean gst_ek_cuda_end(GstEkCuda *cuda)
@@ -247,8 +262,12 @@ gboolean gst_ek_cuda_end(GstEkCuda *cuda)
   CUresult result = CUDA_ERROR_INVALID_CONTEXT;
   const char *name = "unknown error";
 
+  for (guint i = 0; i < cuda->other_streams->len; i++)
+    if (!order_streams(cuda, cuda->work_stream, cuda->other_streams->pdata[i]))
+      return FALSE;
   if (!cuda->must_wait)
     return TRUE;
+  GST_EK_LOG(cuda->element, "waiting for the GPU, since a buffer has no stream");
   if (gst_cuda_context_push(cuda->work_context)) {
     result = CuStreamSynchronize(cuda->work_stream);
     gst_cuda_context_pop(NULL);

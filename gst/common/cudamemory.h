@@ -3,6 +3,7 @@
 
 #include "engine.h"
 
+/* Whether the first device can run the kernels. */
 gboolean gst_ek_cuda_has_device(void);
 
 GstEkCuda *gst_ek_cuda_new(GstElement *element);

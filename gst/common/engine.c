@@ -128,7 +128,7 @@ gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps)
   engine->in_cuda_memory = in_cuda_memory;
 
   if (!in_cuda_memory && requested_backend(engine) == GST_EK_BACKEND_CUDA &&
-      ek_context_use_cuda(engine->context, NULL, NULL) != EK_OK) {
+      ek_context_open_cuda(engine->context, 0) != EK_OK) {
     GST_EK_REFUSE(engine->element, RESOURCE, NOT_FOUND,
                   "backend=cuda cannot run: %s; use backend=auto or cpu",
                   ek_context_error(engine->context));
@@ -255,6 +255,21 @@ gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status)
     GST_EK_ERROR(engine->element, LIBRARY, FAILED, "The frame could not be processed (%s): %s",
                  ek_status_string(status), ek_context_error(engine->context));
   return status == EK_OK;
+}
+
+gboolean gst_ek_engine_each_field(GstEkEngine *engine, const GstEkFrame *out, const GstEkFrame *in,
+                                  GstEkFieldFunc func, gpointer data)
+{
+  const int n_fields = MIN(in->n_fields, out->image.height);
+
+  for (int field = 0; field < n_fields; field++) {
+    const EkImage dst = gst_ek_image_field(&out->image, field, n_fields);
+    const EkImage src = gst_ek_image_field(&in->image, field, n_fields);
+
+    if (!gst_ek_engine_check(engine, func(data, &dst, &src, field)))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 gboolean gst_ek_engine_end(GstEkEngine *engine)

@@ -264,19 +264,6 @@ static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstB
   return check_crop(element, info, buffer);
 }
 
-/* GStreamer does not export it. */
-static gpointer default_map_function(void)
-{
-  static gpointer function;
-
-  if (g_once_init_enter(&function)) {
-    g_autoptr(GstBuffer) buffer = gst_buffer_new();
-    g_once_init_leave(&function,
-                      gst_buffer_add_video_meta(buffer, 0, GST_VIDEO_FORMAT_GRAY8, 1, 1)->map);
-  }
-  return function;
-}
-
 gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
@@ -284,7 +271,9 @@ gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBu
 
   if (!check_buffer(element, info, buffer))
     return FALSE;
-  if (!meta || meta->map != default_map_function())
+  /* Other memory may be mapped in a way of its own, to which the offsets say nothing. */
+  if (!meta ||
+      (size > 0 && !gst_memory_is_type(gst_buffer_peek_memory(buffer, 0), GST_ALLOCATOR_SYSMEM)))
     return TRUE;
   for (guint p = 0; p < meta->n_planes; p++) {
     Rows rows = rows_of_size(info->finfo, info->width, info->height, p);

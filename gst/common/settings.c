@@ -57,7 +57,7 @@ void gst_ek_settings_install(GObjectClass *klass, EkBorderMode default_mode)
   g_object_class_install_property(
       klass, GST_EK_PROP_ACTIVE_BACKEND,
       g_param_spec_string("active-backend", "Active back end",
-                          "scalar, sse4, avx2, neon or cuda, once running", NULL,
+                          "scalar, portable, sse4, avx2, neon or cuda, once running", NULL,
                           G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 

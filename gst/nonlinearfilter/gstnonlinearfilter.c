@@ -222,19 +222,23 @@ static gboolean frame_params(GstNonlinearFilter *self, EkRankParams *params)
                                       &params->border_color);
 }
 
+typedef struct {
+  EkContext *context;
+  EkRankParams params;
+} Call;
+
+static EkStatus filter_field(gpointer data, const EkImage *dst, const EkImage *src, int field)
+{
+  const Call *call = data;
+  return ek_rank_filter(call->context, dst, src, &call->params);
+}
+
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
 {
-  const int n_fields = MIN(in->n_fields, in->image.height);
-  EkRankParams params = EK_RANK_PARAMS_INIT;
-  gboolean ok = frame_params(GST_NONLINEAR_FILTER(filter), &params);
+  Call call = {filter->engine.context, EK_RANK_PARAMS_INIT};
 
-  for (int field = 0; ok && field < n_fields; field++) {
-    const EkImage dst = gst_ek_image_field(&out->image, field, n_fields);
-    const EkImage src = gst_ek_image_field(&in->image, field, n_fields);
-    ok = gst_ek_engine_check(&filter->engine,
-                             ek_rank_filter(filter->engine.context, &dst, &src, &params));
-  }
-  return ok;
+  return frame_params(GST_NONLINEAR_FILTER(filter), &call.params) &&
+         gst_ek_engine_each_field(&filter->engine, out, in, filter_field, &call);
 }
 
 /* The object =================================================================================== */

@@ -36,17 +36,17 @@ struct _GstPadBorder {
   GstEkFilter parent;
 
   /* Under the object lock. */
-  GstEkPadRequest requested;
+  PadBorderRequest requested;
   gboolean request_changed;
   gboolean no_copy;
   int ignored_borders; /* how many values, or -1 */
 
   /* Written by the streaming thread, with the object lock. */
-  GstEkPadLayout layout;
+  PadBorderLayout layout;
   gboolean has_layout;
 
   /* The streaming thread's own. */
-  GstEkPadRequest wanted, active;
+  PadBorderRequest wanted, active;
   gboolean wanted_is_new; /* neither met nor refused yet */
   const char *orientation;
   gboolean offered_video_meta;
@@ -86,7 +86,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     gst_ek_engine_set_property(&self->parent.engine, id, value, spec);
     return;
   }
-  if (gst_ek_pad_request_is_miscounted(id, value)) {
+  if (pad_border_request_is_miscounted(id, value)) {
     ignore_borders(self, gst_value_array_get_size(value));
     return;
   }
@@ -94,7 +94,7 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GST_OBJECT_LOCK(self);
   if (id == PROP_NO_COPY)
     self->no_copy = g_value_get_boolean(value);
-  else if (gst_ek_pad_request_set(&self->requested, id, value))
+  else if (pad_border_request_set(&self->requested, id, value))
     self->request_changed = TRUE;
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
@@ -116,7 +116,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   GST_OBJECT_LOCK(self);
   if (id == PROP_NO_COPY)
     g_value_set_boolean(value, self->no_copy);
-  else if (!gst_ek_pad_request_get(&self->requested, id, value))
+  else if (!pad_border_request_get(&self->requested, id, value))
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
 }
@@ -134,10 +134,10 @@ static void snapshot(GstEkFilter *filter)
 
 /* Negotiation ================================================================================== */
 
-static GstEkPadRequest current_request(GstPadBorder *self)
+static PadBorderRequest current_request(GstPadBorder *self)
 {
   GST_OBJECT_LOCK(self);
-  const GstEkPadRequest request = self->requested;
+  const PadBorderRequest request = self->requested;
   GST_OBJECT_UNLOCK(self);
   return request;
 }
@@ -145,7 +145,7 @@ static GstEkPadRequest current_request(GstPadBorder *self)
 static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
                                GstCaps *filter)
 {
-  const GstEkPadRequest request = current_request(GST_PAD_BORDER(trans));
+  const PadBorderRequest request = current_request(GST_PAD_BORDER(trans));
   return gst_ek_offer_sizes(&request, direction, caps, filter);
 }
 
@@ -154,7 +154,7 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   if (direction != GST_PAD_SINK || GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
     return PARENT_CLASS->query(trans, direction, query);
 
-  const GstEkPadRequest request = current_request(GST_PAD_BORDER(trans));
+  const PadBorderRequest request = current_request(GST_PAD_BORDER(trans));
   GstCaps *filter = NULL;
 
   gst_query_parse_caps(query, &filter);
@@ -166,7 +166,7 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   return TRUE;
 }
 
-static void set_layout(GstPadBorder *self, const GstEkPadLayout *layout)
+static void set_layout(GstPadBorder *self, const PadBorderLayout *layout)
 {
   const GstEkMapping *mapping = &layout->mapping;
 
@@ -180,11 +180,11 @@ static void set_layout(GstPadBorder *self, const GstEkPadLayout *layout)
 
   /* Once upstream may send strides that downstream cannot read, each buffer needs a look. */
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self),
-                                     gst_ek_pad_layout_adds_nothing(layout) &&
+                                     pad_border_layout_adds_nothing(layout) &&
                                          !self->offered_video_meta);
 }
 
-static void grant_wanted(GstPadBorder *self, const GstEkPadLayout *layout)
+static void grant_wanted(GstPadBorder *self, const PadBorderLayout *layout)
 {
   self->active = self->wanted;
   self->wanted_is_new = FALSE;
@@ -204,16 +204,16 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
 {
   GstPadBorder *self = GST_PAD_BORDER(trans);
   g_autoptr(GError) error = NULL;
-  GstEkPadLayout layout;
+  PadBorderLayout layout;
 
   gst_caps_unref(othercaps);
-  GstCaps *output = gst_ek_pad_plan(&layout, &self->wanted, input, trans->srcpad, &error);
+  GstCaps *output = pad_border_plan(&layout, &self->wanted, input, trans->srcpad, &error);
   if (output) {
     grant_wanted(self, &layout);
     return output;
   }
   if (self->has_layout)
-    output = gst_ek_pad_plan(&layout, &self->active, input, trans->srcpad, NULL);
+    output = pad_border_plan(&layout, &self->active, input, trans->srcpad, NULL);
   if (output) {
     refuse_wanted(self, error);
     set_layout(self, &layout);
@@ -239,12 +239,12 @@ static void prepare_frame(GstEkFilter *filter)
     return;
 
   g_autoptr(GError) error = NULL;
-  GstEkPadLayout layout;
-  g_autoptr(GstCaps) output = gst_ek_pad_plan(&layout, &self->wanted, input, trans->srcpad, &error);
+  PadBorderLayout layout;
+  g_autoptr(GstCaps) output = pad_border_plan(&layout, &self->wanted, input, trans->srcpad, &error);
   if (!output)
     refuse_wanted(self, error);
   else if (gst_caps_is_equal(output, current) &&
-           gst_ek_pad_layout_adds_nothing(&layout) == gst_ek_pad_layout_adds_nothing(&self->layout))
+           pad_border_layout_adds_nothing(&layout) == pad_border_layout_adds_nothing(&self->layout))
     grant_wanted(self, &layout);
   else
     gst_base_transform_reconfigure_src(trans);
@@ -258,7 +258,7 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
   const gboolean allowed = self->no_copy;
   GST_OBJECT_UNLOCK(self);
   return allowed && !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
-         !gst_ek_pad_layout_adds_nothing(&self->layout) &&
+         !pad_border_layout_adds_nothing(&self->layout) &&
          gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
 }
 
@@ -295,25 +295,25 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
 static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
                                GstBuffer *input)
 {
-  const GstEkPadLayout *layout = &GST_PAD_BORDER(trans)->layout;
+  const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
   const GstEkMove move = {&video->in_info,
                           &video->out_info,
                           layout->mapping,
                           {0, 0, layout->canvas.width, layout->canvas.height}};
 
-  if (gst_ek_pad_layout_adds_nothing(layout))
+  if (pad_border_layout_adds_nothing(layout))
     return PARENT_CLASS->transform_meta(trans, output, meta, input);
   return !gst_ek_move_meta(output, meta, input, &move);
 }
 
 static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
 {
-  const GstEkPadLayout *layout = &GST_PAD_BORDER(trans)->layout;
+  const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
 
   if (!PARENT_CLASS->copy_metadata(trans, input, output))
     return FALSE;
-  if (gst_ek_pad_layout_adds_nothing(layout))
+  if (pad_border_layout_adds_nothing(layout))
     return TRUE;
   gst_ek_picture_meta_add(output, &layout->mapping, input);
   gst_ek_check_crop(GST_ELEMENT(trans), trans->sinkpad, &GST_VIDEO_FILTER(trans)->in_info, input);
@@ -358,7 +358,7 @@ static gboolean src_event(GstBaseTransform *trans, GstEvent *event)
 
 static GstEkInputUse input_use(GstEkFilter *filter)
 {
-  return gst_ek_pad_layout_adds_nothing(&GST_PAD_BORDER(filter)->layout) ? GST_EK_INPUT_FORWARD
+  return pad_border_layout_adds_nothing(&GST_PAD_BORDER(filter)->layout) ? GST_EK_INPUT_FORWARD
                                                                          : GST_EK_INPUT_READ;
 }
 
@@ -454,7 +454,7 @@ static gboolean stop(GstBaseTransform *trans)
 
 static void gst_pad_border_init(GstPadBorder *self)
 {
-  self->requested = self->wanted = GST_EK_PAD_REQUEST_DEFAULTS;
+  self->requested = self->wanted = PAD_BORDER_REQUEST_DEFAULTS;
   self->ignored_borders = -1;
   /* That would offer upstream the padded size before the one that fits. */
   gst_base_transform_set_prefer_passthrough(GST_BASE_TRANSFORM(self), FALSE);
@@ -487,7 +487,7 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   gst_ek_log_register(klass, "padborder", "Border and letterbox");
   gst_ek_settings_install(object_class, EK_BORDER_CONSTANT);
   gst_ek_settings_install_colors(object_class);
-  gst_ek_pad_request_install_properties(object_class);
+  pad_border_request_install_properties(object_class);
   g_object_class_install_property(
       object_class, PROP_NO_COPY,
       g_param_spec_boolean("no-copy", "No copy",

@@ -86,7 +86,7 @@ static gboolean check_axis_fits(const char *axis, int set, int needed, int pictu
   return FALSE;
 }
 
-static gboolean size_canvas(Draft *draft, const GstEkPadRequest *request, GError **error)
+static gboolean size_canvas(Draft *draft, const PadBorderRequest *request, GError **error)
 {
   const GstEkPlacement *placement = &request->placement;
   const GstEkSize needed = needed_size(draft);
@@ -191,7 +191,7 @@ static EkRect place_picture(const Draft *draft, const GstEkPlacement *placement,
                   draft->picture.width, draft->picture.height};
 }
 
-gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *request,
+gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest *request,
                                  const GstVideoInfo *input, GstEkRatio par,
                                  const GstCaps *downstream, GError **error)
 {
@@ -207,13 +207,13 @@ gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *
   settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);
   if (!check_limits(&draft, input, error))
     return FALSE;
-  *layout = (GstEkPadLayout){
+  *layout = (PadBorderLayout){
       draft.canvas,
       {{input->width, input->height}, place_picture(&draft, placement, gst_ek_grid(input))}};
   return TRUE;
 }
 
-gboolean gst_ek_pad_layout_adds_nothing(const GstEkPadLayout *layout)
+gboolean pad_border_layout_adds_nothing(const PadBorderLayout *layout)
 {
   return gst_ek_size_equal(layout->canvas, layout->mapping.source) &&
          !gst_ek_mapping_scales(&layout->mapping);

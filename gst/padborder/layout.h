@@ -7,12 +7,12 @@
 typedef struct {
   GstEkSize canvas;
   GstEkMapping mapping;
-} GstEkPadLayout;
+} PadBorderLayout;
 
 /* `par` is the output's pixel aspect ratio. Every structure of `downstream` has a width and a
  * height, and nothing else in it counts. */
-gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPadRequest *request,
+gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest *request,
                                  const GstVideoInfo *input, GstEkRatio par,
                                  const GstCaps *downstream, GError **error);
 
-gboolean gst_ek_pad_layout_adds_nothing(const GstEkPadLayout *layout);
+gboolean pad_border_layout_adds_nothing(const PadBorderLayout *layout);

@@ -17,7 +17,7 @@ typedef struct {
 } Axis;
 
 static gboolean output_sizes(GValue *result, const GValue *inputs, const Axis *axis,
-                             const GstEkPadRequest *request)
+                             const PadBorderRequest *request)
 {
   if (axis->fixed)
     g_value_set_int(g_value_init(result, G_TYPE_INT), axis->fixed);
@@ -39,7 +39,7 @@ static gboolean input_sizes(GValue *result, const GValue *outputs, const Axis *a
 }
 
 static gboolean offer_axis(GstStructure *structure, const Axis *axis, Offer offer,
-                           const GstEkPadRequest *request, GstPadDirection from)
+                           const PadBorderRequest *request, GstPadDirection from)
 {
   const GValue *given = gst_structure_get_value(structure, axis->field);
   GValue sizes = G_VALUE_INIT;
@@ -60,7 +60,7 @@ static gboolean offer_axis(GstStructure *structure, const Axis *axis, Offer offe
   return TRUE;
 }
 
-static GstCaps *make_offer(Offer offer, const GstEkPadRequest *request, GstPadDirection from,
+static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadDirection from,
                            const GstCaps *caps)
 {
   const GstEkPlacement *placement = &request->placement;
@@ -85,14 +85,14 @@ static GstCaps *make_offer(Offer offer, const GstEkPadRequest *request, GstPadDi
   return result;
 }
 
-static gboolean is_offered(Offer offer, const GstEkPadRequest *request, GstPadDirection from)
+static gboolean is_offered(Offer offer, const PadBorderRequest *request, GstPadDirection from)
 {
   if (from == GST_PAD_SINK)
     return offer != OFFER_SMALLER;
   return offer == OFFER_ANY || request->placement.scale == GST_EK_SCALE_NONE;
 }
 
-static GstCaps *offers_before(Offer end, const GstEkPadRequest *request, GstPadDirection from,
+static GstCaps *offers_before(Offer end, const PadBorderRequest *request, GstPadDirection from,
                               const GstCaps *caps, GstCaps *filter)
 {
   GstCaps *result = gst_caps_new_empty();
@@ -109,7 +109,7 @@ static GstCaps *offers_before(Offer end, const GstEkPadRequest *request, GstPadD
   return result;
 }
 
-GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from,
+GstCaps *gst_ek_offer_sizes(const PadBorderRequest *request, GstPadDirection from,
                             const GstCaps *caps, GstCaps *filter)
 {
   return offers_before(N_OFFERS, request, from, caps, filter);
@@ -135,7 +135,7 @@ static gboolean upstream_lists_a_fit(GstPad *sinkpad, GstCaps *fitting)
 
 /* Downstream is asked about any size. Asked about upstream's size as padded, it would prefer that,
  * and a scaler upstream would stretch the picture to fill what `multiple` adds. */
-GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *sinkpad, GstPad *srcpad,
+GstCaps *gst_ek_offer_upstream(const PadBorderRequest *request, GstPad *sinkpad, GstPad *srcpad,
                                GstCaps *filter)
 {
   g_autoptr(GstCaps) possible = gst_pad_get_pad_template_caps(srcpad);

@@ -5,9 +5,9 @@
 
 /* What `caps` on the pad `from` allow on the other pad, best first and within `filter` (which may
  * be NULL). The last offer is always any size, so that a misfit links and can be reported. */
-GstCaps *gst_ek_offer_sizes(const GstEkPadRequest *request, GstPadDirection from,
+GstCaps *gst_ek_offer_sizes(const PadBorderRequest *request, GstPadDirection from,
                             const GstCaps *caps, GstCaps *filter);
 
 /* The answer to upstream's caps query, from what the peer of `srcpad` takes. */
-GstCaps *gst_ek_offer_upstream(const GstEkPadRequest *request, GstPad *sinkpad, GstPad *srcpad,
+GstCaps *gst_ek_offer_upstream(const PadBorderRequest *request, GstPad *sinkpad, GstPad *srcpad,
                                GstCaps *filter);

@@ -60,7 +60,7 @@ static GstEkRatio choose_par(const GstCaps *downstream, const GstVideoInfo *inpu
 }
 
 static void describe_views(GstStructure *output, const GstCaps *input, const GstVideoInfo *info,
-                           const GstEkPadLayout *layout)
+                           const PadBorderLayout *layout)
 {
   static const char *const fields[] = {"multiview-mode", "multiview-flags", "views"};
 
@@ -74,7 +74,7 @@ static void describe_views(GstStructure *output, const GstCaps *input, const Gst
 }
 
 static GstCaps *output_caps(GstCaps *downstream, const GstVideoInfo *input,
-                            const GstEkPadLayout *layout, GstEkRatio par)
+                            const PadBorderLayout *layout, GstEkRatio par)
 {
   g_autoptr(GstCaps) size =
       gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT, layout->canvas.width, "height",
@@ -94,14 +94,14 @@ static GstCaps *output_caps(GstCaps *downstream, const GstVideoInfo *input,
 }
 
 /* With nothing to add, the caps go on untouched if downstream takes them. */
-static gboolean passes_through(const GstEkPadLayout *layout, GstCaps *input, GstCaps *output,
+static gboolean passes_through(const PadBorderLayout *layout, GstCaps *input, GstCaps *output,
                                GstPad *srcpad)
 {
-  return gst_ek_pad_layout_adds_nothing(layout) && gst_caps_is_subset(output, input) &&
+  return pad_border_layout_adds_nothing(layout) && gst_caps_is_subset(output, input) &&
          gst_pad_peer_query_accept_caps(srcpad, input);
 }
 
-GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request, GstCaps *input,
+GstCaps *pad_border_plan(PadBorderLayout *layout, const PadBorderRequest *request, GstCaps *input,
                          GstPad *srcpad, GError **error)
 {
   const gboolean may_scale = request->placement.scale != GST_EK_SCALE_NONE;
@@ -126,7 +126,7 @@ GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request,
 
   GstEkRatio par = choose_par(downstream, &info);
   gst_caps_filter_and_map_in_place(downstream, takes_par, &par);
-  if (!gst_ek_pad_layout_solve(layout, request, &info, par, downstream, error))
+  if (!pad_border_layout_solve(layout, request, &info, par, downstream, error))
     return NULL;
 
   g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);

@@ -5,5 +5,5 @@
 
 /* The fixed output caps for the fixed `input`. NULL, with the reason, if the request cannot be met
  * or the peer of `srcpad` would not take the result. */
-GstCaps *gst_ek_pad_plan(GstEkPadLayout *layout, const GstEkPadRequest *request, GstCaps *input,
+GstCaps *pad_border_plan(PadBorderLayout *layout, const PadBorderRequest *request, GstCaps *input,
                          GstPad *srcpad, GError **error);

@@ -3,7 +3,7 @@
 #include "common/settings.h"
 
 enum {
-  PROP_LEFT = GST_EK_PROP_FIRST_REQUEST,
+  PROP_LEFT = PAD_BORDER_PROP_FIRST_REQUEST,
   PROP_TOP,
   PROP_RIGHT,
   PROP_BOTTOM,
@@ -22,7 +22,7 @@ static void install_side(GObjectClass *object_class, guint id, const char *name,
       g_param_spec_uint(name, nick, blurb, 0, EK_MAX_SIDE, 0, GST_EK_PARAM_CURVE));
 }
 
-void gst_ek_pad_request_install_properties(GObjectClass *object_class)
+void pad_border_request_install_properties(GObjectClass *object_class)
 {
   install_side(object_class, PROP_LEFT, "left", "Left", "Pixels to add on the left");
   install_side(object_class, PROP_TOP, "top", "Top", "Pixels to add above");
@@ -50,12 +50,12 @@ static int *nth_side(GstEkBorders *borders, guint index)
   return sides[index];
 }
 
-gboolean gst_ek_pad_request_is_miscounted(guint id, const GValue *value)
+gboolean pad_border_request_is_miscounted(guint id, const GValue *value)
 {
   return id == PROP_BORDERS && gst_value_array_get_size(value) != N_SIDES;
 }
 
-gboolean gst_ek_pad_request_set(GstEkPadRequest *request, guint id, const GValue *value)
+gboolean pad_border_request_set(PadBorderRequest *request, guint id, const GValue *value)
 {
   if (id < PROP_BORDERS) {
     *nth_side(&request->borders, id - PROP_LEFT) = (int)g_value_get_uint(value);
@@ -71,7 +71,7 @@ gboolean gst_ek_pad_request_set(GstEkPadRequest *request, guint id, const GValue
   return TRUE;
 }
 
-gboolean gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value)
+gboolean pad_border_request_get(const PadBorderRequest *request, guint id, GValue *value)
 {
   GstEkBorders borders = request->borders;
 

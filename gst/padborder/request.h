@@ -11,22 +11,22 @@ typedef struct {
   GstEkBorders borders;
   GstEkRatio aspect; /* 0/1 is off */
   GstEkPlacement placement;
-} GstEkPadRequest;
+} PadBorderRequest;
 
-#define GST_EK_PAD_REQUEST_DEFAULTS ((GstEkPadRequest){{0}, {0, 1}, GST_EK_PLACEMENT_DEFAULTS})
+#define PAD_BORDER_REQUEST_DEFAULTS ((PadBorderRequest){{0}, {0, 1}, GST_EK_PLACEMENT_DEFAULTS})
 
 static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
 {
   return (GstEkSize){borders.left + borders.right, borders.top + borders.bottom};
 }
 
-/* Takes the property ids from GST_EK_PROP_FIRST_REQUEST on. */
-#define GST_EK_PROP_FIRST_REQUEST (GST_EK_PROP_FIRST_FREE + 1)
-void gst_ek_pad_request_install_properties(GObjectClass *object_class);
+/* Takes the property ids from PAD_BORDER_PROP_FIRST_REQUEST on. */
+#define PAD_BORDER_PROP_FIRST_REQUEST (GST_EK_PROP_FIRST_FREE + 1)
+void pad_border_request_install_properties(GObjectClass *object_class);
 
 /* Whether `value` is a `borders` that does not have four values. */
-gboolean gst_ek_pad_request_is_miscounted(guint id, const GValue *value);
+gboolean pad_border_request_is_miscounted(guint id, const GValue *value);
 
 /* For those ids, with the object lock held. FALSE for an unknown property. */
-gboolean gst_ek_pad_request_set(GstEkPadRequest *request, guint id, const GValue *value);
-gboolean gst_ek_pad_request_get(const GstEkPadRequest *request, guint id, GValue *value);
+gboolean pad_border_request_set(PadBorderRequest *request, guint id, const GValue *value);
+gboolean pad_border_request_get(const PadBorderRequest *request, guint id, GValue *value);

@@ -1,26 +1,13 @@
 #include "padstack/batch.h"
 
-#include <stdlib.h>
-
-static int by_pad_number(const void *a, const void *b)
-{
-  const guint first = ((const PadStackSlot *)a)->pad->number;
-  const guint second = ((const PadStackSlot *)b)->pad->number;
-  return (first > second) - (first < second);
-}
-
 PadStackBatch pad_stack_batch_new(GstElement *element)
 {
-  PadStackBatch batch = {.element = element};
+  g_autoptr(GPtrArray) pads = pad_stack_list_pads(element);
+  const PadStackBatch batch = {
+      .element = element, .count = (gint)pads->len, .slots = g_new0(PadStackSlot, pads->len)};
 
-  GST_OBJECT_LOCK(element);
-  batch.slots = g_new0(PadStackSlot, element->numsinkpads);
-  for (const GList *pad = element->sinkpads; pad; pad = pad->next)
-    batch.slots[batch.count++].pad = gst_object_ref(pad->data);
-  GST_OBJECT_UNLOCK(element);
-
-  if (batch.count > 1)
-    qsort(batch.slots, batch.count, sizeof *batch.slots, by_pad_number);
+  for (gint i = 0; i < batch.count; i++)
+    batch.slots[i].pad = gst_object_ref(pads->pdata[i]);
   return batch;
 }
 

@@ -113,10 +113,10 @@ static gboolean start(GstAggregator *aggregator)
 static gboolean stop(GstAggregator *aggregator)
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+  g_autoptr(GPtrArray) pads = pad_stack_list_pads(self);
 
-  for (gint i = 0; i < batch.count; i++)
-    pad_stack_pad_reset(batch.slots[i].pad);
+  for (guint i = 0; i < pads->len; i++)
+    pad_stack_pad_reset(pads->pdata[i]);
   flush(aggregator);
   pad_stack_output_clear(&self->output);
   gst_ek_engine_stop(&self->engine);
@@ -168,16 +168,15 @@ static gboolean sink_query(GstAggregator *aggregator, GstAggregatorPad *pad, Gst
 /* The stream lasts as long as its longest input. */
 static gboolean answer_duration_query(GstPadStack *self, GstQuery *query)
 {
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+  g_autoptr(GPtrArray) pads = pad_stack_list_pads(self);
   GstFormat format;
   gint64 longest = -1;
 
   gst_query_parse_duration(query, &format, NULL);
-  for (gint i = 0; i < batch.count; i++) {
+  for (guint i = 0; i < pads->len; i++) {
     gint64 duration = -1;
     if (format != GST_FORMAT_TIME ||
-        !gst_pad_peer_query_duration(GST_PAD(batch.slots[i].pad), format, &duration) ||
-        duration < 0)
+        !gst_pad_peer_query_duration(pads->pdata[i], format, &duration) || duration < 0)
       return FALSE;
     longest = MAX(longest, duration);
   }
@@ -246,8 +245,8 @@ static guint count_pads(GstChildProxy *proxy)
 
 static GObject *get_pad_by_index(GstChildProxy *proxy, guint index)
 {
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(proxy));
-  return index < (guint)batch.count ? gst_object_ref(batch.slots[index].pad) : NULL;
+  g_autoptr(GPtrArray) pads = pad_stack_list_pads(proxy);
+  return index < pads->len ? gst_object_ref(pads->pdata[index]) : NULL;
 }
 
 static void child_proxy_init(GstChildProxyInterface *interface)

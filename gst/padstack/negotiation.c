@@ -31,10 +31,10 @@ static GstCaps *only_field(const GstCaps *caps, const char *field)
 /* The format of the first other pad that has one, or empty caps. */
 static GstCaps *format_of_others(GstPadStack *self, GstPad *pad)
 {
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
+  g_autoptr(GPtrArray) pads = pad_stack_list_pads(self);
 
-  for (gint i = 0; i < batch.count; i++) {
-    GstPad *other = GST_PAD(batch.slots[i].pad);
+  for (guint i = 0; i < pads->len; i++) {
+    GstPad *other = pads->pdata[i];
     g_autoptr(GstCaps) caps = other == pad ? NULL : gst_pad_get_current_caps(other);
     if (caps)
       return only_field(caps, "format");

@@ -130,3 +130,22 @@ static void gst_pad_stack_pad_class_init(GstPadStackPadClass *klass)
       g_param_spec_int("top", "Top", "Pixels below the aligned position", -EK_MAX_SIDE, EK_MAX_SIDE,
                        0, GST_EK_PARAM_CURVE));
 }
+
+static int by_number(gconstpointer a, gconstpointer b)
+{
+  const guint first = (*(GstPadStackPad *const *)a)->number;
+  const guint second = (*(GstPadStackPad *const *)b)->number;
+  return (first > second) - (first < second);
+}
+
+GPtrArray *pad_stack_list_pads(gpointer element)
+{
+  GPtrArray *pads = g_ptr_array_new_with_free_func(gst_object_unref);
+
+  GST_OBJECT_LOCK(element);
+  for (const GList *pad = GST_ELEMENT(element)->sinkpads; pad; pad = pad->next)
+    g_ptr_array_add(pads, gst_object_ref(pad->data));
+  GST_OBJECT_UNLOCK(element);
+  g_ptr_array_sort(pads, by_number);
+  return pads;
+}

@@ -54,3 +54,6 @@ void pad_stack_pad_return_buffers(GstPadStackPad *pad);
 
 /* Forgets the stream, and keeps the properties. */
 void pad_stack_pad_reset(GstPadStackPad *pad);
+
+/* The element's pads as they are now, in the order of their numbers. The array holds them. */
+GPtrArray *pad_stack_list_pads(gpointer element);

@@ -12,9 +12,11 @@
  *  - Destinations come before sources, and must not overlap them unless the operation says so.
  *  - Every instruction set, thread count and device gives the same bytes.
  *  - Nothing outside an image's rows is read or written; that includes the padding of a row.
- *  - Start a parameter struct from its _INIT macro. Its first field is its size, so later releases
- *    can add fields and still serve programs built against this one.
  *  - A bad argument or a failed allocation gives an error. Nothing aborts.
+ *
+ * Growth: a struct whose first field is `size` can grow, so start it from its _INIT macro. A later
+ * library reads that many bytes and takes its own defaults for the rest; an earlier one refuses it.
+ * Other structs never change: what is new about images, slots or results comes as a parameter.
  *
  * SPDX-License-Identifier: MIT */
 #ifndef EDGEKIT_H
@@ -30,9 +32,16 @@ extern "C" {
 
 #define EK_API __attribute__((visibility("default")))
 
+/* Marks the first field that a release adds to a struct. It then lies past the padding that ended
+ * the struct before, in which earlier programs leave garbage. */
+#define EK_ADDED __attribute__((aligned(8)))
+
 #define EK_MAX_SIDE 32768   /* of an image, or of one picture in a stack */
 #define EK_MAX_MASK_SIDE 63 /* of a rank filter's window */
 #define EK_MAX_THREADS 256
+
+/* Of the library that is loaded, as "major.minor.patch". */
+EK_API const char *ek_version(void);
 
 /* Errors ======================================================================================= */
 
@@ -116,14 +125,14 @@ EK_API EkImage ek_image(void *data, ptrdiff_t stride, int32_t width, int32_t hei
 typedef struct EkContext EkContext;
 
 /* NULL when out of memory. It takes the CPU's best instruction set; the environment variable
- * EDGEKIT_CPU (scalar, sse4, avx2 or neon) caps that. */
+ * EDGEKIT_CPU (scalar, portable, sse4, avx2 or neon) caps that. */
 EK_API EkContext *ek_context_new(void);
 EK_API void ek_context_free(EkContext *context);
 
 /* Why the last failed call failed. Valid until the next call on the context. */
 EK_API const char *ek_context_error(const EkContext *context);
 
-/* "scalar", "sse4", "avx2", "neon" or "cuda". */
+/* "scalar", "portable", "sse4", "avx2", "neon" or "cuda". */
 EK_API const char *ek_context_backend(const EkContext *context);
 
 /* Calls task(data, i) once for each i below count, in any order and on any threads, and returns
@@ -144,6 +153,17 @@ EK_API EkStatus ek_context_use_threads(EkContext *context, int n_threads, EkPara
  * A call whose images are all in EK_MEMORY_CUDA returns without waiting, unless scratch memory has
  * to grow. Images in host memory are copied up and down, and the call waits for its result. */
 EK_API EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream);
+
+/* The same on the primary context of a device, which is held, and on a stream of the EkContext's
+ * own. It suits images in host memory, since it shares nothing with other users of the device. */
+EK_API EkStatus ek_context_open_cuda(EkContext *context, int device);
+
+/* Makes later work on the stream `then` wait for what is queued on `first`, without waiting itself.
+ * Both belong to the context's CUDA context. */
+EK_API EkStatus ek_context_order_streams(EkContext *context, void *first, void *then);
+
+/* Whether the library has kernels that the device and its driver can load. It opens no context. */
+EK_API bool ek_cuda_can_run(int device);
 
 /* Borders ====================================================================================== */
 

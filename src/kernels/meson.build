@@ -1,29 +1,40 @@
 kernel_include = include_directories('.')
-kernel_sources = files('context.c', 'cpu.c', 'image.c')
+kernel_sources = []
 kernel_deps = [cc.find_library('m', required: false)]
-simd_sources = []       # compiled once per instruction set
+vec_sources = []        # compiled once per instruction set
 cuda_sources = []       # .cu files, a module each
 generated_headers = []  # which any of the three may include
 
+kernel_args = [
+  '-DEK_VERSION="@0@"'.format(meson.project_version()),
+  # Tracking the variables of unrolled kernels for a debugger takes GCC 40% of its time.
+  cc.get_supported_arguments('-fno-var-tracking'),
+]
+
+subdir('public')
+subdir('core')
 subdir('border')
 subdir('canny')
 subdir('rank')
 subdir('cuda')
 
-# Tracking the variables of unrolled kernels for a debugger takes GCC 40% of its time.
-kernel_args = cc.get_supported_arguments('-fno-var-tracking')
-
+# As EK_EACH_ISA in core/isa.h.
 isa_flags = {}
-if host_machine.cpu_family() == 'x86_64'
-  isa_flags = {'sse4': ['-msse4.1'], 'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
-elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
-  isa_flags = {'neon': []}
+if host_machine.endian() == 'little'
+  isa_flags = {'portable': []}
+  if host_machine.cpu_family() == 'x86_64'
+    isa_flags += {'sse4': ['-msse4.1'], 'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
+  elif host_machine.cpu_family() == 'aarch64'
+    isa_flags += {'neon': []}
+  elif host_machine.cpu_family() == 'arm' and host_machine.system() == 'linux'
+    isa_flags = {'portable': ['-march=armv7-a', '-mfpu=neon']}
+  endif
 endif
 
 isa_libraries = []
 foreach isa, flags : isa_flags
   isa_libraries += static_library('edgekit-' + isa,
-    simd_sources, generated_headers,
+    vec_sources, generated_headers,
     c_args: kernel_args + flags + ['-DVEC_' + isa.to_upper()],
     include_directories: kernel_include,
     gnu_symbol_visibility: 'hidden',
@@ -42,9 +53,12 @@ kernels = static_library('edgekit-kernels',
 # For the plugin and the tests, which link the kernels in.
 kernels_dep = declare_dependency(
   link_with: kernels,
-  include_directories: kernel_include,
+  include_directories: public_include,
   dependencies: kernel_deps,
 )
+
+# For the few tests that look inside.
+kernel_internals_dep = declare_dependency(dependencies: kernels_dep, include_directories: kernel_include)
 
 libedgekit = library('edgekit',
   link_whole: kernels,
@@ -59,5 +73,5 @@ pkgconfig.generate(libedgekit,
 )
 
 # For programs that use it as an installed library would be used.
-edgekit_dep = declare_dependency(link_with: libedgekit, include_directories: kernel_include)
+edgekit_dep = declare_dependency(link_with: libedgekit, include_directories: public_include)
 meson.override_dependency('edgekit', edgekit_dep)

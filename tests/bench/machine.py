@@ -15,7 +15,8 @@ from frames import FULL_HD, SIZES, Frame, Size, mosaic, noise
 from measure import MemoryRow, Pairs, Row
 from rig import BenchError, Element, native
 
-INSTRUCTION_SETS = {"x86_64": ["scalar", "sse4", "avx2"], "aarch64": ["scalar", "neon"]}
+INSTRUCTION_SETS = {"x86_64": ["sse4", "avx2"], "aarch64": ["neon"]}
+TARGETS = {"Canny, portable": 2, "median 3x3, portable": 0.4}
 
 
 def best_backend() -> str:
@@ -70,7 +71,7 @@ def capped(name: str, pairs: Callable[[], Pairs]) -> Pairs:
 
 
 def instruction_set_rows() -> Iterator[Row]:
-    names = INSTRUCTION_SETS.get(platform.machine(), ["scalar"])
+    names = ["scalar", "portable", *INSTRUCTION_SETS.get(platform.machine(), [])]
     work: dict[str, tuple[str, Callable[[], Pairs]]] = {
         "Canny": ("cv2.Canny", partial(canny_pairs, FULL_HD)),
         "median 3x3": ("cv2.medianBlur", partial(rank.median_pairs, "GRAY8", 3)),
@@ -80,7 +81,8 @@ def instruction_set_rows() -> Iterator[Row]:
     }
     for title, (peer, pairs) in work.items():
         for name in names[: names.index(best_backend()) + 1]:
-            yield Row(f"{title}, {name}", peer, partial(capped, name, pairs))
+            row = f"{title}, {name}"
+            yield Row(row, peer, partial(capped, name, pairs), TARGETS.get(row))
 
 
 def held(function: str, size: Size, *settings: int) -> int:

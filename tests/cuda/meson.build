@@ -39,7 +39,7 @@ test('stand-in', executable('test-stand-in', 'stand-in.c', dependencies: gpu_dep
   env: stand_in_env, depends: stand_in_libraries, protocol: 'tap', suite: 'cuda')
 
 bench_cuda = executable('bench-cuda', 'bench/content.c', 'bench/main.c', 'bench/rows.c',
-  dependencies: [gpu_dep, kernels_dep])
+  dependencies: [gpu_dep, kernel_internals_dep])
 test('bench-runs', bench_cuda,
   args: '--smoke',
   workdir: meson.project_source_root(),

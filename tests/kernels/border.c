@@ -1,7 +1,7 @@
 /* Copy with border, pad and stack, and fill border. */
 #include <string.h>
 
-#include "common.h"
+#include "core/common.h"
 #include "harness.h"
 
 enum {

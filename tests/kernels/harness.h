@@ -2,7 +2,8 @@
  *
  *   test-kernels [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]
  *
- * Without --path it runs all CPU paths that this machine has. It prints TAP. */
+ * Without --path it runs all CPU paths that this machine has. It prints TAP. --list names the
+ * operations' suites. */
 #pragma once
 
 #include "edgekit.h"
@@ -14,8 +15,8 @@ typedef enum {
   EFFORT_FULL, /* adds frames of 1080p and more */
 } Effort;
 
-/* One way to run the library: scalar, sse4, avx2, neon; threads (the best of those, in many small
- * bands); cuda (on device memory); cuda-staged (on host memory). */
+/* One way to run the library: scalar, portable, sse4, avx2, neon; threads (the best of those, in
+ * many small bands); cuda (on device memory); cuda-staged (on host memory). */
 typedef struct {
   const char *name;
   EkContext *context;
@@ -38,10 +39,16 @@ void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Ends the test, and frees its pictures. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-#define CHECK(condition) ((condition) ? (void)0 : fail("%s:%d: %s", __FILE__, __LINE__, #condition))
+/* Ends a test that has nothing to do here. One that checks nothing and does not say so fails. */
+_Noreturn void skip(const char *reason);
+extern long n_checks;
+
+#define CHECK(condition)                                                                           \
+  ((n_checks++, condition) ? (void)0 : fail("%s:%d: %s", __FILE__, __LINE__, #condition))
 #define CHECK_OK(path, call)                                                                       \
-  ((call) == EK_OK ? (void)0                                                                       \
-                   : fail("%s:%d: %s", __FILE__, __LINE__, ek_context_error((path)->context)))
+  ((n_checks++, call) == EK_OK                                                                     \
+       ? (void)0                                                                                   \
+       : fail("%s:%d: %s", __FILE__, __LINE__, ek_context_error((path)->context)))
 
 /* Each test starts from the seed, so it fails alone as it does among others. */
 uint32_t random_bits(void);

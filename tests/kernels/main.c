@@ -8,8 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__ARMEL__)
+#include <sys/auxv.h>
+#endif
 
-#include "context.h"
+#include "core/context.h"
 #include "harness.h"
 
 static const struct {
@@ -22,6 +27,10 @@ static const struct {
     {"rank", rank_tests},
 };
 
+enum {
+  FIRST_OPERATION = 1 /* those before check the reference */
+};
+
 static struct {
   const char *path, *suite;
   Effort effort;
@@ -31,7 +40,9 @@ static struct {
 static char description[512];
 static jmp_buf test_end;
 static uint64_t random_state;
+static const char *reason_to_skip;
 static int n_run, n_failed;
+long n_checks;
 
 void describe(const char *format, ...)
 {
@@ -49,6 +60,12 @@ void fail(const char *format, ...)
   vprintf(format, arguments);
   printf("\n# in the case: %s\n", description);
   va_end(arguments);
+  longjmp(test_end, 1);
+}
+
+void skip(const char *reason)
+{
+  reason_to_skip = reason;
   longjmp(test_end, 1);
 }
 
@@ -113,6 +130,27 @@ static void run_tasks(void *user, void (*task)(void *, int), void *data, int cou
     pthread_join(other, NULL);
 }
 
+/* Asked of the CPU itself, so that a fault in the library's detection cannot hide a path. */
+static bool cpu_has(const char *name)
+{
+  bool has_vectors = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+#if defined(__x86_64__)
+  const unsigned with_avx2 = bit_AVX2 | bit_BMI | bit_BMI2;
+  unsigned a, b, c, d;
+  if (strcmp(name, "sse4") == 0)
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_SSE4_1);
+  if (strcmp(name, "avx2") == 0)
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) &&
+           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & with_avx2) == with_avx2;
+#elif defined(__AARCH64EL__)
+  if (strcmp(name, "neon") == 0)
+    return true;
+#elif defined(__ARMEL__)
+  has_vectors = getauxval(AT_HWCAP) & HWCAP_ARM_NEON;
+#endif
+  return strcmp(name, "scalar") == 0 || (strcmp(name, "portable") == 0 && has_vectors);
+}
+
 /* False if this machine cannot run the path. */
 static bool open_path(Path *path)
 {
@@ -132,16 +170,23 @@ static bool open_path(Path *path)
     CHECK_OK(path, ek_context_use_cuda(path->context, device_context(), NULL));
     return true;
   }
-  return strcmp(ek_context_backend(path->context), path->name) == 0;
+  const bool detected = strcmp(ek_context_backend(path->context), path->name) == 0;
+  describe("the library runs on %s", ek_context_backend(path->context));
+  CHECK(detected == cpu_has(path->name));
+  return detected;
 }
 
 static bool passes(const Test *test, const Path *path)
 {
+  reason_to_skip = NULL;
   if (setjmp(test_end))
-    return false;
+    return reason_to_skip != NULL;
+  n_checks = 0;
   random_state = options.seed;
   describe("%s", test->name);
   test->run(path);
+  if (n_checks == 0)
+    fail("it checked nothing");
   return true;
 }
 
@@ -156,8 +201,9 @@ static void run_suites(const Path *path, bool first_path)
       const bool passed = passes(test, path);
       pictures_free();
       n_failed += !passed;
-      printf("%s %d - %s/%s/%s\n", passed ? "ok" : "not ok", ++n_run, path->name, suites[s].name,
-             test->name);
+      printf("%s %d - %s/%s/%s%s%s\n", passed ? "ok" : "not ok", ++n_run, path->name,
+             suites[s].name, test->name, reason_to_skip ? " # SKIP " : "",
+             reason_to_skip ? reason_to_skip : "");
     }
   }
 }
@@ -169,7 +215,9 @@ static void run_path(const char *name)
     printf("Bail out! The path %s does not start\n", name);
     exit(EXIT_FAILURE);
   }
-  if (open_path(&path))
+  const bool runs = open_path(&path);
+  printf("# %s: %s\n", name, runs ? "running" : "not on this CPU");
+  if (runs)
     run_suites(&path, strcmp(name, "scalar") == 0);
   ek_context_free(path.context);
 }
@@ -200,8 +248,13 @@ static bool parse_options(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-  static const char *const cpu_paths[] = {"scalar", "sse4", "avx2", "neon", "threads"};
+  static const char *const cpu_paths[] = {"scalar", "portable", "sse4", "avx2", "neon", "threads"};
 
+  if (argc == 2 && strcmp(argv[1], "--list") == 0) {
+    for (int s = FIRST_OPERATION; s < EK_COUNT(suites); s++)
+      puts(suites[s].name);
+    return EXIT_SUCCESS;
+  }
   if (!parse_options(argc, argv)) {
     printf("usage: %s [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]\n",
            argv[0]);

@@ -3,7 +3,7 @@ test_kernels = executable('test-kernels',
   'border.c', 'canny.c', 'opencv.c', 'rank.c',
   generated_headers,
   c_args: '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
-  dependencies: [kernels_dep, reference_dep, dependency('threads'), dependency('dl')],
+  dependencies: [kernel_internals_dep, reference_dep, dependency('threads'), dependency('dl')],
 )
 
 # Emulators and sanitizers are slow.

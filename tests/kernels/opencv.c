@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common.h"
+#include "core/common.h"
 #include "harness.h"
 
 static const EkColor border_color = {{200, 100, 50}};

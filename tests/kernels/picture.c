@@ -19,12 +19,15 @@ struct Picture {
   Picture *next;
 };
 
+/* Making a picture is no check of the library. */
+#define REQUIRE(condition) ((condition) ? (void)0 : fail("the test's own %s", #condition))
+
 static Picture *pictures;
 
 static Picture *picture_add(void)
 {
   Picture *picture = calloc(1, sizeof *picture);
-  CHECK(picture);
+  REQUIRE(picture);
   picture->next = pictures;
   return pictures = picture;
 }
@@ -33,9 +36,9 @@ static void block_map(Block *block, size_t size)
 {
   const size_t page = (size_t)sysconf(_SC_PAGESIZE), inner = (size + page - 1) / page * page;
   uint8_t *mapping = mmap(NULL, inner + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  CHECK(mapping != MAP_FAILED);
+  REQUIRE(mapping != MAP_FAILED);
   *block = (Block){.mapping = mapping, .mapping_size = inner + 2 * page, .size = size};
-  CHECK(mprotect(mapping + page, inner, PROT_READ | PROT_WRITE) == 0);
+  REQUIRE(mprotect(mapping + page, inner, PROT_READ | PROT_WRITE) == 0);
   block->bytes = mapping + page + (random_in(0, 1) ? inner - size : 0);
 }
 
@@ -144,6 +147,7 @@ void picture_fetch(const Path *path, Picture *picture)
 
 void picture_expect(const Path *path, Picture *actual, const Picture *expected)
 {
+  n_checks++;
   picture_fetch(path, actual);
   for (int p = 0; p < actual->n_planes; p++) {
     const uint8_t *ours = actual->blocks[p].bytes, *right = expected->blocks[p].bytes;
@@ -168,11 +172,11 @@ const uint8_t *fixture_load(const char *name, size_t *size)
     fail("cannot open %s", path);
 
   Block *block = picture_add()->blocks;
-  CHECK(fseek(file, 0, SEEK_END) == 0);
+  REQUIRE(fseek(file, 0, SEEK_END) == 0);
   *size = (size_t)ftell(file);
   block_map(block, *size);
   rewind(file);
   const bool whole = fread(block->bytes, 1, *size, file) == *size;
-  CHECK(fclose(file) == 0 && whole);
+  REQUIRE(fclose(file) == 0 && whole);
   return block->bytes;
 }

@@ -1,11 +1,11 @@
-/* ek_rank_filter() against the reference. The settings are picked so that each method is reached.
- */
+/* ek_rank_filter() against the reference. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "context.h"
+#include "core/context.h"
 #include "harness.h"
+#include "rank/method.h"
 #include "rank_networks.h"
 
 typedef struct {
@@ -243,11 +243,58 @@ static void networks_on_long_rows(const Path *path)
 
 static void whole_frames(const Path *path)
 {
-  for (int i = 0; path->effort == EFFORT_FULL && i < EK_COUNT(small_windows); i++) {
+  if (path->effort != EFFORT_FULL)
+    skip("only with --effort full");
+  for (int i = 0; i < EK_COUNT(small_windows); i++) {
     const bool quick_to_sort = small_windows[i].radius < 2;
     compare_packed(path, quick_to_sort ? 1 + i % 4 : 1, random_type(), 1920,
                    quick_to_sort ? 1080 : 135, small_windows[i]);
   }
+}
+
+/* False if the method does not take the window. */
+static bool compare_forced(const Path *path, const EkRankMethod *method, const EkFormat *format,
+                           int width, Window window)
+{
+  const EkRankParams params = params_for(window);
+  const int height = random_in(1, window.radius < 3 ? 6 : 2);
+  Picture *src = picture_new(format, width, height), *actual = picture_new(format, width, height);
+  Picture *expected = picture_clone(actual);
+  const EkRankJob job = {picture_host(actual), picture_host(src), &params,
+                         ek_window_of_pattern(window.pattern, window.radius, window.percentile),
+                         method};
+
+  describe("%s on %dx%d, type %d, %d components; pattern %d, radius %d, percentile %g",
+           method->name, width, height, format->type, format->n_components, window.pattern,
+           window.radius, window.percentile);
+  paint(picture_host(src), (Content)random_in(0, N_CONTENTS - 1));
+  const bool suits = ek_rank_filter_cpu(path->context, &job) == EK_OK;
+  if (suits) {
+    ref_rank_filter(picture_host(expected), picture_host(src), &params);
+    picture_expect(path, actual, expected);
+  }
+  pictures_free();
+  return suits;
+}
+
+/* Whatever it costs, so that a new cost cannot take a method out of the tests. */
+static void every_method_by_force(const Path *path)
+{
+  if (path->context->cuda)
+    skip("the methods are the CPU's");
+  for (const EkRankMethod *const *method = ek_rank_methods; *method; method++)
+    for (EkSampleType type = EK_SAMPLE_U8; type <= EK_SAMPLE_U16; type++) {
+      int n_compared = 0;
+      for (int i = 0; i < EK_COUNT(small_windows); i++)
+        for (int width = random_in(1, 9); width < 80; width += by_effort(path, 47, 17, 1)) {
+          const EkFormat format = packed_format(random_in(0, 2) ? 1 : random_in(2, 4), type);
+          n_compared += compare_forced(path, *method, &format, width, small_windows[i]);
+        }
+      const bool exists = *method != &ek_rank_columns ||
+                          (type == EK_SAMPLE_U8 && path->context->isa != EK_ISA_SCALAR);
+      describe("%s, type %d", (*method)->name, type);
+      CHECK((n_compared > 0) == exists);
+    }
 }
 
 /* Cases with a known result ==================================================================== */
@@ -450,6 +497,7 @@ const Test rank_tests[] = {
     {"wide and tall", wide_and_tall, false},
     {"extremes of long rows", extremes_of_long_rows, false},
     {"networks on long rows", networks_on_long_rows, false},
+    {"every method by force", every_method_by_force, false},
     {"whole frames", whole_frames, false},
     {"the high byte counts most", high_byte_counts_most, false},
     {"a dot grows into the disk", a_dot_grows_into_the_disk, false},

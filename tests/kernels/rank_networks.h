@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "harness.h"
-#include "rank/filter.h"
+#include "rank/job.h"
 
 enum {
   MAX_SIDE = 16,

@@ -149,6 +149,69 @@ static void canny_takes_a_fixed_number_of_launches(void)
   ek_context_free(context);
 }
 
+/* For any gpu_archs within 7.0 to 12.x. FIRST_ARCH is also there as PTX. */
+static void knows_which_cards_it_runs_on(void)
+{
+  const int major_release = CUDA_VERSION / 1000 * 1000;
+  const struct {
+    int capability, integrated, version;
+    bool runs;
+  } cards[] = {
+      {FIRST_ARCH, false, major_release, true},
+      {FIRST_ARCH, false, major_release - 10, false}, /* an older driver */
+      {61, false, CUDA_VERSION, false},               /* Pascal */
+      {200, false, CUDA_VERSION, true},               /* by PTX */
+      {200, false, CUDA_VERSION - 10, false},
+      {FIRST_ARCH / 10 * 10 + 9, false, major_release, true},
+      {FIRST_ARCH / 10 * 10 + 9, true, major_release, major_release == CUDA_VERSION},
+  };
+
+  for (size_t i = 0; i < sizeof cards / sizeof *cards; i++) {
+    check_describe("card %zu", i);
+    DRIVER(stand_in_pose_as)(cards[i].capability, cards[i].integrated, cards[i].version);
+    CHECK(ek_cuda_can_run(0) == cards[i].runs);
+  }
+  DRIVER(stand_in_pose_as)(FIRST_ARCH, false, CUDA_VERSION);
+  CHECK(!ek_cuda_can_run(1));
+  CHECK(DRIVER(stand_in_live_objects)() == 0);
+}
+
+/* The thread's own context may go at any time, and is not the library's to keep. */
+static void opens_a_context_and_a_stream_of_its_own(void)
+{
+  EkContext *context = ek_context_new();
+  CUcontext foreign;
+
+  CU(cuCtxCreate_v2, &foreign, 0, 0);
+  const unsigned streams = calls("cuStreamCreate");
+  CHECK_OK(context, ek_context_open_cuda(context, 0));
+  CHECK_OK(context, ek_context_open_cuda(context, 0));
+  CHECK(calls("cuStreamCreate") == streams + 1);
+  CU(cuCtxDestroy, foreign);
+  CHECK_OK(context, operation_try(operations, context));
+  CHECK(ek_context_open_cuda(context, 1) == EK_ERROR_CUDA);
+  ek_context_free(context);
+  CHECK(DRIVER(stand_in_live_objects)() == 0);
+}
+
+/* The stand-in stops the program if the module goes first. */
+static void may_be_freed_while_a_kernel_is_queued(void)
+{
+  const Operation *border = operation_named("copy_with_border");
+  EkContext *context = ek_context_new();
+  static Pixels result;
+  CUdeviceptr device;
+
+  CU(cuMemAlloc, &device, sizeof result);
+  CU(cuMemcpyHtoD, device, pixels_before(), sizeof result);
+  CHECK_OK(context, ek_context_use_cuda(context, NULL, NULL));
+  CHECK_OK(context, operation_run(border, context, device, EK_MEMORY_CUDA));
+  ek_context_free(context);
+  CU(cuMemcpyDtoH, &result, device, sizeof result);
+  CHECK(pixels_equal(&result, pixels_after(border)));
+  CU(cuMemFree, device);
+}
+
 int main(void)
 {
   RUN(names_a_missing_device);
@@ -156,6 +219,9 @@ int main(void)
   RUN(names_a_lack_of_memory);
   RUN(names_a_failure_on_the_way);
   RUN(allocates_nothing_after_the_first_frame);
+  RUN(knows_which_cards_it_runs_on);
+  RUN(opens_a_context_and_a_stream_of_its_own);
   RUN(canny_takes_a_fixed_number_of_launches);
+  RUN(may_be_freed_while_a_kernel_is_queued);
   return check_done();
 }

@@ -128,6 +128,29 @@ static void moves_between_cuda_contexts(void)
   CU(cuCtxDestroy, other);
 }
 
+typedef struct {
+  const Lane *lane;
+  const uint8_t *table;
+  size_t size;
+  int index;
+} Upload;
+
+static void queue_upload(EkContext *context, const void *data)
+{
+  const Upload *upload = data;
+  const uintptr_t uploaded = ek_cuda_upload(context, upload->table, upload->size);
+  Pixels *host = upload->lane->host;
+
+  CU(cuMemcpyDtoHAsync, &host->bytes[0][upload->index], uploaded, 1, upload->lane->stream);
+  CU(cuMemcpyDtoHAsync, &host->bytes[1][upload->index], uploaded + upload->size - 1, 1,
+     upload->lane->stream);
+}
+
+static void take_scratch(EkContext *context, const void *size)
+{
+  ek_cuda_scratch(context, *(const size_t *)size);
+}
+
 /* Many times round the ring of pinned memory, which also has to grow on the way. */
 static void uploads_outlive_the_callers_copy(void)
 {
@@ -140,17 +163,11 @@ static void uploads_outlive_the_callers_copy(void)
   EkContext *context = ek_context_new();
   CHECK_OK(context, ek_context_use_cuda(context, NULL, lane.stream));
 
-  ek_cuda_begin(context);
-  ek_cuda_scratch(context, sizeof table);
-  CHECK_OK(context, ek_cuda_end(context));
+  CHECK_OK(context, ek_cuda_run(context, take_scratch, &(size_t){sizeof table}));
   for (int i = 0; i < N_UPLOADS; i++) {
     const size_t size = (i + 1) * STEP;
     memset(table, i, size);
-    ek_cuda_begin(context);
-    const uintptr_t uploaded = ek_cuda_upload(context, table, size);
-    CU(cuMemcpyDtoHAsync, &lane.host->bytes[0][i], uploaded, 1, lane.stream);
-    CU(cuMemcpyDtoHAsync, &lane.host->bytes[1][i], uploaded + size - 1, 1, lane.stream);
-    CHECK_OK(context, ek_cuda_end(context));
+    CHECK_OK(context, ek_cuda_run(context, queue_upload, &(Upload){&lane, table, size, i}));
   }
 
   CU(cuStreamSynchronize, lane.stream);

@@ -23,6 +23,14 @@ if get_option('default_library') != 'static'
   )
 endif
 
+test('layers', find_program('python3'), args: files('layers.py'), suite: 'library')
+
+test_internals = executable('test-internals', 'internals.c',
+  c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [check_dep, kernel_internals_dep],
+)
+test('internals', test_internals, protocol: 'tap', suite: ['library', 'kernels'])
+
 operations_dep = declare_dependency(sources: 'operations.c', dependencies: check_dep)
 
 test('arguments',
@@ -59,7 +67,7 @@ test('allocations-on-cuda', test_allocations,
 )
 test('cuda-streams',
   executable('test-cuda-streams', 'cuda-streams.c',
-    dependencies: [operations_dep, gpu_dep, kernels_dep],
+    dependencies: [operations_dep, gpu_dep, kernel_internals_dep],
   ),
   env: cuda_test_env,
   depends: cuda_test_depends,
@@ -68,6 +76,7 @@ test('cuda-streams',
 )
 test('cuda-driver',
   executable('test-cuda-driver', 'cuda-driver.c',
+    c_args: '-DFIRST_ARCH=' + gpu_archs[0],
     dependencies: [operations_dep, gpu_dep, edgekit_dep],
   ),
   env: stand_in_env,

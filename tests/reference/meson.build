@@ -3,11 +3,11 @@ reference = static_library('reference',
   'border.c',
   'canny.c',
   'rank.c',
-  include_directories: kernel_include,
+  include_directories: public_include,
 )
 
 reference_dep = declare_dependency(
   link_with: reference,
-  include_directories: [kernel_include, include_directories('.')],
+  include_directories: [public_include, include_directories('.')],
   dependencies: cc.find_library('m', required: false),
 )

@@ -2,7 +2,7 @@
 test('released-program',
   executable('released-program', 'program.c', link_with: libedgekit, dependencies: check_dep),
   protocol: 'tap',
-  suite: 'release',
+  suite: ['release', 'kernels'],
 )
 
 if have_plugin

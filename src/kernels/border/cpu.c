@@ -1,5 +1,6 @@
 /* A border job on the CPU: bands of rows, each row written from left to right by a plan. */
-#include "border.h"
+#include "core/bands.h"
+#include "job.h"
 #include "plan.h"
 
 /* Enough to hide a call's cost, and few enough to stay in the cache from span to span. */
@@ -10,10 +11,8 @@ enum {
 typedef struct {
   const EkBorderJob *job;
   const EkBorderRows *kernels;
-  int n_bands;
-  size_t pitch;       /* of the scratch rows: an odd number of cache lines, so they share no set */
-  uint8_t *color;     /* a row for each plane */
-  uint8_t *luma_rows; /* ROWS_AT_ONCE for each band, for packed 4:2:2 */
+  EkBands bands;
+  EkPlane colors[4]; /* a row of each plane, with a stride of 0 */
 } Run;
 
 /* Packed 4:2:2 is first written as if luma went with chroma. Outside the range where that is right,
@@ -52,15 +51,24 @@ static EkRange range_of_right_luma(const EkBorderSource *source, EkBorderMode mo
   return (EkRange){source->straight.start / 2, source->straight.end / 2};
 }
 
+/* Scratch rows for the luma of packed 4:2:2. */
+static EkPlane carve_luma_rows(EkCarver *carver, const EkImage *dst)
+{
+  const size_t size = ek_plane_row_size(dst, 0);
+  const int count = ek_plane_layout(&dst->format, 0).packed_422 ? ROWS_AT_ONCE : 0;
+  return (EkPlane){ek_carve_rows(carver, count, size), ek_padded_pitch(size)};
+}
+
 static void plan_luma(Luma *luma, const Run *run, const EkBorderSource *source, int band)
 {
   const EkImage *dst = run->job->dst;
   const EkBorderMode mode = run->job->params->mode;
+  EkCarver carver = ek_band_carver(&run->bands, band);
 
   luma->width = dst->width;
   luma->parity = dst->format.components[0].offset;
   luma->start = source->luma_start;
-  luma->rows = (EkPlane){run->luma_rows + run->pitch * ROWS_AT_ONCE * band, (ptrdiff_t)run->pitch};
+  luma->rows = carve_luma_rows(&carver, dst);
   luma->right = range_of_right_luma(source, mode, dst->width);
   ek_plan_init(&luma->plan, run->kernels, mode, source->luma_x, 2);
   ek_plan_range(&luma->plan, 0, luma->right.start);
@@ -137,7 +145,7 @@ static void write_slot(const Run *run, int band, int plane, int slot, EkRange ro
   const EkBorderSource source = ek_border_source(job, slot, plane);
   const size_t row_size = ek_plane_row_size(job->dst, plane);
   const int top = slot * (ek_plane_rows(job->dst, plane) / job->count);
-  const EkPlane color = {run->color + plane * run->pitch, 0};
+  const EkPlane color = run->colors[plane];
   Units units;
   Luma luma;
 
@@ -176,8 +184,8 @@ static void write_band(void *data, int band)
 
   for (int plane = 0; plane < ek_plane_count(&dst->format); plane++) {
     const int rows = ek_plane_rows(dst, plane), slot_rows = rows / run->job->count;
-    const int start = ek_band_start(band, run->n_bands, rows);
-    const int end = ek_band_start(band + 1, run->n_bands, rows);
+    const int start = ek_band_start(band, run->bands.count, rows);
+    const int end = ek_band_start(band + 1, run->bands.count, rows);
     for (int slot = start / slot_rows; slot * slot_rows < end; slot++) {
       const EkAxis in_slot = {start - slot * slot_rows, end - start};
       write_slot(run, band, plane, slot, ek_axis_visible(in_slot, slot_rows));
@@ -185,46 +193,51 @@ static void write_band(void *data, int band)
   }
 }
 
-static int count_bands(const EkContext *context, const EkBorderJob *job)
+static EkBands choose_bands(const EkContext *context, const EkBorderJob *job)
 {
   const EkImage *dst = job->dst;
-  size_t work = 0;
+  double work = 0;
   for (int plane = 0; plane < ek_plane_count(&dst->format); plane++)
-    work += ek_plane_row_size(dst, plane) * ek_plane_rows(dst, plane);
+    work += (double)ek_plane_row_size(dst, plane) * ek_plane_rows(dst, plane);
   if (job->slots)
-    return ek_band_count(context, dst->height, work);
+    return ek_bands_for(context, dst->height, work);
 
   /* Packed 4:2:2 rewrites bytes at the picture's edge that another band could be reading. */
   if (ek_plane_layout(&dst->format, 0).packed_422)
-    return 1;
+    return (EkBands){.count = 1};
   const double kept = (double)job->valid.width * job->valid.height * job->count /
                       ((double)dst->width * dst->height);
-  return ek_band_count(context, dst->height, (size_t)((double)work * (1 - kept)));
+  return ek_bands_for(context, dst->height, work * (1 - kept));
+}
+
+static void carve_colors(Run *run, EkCarver *carver)
+{
+  const EkImage *dst = run->job->dst;
+
+  for (int plane = 0; plane < ek_plane_count(&dst->format); plane++) {
+    const size_t size = ek_plane_row_size(dst, plane);
+    uint8_t unit[EK_MAX_UNIT];
+
+    run->colors[plane] = (EkPlane){ek_carve(carver, size), 0};
+    if (ek_is_measuring(carver))
+      continue;
+    ek_color_unit(unit, &dst->format, plane, &run->job->params->color);
+    run->kernels->spread[ek_plane_layout(&dst->format, plane).unit_size](
+        run->colors[plane], (EkPlane){unit, 0}, size, 1);
+  }
 }
 
 EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job)
 {
-  const EkFormat *format = &job->dst->format;
-  const int n_planes = ek_plane_count(format);
-  Run run = {job, EK_ROWS(ek_border_rows, context->isa), .n_bands = count_bands(context, job)};
+  const EkBorderRows kernels = ek_border_rows(context->isa);
+  Run run = {job, &kernels, .bands = choose_bands(context, job)};
+  EkCarver shared = {0}, band = {0};
 
-  for (int plane = 0; plane < n_planes; plane++) {
-    const size_t pitch = ek_round_up(ek_plane_row_size(job->dst, plane), EK_ALIGN) | EK_ALIGN;
-    run.pitch = pitch > run.pitch ? pitch : run.pitch;
-  }
-  const int n_luma_rows = ek_plane_layout(format, 0).packed_422 ? run.n_bands * ROWS_AT_ONCE : 0;
-  run.color = ek_scratch(context, EK_SCRATCH_FRAME, (n_planes + n_luma_rows) * run.pitch);
-  if (!run.color)
-    return EK_ERROR_MEMORY;
-  run.luma_rows = run.color + n_planes * run.pitch;
-
-  for (int plane = 0; plane < n_planes; plane++) {
-    uint8_t unit[EK_MAX_UNIT];
-    ek_color_unit(unit, format, plane, &job->params->color);
-    run.kernels->spread[ek_plane_layout(format, plane).unit_size](
-        (EkPlane){run.color + plane * run.pitch, 0}, (EkPlane){unit, 0},
-        ek_plane_row_size(job->dst, plane), 1);
-  }
-  ek_run_bands(context, run.n_bands, write_band, &run);
+  carve_colors(&run, &shared);
+  carve_luma_rows(&band, job->dst);
+  EK_TRY(ek_frame_reserve(context, &shared));
+  EK_TRY(ek_bands_reserve(context, &run.bands, band));
+  carve_colors(&run, &shared);
+  ek_bands_run(context, &run.bands, write_band, &run);
   return EK_OK;
 }

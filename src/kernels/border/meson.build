@@ -1,3 +1,3 @@
-kernel_sources += files('border.c', 'cpu.c', 'plan.c', 'rows.c', '../cuda/border.c')
-cuda_sources += files('../cuda/border.cu')
-simd_sources += files('../simd/border.c')
+kernel_sources += files('border.c', 'cpu.c', 'cuda.c', 'job.c', 'plan.c', 'rows.c')
+vec_sources += files('rows_vec.c')
+cuda_sources += files('border.cu')

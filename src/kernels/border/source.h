@@ -1,7 +1,7 @@
 /* Where a slot's source lies in one plane. C and CUDA sources share it. */
 #pragma once
 
-#include "../common.h"
+#include "core/common.h"
 
 typedef struct EkRange {
   int start, end;

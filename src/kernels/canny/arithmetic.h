@@ -1,7 +1,7 @@
 /* The parts of Canny's arithmetic that the CPU and CUDA back ends share. */
 #pragma once
 
-#include "../common.h"
+#include "core/common.h"
 
 enum {
   EK_MAYBE = 127,

@@ -1,5 +1,5 @@
 /* Canny's public calls: they check their arguments and pick the back end. */
-#include "canny.h"
+#include "job.h"
 
 #include <math.h>
 
@@ -24,7 +24,6 @@ static bool is_kernel_size(int size)
 
 static EkStatus check_params(EkContext *context, const EkCannyParams *params)
 {
-  EK_REQUIRE_PARAMS(context, params);
   EK_REQUIRE(context, params->low >= 0 && params->high >= 0,
              "the thresholds are %g and %g; they must be 0 or more", params->low, params->high);
   EK_REQUIRE(context, is_kernel_size(params->aperture), "the aperture is %d; it must be 3, 5 or 7",
@@ -76,19 +75,23 @@ static int32_t to_magnitude(double threshold, const EkCannyParams *params)
 EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
                   const EkCannyParams *params, EkCannyStats *stats)
 {
+  EkCannyParams whole = EK_CANNY_PARAMS_INIT;
+  EK_TRY(ek_params_read(context, &whole, params, EK_SIZE_THROUGH(EkCannyParams, background)));
+  params = &whole;
   EK_TRY(check_params(context, params));
   EK_TRY(check_images(context, dst, src, params));
 
   const double low = fmin(params->low, params->high), high = fmax(params->low, params->high);
+  EkCannyResult result = {0};
   const EkCannyJob job = {
       .dst = dst,
       .src = src,
       .params = params,
       .thresholds = {to_magnitude(low, params), to_magnitude(high, params)},
       .count_edges = stats != NULL,
+      .result = &result,
   };
-  EkCannyResult result = {0};
-  EK_TRY((context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job, &result));
+  EK_TRY((context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job));
 
   if (stats) {
     stats->edge_pixels = result.edge_pixels;
@@ -148,5 +151,7 @@ EkStatus ek_canny_trace(EkContext *context, const EkImage *edges, const EkImage 
   EK_TRY(check_map(context, candidates, "candidates", 1 << EK_SAMPLE_U8, edges));
   if (!ek_image_same_view(edges, candidates))
     EK_TRY(ek_image_check_apart(context, edges, candidates));
-  return (context->cuda ? ek_canny_trace_cuda : ek_canny_trace_cpu)(context, edges, candidates);
+
+  const EkTraceJob job = {edges, candidates};
+  return (context->cuda ? ek_canny_trace_cuda : ek_canny_trace_cpu)(context, &job);
 }

@@ -13,14 +13,12 @@ enum {
 typedef struct {
   EkContext *context;
   const EkCannyJob *job;
-  const EkGradientRows *rows;
+  EkGradientRows rows;
   EkThresholds thresholds;
   bool traced;
   EkBitPlanes bits;
   EkOutput output;
-  int n_bands;
-  uint8_t *scratch;
-  size_t band_size;
+  EkBands bands;
 } Detector;
 
 typedef struct {
@@ -65,24 +63,25 @@ static void band_init(Band *band, EkCarver *carver, const Detector *detector, in
   band->levels = ek_carve_rows(carver, 2, width);
 
   /* The rows' margins must be zero. What follows need not be. */
-  if (carver->block)
+  if (!ek_is_measuring(carver))
     memset(carver->block, 0, carver->used);
-  ek_tracer_init(&band->tracer, carver, &detector->bits, index, detector->n_bands);
+  ek_tracer_init(&band->tracer, carver, &detector->bits, index, detector->bands.count);
 }
 
 static void band_open(Band *band, const Detector *detector, int index)
 {
-  band_init(band, &(EkCarver){detector->scratch + index * detector->band_size, 0}, detector, index);
+  EkCarver carver = ek_band_carver(&detector->bands, index);
+  band_init(band, &carver, detector, index);
 }
 
 static void find_gradients(const Detector *detector, Band *band, EkGradients *to, int y)
 {
   ek_input_move(&band->input, y);
   band->setup.upcoming = ek_input_upcoming(&band->input);
-  detector->rows->gradient(to, band->input.window[0], &band->setup);
+  detector->rows.gradient(to, band->input.window[0], &band->setup);
   for (int c = 1; c < band->input.n_channels; c++) {
-    detector->rows->gradient(&band->other_channel, band->input.window[c], &band->setup);
-    detector->rows->keep_stronger(to, &band->other_channel, &band->setup);
+    detector->rows.gradient(&band->other_channel, band->input.window[c], &band->setup);
+    detector->rows.keep_stronger(to, &band->other_channel, &band->setup);
   }
 }
 
@@ -106,7 +105,7 @@ static EkThresholds choose_thresholds(const Detector *detector)
   band.setup.l2 = false;
   for (int i = 0; i < rows; i++) {
     find_gradients(detector, &band, &band.row, ek_sampled_row(i, height));
-    detector->rows->magnitudes(band.levels, &band.row, &band.setup);
+    detector->rows.magnitudes(band.levels, &band.row, &band.setup);
     for (int x = 0; x < width; x++)
       histogram[ek_magnitude_bin(band.levels[x], aperture)]++;
   }
@@ -123,14 +122,14 @@ static void finish_row(const Detector *detector, const Band *band, int y)
 
   if (detector->traced || output == EK_CANNY_CANDIDATES) {
     ek_bit_planes_clear_row(bits, y);
-    detector->rows->suppress(ek_candidate_row(bits, y), ek_edge_row(bits, y), band->above, row,
-                             band->below.magnitude, &band->setup);
+    detector->rows.suppress(ek_candidate_row(bits, y), ek_edge_row(bits, y), band->above, row,
+                            band->below.magnitude, &band->setup);
   }
   if (output == EK_CANNY_CANDIDATES) {
     ek_output_candidates(&detector->output, bits, y);
   } else if (ek_output_is_levels(output)) {
-    (output == EK_CANNY_MAGNITUDE ? detector->rows->magnitudes
-                                  : detector->rows->directions)(band->levels, row, &band->setup);
+    (output == EK_CANNY_MAGNITUDE ? detector->rows.magnitudes
+                                  : detector->rows.directions)(band->levels, row, &band->setup);
     ek_output_levels(&detector->output, band->levels, y);
   }
   if (detector->traced)
@@ -170,44 +169,42 @@ static void detect_band(void *data, int index)
 static void paint_band(void *data, int index)
 {
   const Detector *detector = data;
-  ek_output_paint(&detector->output, &detector->bits, index, detector->n_bands);
+  ek_output_paint(&detector->output, &detector->bits, index, detector->bands.count);
 }
 
-EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job, EkCannyResult *result)
+EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job)
 {
+  EkCannyResult *result = job->result;
   const int width = job->src->width, height = job->src->height;
   const bool painted = !ek_output_is_levels(job->params->output);
   Detector detector = {
       .context = context,
       .job = job,
-      .rows = EK_ROWS(ek_gradient_rows, context->isa),
+      .rows = ek_gradient_rows(context->isa),
       .thresholds = job->thresholds,
       .traced = painted || job->count_edges,
-      .n_bands = ek_band_count(context, height, (size_t)width * height * WORK_PER_PIXEL),
+      .bands = ek_bands_for(context, height, (double)width * height * WORK_PER_PIXEL),
   };
   EK_TRY(ek_bit_planes_init(&detector.bits, context, width, height));
 
   Band band;
   EkCarver measure = {0};
   band_init(&band, &measure, &detector, 0);
-  detector.band_size = measure.used;
-  detector.scratch = ek_scratch(context, EK_SCRATCH_BANDS, measure.used * detector.n_bands);
-  if (!detector.scratch)
-    return EK_ERROR_MEMORY;
+  EK_TRY(ek_bands_reserve(context, &detector.bands, measure));
   ek_output_init(&detector.output, job, context->isa);
 
   if (job->params->automatic) {
     result->chosen = choose_thresholds(&detector);
     detector.thresholds = ek_square_thresholds(result->chosen, job->params->norm == EK_NORM_L2);
   }
-  ek_run_bands(context, detector.n_bands, detect_band, &detector);
+  ek_bands_run(context, &detector.bands, detect_band, &detector);
   if (detector.traced) {
-    ek_tracer_init(&band.tracer, &(EkCarver){detector.scratch, 0}, &detector.bits, 0,
-                   detector.n_bands);
-    ek_tracer_join_bands(&band.tracer, detector.n_bands);
+    EkCarver carver = ek_band_carver(&detector.bands, 0);
+    ek_tracer_init(&band.tracer, &carver, &detector.bits, 0, detector.bands.count);
+    ek_tracer_join_bands(&band.tracer, detector.bands.count);
   }
   if (painted)
-    ek_run_bands(context, detector.n_bands, paint_band, &detector);
+    ek_bands_run(context, &detector.bands, paint_band, &detector);
   if (job->count_edges)
     result->edge_pixels = (uint32_t)ek_bit_planes_count_edges(&detector.bits);
   return EK_OK;

@@ -10,20 +10,18 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIs
   const int width = job->src->width;
 
   *input = (EkInput){
-      .rows = EK_ROWS(ek_input_rows, isa),
+      .rows = ek_input_rows(isa),
       .src = job->src,
       .params = params,
       .n_channels = params->color ? 3 : 1,
       .window_y = INT_MIN,
   };
   for (int c = 0; c < input->n_channels; c++) {
-    for (int i = 0; i < params->aperture; i++)
-      input->ring[i].row[c] = ek_carve_rows(carver, 1, width);
-    for (int i = 0; i < params->blur; i++) {
-      input->sharp[i].row[c] = ek_carve_rows(carver, 1, width);
-      input->sharp_y[i] = -1;
-    }
+    input->rings[c] = ek_carve_ring(carver, params->aperture, width);
+    input->sharp[c] = ek_carve_ring(carver, params->blur, width);
   }
+  for (int i = 0; i < params->blur; i++)
+    input->sharp_y[i] = -1;
   for (int c = 0; format->rgb && !params->color && c < 3; c++)
     input->rgb[c] = ek_carve_rows(carver, 1, width);
   if (params->blur || format->type != EK_SAMPLE_U8)
@@ -36,8 +34,8 @@ static void read_samples(const EkInput *input, uint8_t *to, const uint8_t *from,
   if (format->type == EK_SAMPLE_U8)
     memcpy(to, from, count);
   else
-    input->rows->narrow(to, from, ek_format_excess_bits(format),
-                        format->type == EK_SAMPLE_U16_SWAPPED, count);
+    input->rows.narrow(to, from, ek_format_excess_bits(format),
+                       format->type == EK_SAMPLE_U16_SWAPPED, count);
 }
 
 /* Takes the channels of one plane's row apart; those with no row in `to` are dropped. */
@@ -48,7 +46,7 @@ static void read_interleaved(const EkInput *input, uint8_t *const to[4], const u
     read_samples(input, input->work, from, input->src->width * step);
     from = input->work;
   }
-  input->rows->split(to, from, step, input->src->width);
+  input->rows.split(to, from, step, input->src->width);
 }
 
 static void read_row(const EkInput *input, const EkChannels *to, int y)
@@ -69,7 +67,7 @@ static void read_row(const EkInput *input, const EkChannels *to, int y)
     if (steps[plane] > 1)
       read_interleaved(input, by_plane[plane], ek_row(&input->src->planes[plane], y), steps[plane]);
   if (input->rgb[0])
-    input->rows->grey(to->row[0], input->rgb, input->src->width);
+    input->rows.grey(to->row[0], input->rgb, input->src->width);
 }
 
 static void fill_sides(const EkInput *input, const EkChannels *rows, int radius, EkBorderMode mode)
@@ -86,7 +84,7 @@ static void fill_sides(const EkInput *input, const EkChannels *rows, int radius,
   }
 }
 
-/* The reflected rows lie within `size` consecutive ones, so no two of them share a slot. */
+/* The reflected rows lie within `size` consecutive ones, so no two of them share a place. */
 static void read_blurred_row(EkInput *input, const EkChannels *to, int y)
 {
   const int size = input->params->blur;
@@ -94,35 +92,37 @@ static void read_blurred_row(EkInput *input, const EkChannels *to, int y)
 
   for (int i = 0; i < size; i++) {
     const int row = ek_border_index(y - size / 2 + i, input->src->height, EK_BORDER_REFLECT101);
-    const int slot = row % size;
-    if (input->sharp_y[slot] != row) {
-      input->sharp_y[slot] = row;
-      read_row(input, &input->sharp[slot], row);
-      fill_sides(input, &input->sharp[slot], size / 2, EK_BORDER_REFLECT101);
-    }
+    EkChannels sharp = {0};
+
     for (int c = 0; c < input->n_channels; c++)
-      window[c][i] = input->sharp[slot].row[c];
+      window[c][i] = sharp.row[c] = ek_ring_place(&input->sharp[c], row);
+    if (input->sharp_y[row % size] != row) {
+      input->sharp_y[row % size] = row;
+      read_row(input, &sharp, row);
+      fill_sides(input, &sharp, size / 2, EK_BORDER_REFLECT101);
+    }
   }
   for (int c = 0; c < input->n_channels; c++)
-    input->rows->blur(to->row[c], window[c], size, input->work, input->src->width);
+    input->rows.blur(to->row[c], window[c], size, input->work, input->src->width);
 }
 
 /* Row y, which may lie in the border, replaces the window's oldest. */
 static void push_row(EkInput *input, int y)
 {
   const EkCannyParams *params = input->params;
-  const EkChannels *to = &input->ring[input->oldest];
   const int row = ek_border_index(y, input->src->height, params->border_mode);
+  EkChannels to = {0};
 
+  for (int c = 0; c < input->n_channels; c++)
+    to.row[c] = ek_ring_push(&input->rings[c]);
   if (row < 0)
     for (int c = 0; c < input->n_channels; c++)
-      memset(to->row[c], params->border_value, input->src->width);
+      memset(to.row[c], params->border_value, input->src->width);
   else if (params->blur)
-    read_blurred_row(input, to, row);
+    read_blurred_row(input, &to, row);
   else
-    read_row(input, to, row);
-  fill_sides(input, to, params->aperture / 2, params->border_mode);
-  input->oldest = input->oldest + 1 < params->aperture ? input->oldest + 1 : 0;
+    read_row(input, &to, row);
+  fill_sides(input, &to, params->aperture / 2, params->border_mode);
 }
 
 void ek_input_move(EkInput *input, int y)
@@ -133,9 +133,9 @@ void ek_input_move(EkInput *input, int y)
     push_row(input, row);
   input->window_y = y;
 
-  for (int i = 0, slot = input->oldest; i < size; i++, slot = slot + 1 < size ? slot + 1 : 0)
-    for (int c = 0; c < input->n_channels; c++)
-      input->window[c][i] = input->ring[slot].row[c];
+  for (int c = 0; c < input->n_channels; c++)
+    for (int i = 0; i < size; i++)
+      input->window[c][i] = ek_ring_row(&input->rings[c], size - 1 - i);
 }
 
 const uint8_t *ek_input_upcoming(const EkInput *input)

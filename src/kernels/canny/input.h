@@ -2,8 +2,9 @@
  * on demand in small rings, so no image of them ever exists. */
 #pragma once
 
-#include "canny.h"
-#include "carve.h"
+#include "core/ring.h"
+#include "job.h"
+#include "rows.h"
 
 /* Grey, or B, G and R: the order in which ties are won. */
 typedef struct EkChannels {
@@ -11,7 +12,7 @@ typedef struct EkChannels {
 } EkChannels;
 
 typedef struct EkInput {
-  const EkInputRows *rows;
+  EkInputRows rows;
   const EkImage *src;
   const EkCannyParams *params;
   int n_channels;
@@ -19,11 +20,10 @@ typedef struct EkInput {
   /* For each channel, the aperture's rows from the top down. */
   const uint8_t *window[3][EK_MAX_WINDOW];
   int window_y;
-  EkChannels ring[EK_MAX_WINDOW];
-  int oldest;
+  EkRing rings[3];
 
-  /* Row y before the blur is kept in slot y % blur. */
-  EkChannels sharp[EK_MAX_WINDOW];
+  /* Rows before the blur, by their numbers, and which row each place holds. */
+  EkRing sharp[3];
   int sharp_y[EK_MAX_WINDOW];
 
   uint8_t *rgb[3], *work;

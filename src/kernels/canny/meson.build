@@ -1,13 +1,5 @@
 kernel_sources += files(
-  'canny.c',
-  'cpu.c',
-  'input.c',
-  'output.c',
-  'paint.c',
-  'rows_scalar.c',
-  'stages.c',
-  'trace.c',
-  '../cuda/canny.c',
+  'canny.c', 'cpu.c', 'cuda.c', 'input.c', 'output.c', 'paint.c', 'rows.c', 'stages.c', 'trace.c',
 )
-simd_sources += files('../simd/canny_bits.c', '../simd/canny_gradient.c', '../simd/canny_input.c')
-cuda_sources += files('../cuda/canny.cu')
+vec_sources += files('bits_vec.c', 'gradient_vec.c', 'input_vec.c')
+cuda_sources += files('canny.cu')

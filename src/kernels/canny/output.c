@@ -28,7 +28,7 @@ void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
 
   output->dst = job->dst;
   output->src = ek_output_shows_source(job->params->output) ? job->src : NULL;
-  output->rows = EK_ROWS(ek_input_rows, isa);
+  output->rows = ek_input_rows(isa);
   output->n_planes = ek_plane_count(format);
   for (int plane = 0; plane < output->n_planes; plane++)
     plane_init(output, job->params, plane);
@@ -62,9 +62,9 @@ void ek_output_paint(const EkOutput *output, const EkBitPlanes *bits, int band, 
           either_row[i] = edges[i] | edges[i + bits->pitch];
         edges = either_row;
       }
-      bits->rows->paint(ek_row(&output->dst->planes[p], y),
-                        output->src ? ek_row(&output->src->planes[p], y) : NULL, edges,
-                        &output->planes[p].edges, output->planes[p].row_size);
+      bits->rows.paint(ek_row(&output->dst->planes[p], y),
+                       output->src ? ek_row(&output->src->planes[p], y) : NULL, edges,
+                       &output->planes[p].edges, output->planes[p].row_size);
       fill_spare_luma(output, y);
     }
   }
@@ -83,8 +83,8 @@ void ek_output_candidates(const EkOutput *output, const EkBitPlanes *bits, int y
     uint8_t *row = row_to_write(output, p, y);
     const int size = output->planes[p].row_size;
     if (row) {
-      bits->rows->paint(row, NULL, ek_candidate_row(bits, y), &output->planes[p].maybes, size);
-      bits->rows->paint(row, row, ek_edge_row(bits, y), &output->planes[p].edges, size);
+      bits->rows.paint(row, NULL, ek_candidate_row(bits, y), &output->planes[p].maybes, size);
+      bits->rows.paint(row, row, ek_edge_row(bits, y), &output->planes[p].edges, size);
     }
   }
   fill_spare_luma(output, y);
@@ -96,7 +96,7 @@ static void write_plain_levels(const EkOutput *output, const uint16_t *levels, u
   const int width = output->dst->width;
 
   if (format->type == EK_SAMPLE_U8)
-    output->rows->narrow(row, (const uint8_t *)levels, 0, false, width);
+    output->rows.narrow(row, (const uint8_t *)levels, 0, false, width);
   else if (format->type == EK_SAMPLE_U16 && ek_format_depth(format) == 16)
     memcpy(row, levels, width * sizeof *levels);
   else

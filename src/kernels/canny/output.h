@@ -6,7 +6,7 @@
 
 typedef struct EkOutput {
   const EkImage *dst, *src; /* src is NULL unless the output shows it */
-  const EkInputRows *rows;
+  EkInputRows rows;
   int n_planes;
   struct {
     EkPlaneLayout layout;

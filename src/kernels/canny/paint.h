@@ -1,7 +1,7 @@
 /* The colours of Canny's outputs, for both back ends. */
 #pragma once
 
-#include "canny.h"
+#include "job.h"
 #include "rows.h"
 
 /* What a sample becomes on an edge and elsewhere: a colour, or the source's if that is NULL. */

@@ -1,26 +1,16 @@
 /* Canny's row kernels.
  *
- * A "padded" row lies in scratch memory, is aligned, and has EK_ROW_MARGIN bytes to spare before
- * it and after its width rounded up to that. Kernels may read and write all of it, so they need no
- * code for a row's end. Other rows are the caller's: not a byte outside them is touched. */
+ * Of rows that are not padded (core/scratch.h), not a byte outside them is touched. */
 #pragma once
 
-#include "../context.h"
 #include "arithmetic.h"
+#include "core/scratch.h"
 
 enum {
-  EK_ROW_MARGIN = EK_ALIGN,
   EK_MAX_WINDOW = 7,
-  EK_PAINT_UNITS = 32,
+  EK_PAINT_UNITS = EK_MAX_VECTOR_SIZE,  /* so that a period is whole vectors */
   EK_PAINT_PERIOD = EK_PAINT_UNITS * 8, /* bytes, for four 16-bit channels */
 };
-
-/* From one padded row of bytes to the next: an odd number of cache lines, since rows that lie a
- * power of two apart, as those of 1080p would, evict each other. */
-static inline ptrdiff_t ek_padded_pitch(int width)
-{
-  return ((ptrdiff_t)ek_round_up(width, EK_ROW_MARGIN) + EK_ROW_MARGIN + EK_ROW_MARGIN) | EK_ALIGN;
-}
 
 /* From the source's samples to rows of 8-bit grey. */
 typedef struct EkInputRows {
@@ -52,6 +42,7 @@ typedef struct EkGradientSetup {
   int pixel_size;
 } EkGradientSetup;
 
+/* The order of EkGradients ties these together: an instruction set has all of them or none. */
 typedef struct EkGradientRows {
   /* `window` is `aperture` padded rows, with their borders filled in. */
   void (*gradient)(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup);
@@ -100,6 +91,6 @@ static inline uint64_t ek_count_bits(const uint64_t *bits, size_t words)
   return count;
 }
 
-EK_DECLARE_ROWS(EkInputRows, ek_input_rows);
-EK_DECLARE_ROWS(EkGradientRows, ek_gradient_rows);
-EK_DECLARE_ROWS(EkBitRows, ek_bit_rows);
+EK_DECLARE_ROWS(EkInputRows, ek_input_rows)
+EK_DECLARE_ROWS(EkGradientRows, ek_gradient_rows)
+EK_DECLARE_ROWS(EkBitRows, ek_bit_rows)

@@ -8,29 +8,30 @@ enum {
 
 typedef struct {
   const void *job;
-  int height, n_bands;
+  int height;
+  EkBands bands;
   void (*do_row)(const void *job, int y);
 } Rows;
 
 static void do_band(void *data, int band)
 {
   const Rows *rows = data;
-  const int bottom = ek_band_start(band + 1, rows->n_bands, rows->height);
-  for (int y = ek_band_start(band, rows->n_bands, rows->height); y < bottom; y++)
+  const int bottom = ek_band_start(band + 1, rows->bands.count, rows->height);
+  for (int y = ek_band_start(band, rows->bands.count, rows->height); y < bottom; y++)
     rows->do_row(rows->job, y);
 }
 
-static int band_count(const EkContext *context, const EkImage *image)
+static EkBands choose_bands(const EkContext *context, const EkImage *image)
 {
-  return ek_band_count(context, image->height,
-                       (size_t)image->width * image->height * WORK_PER_PIXEL);
+  return ek_bands_for(context, image->height,
+                      (double)image->width * image->height * WORK_PER_PIXEL);
 }
 
 static EkStatus for_each_row(const EkContext *context, const EkImage *image,
                              void (*do_row)(const void *job, int y), const void *job)
 {
-  Rows rows = {job, image->height, band_count(context, image), do_row};
-  ek_run_bands(context, rows.n_bands, do_band, &rows);
+  Rows rows = {job, image->height, choose_bands(context, image), do_row};
+  ek_bands_run(context, &rows.bands, do_band, &rows);
   return EK_OK;
 }
 
@@ -99,16 +100,14 @@ typedef struct {
   const EkImage *map;
   EkBitPlanes bits;
   EkOutput output;
-  int n_bands;
-  uint8_t *scratch;
-  size_t band_size;
+  EkBands bands;
 } MapTracer;
 
 static EkTracer band_tracer(const MapTracer *job, int band)
 {
   EkTracer tracer;
-  ek_tracer_init(&tracer, &(EkCarver){job->scratch + band * job->band_size, 0}, &job->bits, band,
-                 job->n_bands);
+  EkCarver carver = ek_band_carver(&job->bands, band);
+  ek_tracer_init(&tracer, &carver, &job->bits, band, job->bands.count);
   return tracer;
 }
 
@@ -120,8 +119,8 @@ static void trace_band(void *data, int band)
 
   for (int y = tracer.top; y < tracer.bottom; y++) {
     ek_bit_planes_clear_row(bits, y);
-    bits->rows->pack(ek_candidate_row(bits, y), ek_edge_row(bits, y), ek_row(job->map->planes, y),
-                     job->map->width);
+    bits->rows.pack(ek_candidate_row(bits, y), ek_edge_row(bits, y), ek_row(job->map->planes, y),
+                    job->map->width);
     ek_tracer_add_row(&tracer, y);
   }
   ek_tracer_finish(&tracer);
@@ -130,27 +129,25 @@ static void trace_band(void *data, int band)
 static void paint_band(void *data, int band)
 {
   const MapTracer *job = data;
-  ek_output_paint(&job->output, &job->bits, band, job->n_bands);
+  ek_output_paint(&job->output, &job->bits, band, job->bands.count);
 }
 
-EkStatus ek_canny_trace_cpu(EkContext *context, const EkImage *edges, const EkImage *candidates)
+EkStatus ek_canny_trace_cpu(EkContext *context, const EkTraceJob *job)
 {
+  const EkImage *edges = job->edges;
   const EkCannyParams white_on_black = EK_CANNY_PARAMS_INIT;
-  MapTracer job = {.map = candidates, .n_bands = band_count(context, edges)};
-  EK_TRY(ek_bit_planes_init(&job.bits, context, edges->width, edges->height));
+  MapTracer map = {.map = job->candidates, .bands = choose_bands(context, edges)};
+  EK_TRY(ek_bit_planes_init(&map.bits, context, edges->width, edges->height));
 
   EkTracer tracer;
   EkCarver measure = {0};
-  ek_tracer_init(&tracer, &measure, &job.bits, 0, job.n_bands);
-  job.band_size = measure.used;
-  job.scratch = ek_scratch(context, EK_SCRATCH_BANDS, measure.used * job.n_bands);
-  if (!job.scratch)
-    return EK_ERROR_MEMORY;
-  ek_output_init(&job.output, &(EkCannyJob){.dst = edges, .params = &white_on_black}, context->isa);
+  ek_tracer_init(&tracer, &measure, &map.bits, 0, map.bands.count);
+  EK_TRY(ek_bands_reserve(context, &map.bands, measure));
+  ek_output_init(&map.output, &(EkCannyJob){.dst = edges, .params = &white_on_black}, context->isa);
 
-  ek_run_bands(context, job.n_bands, trace_band, &job);
-  tracer = band_tracer(&job, 0);
-  ek_tracer_join_bands(&tracer, job.n_bands);
-  ek_run_bands(context, job.n_bands, paint_band, &job);
+  ek_bands_run(context, &map.bands, trace_band, &map);
+  tracer = band_tracer(&map, 0);
+  ek_tracer_join_bands(&tracer, map.bands.count);
+  ek_bands_run(context, &map.bands, paint_band, &map);
   return EK_OK;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-  WORDS_PER_VECTOR = 4,
+  WORDS_PER_VECTOR = EK_MAX_VECTOR_SIZE / 8,
   WORDS_BEFORE = 1,
   WORDS_AFTER = 2, /* painting reads 16 bytes at a time */
 };
@@ -14,13 +14,12 @@ EkStatus ek_bit_planes_init(EkBitPlanes *planes, EkContext *context, int width, 
   const int pitch = WORDS_BEFORE + words + WORDS_AFTER;
   const size_t plane_words = (size_t)pitch * height;
 
-  uint64_t *block =
-      ek_scratch(context, EK_SCRATCH_FRAME, (pitch + 2 * plane_words) * sizeof *block);
+  uint64_t *block = ek_scratch(context, EK_SCRATCH_FRAME, pitch + 2 * plane_words, sizeof *block);
   if (!block)
     return EK_ERROR_MEMORY;
   memset(block, 0, pitch * sizeof *block);
   *planes = (EkBitPlanes){
-      .rows = EK_ROWS(ek_bit_rows, context->isa),
+      .rows = ek_bit_rows(context->isa),
       .height = height,
       .words = words,
       .pitch = pitch,
@@ -39,7 +38,7 @@ void ek_bit_planes_clear_row(const EkBitPlanes *planes, int y)
 
 uint64_t ek_bit_planes_count_edges(const EkBitPlanes *planes)
 {
-  return planes->rows->count(planes->edges - WORDS_BEFORE, (size_t)planes->pitch * planes->height);
+  return planes->rows.count(planes->edges - WORDS_BEFORE, (size_t)planes->pitch * planes->height);
 }
 
 void ek_tracer_init(EkTracer *tracer, EkCarver *carver, const EkBitPlanes *planes, int band,
@@ -67,8 +66,8 @@ static const uint64_t *edges_within(const EkTracer *tracer, int y)
 static void sweep_row(const EkTracer *tracer, int y, int from_y)
 {
   const EkBitPlanes *planes = tracer->planes;
-  planes->rows->sweep(ek_edge_row(planes, y), ek_candidate_row(planes, y),
-                      edges_within(tracer, from_y), planes->words);
+  planes->rows.sweep(ek_edge_row(planes, y), ek_candidate_row(planes, y),
+                     edges_within(tracer, from_y), planes->words);
 }
 
 void ek_tracer_add_row(const EkTracer *tracer, int y)
@@ -133,8 +132,8 @@ static bool flood_from_row(const EkTracer *tracer, int y)
   const EkBitPlanes *planes = tracer->planes;
   const uint64_t *edges[] = {edges_within(tracer, y - 1), edges_within(tracer, y),
                              edges_within(tracer, y + 1)};
-  const int count = planes->rows->find_seeds(tracer->seeds, tracer->list,
-                                             ek_candidate_row(planes, y), edges, planes->words);
+  const int count = planes->rows.find_seeds(tracer->seeds, tracer->list,
+                                            ek_candidate_row(planes, y), edges, planes->words);
   Flood flood = {
       .candidates = planes->candidates,
       .edges = planes->edges,

@@ -5,12 +5,13 @@
  * rows where bands meet, joins them. */
 #pragma once
 
-#include "carve.h"
+#include "core/bands.h"
+#include "rows.h"
 
 /* Pixel x is bit x % 64 of word x / 64. Each row has its own zero words on both sides, so that
  * kernels read a word's neighbours with no test and never reach another band's rows. */
 typedef struct EkBitPlanes {
-  const EkBitRows *rows;
+  EkBitRows rows;
   int height, words, pitch; /* `words` is a multiple of every vector's */
   uint64_t *candidates, *edges;
   const uint64_t *zeros; /* a row */

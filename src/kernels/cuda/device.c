@@ -1,24 +1,10 @@
 /* Attaches a context to a GPU, brackets calls and launches kernels. */
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/scratch.h"
+#include "memory.h"
 #include "modules.h"
-#include "state.h"
-
-bool ek_cuda_check(EkCuda *cuda, CUresult result, const char *format, ...)
-{
-  if (result != CUDA_SUCCESS && cuda->status == EK_OK) {
-    char what[128];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(what, sizeof what, format, arguments);
-    va_end(arguments);
-    cuda->status = ek_driver_fail(cuda->owner, &cuda->driver, result, what);
-  }
-  return cuda->status == EK_OK;
-}
 
 static void enter(EkCuda *cuda)
 {
@@ -53,7 +39,13 @@ static void destroy(EkCuda *cuda)
 {
   if (cuda->context && cuda->driver.cuCtxPushCurrent(cuda->context) == CUDA_SUCCESS) {
     CUcontext popped;
+    /* Kernels may still be queued, on streams that are gone, and unloading does not wait. */
+    cuda->driver.cuCtxSynchronize();
     ek_cuda_memory_free(cuda);
+    if (cuda->handover)
+      cuda->driver.cuEventDestroy(cuda->handover);
+    if (cuda->own_stream)
+      cuda->driver.cuStreamDestroy(cuda->own_stream);
     for (int m = 0; m < ek_n_modules && cuda->modules[m]; m++)
       cuda->driver.cuModuleUnload(cuda->modules[m]);
     cuda->driver.cuCtxPopCurrent(&popped);
@@ -66,7 +58,7 @@ static void destroy(EkCuda *cuda)
   free(cuda);
 }
 
-/* A NULL `cuda_context` asks for the first device's primary one. */
+/* A NULL `cuda_context` asks for the primary one of device number `primary_ordinal`. */
 static EkStatus set_up(EkCuda *cuda, CUcontext cuda_context)
 {
   cuda->modules = (CUmodule *)calloc(ek_n_modules, sizeof(CUmodule));
@@ -75,7 +67,8 @@ static EkStatus set_up(EkCuda *cuda, CUcontext cuda_context)
     return ek_fail(cuda->owner, EK_ERROR_MEMORY, "no memory for the table of CUDA kernels");
 
   if (!cuda_context) {
-    ek_cuda_check(cuda, cuda->driver.cuDeviceGet(&cuda->primary_device, 0), "no CUDA device");
+    ek_cuda_check(cuda, cuda->driver.cuDeviceGet(&cuda->primary_device, cuda->primary_ordinal),
+                  "no CUDA device");
     cuda->holds_primary =
         EK_CUDA_CALL(cuda, cuDevicePrimaryCtxRetain, &cuda_context, cuda->primary_device);
     EK_TRY(cuda->status);
@@ -85,67 +78,111 @@ static EkStatus set_up(EkCuda *cuda, CUcontext cuda_context)
   enter(cuda);
   load_modules(cuda);
   ek_cuda_memory_init(cuda);
+  (void)EK_CUDA_CALL(cuda, cuEventCreate, &cuda->handover, CU_EVENT_DISABLE_TIMING);
   return leave(cuda);
 }
 
 /* After a failure the context is as it was. */
-static EkStatus attach(EkContext *context, const EkDriver *driver, CUcontext cuda_context)
+static EkStatus attach(EkContext *context, const EkDriver *driver, CUcontext cuda_context,
+                       int ordinal)
 {
   EkCuda *cuda = malloc(sizeof *cuda);
   if (!cuda)
     return ek_fail(context, EK_ERROR_MEMORY, "no memory for the CUDA back end");
-  *cuda = (EkCuda){.driver = *driver, .owner = context};
+  *cuda = (EkCuda){.driver = *driver, .owner = context, .primary_ordinal = ordinal};
 
   const EkStatus status = set_up(cuda, cuda_context);
   if (status != EK_OK) {
     destroy(cuda);
     return status;
   }
-  ek_cuda_free(context);
+  if (context->cuda)
+    destroy(context->cuda);
   context->cuda = cuda;
+  context->free_cuda = destroy;
   return EK_OK;
+}
+
+static EkStatus find_driver(EkContext *context, EkDriver *driver)
+{
+  EK_REQUIRE(context, context, "the context is NULL");
+  if (!context->cuda)
+    return ek_driver_open(context, driver);
+  *driver = context->cuda->driver;
+  return EK_OK;
+}
+
+static bool is_on_primary(const EkCuda *cuda, int ordinal)
+{
+  return cuda && cuda->holds_primary && cuda->primary_ordinal == ordinal;
+}
+
+/* Even for the same handle, which may be a new stream at an old address. */
+static void move_to(EkCuda *cuda, CUstream stream)
+{
+  if (EK_CUDA_CALL(cuda, cuStreamWaitEvent, stream, cuda->buffers_idle, 0))
+    cuda->stream = stream;
 }
 
 EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream)
 {
-  EK_REQUIRE(context, context, "the context is NULL");
-
-  EkDriver opened;
-  const EkCuda *before = context->cuda;
-  if (!before)
-    EK_TRY(ek_driver_open(context, &opened));
-  const EkDriver *driver = before ? &before->driver : &opened;
+  EkDriver driver;
+  EK_TRY(find_driver(context, &driver));
 
   CUcontext wanted = cuda_context;
   if (!wanted)
-    driver->cuCtxGetCurrent(&wanted);
-  if (!before || (wanted ? wanted != before->context : !before->holds_primary))
-    EK_TRY(attach(context, driver, wanted));
+    driver.cuCtxGetCurrent(&wanted);
+  if (wanted ? !context->cuda || wanted != context->cuda->context
+             : !is_on_primary(context->cuda, 0))
+    EK_TRY(attach(context, &driver, wanted, 0));
 
-  /* Even for the same handle, which may be a new stream at an old address. */
+  enter(context->cuda);
+  move_to(context->cuda, stream);
+  return leave(context->cuda);
+}
+
+EkStatus ek_context_open_cuda(EkContext *context, int device)
+{
+  EkDriver driver;
+  EK_TRY(find_driver(context, &driver));
+  if (!is_on_primary(context->cuda, device))
+    EK_TRY(attach(context, &driver, NULL, device));
+
   EkCuda *cuda = context->cuda;
   enter(cuda);
-  if (EK_CUDA_CALL(cuda, cuStreamWaitEvent, stream, cuda->buffers_idle, 0))
-    cuda->stream = stream;
+  if (cuda->own_stream ||
+      EK_CUDA_CALL(cuda, cuStreamCreate, &cuda->own_stream, CU_STREAM_NON_BLOCKING))
+    move_to(cuda, cuda->own_stream);
   return leave(cuda);
 }
 
-void ek_cuda_free(EkContext *context)
+EkStatus ek_context_order_streams(EkContext *context, void *first, void *then)
 {
-  if (context->cuda)
-    destroy(context->cuda);
-  context->cuda = NULL;
+  EK_REQUIRE(context, context && context->cuda, "ordering streams needs ek_context_use_cuda()");
+
+  EkCuda *cuda = context->cuda;
+  enter(cuda);
+  if (EK_CUDA_CALL(cuda, cuEventRecord, cuda->handover, first))
+    (void)EK_CUDA_CALL(cuda, cuStreamWaitEvent, then, cuda->handover, 0);
+  return leave(cuda);
 }
 
-void ek_cuda_begin(EkContext *context)
+EkStatus ek_cuda_run(EkContext *context, void (*queue)(EkContext *context, const void *job),
+                     const void *job)
 {
   enter(context->cuda);
-}
-
-EkStatus ek_cuda_end(EkContext *context)
-{
+  queue(context, job);
   ek_cuda_memory_end_call(context->cuda);
   return leave(context->cuda);
+}
+
+void *ek_cuda_host_scratch(EkContext *context, size_t size)
+{
+  void *memory =
+      context->cuda->status == EK_OK ? ek_scratch(context, EK_SCRATCH_FRAME, 1, size) : NULL;
+  if (!memory && context->cuda->status == EK_OK)
+    context->cuda->status = EK_ERROR_MEMORY;
+  return memory;
 }
 
 static int compare_to_kernel(const void *name, const void *kernel)

@@ -1,9 +1,7 @@
-/* What an operation needs of the GPU. It brackets its work with ek_cuda_begin() and ek_cuda_end().
- * In between, the first failure sticks and turns the later calls into no-ops, so only the end needs
- * a check. Everything is ordered on the context's stream. */
+/* What an operation needs of the GPU. */
 #pragma once
 
-#include "../context.h"
+#include "core/context.h"
 
 typedef enum EkAccess {
   EK_ACCESS_READ = 1,
@@ -18,10 +16,14 @@ typedef struct EkLaunch {
   unsigned block[3];
 } EkLaunch;
 
-void ek_cuda_begin(EkContext *context);
+/* Calls `queue`, which may use the functions below, and then copies written host images back. The
+ * first failure sticks, turns the later calls into no-ops, and is returned. Everything is ordered
+ * on the context's stream. */
+EkStatus ek_cuda_run(EkContext *context, void (*queue)(EkContext *context, const void *job),
+                     const void *job);
 
-/* Copies written host images back, waiting for them, and returns the first failure. */
-EkStatus ek_cuda_end(EkContext *context);
+/* The context's EK_SCRATCH_FRAME. NULL is a failure. */
+void *ek_cuda_host_scratch(EkContext *context, size_t size);
 
 /* The image in device memory: itself, or a staged copy whose rows are 256-byte aligned. */
 EkImage ek_cuda_image(EkContext *context, const EkImage *image, EkAccess access);
@@ -40,6 +42,3 @@ void ek_cuda_download(EkContext *context, void *data, uintptr_t address, size_t 
 
 /* `arguments` is the kernel's struct, of at most 4096 bytes. */
 void ek_cuda_launch(EkContext *context, EkLaunch launch, const void *arguments);
-
-/* For ek_context_free(). */
-void ek_cuda_free(EkContext *context);

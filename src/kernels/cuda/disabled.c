@@ -1,19 +1,41 @@
 /* The back end of a build without the CUDA toolkit. No context ever gets a device. */
 #include "device.h"
 
-EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream)
+static EkStatus refuse(EkContext *context)
 {
   EK_REQUIRE(context, context, "the context is NULL");
-  return ek_cuda_end(context);
-}
-
-void ek_cuda_begin(EkContext *context)
-{
-}
-
-EkStatus ek_cuda_end(EkContext *context)
-{
   return ek_fail(context, EK_ERROR_CUDA, "edgekit was built without CUDA");
+}
+
+EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream)
+{
+  return refuse(context);
+}
+
+EkStatus ek_context_open_cuda(EkContext *context, int device)
+{
+  return refuse(context);
+}
+
+EkStatus ek_context_order_streams(EkContext *context, void *first, void *then)
+{
+  return refuse(context);
+}
+
+bool ek_cuda_can_run(int device)
+{
+  return false;
+}
+
+EkStatus ek_cuda_run(EkContext *context, void (*queue)(EkContext *context, const void *job),
+                     const void *job)
+{
+  return refuse(context);
+}
+
+void *ek_cuda_host_scratch(EkContext *context, size_t size)
+{
+  return NULL;
 }
 
 EkImage ek_cuda_image(EkContext *context, const EkImage *image, EkAccess access)
@@ -40,9 +62,5 @@ void ek_cuda_download(EkContext *context, void *data, uintptr_t address, size_t 
 }
 
 void ek_cuda_launch(EkContext *context, EkLaunch launch, const void *arguments)
-{
-}
-
-void ek_cuda_free(EkContext *context)
 {
 }

@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include "../context.h"
+#include "core/context.h"
 
 /* cuda.h renames some of these, such as cuMemAlloc to cuMemAlloc_v2. The fields, their types and
  * the symbols that are looked up all follow it. */
@@ -11,9 +11,12 @@
   X(cuCtxGetCurrent)                                                                               \
   X(cuCtxPopCurrent)                                                                               \
   X(cuCtxPushCurrent)                                                                              \
+  X(cuCtxSynchronize)                                                                              \
   X(cuDeviceGet)                                                                                   \
+  X(cuDeviceGetAttribute)                                                                          \
   X(cuDevicePrimaryCtxRelease)                                                                     \
   X(cuDevicePrimaryCtxRetain)                                                                      \
+  X(cuDriverGetVersion)                                                                            \
   X(cuEventCreate)                                                                                 \
   X(cuEventDestroy)                                                                                \
   X(cuEventRecord)                                                                                 \
@@ -32,6 +35,8 @@
   X(cuModuleGetFunction)                                                                           \
   X(cuModuleLoadData)                                                                              \
   X(cuModuleUnload)                                                                                \
+  X(cuStreamCreate)                                                                                \
+  X(cuStreamDestroy)                                                                               \
   X(cuStreamSynchronize)                                                                           \
   X(cuStreamWaitEvent)
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../image.h"
-#include "state.h"
+#include "core/image.h"
+#include "memory.h"
 
 enum {
   ROW_ALIGN = 256,
@@ -92,14 +92,15 @@ void ek_cuda_download(EkContext *context, void *data, uintptr_t address, size_t 
 /* NULL after a failure. */
 static uint8_t *take_from_ring(EkCuda *cuda, size_t size)
 {
-  EkRing *ring = &cuda->ring;
-  if (size > ring->size / EK_RING_PAGES) {
+  EkUploads *ring = &cuda->ring;
+  if (size > ring->size / EK_UPLOAD_PAGES) {
     (void)EK_CUDA_CALL(cuda, cuStreamSynchronize, cuda->stream);
-    grow_pinned(cuda, &ring->pinned, &ring->size, EK_RING_PAGES * ek_round_up(size, MIN_RING_PAGE));
+    grow_pinned(cuda, &ring->pinned, &ring->size,
+                EK_UPLOAD_PAGES * ek_round_up(size, MIN_RING_PAGE));
   }
 
-  const size_t page_size = ring->size / EK_RING_PAGES;
-  const int next = (ring->page + 1) % EK_RING_PAGES;
+  const size_t page_size = ring->size / EK_UPLOAD_PAGES;
+  const int next = (ring->page + 1) % EK_UPLOAD_PAGES;
   if (ring->page_used + size > page_size &&
       EK_CUDA_CALL(cuda, cuEventRecord, ring->page_sent[ring->page], cuda->stream) &&
       EK_CUDA_CALL(cuda, cuEventSynchronize, ring->page_sent[next])) {
@@ -191,7 +192,7 @@ static void write_back(EkCuda *cuda, const EkBuffer *buffer)
 void ek_cuda_memory_init(EkCuda *cuda)
 {
   (void)EK_CUDA_CALL(cuda, cuEventCreate, &cuda->buffers_idle, CU_EVENT_DISABLE_TIMING);
-  for (int page = 0; page < EK_RING_PAGES; page++)
+  for (int page = 0; page < EK_UPLOAD_PAGES; page++)
     (void)EK_CUDA_CALL(cuda, cuEventCreate, &cuda->ring.page_sent[page], CU_EVENT_DISABLE_TIMING);
 }
 
@@ -224,7 +225,7 @@ void ek_cuda_memory_free(EkCuda *cuda)
     if (cuda->buffers[i].pinned)
       driver->cuMemFreeHost(cuda->buffers[i].pinned);
   }
-  for (int page = 0; page < EK_RING_PAGES && cuda->ring.page_sent[page]; page++)
+  for (int page = 0; page < EK_UPLOAD_PAGES && cuda->ring.page_sent[page]; page++)
     driver->cuEventDestroy(cuda->ring.page_sent[page]);
   if (cuda->ring.pinned)
     driver->cuMemFreeHost(cuda->ring.pinned);

@@ -1,5 +1,33 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', native: true, required: get_option('cuda'))
 have_cuda = nvcc.found()
+
+gpu_archs = []
+if have_cuda
+  known = run_command(nvcc, '--list-gpu-code', check: false).stdout().split()
+  foreach arch : get_option('gpu_archs')
+    # Before 7.0 there is no __grid_constant__.
+    if 'sm_' + arch in known and arch.version_compare('>= 70')
+      gpu_archs += arch
+    else
+      message('CUDA: leaving out sm_@0@, which this nvcc or these kernels do not support'.format(arch))
+    endif
+  endforeach
+
+  obstacle = 'this nvcc knows none of gpu_archs'
+  if gpu_archs.length() > 0
+    probe = run_command(nvcc, '-ptx', '-std=c++17', '-arch=sm_' + gpu_archs[0],
+      '-o', meson.current_build_dir() / 'probe.ptx', files('probe.cu'),
+      check: false,
+    )
+    obstacle = probe.returncode() == 0 ? '' : 'nvcc says:\n' + probe.stderr().strip()
+  endif
+  if obstacle != ''
+    obstacle = 'it needs the toolkit 11.7 or later and a compiler that suits it, but ' + obstacle
+    get_option('cuda').require(false, error_message: obstacle)
+    message('Leaving out CUDA: ' + obstacle)
+    have_cuda = false
+  endif
+endif
 if not have_cuda
   kernel_sources += files('disabled.c')
   subdir_done()
@@ -15,7 +43,6 @@ foreach line : nvcc_plan.split('\n')
 endforeach
 cuda_headers = declare_dependency(compile_args: cuda_header_args)
 
-gpu_archs = get_option('gpu_archs')
 gpu_code_args = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(gpu_archs[0])]
 foreach arch : gpu_archs
   gpu_code_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
@@ -49,7 +76,8 @@ foreach source : cuda_sources
   cuda_modules += {'name': name, 'source': source, 'report': output[1]}
 endforeach
 
-kernel_sources += files('device.c', 'driver.c', 'memory.c')
+kernel_sources += files('device.c', 'driver.c', 'memory.c', 'state.c', 'support.c')
+kernel_args += '-DEK_GPU_ARCHS=' + ','.join(gpu_archs)
 kernel_sources += custom_target(
   output: 'modules.c',
   command: [cuda_modules_script, 'embed', '@OUTPUT@', cuda_outputs],

@@ -5,7 +5,7 @@
 #include "driver.h"
 
 enum {
-  EK_RING_PAGES = 4,
+  EK_UPLOAD_PAGES = 4,
 };
 
 /* Request number i of each call gets buffer i, which only ever grows. */
@@ -20,27 +20,29 @@ typedef struct EkBuffer {
 
 /* Pinned memory for uploads. A page is filled again only when the stream has passed its event, so
  * the host waits only if it is a whole ring ahead of the device. */
-typedef struct EkRing {
+typedef struct EkUploads {
   uint8_t *pinned;
   size_t size;
   int page;
   size_t page_used;
-  CUevent page_sent[EK_RING_PAGES];
-} EkRing;
+  CUevent page_sent[EK_UPLOAD_PAGES];
+} EkUploads;
 
 typedef struct EkCuda {
   EkDriver driver;
   CUcontext context;
   bool holds_primary;
+  int primary_ordinal;
   CUdevice primary_device;
-  CUstream stream;
+  CUstream stream, own_stream;
+  CUevent handover; /* for ek_context_order_streams() */
 
   CUmodule *modules;     /* as ek_modules */
   CUfunction *functions; /* as ek_kernels */
 
   EkBuffer *buffers;
   int n_buffers;
-  EkRing ring;
+  EkUploads ring;
 
   /* Follows the last work that used the buffers. It is recorded at once, since the caller may have
    * destroyed that stream by the time that it names another. */
@@ -61,8 +63,3 @@ bool ek_cuda_check(EkCuda *cuda, CUresult result, const char *format, ...)
 #define EK_CUDA_CALL(cuda, function, ...)                                                          \
   ((cuda)->status == EK_OK &&                                                                      \
    ek_cuda_check(cuda, (cuda)->driver.function(__VA_ARGS__), "%s failed", #function))
-
-/* memory.c's share of attaching, of ending a call, and of detaching. */
-void ek_cuda_memory_init(EkCuda *cuda);
-void ek_cuda_memory_end_call(EkCuda *cuda);
-void ek_cuda_memory_free(EkCuda *cuda);

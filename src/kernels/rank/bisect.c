@@ -3,16 +3,6 @@
  * histogram takes over once the runs are long. */
 #include "method.h"
 
-static size_t taps_size(const EkWindow *window)
-{
-  return ek_round_up(window->cells * sizeof(uint8_t *), EK_ALIGN);
-}
-
-static size_t work_size(const EkWindow *window)
-{
-  return (size_t)window->cells * 4 * EK_MAX_VECTOR_SIZE;
-}
-
 static void find_taps(const uint8_t **taps, const EkStrip *strip, const EkRing *ring)
 {
   for (int y = 0; y < ring->depth; y++) {
@@ -22,13 +12,15 @@ static void find_taps(const uint8_t **taps, const EkStrip *strip, const EkRing *
   }
 }
 
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void filter(const EkStrip *strip, EkCarver *carver)
 {
   const EkWindow *window = strip->window;
-  const uint8_t **taps = (const uint8_t **)scratch;
-  uint8_t *work = scratch + taps_size(window);
+  const uint8_t **taps = ek_carve(carver, window->cells * sizeof *taps);
+  uint8_t *work = ek_carve(carver, (size_t)window->cells * 4 * EK_MAX_VECTOR_SIZE);
   EkSource source;
-  ek_source_open(&source, strip, work + work_size(window), ek_window_height(window), false);
+  ek_source_open(&source, strip, carver, ek_window_height(window), false);
+  if (ek_is_measuring(carver))
+    return;
 
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
     ek_source_push(&source, y + window->radius_y);
@@ -41,16 +33,10 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
   }
 }
 
-static size_t scratch_size(const EkStrip *strip)
-{
-  const EkWindow *window = strip->window;
-  return taps_size(window) + work_size(window) + ek_source_size(strip, ek_window_height(window));
-}
-
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
   const int cycles = sample_size * (40 + 7 * window->cells);
   return (EkRankOffer){(float)cycles / (float)kernels->lanes, 4096, 1};
 }
 
-const EkRankMethod ek_rank_bisect = {offer, scratch_size, filter};
+const EkRankMethod ek_rank_bisect = {"bisect", offer, filter};

@@ -16,40 +16,31 @@ static size_t channel_size(const EkStrip *strip)
   return ek_round_up((1 + EK_BINS) * sizeof(EkColumnBins) * column_count(strip), EK_ALIGN);
 }
 
-static size_t work_size(const EkStrip *strip)
-{
-  return ek_round_up(strip->width * sizeof(uint16_t), EK_ALIGN);
-}
-
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void filter(const EkStrip *strip, EkCarver *carver)
 {
   const EkWindow *window = strip->window;
   const int channels = strip->view->pixel_size, height = ek_window_height(window);
-  uint8_t *work = scratch + channels * channel_size(strip);
+  uint8_t *histograms = ek_carve(carver, channels * channel_size(strip));
+  uint16_t *work = ek_carve(carver, strip->width * sizeof *work);
   EkSource source;
-  ek_source_open(&source, strip, work + work_size(strip), height + 1, false);
-  memset(scratch, 0, work - scratch);
+  ek_source_open(&source, strip, carver, height + 1, false);
+  if (ek_is_measuring(carver))
+    return;
 
+  memset(histograms, 0, channels * channel_size(strip));
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
     ek_source_push(&source, y + window->radius_y);
     for (int c = 0; c < channels; c++) {
-      EkColumnBins *bins = (EkColumnBins *)(scratch + c * channel_size(strip));
+      EkColumnBins *bins = (EkColumnBins *)(histograms + c * channel_size(strip));
       const EkColumns columns = {bins, bins + column_count(strip), column_count(strip), channels};
       strip->kernels->update_columns(&columns, ek_ring_row(&source.ring, 0) + c,
                                      y > strip->top ? ek_ring_row(&source.ring, height) + c : NULL);
       if (y >= strip->top)
         strip->kernels->select_from_columns(ek_strip_target(strip, y) + c, &columns, strip->width,
-                                            ek_window_width(window), window->rank,
-                                            (uint16_t *)work);
+                                            ek_window_width(window), window->rank, work);
     }
     ek_strip_commit(strip, y);
   }
-}
-
-static size_t scratch_size(const EkStrip *strip)
-{
-  return strip->view->pixel_size * channel_size(strip) + work_size(strip) +
-         ek_source_size(strip, ek_window_height(strip->window) + 1);
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
@@ -59,4 +50,4 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
   return (EkRankOffer){27, 2048, 1};
 }
 
-const EkRankMethod ek_rank_columns = {offer, scratch_size, filter};
+const EkRankMethod ek_rank_columns = {"columns", offer, filter};

@@ -174,25 +174,25 @@ static void extend_table(State *state, int index)
     stack(state, table, &state->rings[index], size);
 }
 
-static State *open_state(const EkStrip *strip, uint8_t *scratch)
+static void open_state(State *state, const EkStrip *strip, EkCarver *carver)
 {
-  State *state = (State *)scratch;
   const Plan *plan = &state->plan;
-  make_plan(&state->plan, *strip->window);
 
-  scratch += sizeof *state;
-  ek_source_open(&state->source, strip, scratch, plan->tables[0].depth, false);
-  scratch += ek_source_size(strip, plan->tables[0].depth);
-  for (int i = 1; i < plan->n_tables; i++) {
-    state->rings[i] = (EkRing){scratch, ek_strip_pitch(strip), plan->tables[i].depth, 0};
-    scratch += plan->tables[i].depth * ek_strip_pitch(strip);
-  }
-  return state;
+  make_plan(&state->plan, *strip->window);
+  ek_source_open(&state->source, strip, carver, plan->tables[0].depth, false);
+  for (int i = 1; i < plan->n_tables; i++)
+    state->rings[i] = ek_strip_carve_ring(strip, carver, plan->tables[i].depth);
 }
 
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void filter(const EkStrip *strip, EkCarver *carver)
 {
-  State *state = open_state(strip, scratch);
+  State *state = ek_carve(carver, sizeof *state);
+  if (ek_is_measuring(carver)) {
+    ek_strip_carve_ring(strip, carver, total_depth(strip->window));
+    return;
+  }
+
+  open_state(state, strip, carver);
   const Plan *plan = &state->plan;
   const int radius = strip->window->radius_y;
 
@@ -211,11 +211,6 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
   }
 }
 
-static size_t scratch_size(const EkStrip *strip)
-{
-  return sizeof(State) + ek_source_size(strip, total_depth(strip->window));
-}
-
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
   if (!ek_window_wants_extreme(window))
@@ -225,4 +220,4 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
                        ek_max(1024, EK_RANK_CACHE_SIZE / total_depth(window)), STEP};
 }
 
-const EkRankMethod ek_rank_extreme = {offer, scratch_size, filter};
+const EkRankMethod ek_rank_extreme = {"extreme", offer, filter};

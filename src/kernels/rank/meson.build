@@ -6,12 +6,12 @@ foreach kind : ['shapes', 'steps']
   )
 endforeach
 
-# Compiled for no instruction set, the row kernels are plain C.
-rank_rows = files('../simd/rank8.c', '../simd/rank16.c')
-simd_sources += rank_rows
+# Compiled for no instruction set, the row kernels have a single lane, and are the plain C ones.
+rank_rows = files('rows8_vec.c', 'rows16_vec.c')
+vec_sources += rank_rows
 kernel_sources += rank_rows
 kernel_sources += files(
-  'bands.c', 'bisect.c', 'columns.c', 'extreme.c', 'network.c', 'rank.c', 'separable.c', 'sliding.c', 'source.c',
-  'strip.c', 'window.c', '../cuda/rank.c',
+  'bisect.c', 'columns.c', 'cpu.c', 'cuda.c', 'extreme.c', 'network.c', 'rank.c', 'separable.c',
+  'sliding.c', 'source.c', 'strip.c', 'window.c',
 )
-cuda_sources += files('../cuda/rank.cu')
+cuda_sources += files('rank.cu')

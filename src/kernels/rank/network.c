@@ -6,11 +6,11 @@ static void filter_block(const EkSource *source, EkNetworkRows *rows, int top)
   const EkStrip *strip = source->strip;
   const int n_inputs = rows->count + 2 * strip->window->radius_y;
 
-  for (int s = 0; s < source->n_spans; s++) {
+  for (int s = 0; s < source->n_stretches; s++) {
     rows->inputs = ek_source_rows(source, n_inputs, s);
     for (int i = 0; i < rows->count; i++)
-      rows->outputs[i] = ek_strip_target(strip, top + i) + source->spans[s].start;
-    strip->kernels->networks[strip->window->network](rows, source->spans[s].size);
+      rows->outputs[i] = ek_strip_target(strip, top + i) + source->stretches[s].start;
+    strip->kernels->networks[strip->window->network](rows, source->stretches[s].size);
   }
   for (int i = 0; i < rows->count; i++)
     ek_strip_commit(strip, top + i);
@@ -21,24 +21,21 @@ static int source_depth(const EkStrip *strip)
   return strip->rows_under_way + 2 * strip->window->radius_y;
 }
 
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void filter(const EkStrip *strip, EkCarver *carver)
 {
   const EkNetworkShape *shape = &ek_network_shapes[strip->window->network];
   EkSource source;
-  ek_source_open(&source, strip, scratch, source_depth(strip), true);
-  EkNetworkRows rows = {.pixel_size = strip->view->pixel_size};
+  ek_source_open(&source, strip, carver, source_depth(strip), true);
+  if (ek_is_measuring(carver))
+    return;
 
+  EkNetworkRows rows = {.pixel_size = strip->view->pixel_size};
   for (int y = strip->top, next = y - shape->radius; y < strip->bottom; y += rows.count) {
     rows.count = ek_min(strip->rows_under_way, (int)ek_round_up(strip->bottom - y, shape->rows));
     for (; next < y + rows.count + shape->radius; next++)
       ek_source_push(&source, next);
     filter_block(&source, &rows, y);
   }
-}
-
-static size_t scratch_size(const EkStrip *strip)
-{
-  return ek_source_size(strip, source_depth(strip));
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
@@ -52,4 +49,4 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
                        : (EkRankOffer){cost, 16384, shape->rows};
 }
 
-const EkRankMethod ek_rank_network = {offer, scratch_size, filter};
+const EkRankMethod ek_rank_network = {"network", offer, filter};

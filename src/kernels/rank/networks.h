@@ -1,7 +1,7 @@
 /* The windows that have a sorting network. networks.py writes the list. */
 #pragma once
 
-#include "../edgekit.h"
+#include "edgekit.h"
 #include "rank_network_shapes.h"
 
 #define EK_NETWORK_ID(name, ...) EK_NETWORK_##name,

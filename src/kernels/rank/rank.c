@@ -1,5 +1,5 @@
 /* ek_rank_filter(): the checks, and the choice of a back end. */
-#include "filter.h"
+#include "job.h"
 
 static bool is_mask_side(int side)
 {
@@ -42,12 +42,13 @@ static EkStatus check_images(EkContext *context, const EkImage *dst, const EkIma
 EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
                         const EkRankParams *params)
 {
-  EkRankFilter filter = {.dst = dst, .src = src, .params = params};
+  EkRankParams whole = EK_RANK_PARAMS_INIT;
+  EkRankJob filter = {.dst = dst, .src = src, .params = &whole};
 
-  EK_REQUIRE_PARAMS(context, params);
+  EK_TRY(ek_params_read(context, &whole, params, EK_SIZE_THROUGH(EkRankParams, border_color)));
   EK_TRY(check_images(context, dst, src));
-  EK_TRY(ek_border_mode_check(context, params->border_mode));
-  EK_TRY(make_window(context, &filter.window, params));
+  EK_TRY(ek_border_mode_check(context, whole.border_mode));
+  EK_TRY(make_window(context, &filter.window, &whole));
   return context->cuda ? ek_rank_filter_cuda(context, &filter)
                        : ek_rank_filter_cpu(context, &filter);
 }

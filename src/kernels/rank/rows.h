@@ -4,12 +4,11 @@
  * past `size` is written. A tap is a row, shifted by its cell's place in the window. */
 #pragma once
 
-#include "../common.h"
-#include "../cpu.h"
+#include "core/common.h"
+#include "core/isa.h"
 #include "networks.h"
 
 enum {
-  EK_MAX_VECTOR_SIZE = 32,
   EK_STACKS = 4,    /* that of_stacks() writes at once */
   EK_MAX_PARTS = 7, /* taps side by side; two passes are quicker than more */
 
@@ -81,12 +80,12 @@ typedef struct EkRankRows {
   void (*bisect)(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank, size_t size,
                  void *work);
 
-  /* Only in the vector tables for 8 bits. `leaving` may be NULL. Selecting writes `width` samples,
-   * each from `side` columns, and needs that many of `work`. */
+  /* NULL in plain C and for 16 bits, where that method never pays. `leaving` may be NULL. Selecting
+   * writes `width` samples, each from `side` columns, and needs that many of `work`. */
   void (*update_columns)(const EkColumns *columns, const uint8_t *entering, const uint8_t *leaving);
   void (*select_from_columns)(uint8_t *dst, const EkColumns *columns, int width, int side, int rank,
                               uint16_t *work);
 } EkRankRows;
 
-EK_DECLARE_ROWS(EkRankRows, ek_rank_rows8);
-EK_DECLARE_ROWS(EkRankRows, ek_rank_rows16);
+EK_DECLARE_ROWS(EkRankRows, ek_rank_rows8)
+EK_DECLARE_ROWS(EkRankRows, ek_rank_rows16)

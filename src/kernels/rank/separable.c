@@ -58,11 +58,16 @@ static void widen(const EkStrip *strip, uint8_t *dst, uint8_t *row, uint8_t *spa
   }
 }
 
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void filter(const EkStrip *strip, EkCarver *carver)
 {
   const int radius = strip->window->radius_y, depth = source_depth(strip);
-  uint8_t *const stacked = scratch + ek_source_size(strip, depth);
-  uint8_t *const spare = stacked + EK_STACKS * strip->pitch;
+  const EkRing stacked = ek_strip_carve_ring(strip, carver, EK_STACKS);
+  uint8_t *const spare = ek_strip_carve_ring(strip, carver, 1).rows;
+  EkSource source;
+  ek_source_open(&source, strip, carver, depth, true);
+  if (ek_is_measuring(carver))
+    return;
+
   EkStacks stacks = {.height = ek_window_height(strip->window)};
   int width = choose_spread(&stacks, strip), arms[EK_MAX_MASK_SIDE];
   if (!ek_window_is_box(strip->window)) {
@@ -70,33 +75,27 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
     width = ek_window_width(strip->window);
   }
   const bool finished = width == ek_window_width(strip->window);
-  EkSource source;
-  ek_source_open(&source, strip, scratch, depth, true);
 
   for (int y = strip->top, next = y - radius; y < strip->bottom; y += EK_STACKS) {
     for (; next < y + EK_STACKS + radius; next++)
       ek_source_push(&source, next);
 
-    for (int s = 0; s < source.n_spans; s++) {
-      const EkSpan span = source.spans[s];
+    for (int s = 0; s < source.n_stretches; s++) {
+      const EkStretch stretch = source.stretches[s];
       stacks.rows = ek_source_rows(&source, depth, s);
       for (int i = 0; i < EK_STACKS; i++)
         stacks.results[i] =
-            (finished ? ek_strip_target(strip, y + i) : stacked + i * strip->pitch) + span.start;
-      ek_extreme_kernels(strip)->of_stacks(
-          &stacks, s + 1 < source.n_spans ? span.size : row_size(strip, width) - span.start);
+            (finished ? ek_strip_target(strip, y + i) : ek_ring_row(&stacked, i)) + stretch.start;
+      ek_extreme_kernels(strip)->of_stacks(&stacks, s + 1 < source.n_stretches
+                                                        ? stretch.size
+                                                        : row_size(strip, width) - stretch.start);
     }
 
     for (int i = 0; i < EK_STACKS; i++) {
-      widen(strip, ek_strip_target(strip, y + i), stacked + i * strip->pitch, spare, width);
+      widen(strip, ek_strip_target(strip, y + i), ek_ring_row(&stacked, i), spare, width);
       ek_strip_commit(strip, y + i);
     }
   }
-}
-
-static size_t scratch_size(const EkStrip *strip)
-{
-  return ek_source_size(strip, source_depth(strip) + EK_STACKS + 1);
 }
 
 static bool is_cross(const EkWindow *window)
@@ -118,4 +117,4 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
                        EK_RANK_CACHE_SIZE / (height + 2 * EK_STACKS), EK_STACKS};
 }
 
-const EkRankMethod ek_rank_separable = {offer, scratch_size, filter};
+const EkRankMethod ek_rank_separable = {"separable", offer, filter};

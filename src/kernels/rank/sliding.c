@@ -102,15 +102,17 @@ static void find_runs(RunEnds *runs, const EkStrip *strip, const EkRing *ring)
     }
 }
 
-static void filter(const EkStrip *strip, uint8_t *scratch)
+static void filter(const EkStrip *strip, EkCarver *carver)
 {
   const EkWindow *window = strip->window;
   const int sample_size = strip->view->sample_size;
-  State *state = memset(scratch, 0, state_size(sample_size));
+  State *state = ek_carve(carver, state_size(sample_size));
   EkSource source;
-  ek_source_open(&source, strip, scratch + state_size(sample_size), ek_window_height(window),
-                 false);
+  ek_source_open(&source, strip, carver, ek_window_height(window), false);
+  if (ek_is_measuring(carver))
+    return;
 
+  memset(state, 0, state_size(sample_size));
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {
     ek_source_push(&source, y + window->radius_y);
     if (y < strip->top)
@@ -126,16 +128,10 @@ static void filter(const EkStrip *strip, uint8_t *scratch)
   }
 }
 
-static size_t scratch_size(const EkStrip *strip)
-{
-  return state_size(strip->view->sample_size) +
-         ek_source_size(strip, ek_window_height(strip->window));
-}
-
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
   const int search = sample_size == 1 ? 20 : 300;
   return (EkRankOffer){(float)(search + 8 * window->runs), 8192, 1};
 }
 
-const EkRankMethod ek_rank_sliding = {offer, scratch_size, filter};
+const EkRankMethod ek_rank_sliding = {"sliding", offer, filter};

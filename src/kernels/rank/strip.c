@@ -12,19 +12,6 @@ static size_t picture_size(const EkStrip *strip)
   return (size_t)strip->width * strip->view->pixel_size;
 }
 
-size_t ek_strip_pitch(const EkStrip *strip)
-{
-  /* An odd number of cache lines spreads a column over all of the cache's sets. */
-  return ek_round_up(picture_size(strip) + 2 * ek_strip_rim_size(strip) + 2 * EK_MAX_VECTOR_SIZE,
-                     EK_ALIGN) |
-         EK_ALIGN;
-}
-
-size_t ek_strip_scratch_size(const EkStrip *strip)
-{
-  return (1 + strip->rows_under_way) * ek_strip_pitch(strip);
-}
-
 static void find_rim_sources(const EkRankView *view, int *sources, int first_x, int size)
 {
   for (int i = 0; i < size; i++) {
@@ -33,7 +20,7 @@ static void find_rim_sources(const EkRankView *view, int *sources, int first_x, 
   }
 }
 
-void ek_strip_open(EkStrip *strip, uint8_t *scratch)
+void ek_strip_open(EkStrip *strip, EkCarver *carver)
 {
   const EkRankView *view = strip->view;
   const int radius = strip->window->radius_x;
@@ -41,9 +28,11 @@ void ek_strip_open(EkStrip *strip, uint8_t *scratch)
   strip->size = ek_max((int)picture_size(strip), EK_MAX_VECTOR_SIZE);
   strip->before = ek_max(0, radius - strip->x) * view->pixel_size;
   strip->after = ek_max(0, strip->x + strip->width + radius - view->width) * view->pixel_size;
-  strip->constant_row = scratch;
-  strip->pitch = ek_strip_pitch(strip);
-  strip->spare_rows = scratch + strip->pitch;
+  strip->constant_row = ek_strip_carve_ring(strip, carver, 1).rows;
+  strip->spare_rows = ek_strip_carve_ring(strip, carver, strip->rows_under_way);
+  if (ek_is_measuring(carver))
+    return;
+
   strip->dst = (EkPlane){ek_row(&view->dst, 0) + (strip->x * view->pixel_size << view->woven),
                          view->dst.stride};
   strip->straight = ek_view_is_plain(view) && strip->size == picture_size(strip);

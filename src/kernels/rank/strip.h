@@ -3,7 +3,8 @@
  * samples in the host's byte order. */
 #pragma once
 
-#include "filter.h"
+#include "core/ring.h"
+#include "job.h"
 #include "rows.h"
 
 enum {
@@ -46,10 +47,9 @@ typedef struct EkStrip {
   int before, after;                   /* bytes of a padded row that lie outside the view */
   int rim_sources[2][EK_MAX_RIM_SIZE]; /* where in a source row each of them comes from */
   uint8_t *constant_row;               /* a padded row in the border's colour */
-  uint8_t *spare_rows;                 /* for results that do not go straight to dst */
-  size_t pitch;
-  EkPlane dst;   /* from the strip's left edge on */
-  bool straight; /* results can go straight to dst */
+  EkRing spare_rows;                   /* for results that do not go straight to dst */
+  EkPlane dst;                         /* from the strip's left edge on */
+  bool straight;                       /* results can go straight to dst */
 } EkStrip;
 
 static inline size_t ek_strip_rim_size(const EkStrip *strip)
@@ -57,11 +57,13 @@ static inline size_t ek_strip_rim_size(const EkStrip *strip)
   return (size_t)strip->window->radius_x * strip->view->pixel_size;
 }
 
-/* The distance between rows that hold a strip and its rims, with room for kernels that read on. */
-size_t ek_strip_pitch(const EkStrip *strip);
+/* Rows that hold the strip and its rims. */
+static inline EkRing ek_strip_carve_ring(const EkStrip *strip, EkCarver *carver, int depth)
+{
+  return ek_carve_ring(carver, depth, strip->size + 2 * ek_strip_rim_size(strip));
+}
 
-size_t ek_strip_scratch_size(const EkStrip *strip);
-void ek_strip_open(EkStrip *strip, uint8_t *scratch);
+void ek_strip_open(EkStrip *strip, EkCarver *carver);
 
 /* Fills a padded row, which starts at the left rim. Any y will do. */
 void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y);
@@ -79,7 +81,7 @@ static inline uint8_t *ek_strip_target(const EkStrip *strip, int y)
 {
   if (strip->straight && y >= strip->top && y < strip->bottom)
     return ek_row(&strip->dst, y);
-  return strip->spare_rows + (y & (strip->rows_under_way - 1)) * strip->pitch;
+  return strip->spare_rows.rows + (y & (strip->rows_under_way - 1)) * strip->spare_rows.pitch;
 }
 
 static inline void ek_strip_commit(const EkStrip *strip, int y)

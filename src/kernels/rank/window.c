@@ -1,5 +1,5 @@
 /* Patterns and masks as rows of bits. */
-#include "filter.h"
+#include "job.h"
 
 #define SHAPE(name, ...) {__VA_ARGS__},
 const EkNetworkShape ek_network_shapes[] = {EK_NETWORKS(SHAPE)};

@@ -1,4 +1,5 @@
-/* The vectors that row kernels are written in. The build defines VEC_AVX2, VEC_SSE4 or VEC_NEON.
+/* The vectors that row kernels are written in. The build defines VEC_AVX2, VEC_SSE4, VEC_NEON or
+ * VEC_PORTABLE.
  *
  * Sums, shifts, logic and comparisons are the compiler's own operators, and casts between the types
  * are free. What compilers translate badly is a function of each instruction set's header:
@@ -18,19 +19,30 @@
  *   vec_mix_lanes(a, b)           the even lanes of a with the odd lanes of b
  *   vec_dot(a, ka, b, kb)         a * ka + b * kb in 32 bits
  *   vec_sqrt_s32(a)               the root, within 1 of the nearest integer
+ *   vec_shift_in(a, b, bytes)     see vec_shift_down() below; `bytes` is a literal
+ *   vec_staggered(a, b)           the vector that starts 16 bytes into a, and goes on in b
+ *   vec_hold(v)                   v, kept in a register where the compiler would load it again
+ *
+ * A VecBins is 16 counts of 16 bits that never fall from one to the next:
+ *
+ *   vec_bins_add(bins, bytes)         adds 16 bytes of 0 to 255
+ *   vec_bins_add_signed(bins, bytes)  adds 16 bytes of -128 to 127
+ *   vec_bins_at_most(bins, limit)     how many are `limit` or less; the last must be more
  *
  * All of them are little-endian. */
 #pragma once
 
 #include <string.h>
 
-#include "../common.h"
+#include "core/common.h"
+#include "core/isa.h"
 
 #if defined(VEC_AVX2)
 #define VEC_SIZE 32
 #else
 #define VEC_SIZE 16
 #endif
+_Static_assert(EK_MAX_VECTOR_SIZE % VEC_SIZE == 0, "margins and strips are too narrow");
 
 /* For a short loop whose count is a constant once its template is inlined. Given a count, Clang
  * would unroll it before that, and keep a loop for the remainder. */
@@ -46,6 +58,8 @@ typedef int16_t vs16 __attribute__((vector_size(VEC_SIZE)));
 typedef uint32_t vu32 __attribute__((vector_size(VEC_SIZE)));
 typedef int32_t vs32 __attribute__((vector_size(VEC_SIZE)));
 typedef uint64_t vu64 __attribute__((vector_size(VEC_SIZE)));
+
+typedef uint8_t VecBytes16 __attribute__((vector_size(16)));
 
 /* The even and the odd lanes of a vs16, in 32 bits. */
 typedef struct {
@@ -71,6 +85,8 @@ EK_INLINE void vec_store_u8(void *to, vu8 v)
 #include "vec_sse4.h"
 #elif defined(VEC_NEON)
 #include "vec_neon.h"
+#elif defined(VEC_PORTABLE)
+#include "vec_portable.h"
 #else
 #error "this file is compiled once per instruction set"
 #endif
@@ -84,6 +100,7 @@ EK_INLINE vu8 vec_lane_numbers(void)
 {
   static const uint8_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+  _Static_assert(sizeof numbers == EK_MAX_VECTOR_SIZE, "a number for each lane");
   return vec_load(numbers);
 }
 
@@ -101,4 +118,27 @@ EK_INLINE vs16 vec_narrow(VecWide v)
 EK_INLINE vu16 vec_swap_bytes(vu16 v)
 {
   return v << 8 | v >> 8;
+}
+
+#define VEC_SHIFT_CASE(n)                                                                          \
+  case n:                                                                                          \
+    return vec_shift_in(a, beyond, n);
+
+/* Moves each 16 bytes down on their own, by a constant of 0 to 16. They take in bytes from the same
+ * place of `beyond`. For 3 bytes:
+ *
+ *   a       a0 a1 a2 a3 ... a15
+ *   beyond                       b0 b1 b2 ...
+ *   result           a3 ... a15  b0 b1 b2      */
+EK_INLINE vu8 vec_shift_down(vu8 a, vu8 beyond, int bytes)
+{
+  /* clang-format off */
+  switch (bytes) {
+  VEC_SHIFT_CASE(1) VEC_SHIFT_CASE(2) VEC_SHIFT_CASE(3) VEC_SHIFT_CASE(4) VEC_SHIFT_CASE(5)
+  VEC_SHIFT_CASE(6) VEC_SHIFT_CASE(7) VEC_SHIFT_CASE(8) VEC_SHIFT_CASE(9) VEC_SHIFT_CASE(10)
+  VEC_SHIFT_CASE(11) VEC_SHIFT_CASE(12) VEC_SHIFT_CASE(13) VEC_SHIFT_CASE(14) VEC_SHIFT_CASE(15)
+  default:
+    return bytes ? beyond : a;
+  }
+  /* clang-format on */
 }

@@ -29,4 +29,29 @@ EK_INLINE unsigned vec_zero_words(vu64 v)
   return (unsigned)_mm256_movemask_pd((__m256d)(v == 0));
 }
 
+EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+{
+  return (vu8)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x21);
+}
+
+typedef struct {
+  __m256i all;
+} VecBins;
+
+EK_INLINE VecBins vec_bins_add(VecBins bins, VecBytes16 bytes)
+{
+  return (VecBins){_mm256_add_epi16(bins.all, _mm256_cvtepu8_epi16((__m128i)bytes))};
+}
+
+EK_INLINE VecBins vec_bins_add_signed(VecBins bins, VecBytes16 bytes)
+{
+  return (VecBins){_mm256_add_epi16(bins.all, _mm256_cvtepi8_epi16((__m128i)bytes))};
+}
+
+EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
+{
+  const __m256i above = _mm256_cmpgt_epi16(bins.all, _mm256_set1_epi16((short)limit));
+  return (unsigned)__builtin_ctz(_mm256_movemask_epi8(above)) / 2;
+}
+
 #include "vec_x86.h"

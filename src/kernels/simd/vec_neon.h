@@ -114,3 +114,37 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 {
   return (vs32)vcvtnq_s32_f32(vsqrtq_f32(vcvtq_f32_s32((int32x4_t)a)));
 }
+
+#define vec_shift_in(a, b, bytes) ((vu8)vextq_u8((uint8x16_t)(a), (uint8x16_t)(b), bytes))
+
+EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+{
+  return b;
+}
+
+EK_INLINE vu8 vec_hold(vu8 v)
+{
+  return v;
+}
+
+typedef struct {
+  uint16x8_t low, high;
+} VecBins;
+
+EK_INLINE VecBins vec_bins_add(VecBins bins, VecBytes16 bytes)
+{
+  return (VecBins){vaddw_u8(bins.low, vget_low_u8((uint8x16_t)bytes)),
+                   vaddw_high_u8(bins.high, (uint8x16_t)bytes)};
+}
+
+EK_INLINE VecBins vec_bins_add_signed(VecBins bins, VecBytes16 bytes)
+{
+  return (VecBins){(uint16x8_t)vaddw_s8((int16x8_t)bins.low, vget_low_s8((int8x16_t)bytes)),
+                   (uint16x8_t)vaddw_high_s8((int16x8_t)bins.high, (int8x16_t)bytes)};
+}
+
+EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
+{
+  const uint16x8_t most = vdupq_n_u16((uint16_t)limit);
+  return (uint16_t)-vaddvq_u16(vaddq_u16(vcleq_u16(bins.low, most), vcleq_u16(bins.high, most)));
+}

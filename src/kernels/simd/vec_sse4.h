@@ -27,4 +27,33 @@ EK_INLINE unsigned vec_zero_words(vu64 v)
   return (unsigned)_mm_movemask_pd((__m128d)(v == 0));
 }
 
+EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+{
+  return b;
+}
+
+typedef struct {
+  __m128i low, high;
+} VecBins;
+
+EK_INLINE VecBins vec_bins_add(VecBins bins, VecBytes16 bytes)
+{
+  return (VecBins){
+      _mm_add_epi16(bins.low, _mm_cvtepu8_epi16((__m128i)bytes)),
+      _mm_add_epi16(bins.high, _mm_unpackhi_epi8((__m128i)bytes, _mm_setzero_si128()))};
+}
+
+EK_INLINE VecBins vec_bins_add_signed(VecBins bins, VecBytes16 bytes)
+{
+  return (VecBins){_mm_add_epi16(bins.low, _mm_cvtepi8_epi16((__m128i)bytes)),
+                   _mm_add_epi16(bins.high, _mm_cvtepi8_epi16(_mm_srli_si128((__m128i)bytes, 8)))};
+}
+
+EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
+{
+  const __m128i most = _mm_set1_epi16((short)limit);
+  return __builtin_ctz(_mm_movemask_epi8(
+      _mm_packs_epi16(_mm_cmpgt_epi16(bins.low, most), _mm_cmpgt_epi16(bins.high, most))));
+}
+
 #include "vec_x86.h"

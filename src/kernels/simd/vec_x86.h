@@ -124,3 +124,11 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 {
   return (vs32)VEC_X86(cvtps_epi32)(VEC_X86(sqrt_ps)(VEC_X86(cvtepi32_ps)((VecNative)a)));
 }
+
+#define vec_shift_in(a, b, bytes) ((vu8)VEC_X86(alignr_epi8)((VecNative)(b), (VecNative)(a), bytes))
+
+EK_INLINE vu8 vec_hold(vu8 v)
+{
+  __asm__("" : "+x"(v));
+  return v;
+}

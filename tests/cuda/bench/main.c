@@ -11,7 +11,7 @@
 
 #include "bench.h"
 #include "gpu.h"
-#include "image.h"
+#include "core/image.h"
 
 enum {
   PITCH = 512, /* as in GStreamer's CUDA memory */
@@ -37,6 +37,7 @@ typedef struct {
   double device, host; /* microseconds a call */
 } Times;
 
+static bool brief; /* for scripts/gpu-check, which has little room */
 static bool smoke;
 static char **wanted;
 static int n_measured;
@@ -227,9 +228,13 @@ void measure(Row row, const char *name_format, ...)
   const Times cold_copy = median_times(&frames, copy, frames.n_sets);
   CU(cuMemFree, frames.memory);
 
-  printf("%-51s %7.1f %5.1f %4.0f%% %7.1f %5.1f %4.0f%% %5.1f\n", name, warm.device,
-         warm_copy.device, 100 * warm_copy.device / warm.device, cold.device, cold_copy.device,
-         100 * cold_copy.device / cold.device, warm.host);
+  if (brief)
+    printf("%s %.1f %.1f %.0f%%\n", name, warm.device, cold.device,
+           100 * cold_copy.device / cold.device);
+  else
+    printf("%-51s %7.1f %5.1f %4.0f%% %7.1f %5.1f %4.0f%% %5.1f\n", name, warm.device,
+           warm_copy.device, 100 * warm_copy.device / warm.device, cold.device, cold_copy.device,
+           100 * cold_copy.device / cold.device, warm.host);
   (void)fflush(stdout);
   n_measured++;
 }
@@ -238,6 +243,11 @@ static void print_heading(void)
 {
   char device[256];
   CU(cuDeviceGetName, device, sizeof device, 0);
+  if (brief) {
+    printf("%s. Microseconds in the cache and out of it, and a copy's share of the latter:\n",
+           device);
+    return;
+  }
   printf("%s. Microseconds a call: the median of %d samples of %d calls, by CUDA events.\n"
          "warm: the same frames each call. cold: frames that have left the cache.\n"
          "copy: a device-to-device copy of as many bytes. host: the time to queue a call.\n\n",
@@ -248,8 +258,10 @@ static void print_heading(void)
 
 int main(int argc, char **argv)
 {
-  smoke = argc > 1 && strcmp(argv[1], "--smoke") == 0;
-  wanted = argv + 1 + smoke;
+  for (wanted = argv + 1; *wanted && strncmp(*wanted, "--", 2) == 0; wanted++) {
+    smoke |= strcmp(*wanted, "--smoke") == 0;
+    brief |= strcmp(*wanted, "--brief") == 0;
+  }
 
   gpu_open();
   CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);

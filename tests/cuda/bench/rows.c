@@ -103,8 +103,8 @@ static void measure_border(FormatIndex format, EkBorderMode mode, Size size, Siz
   EkBorderParams params = EK_BORDER_PARAMS_INIT;
   params.mode = mode;
   measure((Row){call_border, &params, &formats[format].format, CONTENT_NOISE, size, padded, count},
-          "%s %s %dx%d to %dx%d %s", count == 1 ? "border" : "stack of 32", formats[format].name,
-          size.width, size.height, padded.width, padded.height, modes[mode]);
+          "%s %s %dp to %dx%d %s", count == 1 ? "border" : "stack32", formats[format].name,
+          size.height, padded.width, padded.height, modes[mode]);
 }
 
 static void measure_borders(void)
@@ -113,7 +113,8 @@ static void measure_borders(void)
   const Size aligned = {1984, 1144}, shifted = {1934, 1094};
   for (int format = 0; format < COUNT(formats); format++) {
     for (EkBorderMode mode = 0; mode <= EK_BORDER_REFLECT101; mode++)
-      measure_border(format, mode, full_hd, aligned, 1);
+      if (format == RGB || mode == EK_BORDER_CONSTANT || mode == EK_BORDER_REFLECT)
+        measure_border(format, mode, full_hd, aligned, 1);
     measure_border(format, EK_BORDER_REFLECT101, full_hd, shifted, 1);
   }
   measure_border(RGB, EK_BORDER_CONSTANT, full_hd, (Size){1920, 1920}, 1);

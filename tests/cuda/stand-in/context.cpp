@@ -21,6 +21,7 @@ struct CUfunc_st {
 
 struct CUmod_st : Object {
   std::map<const Kernel *, CUfunc_st> functions;
+  int n_queued = 0;
 };
 
 namespace
@@ -37,6 +38,9 @@ struct Driver {
   std::string failing;
   unsigned n_successes_left;
   CUresult failure;
+
+  int capability = 90, version = CUDA_VERSION;
+  bool integrated;
 };
 
 thread_local std::vector<CUcontext> context_stack;
@@ -159,6 +163,13 @@ void stand_in_fail(const char *prefix, unsigned after, CUresult result)
   driver().failure = result;
 }
 
+void stand_in_pose_as(int capability, int integrated, int version)
+{
+  driver().capability = capability;
+  driver().integrated = integrated;
+  driver().version = version;
+}
+
 int stand_in_live_objects()
 {
   const std::lock_guard lock(driver().mutex);
@@ -187,7 +198,7 @@ CUresult cuInit(unsigned)
 
 CUresult cuDriverGetVersion(int *version)
 {
-  *version = CUDA_VERSION;
+  *version = driver().version;
   return CUDA_SUCCESS;
 }
 
@@ -213,9 +224,11 @@ CUresult cuDeviceGetName(char *name, int size, CUdevice)
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice)
 {
-  *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9
-           : attribute == CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT      ? 512
-                                                                     : 0;
+  *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? driver().capability / 10
+           : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? driver().capability % 10
+           : attribute == CU_DEVICE_ATTRIBUTE_INTEGRATED               ? driver().integrated
+           : attribute == CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT        ? 512
+                                                                       : 0;
   return CUDA_SUCCESS;
 }
 
@@ -306,7 +319,10 @@ CUresult cuModuleUnload(CUmodule module)
   STAND_IN_CALL(context);
   if (module->is_foreign())
     return CUDA_ERROR_INVALID_HANDLE;
-  finish_all();
+  if (module->n_queued > 0) {
+    (void)fputs("A module was unloaded while its kernels were queued.\n", stderr);
+    abort();
+  }
   delete module;
   return CUDA_SUCCESS;
 }
@@ -337,5 +353,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   const Kernel *kernel = function->kernel;
   const char *given = static_cast<const char *>(parameters[0]);
   const std::vector<char> arguments(given, given + kernel->arguments_size);
-  return enqueue(stream, [=] { run_grid(*kernel, grid, block, arguments.data()); });
+  const CUresult result = enqueue(stream, [=] {
+    run_grid(*kernel, grid, block, arguments.data());
+    function->module->n_queued--;
+  });
+  function->module->n_queued += result == CUDA_SUCCESS;
+  return result;
 }

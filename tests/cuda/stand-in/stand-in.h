@@ -17,6 +17,9 @@ unsigned stand_in_calls(const char *prefix);
 /* Those functions succeed `after` more times, and then return `result`. NULL ends that. */
 void stand_in_fail(const char *prefix, unsigned after, CUresult result);
 
+/* The device's 10 * major + minor, whether it is a Tegra, and the driver's version. */
+void stand_in_pose_as(int capability, int integrated, int version);
+
 /* Contexts, modules, streams, events and allocations that have not been freed. */
 int stand_in_live_objects(void);
 

@@ -1,8 +1,12 @@
 /* What the filters' base class does for all of them: limits, bad buffers, metas, back ends. */
 #include "rig.h"
 
-static const char *const filters[] = {"cannyedge", "cannyedge output=overlay", "nonlinearfilter",
-                                      "nonlinearfilter radius=0", "padborder"};
+static const char *const filters[] = {"cannyedge",
+                                      "cannyedge output=overlay",
+                                      "nonlinearfilter",
+                                      "padborder top=4 border-mode=reflect",
+                                      "nonlinearfilter radius=0",
+                                      "padborder"};
 enum {
   N_PASSING_THROUGH = 2 /* the last ones */
 };
@@ -138,7 +142,8 @@ GST_END_TEST
 
 GST_START_TEST(sizes_may_change_in_a_stream)
 {
-  static const int sizes[][2] = {{64, 48}, {32, 24}, {1, 1}, {EK_MAX_SIDE, 1}, {1, EK_MAX_SIDE}};
+  static const int sizes[][2] = {
+      {64, 48}, {32, 24}, {1, 1}, {EK_MAX_SIDE, 1}, {1, EK_MAX_SIDE - 4}};
   GstHarness *rig = rig_new("%s", filters[__i__]);
 
   for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
@@ -163,15 +168,16 @@ GST_START_TEST(bottom_up_and_oversized_frames_are_read_by_their_meta)
   g_autoptr(GstBuffer) plain = frame_new(&info, 0);
   gsize offsets[GST_VIDEO_MAX_PLANES] = {24 * 11};
   int strides[GST_VIDEO_MAX_PLANES] = {-24};
+  GstVideoInfo out_info;
   const EkBorderParams no_border = EK_BORDER_PARAMS_INIT;
 
   gst_buffer_add_video_meta_full(odd, 0, GST_VIDEO_FORMAT_GRAY8, 24, 12, 1, offsets, strides);
   const EkImage odd_view = frame_view(&info, odd), plain_view = frame_view(&info, plain);
   ref_copy_with_border(&plain_view, &odd_view, 0, 0, &no_border);
 
-  g_autoptr(GstBuffer) output = rig_run_once(filters[__i__], &info, odd, NULL);
+  g_autoptr(GstBuffer) output = rig_run_once(filters[__i__], &info, odd, &out_info);
   g_autoptr(GstBuffer) expected = rig_run_once(filters[__i__], &info, plain, NULL);
-  assert_frames_equal(&info, output, expected);
+  assert_frames_equal(&out_info, output, expected);
 }
 GST_END_TEST
 
@@ -190,7 +196,8 @@ GST_START_TEST(metas_times_and_flags_pass_through)
 
   g_autoptr(GstBuffer) output = rig_run_once(filters[__i__], &info, input, &out_info);
   GstVideoRegionOfInterestMeta *region = gst_buffer_get_video_region_of_interest_meta(output);
-  fail_unless(region && region->x == 1 && region->y == 2 && region->w == 3 && region->h == 4);
+  fail_unless(region && region->x == 1 && region->y == (guint)(2 + out_info.height - info.height) &&
+              region->w == 3 && region->h == 4);
   fail_unless(gst_video_region_of_interest_meta_get_param(region, "detection") != NULL);
   fail_unless_equals_uint64(GST_BUFFER_PTS(output), 3 * GST_SECOND);
   fail_unless(GST_BUFFER_FLAG_IS_SET(output, GST_VIDEO_BUFFER_FLAG_RFF));

@@ -90,6 +90,36 @@ GST_START_TEST(failures_are_element_errors)
 }
 GST_END_TEST
 
+static unsigned waits_for(const char *description, int n_frames)
+{
+  g_autoptr(GPtrArray) input = input_new(n_frames);
+  const unsigned before = DRIVER(stand_in_calls)("cuStreamSynchronize");
+  g_autoptr(Outcome) outcome = run_on_the_card(input, description);
+  const unsigned waits = DRIVER(stand_in_calls)("cuStreamSynchronize") - before;
+
+  assert_same_as_on_the_cpu(outcome, input, description);
+  return waits;
+}
+
+/* Uploads and downloads may wait. What lies between them adds nothing to that. */
+GST_START_TEST(streams_are_ordered_without_waiting)
+{
+  const char *branches = "tee name=t ! queue ! cannyedge output=mask ! padstack name=subject "
+                         "t. ! queue ! nonlinearfilter ! subject. subject.";
+  guint major, minor, micro, nano;
+
+  gst_version(&major, &minor, &micro, &nano);
+  if (minor < 24) {
+    g_print("ok # SKIP CUDA memory has no streams before GStreamer 1.24\n");
+    return;
+  }
+  const unsigned alone = waits_for("nonlinearfilter radius=0 name=subject", 9) -
+                         waits_for("nonlinearfilter radius=0 name=subject", 1);
+  fail_unless(waits_for(branches, 9) - waits_for(branches, 1) <= alone);
+  fail_unless(waits_for(CHAIN, 9) - waits_for(CHAIN, 1) <= alone);
+}
+GST_END_TEST
+
 static Suite *driver_suite(void)
 {
   Suite *suite = suite_create("driver");
@@ -99,6 +129,7 @@ static Suite *driver_suite(void)
   tcase_add_test(tcase, a_pipeline_has_one_context);
   tcase_add_loop_test(tcase, frames_allocate_nothing, 0, N_ELEMENTS);
   tcase_add_loop_test(tcase, failures_are_element_errors, 0, 2 * N_ELEMENTS);
+  tcase_add_test(tcase, streams_are_ordered_without_waiting);
   return suite;
 }
 

@@ -23,6 +23,7 @@ endif
 if have_cuda_memory and import('fs').exists(gst_plugins_dir / 'libgstnvcodec.so')
   pipeline_tests += {
     'cuda-memory': ['cuda-memory', cuda_test_env, cuda_test_depends],
+    'old-card': ['old-card', stand_in_env, stand_in_libraries],
     'driver': ['driver', stand_in_env, stand_in_libraries],
   }
 elif have_cuda

@@ -1,0 +1,19 @@
+/* The three border operations as one job: a stack of slots, each showing a source at an offset. */
+#pragma once
+
+#include "core/image.h"
+#include "source.h"
+
+/* Checked arguments. */
+typedef struct EkBorderJob {
+  const EkImage *dst;
+  int count;
+  const EkSlot *slots; /* NULL in place, where each slot's source is its own `valid` rectangle */
+  EkRect valid;
+  const EkBorderParams *params;
+} EkBorderJob;
+
+EkBorderSource ek_border_source(const EkBorderJob *job, int slot, int plane);
+
+EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job);
+EkStatus ek_border_on_cuda(EkContext *context, const EkBorderJob *job);

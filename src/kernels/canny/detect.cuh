@@ -1,0 +1,259 @@
+/* Gradient, suppression and the first tracing, a tile at a time in shared memory. */
+#pragma once
+
+#include "input.cuh"
+#include "trace.cuh"
+
+/* Gradients cover the tile and a rim of one row and two columns. A thread takes a strip of four
+ * columns. Pixels start 8 columns left of the tile, so that they come as aligned words. */
+constexpr int STRIP_ROWS = 5;
+constexpr int STRIPS_ACROSS = TILE_WIDTH / 4 + 1;
+constexpr int STRIPS_DOWN = (TILE_HEIGHT + 2 + STRIP_ROWS - 1) / STRIP_ROWS;
+constexpr int GRADIENT_PITCH = 4 * STRIPS_ACROSS, GRADIENT_ROWS = STRIP_ROWS * STRIPS_DOWN;
+constexpr int PIXEL_WORDS = STRIPS_ACROSS + 3;
+static_assert(STRIPS_ACROSS * STRIPS_DOWN <= CANNY_THREADS, "a thread for each strip");
+
+template <int RADIUS> struct Tile {
+  static constexpr int ROWS = GRADIENT_ROWS + 2 * RADIUS;
+
+  /* The magnitude, which is below 2^29, times 4, plus the direction over 45. */
+  alignas(16) uint32_t gradients[GRADIENT_ROWS * GRADIENT_PITCH];
+  union {
+    uint32_t pixels[ROWS * PIXEL_WORDS];
+    TileCells cells;
+  };
+};
+
+static __device__ int tile_left()
+{
+  return static_cast<int>(blockIdx.x) * TILE_WIDTH;
+}
+
+static __device__ int tile_top()
+{
+  return static_cast<int>(blockIdx.y) * TILE_HEIGHT;
+}
+
+/* Words that lie within the image. All loads are issued before any is awaited. */
+template <int RADIUS>
+static __device__ __forceinline__ void load_inside(Tile<RADIUS> &tile, const CannyPlanes &from,
+                                                   int c)
+{
+  constexpr int ROWS_AT_ONCE = CANNY_THREADS / PIXEL_WORDS;
+  constexpr int TURNS = (Tile<RADIUS>::ROWS + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
+  const int column = threadIdx.x % PIXEL_WORDS, first = threadIdx.x / PIXEL_WORDS;
+  const int x = tile_left() - 8 + 4 * column, top = tile_top() - 1 - RADIUS;
+  if (first >= ROWS_AT_ONCE || !is_whole_word(x, from.width))
+    return;
+
+  uint32_t words[TURNS];
+#pragma unroll
+  for (int i = 0; i < TURNS; i++) {
+    const int y = ek_clamp(top + first + i * ROWS_AT_ONCE, 0, from.height - 1);
+    words[i] = __ldg(row_of<uint32_t>(from.planes[c], y) + x / 4);
+  }
+#pragma unroll
+  for (int i = 0; i < TURNS; i++)
+    if (first + i * ROWS_AT_ONCE < Tile<RADIUS>::ROWS)
+      tile.pixels[(first + i * ROWS_AT_ONCE) * PIXEL_WORDS + column] = words[i] ^ BIAS;
+}
+
+/* The other words within the aperture's reach. Threads go down the columns, so that the words of
+ * one side fall to different ones. */
+template <int RADIUS>
+static __device__ __forceinline__ void load_border(Tile<RADIUS> &tile, const CannyDetectArgs &args,
+                                                   int c)
+{
+  constexpr int ROWS = Tile<RADIUS>::ROWS;
+  const int left = tile_left() - 8, top = tile_top() - 1 - RADIUS;
+  const int width = args.from.width, height = args.from.height;
+  if (left >= 0 && top >= 0 && left + 4 * PIXEL_WORDS <= width && top + ROWS <= height)
+    return;
+
+  __syncthreads();
+#pragma unroll 1
+  for (int i = threadIdx.x; i < ROWS * PIXEL_WORDS; i += CANNY_THREADS) {
+    const int x = left + i / ROWS * 4, y = top + i % ROWS;
+    const bool inside = is_whole_word(x, width) && y >= 0 && y < height;
+    if (!inside && x >= -4 && x < width + RADIUS && y < height + RADIUS)
+      tile.pixels[i % ROWS * PIXEL_WORDS + i / ROWS] =
+          BIAS ^ gather_word(bordered_row(args.from.planes[c], y, height, args.border_mode), x,
+                             width, args.border_mode, args.border_value);
+  }
+}
+
+/* ek_direction() in 32 bits, which hold since |gx| <= 12240. */
+template <bool L2> static __device__ uint32_t pack_gradient(int gx, int gy)
+{
+  const int x = abs(gx), y = abs(gy), lean = y * (1 << 15) - x * EK_TAN_22;
+  const int direction = lean <= 0 ? 0 : lean > x << 16 ? 2 : (gx ^ gy) < 0 ? 3 : 1;
+  return 4 * (L2 ? x * x + y * y : x + y) + direction;
+}
+
+static __device__ uint32_t stronger(uint32_t first, uint32_t second)
+{
+  return second > (first | 3) ? second : first;
+}
+
+template <int RADIUS, bool L2>
+static __device__ __forceinline__ void find_gradients(Tile<RADIUS> &tile, bool merge)
+{
+  const int strip = threadIdx.x % STRIPS_ACROSS, top = threadIdx.x / STRIPS_ACROSS * STRIP_ROWS;
+  if (top >= GRADIENT_ROWS)
+    return;
+
+  int smoothed[STRIP_ROWS + 2 * RADIUS][4], derived[STRIP_ROWS + 2 * RADIUS][4];
+#pragma unroll
+  for (int j = 0; j < STRIP_ROWS + 2 * RADIUS; j++) {
+    const uint32_t *row = tile.pixels + (top + j) * PIXEL_WORDS + strip;
+    const uint32_t words[4] = {row[0], row[1], row[2], row[3]};
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+      smoothed[j][i] = filter_across(words, 6 + i, Taps::SMOOTH, RADIUS);
+      derived[j][i] = filter_across(words, 6 + i, Taps::DERIVE, RADIUS);
+    }
+    if (j < 2 * RADIUS)
+      continue;
+
+    const int y = j - 2 * RADIUS;
+    uint32_t found[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+
+      const int gx = filter_down(derived, y, i, Taps::SMOOTH, RADIUS);
+      const int gy = filter_down(smoothed, y, i, Taps::DERIVE, RADIUS);
+      found[i] = RADIUS == 3 ? pack_gradient<L2>(ek_scale_gradient(gx), ek_scale_gradient(gy))
+                             : pack_gradient<L2>(gx, gy);
+    }
+    uint4 &to = *reinterpret_cast<uint4 *>(tile.gradients + (top + y) * GRADIENT_PITCH + 4 * strip);
+    if (merge)
+      to = make_uint4(stronger(to.x, found[0]), stronger(to.y, found[1]), stronger(to.z, found[2]),
+                      stronger(to.w, found[3]));
+    else
+      to = make_uint4(found[0], found[1], found[2], found[3]);
+  }
+}
+
+/* Outside the image the magnitude is 0. Only tiles at its sides reach there. */
+static __device__ void clear_outside(uint32_t *gradients, int width, int height)
+{
+  const int left = tile_left() ? 0 : 2, right = width - tile_left() + 2;
+  const int top = tile_top() ? 0 : 1, bottom = height - tile_top() + 1;
+  if (!left && !top && right >= GRADIENT_PITCH && bottom >= GRADIENT_ROWS)
+    return;
+
+  const int x = threadIdx.x;
+  if (x < GRADIENT_PITCH) {
+    if (top)
+      gradients[x] = 0;
+    for (int y = x < left || x >= right ? 0 : bottom; y < GRADIENT_ROWS; y++)
+      gradients[y * GRADIENT_PITCH + x] = 0;
+  }
+  __syncthreads();
+}
+
+/* ek_is_peak() on packed gradients; `low` is packed with a direction of 3. */
+static __device__ bool is_candidate(const uint32_t *at, uint32_t gradient, uint32_t low)
+{
+
+  const int direction = gradient & 3, step = direction ? GRADIENT_PITCH + 2 - direction : 1;
+  const uint32_t magnitude = gradient & ~3U;
+  const uint32_t before = at[-step], after = at[step];
+  return magnitude > max(max(before, low), direction & 1 ? after : max(after, 4U) - 4);
+}
+
+static __device__ const uint32_t *gradient_at(const uint32_t *gradients, int x, int y)
+{
+  return gradients + (y + 1) * GRADIENT_PITCH + x + 2;
+}
+
+static __device__ uint32_t suppress_cell(const uint32_t *gradients, int index, uint32_t low,
+                                         uint32_t high)
+{
+  const uint32_t *top = gradient_at(gradients, index % TILE_COLUMNS * 2, index / TILE_COLUMNS * 2);
+  const uint2 upper = *reinterpret_cast<const uint2 *>(top);
+  const uint2 lower = *reinterpret_cast<const uint2 *>(top + GRADIENT_PITCH);
+  const uint32_t pixels[4] = {upper.x, upper.y, lower.x, lower.y};
+  if (max(max(upper.x, upper.y), max(lower.x, lower.y)) <= low)
+    return 0;
+
+  uint32_t cell = 0;
+#pragma unroll
+  for (int i = 0; i < 4; i++) {
+    const uint32_t bits = 1U << i | (pixels[i] > high ? CELL_STRONG : 0);
+    cell |= is_candidate(top + i / 2 * GRADIENT_PITCH + i % 2, pixels[i], low) ? bits : 0;
+  }
+  return cell;
+}
+
+/* The float's root is far closer than a half, so the nearest integer is its floor or the next. */
+static __device__ int rounded_root(int m)
+{
+  const int r = static_cast<int>(sqrtf(static_cast<float>(m)));
+  return r + (m > r * r + r);
+}
+
+static __device__ void write_levels(const uint32_t *gradients, const CannyDetectArgs &args,
+                                    uint32_t low, uint32_t high)
+{
+  for (int i = threadIdx.x; i < TILE_WIDTH * TILE_HEIGHT; i += CANNY_THREADS) {
+    const int x = tile_left() + i % TILE_WIDTH, y = tile_top() + i / TILE_WIDTH;
+    const uint32_t *at = gradient_at(gradients, i % TILE_WIDTH, i / TILE_WIDTH);
+    int level = static_cast<int>(*at / 4);
+    if (args.output == EK_CANNY_CANDIDATES)
+      level = !is_candidate(at, *at, low) ? 0 : *at > high ? EK_EDGE : EK_MAYBE;
+    else if (args.output == EK_CANNY_DIRECTION)
+      level = static_cast<int>(*at % 4 * 45);
+    else if (args.l2)
+      level = rounded_root(level);
+    if (x < args.from.width && y < args.from.height)
+      args.levels[y * args.from.width + x] = static_cast<uint16_t>(level);
+  }
+}
+
+template <int RADIUS, bool L2>
+static __device__ __forceinline__ void detect(const CannyDetectArgs &args)
+{
+  __shared__ Tile<RADIUS> tile;
+  const EkThresholds thresholds =
+      args.automatic ? ek_square_thresholds(args.state->result.chosen, L2) : args.thresholds;
+  const uint32_t low = 4U * thresholds.low + 3, high = 4U * thresholds.high + 3;
+
+  for (int c = 0; c < args.from.count; c++) {
+    load_inside(tile, args.from, c);
+    load_border(tile, args, c);
+    if (threadIdx.x == 0)
+      tile.cells.n_busy = 0;
+    __syncthreads();
+    find_gradients<RADIUS, L2>(tile, c > 0);
+    __syncthreads();
+  }
+  static_assert(offsetof(TileCells, n_busy) >= sizeof tile.pixels, "pixels leave the count alone");
+
+  clear_outside(tile.gradients, args.from.width, args.from.height);
+
+  if (args.levels)
+    write_levels(tile.gradients, args, low, high);
+  if (!args.cells.cells)
+    return;
+#pragma unroll
+  for (int turn = 0; turn < TILE_CELLS / CANNY_THREADS; turn++) {
+    const int index = turn * CANNY_THREADS + static_cast<int>(threadIdx.x);
+    set_cell(tile.cells, index, suppress_cell(tile.gradients, index, low, high));
+  }
+  trace_tile(tile.cells, args.cells);
+}
+
+#define DETECT_KERNEL(name, radius, l2)                                                            \
+  extern "C" __global__ void __launch_bounds__(CANNY_THREADS, 5 - (radius))                        \
+      name(const __grid_constant__ CannyDetectArgs args)                                           \
+  {                                                                                                \
+    detect<radius, l2>(args);                                                                      \
+  }
+
+DETECT_KERNEL(ek_canny_detect_3_l1, 1, false)
+DETECT_KERNEL(ek_canny_detect_3_l2, 1, true)
+DETECT_KERNEL(ek_canny_detect_5_l1, 2, false)
+DETECT_KERNEL(ek_canny_detect_5_l2, 2, true)
+DETECT_KERNEL(ek_canny_detect_7_l1, 3, false)
+DETECT_KERNEL(ek_canny_detect_7_l2, 3, true)

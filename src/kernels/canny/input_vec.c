@@ -1,0 +1,121 @@
+/* From the source's samples to rows of 8-bit grey. */
+#include "columns_vec.h"
+
+/* A row's last vector overlaps the one before. */
+EK_INLINE ptrdiff_t within_row(ptrdiff_t x, ptrdiff_t count)
+{
+  return x < count - VEC_SIZE ? x : count - VEC_SIZE;
+}
+
+EK_INLINE void split_by(uint8_t *const to[4], const uint8_t *from, int step, int width)
+{
+  uint8_t *const rows[4] = {to[0], to[1], to[2], to[3]};
+  for (ptrdiff_t next = 0; next < width; next += VEC_SIZE) {
+    const ptrdiff_t x = within_row(next, width);
+    vu8 channels[4];
+    vec_load_split(from + x * step, step, channels);
+    UNROLLED
+    for (int c = 0; c < step; c++)
+      if (rows[c])
+        vec_store(rows[c] + x, channels[c]);
+  }
+}
+
+static void split(uint8_t *const to[4], const uint8_t *from, int step, int width)
+{
+  if (width < VEC_SIZE)
+    ek_input_rows(EK_ISA_SCALAR).split(to, from, step, width);
+  else if (step == 2)
+    split_by(to, from, 2, width);
+  else if (step == 3)
+    split_by(to, from, 3, width);
+  else
+    split_by(to, from, 4, width);
+}
+
+static void narrow(uint8_t *to, const uint8_t *from, int shift, bool swapped, int count)
+{
+  if (count < VEC_SIZE) {
+    ek_input_rows(EK_ISA_SCALAR).narrow(to, from, shift, swapped, count);
+    return;
+  }
+  for (ptrdiff_t next = 0; next < count; next += VEC_SIZE) {
+    const ptrdiff_t x = within_row(next, count);
+    vu16 first = (vu16)vec_load(from + 2 * x), second = (vu16)vec_load(from + 2 * x + VEC_SIZE);
+    if (swapped) {
+      first = vec_swap_bytes(first);
+      second = vec_swap_bytes(second);
+    }
+    vec_store(to + x, vec_pack_u8(first >> shift, second >> shift));
+  }
+}
+
+/* The weights sum to 2^15, so grey is G plus the weighted differences of R and B from it. */
+EK_INLINE vu16 grey_lanes(vu16 r, vu16 g, vu16 b)
+{
+  const VecWide sum = weigh(r - g, 2 * EK_GREY_R, b - g, 2 * EK_GREY_B);
+  return g + (vu16)vec_mix_lanes((vs16)((sum.even + (1 << 15)) >> 16), (vs16)(sum.odd + (1 << 15)));
+}
+
+static void grey(uint8_t *to, uint8_t *const rgb[3], int width)
+{
+  const uint8_t *reds = rgb[0], *greens = rgb[1], *blues = rgb[2];
+  for (ptrdiff_t x = 0; x < width; x += VEC_SIZE) {
+    const vu16 r = (vu16)vec_load(reds + x), g = (vu16)vec_load(greens + x);
+    const vu16 b = (vu16)vec_load(blues + x);
+    vec_store(to + x, grey_lanes(r & 255, g & 255, b & 255) | grey_lanes(r >> 8, g >> 8, b >> 8)
+                                                                  << 8);
+  }
+}
+
+EK_INLINE vu16 blur_down(const Folded *folded, int radius)
+{
+  const vu16 *s = folded->sum;
+  return radius < 3 ? binomial(folded, radius) : 18 * s[0] + 7 * (s[1] + s[1] + s[2]) + 2 * s[3];
+}
+
+/* Sizes 3 and 5 sum to at most 255 * 256, which fits with its rounding; size 7 needs 20 bits. */
+EK_INLINE vu16 blur_across(const Folded *folded, int radius)
+{
+  if (radius < 3)
+    return (binomial(folded, radius) + (uint16_t)(1 << (4 * radius - 1))) >> 4 * radius;
+  const vu16 *s = folded->sum;
+  const VecWide inner = weigh(s[0], 18, s[1], 14), outer = weigh(s[2], 7, s[3], 2);
+  return (vu16)vec_narrow(
+      (VecWide){(inner.even + outer.even + 2048) >> 12, (inner.odd + outer.odd + 2048) >> 12});
+}
+
+EK_INLINE void blur_by(uint8_t *restrict to, const uint8_t *const *window, int radius,
+                       uint8_t *restrict sums, int width)
+{
+  const ptrdiff_t pitch = ek_padded_pitch(width);
+
+  for (ptrdiff_t x = 0; x < width + 2 * COLUMN_LEAD; x += VEC_SIZE) {
+    const Folded even = fold_down(window, radius, x, 0), odd = fold_down(window, radius, x, 1);
+    vec_store(sums + x, blur_down(&even, radius));
+    vec_store(sums + pitch + x, blur_down(&odd, radius));
+  }
+  for (ptrdiff_t x = 0; x < width; x += VEC_SIZE) {
+    const Folded even = fold_across(sums, pitch, radius, x, 0);
+    const Folded odd = fold_across(sums, pitch, radius, x, 1);
+    vec_store(to + x, blur_across(&even, radius) | blur_across(&odd, radius) << 8);
+  }
+}
+
+static void blur(uint8_t *to, const uint8_t *const *window, int size, uint8_t *work, int width)
+{
+  if (size == 3)
+    blur_by(to, window, 1, work, width);
+  else if (size == 5)
+    blur_by(to, window, 2, work, width);
+  else
+    blur_by(to, window, 3, work, width);
+}
+
+void VEC_SYMBOL(ek_input_rows)(EkInputRows *rows)
+{
+  rows->split = split;
+  rows->narrow = narrow;
+  rows->grey = grey;
+  rows->blur = blur;
+}

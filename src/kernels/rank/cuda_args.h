@@ -1,0 +1,64 @@
+/* What cuda.c passes to the kernels of rank.cu. */
+#pragma once
+
+#include "core/common.h"
+
+enum {
+  /* A block of the network and extreme kernels has a thread for each column of a tile of samples.
+   */
+  EK_RANK_TILE_WIDTH = 128,
+  EK_RANK_TILE_HEIGHT = 16,
+  EK_RANK_CHUNK = 8, /* samples that a thread moves at once */
+  EK_RANK_LEVELS = 6,
+  EK_RANK_LIGHT_OPERATIONS = 200, /* larger networks have their own kernel, with more registers */
+
+  /* A block of the bit-plane kernels filters a square of one component. */
+  EK_RANK_SQUARE = 32,
+  EK_RANK_SQUARE_WARPS = 8,
+};
+
+/* Sample x of a channel is number `offset + x * step` of a row. */
+typedef struct EkRankChannel {
+  int offset, step, width;
+  uint32_t border_value; /* in the host's byte order */
+  bool filtered;
+} EkRankChannel;
+
+typedef struct EkRankPlane {
+  EkPlane dst, src;
+  int samples, height;
+  int n_channels;
+  EkRankChannel channels[4]; /* of each sample in a unit */
+  bool aligned;              /* every row starts on a whole chunk */
+  bool filtered;             /* in any channel */
+  int spare;                 /* the place of the spare Y of packed 4:2:2, or -1 */
+} EkRankPlane;
+
+typedef struct EkRankImages {
+  EkRankPlane planes[4];
+  EkSampleType type;
+  EkBorderMode border_mode;
+  int radius_x, radius_y;
+} EkRankImages;
+
+typedef struct EkRankNetworkArgs {
+  EkRankImages images;
+  int network;
+} EkRankNetworkArgs;
+
+typedef struct EkRankExtremeArgs {
+  EkRankImages images;
+  bool maximum;
+  int n_levels;
+  /* For each row of the window, a bit where a stretch of 2^level cells starts. */
+  uint64_t taps[EK_RANK_LEVELS][EK_MAX_MASK_SIDE];
+} EkRankExtremeArgs;
+
+typedef struct EkRankBitsArgs {
+  EkRankImages images;
+  struct {
+    uint8_t plane, channel;
+  } components[4];
+  int rank;
+  uint64_t rows[EK_MAX_MASK_SIDE + 1];
+} EkRankBitsArgs;

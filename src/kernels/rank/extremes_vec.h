@@ -1,0 +1,200 @@
+/* The row kernels of rank/extreme.c and rank/separable.c. */
+#pragma once
+
+#include "lanes_vec.h"
+#include "rows.h"
+
+EK_INLINE Lanes extreme(Lanes a, Lanes b, bool maximum)
+{
+  return maximum ? lanes_max(a, b) : lanes_min(a, b);
+}
+
+EK_INLINE void taps_at(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t x, int count,
+                       bool maximum)
+{
+  Lanes best[UNROLL];
+  for (int i = 0; i < count; i++)
+    best[i] = lanes_load(taps[0] + x + i * sizeof(Lanes));
+  for (int tap = 1; tap < n_taps; tap++)
+    for (int i = 0; i < count; i++)
+      best[i] = extreme(best[i], lanes_load(taps[tap] + x + i * sizeof(Lanes)), maximum);
+  for (int i = 0; i < count; i++)
+    lanes_store(dst + x + i * sizeof(Lanes), best[i]);
+}
+
+EK_INLINE void of_taps(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size,
+                       bool maximum)
+{
+  size_t x = 0;
+  for (; x + UNROLL * sizeof(Lanes) <= size; x += UNROLL * sizeof(Lanes))
+    taps_at(dst, taps, n_taps, x, UNROLL, maximum);
+  for (; x < size; x += sizeof(Lanes))
+    taps_at(dst, taps, n_taps, within(x, size), 1, maximum);
+}
+
+EK_INLINE Lanes extreme_of_pair(const uint8_t *const *rows, ptrdiff_t x, bool maximum)
+{
+  return extreme(lanes_load(rows[0] + x), lanes_load(rows[1] + x), maximum);
+}
+
+/* The four stacks share all but three rows at each end:
+ *
+ *   row       e0 e1 e2 (shared) e3 e4 e5
+ *   result 0  x  upper  shared
+ *   result 1     upper  shared  x
+ *   result 2        x   shared  lower
+ *   result 3            shared  lower x    */
+EK_INLINE void stacks_at(Lanes *results, const uint8_t *const *rows, const uint8_t *const *ends,
+                         int height, ptrdiff_t x, bool maximum)
+{
+  Lanes upper = extreme_of_pair(ends + 1, x, maximum);
+  Lanes lower = extreme_of_pair(ends + 3, x, maximum);
+  if (height > 3) {
+    Lanes shared = lanes_load(rows[height - 1] + x);
+    for (int row = 3; row < height - 1; row += 2)
+      shared = extreme(shared, extreme_of_pair(rows + row, x, maximum), maximum);
+    upper = extreme(upper, shared, maximum);
+    lower = extreme(lower, shared, maximum);
+  }
+  results[0] = extreme(upper, lanes_load(ends[0] + x), maximum);
+  results[1] = extreme(upper, lanes_load(ends[3] + x), maximum);
+  results[2] = extreme(lower, lanes_load(ends[2] + x), maximum);
+  results[3] = extreme(lower, lanes_load(ends[5] + x), maximum);
+}
+
+EK_INLINE void arms_at(Lanes *results, const EkStacks *job, ptrdiff_t x, bool maximum)
+{
+  const uint8_t *const *middle = job->rows + job->height / 2;
+  for (int i = 0; i < EK_STACKS; i++)
+    results[i] = lanes_load(middle[i] + x);
+  for (int arm = 1; arm < job->n_arms; arm++)
+    for (int i = 0; i < EK_STACKS; i++)
+      results[i] = extreme(results[i], lanes_load(middle[i] + x + job->arms[arm]), maximum);
+}
+
+#ifdef VEC_SIZE
+
+enum {
+  AHEAD = EK_MAX_VECTOR_SIZE / VEC_SIZE, /* vectors that a spread reaches into */
+};
+
+/* Three vectors that start 16 bytes apart. */
+typedef struct {
+  Lanes a, b, c;
+} Near;
+
+/* A lane that has the extreme of `covered` pixels from its own on takes in the lane that many
+ * pixels further, and so has twice as many. For a width of 7:
+ *
+ *   covered 1  x
+ *   covered 2  x x
+ *   covered 4  x x x x
+ *   width 7    x x x x
+ *                    x x x x    the last shift overlaps
+ *
+ * Where a third term reaches the width within 16 bytes, that saves a step for the other vectors. */
+EK_INLINE Lanes spread_over(Near near, int pixel_size, int width, bool maximum)
+{
+  UNROLLED
+  for (int covered = 1; covered < width; covered *= 2) {
+    const int left = (width - covered) * pixel_size, shift = ek_min(left, covered * pixel_size);
+    const Lanes doubled = extreme(near.a, lanes_shift(near.a, near.b, shift), maximum);
+
+    if (left <= 2 * shift && left < 16)
+      return left > shift ? extreme(doubled, lanes_shift(near.a, near.b, left), maximum) : doubled;
+    near = (Near){doubled,
+                  extreme(near.b, lanes_shift(near.b, left > 16 ? near.c : near.b, shift), maximum),
+                  extreme(near.c, lanes_shift(near.c, near.c, shift), maximum)};
+  }
+  return near.a;
+}
+
+#define SPREAD_CASE(pixel_size, width)                                                             \
+  case EK_SPREAD_##pixel_size##_##width:                                                           \
+    for (int i = 0; (pixel_size) % sizeof(Sample) == 0 && i < EK_STACKS; i++)                      \
+      results[i] = spread_over(nears[i], pixel_size, width, maximum);                              \
+    break;
+
+/* Shifts need constants, so each spread is a case. */
+EK_INLINE void spread(Lanes *results, Lanes stacks[][1 + AHEAD], EkSpread which, bool maximum)
+{
+  Near nears[EK_STACKS];
+  for (int i = 0; i < EK_STACKS; i++)
+    nears[i] = (Near){stacks[i][0], lanes_staggered(stacks[i], 1), lanes_staggered(stacks[i], 2)};
+  switch (which) {
+    EK_SPREADS(SPREAD_CASE)
+  default:
+    break;
+  }
+}
+
+#else
+
+enum {
+  AHEAD = 0, /* a single lane has no spreads */
+};
+#define spread(results, stacks, which, maximum) ((void)0)
+
+#endif
+
+/* Loads run ahead of stores. The second stretch is a last vector that overlaps. */
+EK_INLINE void stack_and_spread(EkStacks job, ptrdiff_t size, int height, EkSpread which,
+                                bool cross, bool maximum)
+{
+  const ptrdiff_t vector = sizeof(Lanes);
+  const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
+  for (int i = 0; i < 6; i++)
+    ends[i] = job.rows[i < 3 ? i : height + i - 3];
+  Lanes stacks[EK_STACKS][1 + AHEAD] = {0};
+
+  for (ptrdiff_t x = 0; x < size;) {
+    const ptrdiff_t start = within(x, size);
+    for (x = start - AHEAD * vector; x + vector <= size; x += vector) {
+      Lanes newest[EK_STACKS], results[EK_STACKS];
+      if (cross)
+        arms_at(newest, &job, x + AHEAD * vector, maximum);
+      else
+        stacks_at(newest, job.rows, ends, height, x + AHEAD * vector, maximum);
+      for (int i = 0; i < EK_STACKS; i++) {
+        for (int n = 0; n <= AHEAD; n++)
+          stacks[i][n] = n < AHEAD ? stacks[i][n + 1] : newest[i];
+        results[i] = stacks[i][0];
+      }
+      if (x < start)
+        continue;
+
+      spread(results, stacks, which, maximum);
+      if (cross)
+        stacks_at(newest, job.rows, ends, height, x + job.stem, maximum);
+      for (int i = 0; i < EK_STACKS; i++)
+        lanes_store(job.results[i] + x,
+                    cross ? extreme(results[i], newest[i], maximum) : results[i]);
+    }
+  }
+}
+
+/* The two most common boxes have so little to do that the loop's own decisions would show. */
+EK_INLINE void of_stacks(const EkStacks *job, ptrdiff_t size, bool maximum)
+{
+  const bool has_bytes = sizeof(Sample) == 1 && AHEAD > 0;
+  if (job->n_arms)
+    stack_and_spread(*job, size, job->height, job->spread, true, maximum);
+  else if (has_bytes && job->height == 3 && job->spread == EK_SPREAD_1_3)
+    stack_and_spread(*job, size, 3, EK_SPREAD_1_3, false, maximum);
+  else if (has_bytes && job->height == 5 && job->spread == EK_SPREAD_1_5)
+    stack_and_spread(*job, size, 5, EK_SPREAD_1_5, false, maximum);
+  else
+    stack_and_spread(*job, size, job->height, job->spread, false, maximum);
+}
+
+#define EXTREME_KERNELS(name, maximum)                                                             \
+  static void name##_of_taps(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size)    \
+  {                                                                                                \
+    of_taps(dst, taps, n_taps, size, maximum);                                                     \
+  }                                                                                                \
+  static void name##_of_stacks(const EkStacks *stacks, size_t size)                                \
+  {                                                                                                \
+    of_stacks(stacks, size, maximum);                                                              \
+  }
+EXTREME_KERNELS(min, false)
+EXTREME_KERNELS(max, true)

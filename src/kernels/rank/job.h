@@ -1,0 +1,59 @@
+/* A rank filter whose arguments have been checked, as the CPU and CUDA drivers take it. */
+#pragma once
+
+#include "core/image.h"
+#include "networks.h"
+
+typedef struct EkWindow {
+  int radius_x, radius_y;
+  uint64_t rows[EK_MAX_MASK_SIDE]; /* from the top; bit 0 is the left column */
+  int cells;
+  int runs; /* stretches of cells that lie side by side */
+  int rank; /* which of the sorted cells is the result */
+  EkNetworkId network;
+} EkWindow;
+
+typedef struct EkRankJob {
+  const EkImage *dst, *src;
+  const EkRankParams *params;
+  EkWindow window;
+  const struct EkRankMethod *method; /* NULL takes the cheapest */
+} EkRankJob;
+
+EkWindow ek_window_of_pattern(EkPattern pattern, int radius, double percentile);
+EkWindow ek_window_of_mask(const uint8_t *mask, int width, int height, double percentile);
+
+static inline int ek_window_width(const EkWindow *window)
+{
+  return 2 * window->radius_x + 1;
+}
+
+static inline int ek_window_height(const EkWindow *window)
+{
+  return 2 * window->radius_y + 1;
+}
+
+static inline bool ek_window_is_box(const EkWindow *window)
+{
+  return window->cells == ek_window_width(window) * ek_window_height(window);
+}
+
+static inline bool ek_window_wants_extreme(const EkWindow *window)
+{
+  return window->rank == 0 || window->rank == window->cells - 1;
+}
+
+typedef struct EkRun {
+  int x, length;
+} EkRun;
+
+/* Removes the leftmost run from a row that is not empty. */
+static inline EkRun ek_take_run(uint64_t *row)
+{
+  const int x = __builtin_ctzll(*row), length = __builtin_ctzll(~(*row >> x));
+  *row &= UINT64_MAX << (x + length);
+  return (EkRun){x, length};
+}
+
+EkStatus ek_rank_filter_cpu(EkContext *context, const EkRankJob *filter);
+EkStatus ek_rank_filter_cuda(EkContext *context, const EkRankJob *filter);

@@ -1,0 +1,83 @@
+/* The row kernels of rank/network.c: a loop around each generated step. */
+#pragma once
+
+#include "lanes_vec.h"
+#include "rows.h"
+
+enum {
+  MAX_STEP_ROWS = 4,
+  PREFETCH_DISTANCE = 128, /* the hardware does not foresee a walk down columns */
+};
+
+typedef struct {
+  const uint8_t *inputs[MAX_STEP_ROWS + 2 * EK_MAX_NETWORK_RADIUS]; /* by age */
+  uint8_t *outputs[MAX_STEP_ROWS];
+  Lanes *kept[EK_MAX_NETWORK_RADIUS + 1]; /* by age */
+  size_t x, pixel_size;
+} Step;
+
+#define STEP_FUNCTION EK_INLINE
+#define step_input(step, age, column)                                                              \
+  lanes_hold(lanes_load((step)->inputs[age] + (step)->x + (column) * (step)->pixel_size))
+#define step_output(step, row, value) lanes_store((step)->outputs[row] + (step)->x, value)
+#define step_keep(step, slot, value) ((step)->kept[0][slot] = (value))
+#define step_recall(step, age, slot) lanes_hold((step)->kept[age][slot])
+#include "rank_network_steps.h"
+
+/* Points a step at the rows from `top` on. Those above the block go to its first, for now. */
+EK_INLINE void aim(Step *step, const EkNetworkRows *rows, int top, EkNetworkShape shape)
+{
+  const int lowest = top + shape.rows - 1 + 2 * shape.radius;
+  for (int age = 0; age < shape.rows + 2 * shape.radius - shape.memory * shape.rows; age++)
+    step->inputs[age] = rows->inputs[lowest - age];
+  for (int row = 0; row < shape.rows; row++)
+    step->outputs[row] = rows->outputs[ek_max(top, 0) + row];
+}
+
+/* Walking down is the one way that keeps what is kept in the first-level cache. The steps above the
+ * block recall junk and give junk, but keep what the first real one needs. */
+EK_INLINE void walk_down(Step *step, const EkNetworkRows *rows, EkNetworkShape shape,
+                         void (*run)(Step *))
+{
+  for (int top = -shape.memory * shape.rows; top < rows->count; top += shape.rows) {
+    Lanes *const oldest = step->kept[shape.memory];
+    for (int age = shape.memory; age > 0; age--)
+      step->kept[age] = step->kept[age - 1];
+    step->kept[0] = oldest;
+
+    aim(step, rows, top, shape);
+    for (int row = 0; row < shape.rows; row++) {
+      __builtin_prefetch(step->inputs[row] + step->x + PREFETCH_DISTANCE);
+      __builtin_prefetch(step->outputs[row] + step->x + PREFETCH_DISTANCE, 1);
+    }
+    run(step);
+  }
+}
+
+EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShape shape,
+                           Lanes *kept, void (*run)(Step *))
+{
+  Step step = {.pixel_size = rows->pixel_size};
+  for (int age = 0; age <= shape.memory; age++)
+    step.kept[age] = kept + age * shape.slots;
+  aim(&step, rows, 0, shape);
+
+  for (size_t x = 0; x < size; x += sizeof(Lanes)) {
+    step.x = within(x, size);
+    if (shape.memory)
+      walk_down(&step, rows, shape, run);
+    else
+      run(&step);
+  }
+}
+
+#define NETWORK_KERNEL(name, pattern, radius, percentile, step_rows, slots, memory, operations)    \
+  static void name(const EkNetworkRows *rows, size_t size)                                         \
+  {                                                                                                \
+    _Static_assert((step_rows) <= MAX_STEP_ROWS, "Step is too small");                             \
+    const EkNetworkShape shape = {pattern, radius, percentile, step_rows,                          \
+                                  slots,   memory, operations};                                    \
+    Lanes kept[((memory) + 1) * (slots) + 1];                                                      \
+    run_network(rows, size, shape, kept, step_##name);                                             \
+  }
+EK_NETWORKS(NETWORK_KERNEL)

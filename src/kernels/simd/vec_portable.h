@@ -1,0 +1,182 @@
+/* The compiler's own vectors, for any little-endian CPU. vec.h lists the operations. */
+#pragma once
+
+#include <math.h>
+
+#define VEC_SYMBOL(name) name##_portable
+
+/* A vector whose lane i is `value`. C has no operator for these, but the vectoriser finds the
+ * instruction where there is one. */
+#define VEC_OF(Type, value)                                                                        \
+  __extension__({                                                                                  \
+    Type lanes_ = {0};                                                                             \
+    _Pragma("GCC unroll 1") for (unsigned i = 0; i < sizeof lanes_ / sizeof lanes_[0]; i++)        \
+        lanes_[i] = value;                                                                         \
+    lanes_;                                                                                        \
+  })
+
+#ifdef __clang__
+#define VEC_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define VEC_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#endif
+
+#define VEC_BINARY(Type, name, value)                                                              \
+  EK_INLINE Type name(Type a, Type b)                                                              \
+  {                                                                                                \
+    return VEC_OF(Type, value);                                                                    \
+  }
+
+VEC_BINARY(vu8, vec_min_u8, a[i] < b[i] ? a[i] : b[i])
+VEC_BINARY(vu8, vec_max_u8, a[i] > b[i] ? a[i] : b[i])
+VEC_BINARY(vu16, vec_min_u16, a[i] < b[i] ? a[i] : b[i])
+VEC_BINARY(vu16, vec_max_u16, a[i] > b[i] ? a[i] : b[i])
+VEC_BINARY(vs16, vec_max_s16, a[i] > b[i] ? a[i] : b[i])
+VEC_BINARY(vs32, vec_max_s32, a[i] > b[i] ? a[i] : b[i])
+
+EK_INLINE vu8 vec_lookup(vu8 table, vu8 indices)
+{
+#ifdef __clang__
+  return VEC_OF(vu8, table[indices[i] % VEC_SIZE]);
+#else
+  return __builtin_shuffle(table, indices);
+#endif
+}
+
+EK_INLINE vs16 vec_flip_sign(vs16 a, vs16 by)
+{
+  return (vs16)((vu16)(a ^ by >> 15) - (vu16)(by >> 15));
+}
+
+EK_INLINE vs16 vec_abs_s16(vs16 a)
+{
+  return vec_flip_sign(a, a);
+}
+
+EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
+{
+  return (a & mask) | (b & ~mask);
+}
+
+EK_INLINE bool vec_any(vu8 mask)
+{
+  return (((vu64)mask)[0] | ((vu64)mask)[1]) != 0;
+}
+
+/* Each byte keeps its own bit, and a product sums a word's bytes into its top one. */
+EK_INLINE void vec_store_bits(void *to, vu8 mask)
+{
+  const vu64 weighted = (vu64)mask & 0x8040201008040201;
+  for (int half = 0; half < 2; half++)
+    ((uint8_t *)to)[half] = (uint8_t)(weighted[half] * 0x0101010101010101 >> 56);
+}
+
+EK_INLINE unsigned vec_zero_words(vu64 v)
+{
+  return (v[0] == 0) | (v[1] == 0) << 1;
+}
+
+EK_INLINE vu8 vec_load_table(const void *from)
+{
+  return vec_load(from);
+}
+
+EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
+{
+  UNROLLED
+  for (int c = 0; c < n; c++)
+    out[c] = VEC_OF(vu8, from[i * n + c]);
+}
+
+EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
+{
+  vec_store_u8(to, (vu8)VEC_SHUFFLE(a, b, 0, 8, 1, 9, 2, 10, 3, 11));
+  vec_store_u8(to + 8, (vu8)VEC_SHUFFLE(a, b, 4, 12, 5, 13, 6, 14, 7, 15));
+}
+
+EK_INLINE vu8 vec_pack_u8(vu16 a, vu16 b)
+{
+  const vu8 first = (vu8)(a | (vu16)(a >> 8 != 0)), second = (vu8)(b | (vu16)(b >> 8 != 0));
+  return VEC_SHUFFLE(first, second, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+}
+
+EK_INLINE vs16 vec_pair_sums(vu8 bytes)
+{
+  return (vs16)(((vu16)bytes & 255) + ((vu16)bytes >> 8));
+}
+
+EK_INLINE vs16 vec_mulhi_u15(vs16 a, int k)
+{
+  const vu16 factor = (vu16){0} + (uint16_t)k, x = (vu16)a;
+  return (vs16)VEC_OF(vu16, (uint32_t)x[i] * factor[i] >> 16);
+}
+
+EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
+{
+  return (vs16)(((vu32)a & 0xffff) | ((vu32)b & 0xffff0000));
+}
+
+/* Products are taken in halves of 16 bits, which more CPUs multiply at full speed than 32. */
+EK_INLINE VecWide vec_products(vs16 a, vs16 b)
+{
+  const vs16 low = (vs16)((vu16)a * (vu16)b), high = VEC_OF(vs16, a[i] * b[i] >> 16);
+  return (VecWide){(vs32)vec_mix_lanes(low, (vs16)((vu32)high << 16)),
+                   (vs32)vec_mix_lanes((vs16)((vu32)low >> 16), high)};
+}
+
+EK_INLINE VecWide vec_dot(vs16 a, vs16 ka, vs16 b, vs16 kb)
+{
+  const VecWide x = vec_products(a, ka), y = vec_products(b, kb);
+  return (VecWide){(vs32)((vu32)x.even + (vu32)y.even), (vs32)((vu32)x.odd + (vu32)y.odd)};
+}
+
+EK_INLINE vs32 vec_sqrt_s32(vs32 a)
+{
+  return VEC_OF(vs32, (int32_t)(sqrtf((float)(a[i] & INT32_MAX)) + 0.5F));
+}
+
+/* Two shifts against zeros, since not every CPU can shift one vector into another. */
+#define VEC_FROM(a, b, n)                                                                          \
+  VEC_SHUFFLE(a, b, (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7, (n) + 8,   \
+              (n) + 9, (n) + 10, (n) + 11, (n) + 12, (n) + 13, (n) + 14, (n) + 15)
+#define vec_shift_in(a, b, bytes) (VEC_FROM(a, (vu8){0}, bytes) | VEC_FROM((vu8){0}, b, bytes))
+
+EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+{
+  return b;
+}
+
+EK_INLINE vu8 vec_hold(vu8 v)
+{
+  return v;
+}
+
+typedef struct {
+  vs16 low, high;
+} VecBins;
+
+/* Each byte in both halves of a lane, so that either kind of shift widens it. */
+EK_INLINE VecBins vec_doubled(VecBytes16 v)
+{
+  return (VecBins){
+      (vs16)VEC_SHUFFLE(v, v, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7),
+      (vs16)VEC_SHUFFLE(v, v, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 14, 14, 15, 15)};
+}
+
+EK_INLINE VecBins vec_bins_add(VecBins bins, VecBytes16 bytes)
+{
+  const VecBins doubled = vec_doubled(bytes);
+  return (VecBins){bins.low + (doubled.low & 255), bins.high + (doubled.high & 255)};
+}
+
+EK_INLINE VecBins vec_bins_add_signed(VecBins bins, VecBytes16 bytes)
+{
+  const VecBins doubled = vec_doubled(bytes);
+  return (VecBins){bins.low + (doubled.low >> 8), bins.high + (doubled.high >> 8)};
+}
+
+EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
+{
+  const vu64 counts = (vu64)(-(bins.low <= (int16_t)limit) - (bins.high <= (int16_t)limit));
+  return (unsigned)((counts[0] + counts[1]) * 0x0001000100010001 >> 48);
+}
