@@ -158,7 +158,7 @@ void picture_expect(const Path *path, Picture *actual, const Picture *expected)
     while (ours[i] == right[i])
       i++;
     const ptrdiff_t stride = actual->host.planes[p].stride, pitch = labs(stride);
-    fail("plane %d (stride %td), row %td, byte %td is %d; it should be %d", p, stride,
+    fail("plane %d (stride %td), row %ld, byte %td is %d; it should be %d", p, stride,
          labs(i / pitch - top_row_offset(actual, p) / pitch), i % pitch, ours[i], right[i]);
   }
 }

@@ -51,13 +51,13 @@ EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t uni
 {
   const size_t step = TABLE_SIZE - TABLE_SIZE % unit;
 
-  if (step == TABLE_SIZE && size >= VEC_SIZE) {
+  if (VEC_HAS_LOOKUP && step == TABLE_SIZE && size >= VEC_SIZE) {
     for (size_t x = 0; x + VEC_SIZE < size; x += VEC_SIZE)
       vec_store(dst + x, load_mirrored(src + size - x, unit));
     vec_store(dst + size - VEC_SIZE, load_mirrored(src + VEC_SIZE, unit));
     return;
   }
-  for (; size >= TABLE_SIZE; dst += step, size -= step) {
+  for (; VEC_HAS_LOOKUP && size >= TABLE_SIZE; dst += step, size -= step) {
     const vu8 reversed = vec_lookup(vec_load_table(src + size - TABLE_SIZE), mirror_indices(unit));
     memcpy(dst, &reversed, TABLE_SIZE);
   }
@@ -67,7 +67,7 @@ EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t uni
 EK_INLINE void spread(uint8_t *dst, const uint8_t *src, size_t size, uint8_t unit)
 {
   uint64_t word = 0;
-  if (size < VEC_SIZE || unit > sizeof word) {
+  if (!VEC_HAS_LOOKUP || size < VEC_SIZE || unit > sizeof word) {
     ek_spread_unit(dst, src, size, unit);
     return;
   }
@@ -106,7 +106,7 @@ EK_INLINE vu8 load_mirrored_422(const uint8_t *chroma, const uint8_t *luma, size
 EK_INLINE void mirror_422(uint8_t *dst, const uint8_t *chroma, const uint8_t *luma, size_t size,
                           int parity)
 {
-  if (size < VEC_SIZE) {
+  if (!VEC_HAS_LOOKUP || size < VEC_SIZE) {
     ek_mirror_422(dst, chroma, luma, size, parity);
     return;
   }

@@ -91,6 +91,13 @@ EK_INLINE void vec_store_u8(void *to, vu8 v)
 #error "this file is compiled once per instruction set"
 #endif
 
+/* Where vec_lookup() goes byte by byte, a kernel that is made of it loses to plain C. */
+#if defined(VEC_PORTABLE) && !defined(__ARM_NEON) && !defined(__ALTIVEC__) && !defined(__SSSE3__)
+#define VEC_HAS_LOOKUP false
+#else
+#define VEC_HAS_LOOKUP true
+#endif
+
 /* These take vectors of any type. */
 #define vec_store(to, v) vec_store_u8(to, (vu8)(v))
 #define vec_select(mask, a, b) ((__typeof__(a))vec_select_u8((vu8)(mask), (vu8)(a), (vu8)(b)))
