@@ -85,7 +85,7 @@ GstCaps *gst_canny_edge_choose_output(EkCannyOutput output, const GstCaps *input
   choice = gst_caps_make_writable(gst_caps_truncate(choice));
 
   GstStructure *structure = gst_caps_get_structure(choice, 0);
-  if (!gst_caps_is_equal(choice, input) && gst_video_info_from_caps(&info, input) &&
+  if (!gst_caps_is_equal(choice, input) && gst_ek_parse_caps(&info, input) &&
       shares_colorimetry(&info, structure))
     gst_ek_keep_colorimetry(structure, &info);
   return gst_caps_fixate(choice);

@@ -69,18 +69,24 @@ static guint32 largest_sample(const GstVideoInfo *info)
   return (1U << GST_VIDEO_INFO_COMP_DEPTH(info, 0)) - 1;
 }
 
-static gboolean has_limited_range(const GstVideoInfo *info)
+gboolean gst_ek_has_limited_range(const GstVideoInfo *info)
 {
   if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
     return GST_VIDEO_INFO_IS_YUV(info);
   return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
 }
 
+void gst_ek_color_matrix(const GstVideoInfo *info, double *kr, double *kb)
+{
+  if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, kr, kb))
+    gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, kr, kb);
+}
+
 /* A level runs from 0 to 1, chroma from -0.5 to 0.5. */
 static guint32 quantize(const GstVideoInfo *info, double value, gboolean chroma)
 {
   const double largest = largest_sample(info), step = (largest + 1) / 256;
-  const gboolean limited = has_limited_range(info);
+  const gboolean limited = gst_ek_has_limited_range(info);
   const double zero = step * (chroma ? 128 : limited ? 16 : 0);
   const double span = limited ? step * (chroma ? 224 : 219) : largest;
 
@@ -103,8 +109,7 @@ EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb)
     return (EkColor){{quantize(info, red, FALSE), quantize(info, green, FALSE),
                       quantize(info, blue, FALSE), alpha}};
 
-  if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, &kr, &kb))
-    gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
+  gst_ek_color_matrix(info, &kr, &kb);
   const double luma = kr * red + (1 - kr - kb) * green + kb * blue;
   return (EkColor){{quantize(info, luma, FALSE), quantize(info, (blue - luma) / (2 - 2 * kb), TRUE),
                     quantize(info, (red - luma) / (2 - 2 * kr), TRUE), alpha}};

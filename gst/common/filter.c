@@ -1,6 +1,7 @@
 #include "filter.h"
 
 #include "log.h"
+#include "placement/picturemeta.h"
 #include "pools.h"
 
 G_DEFINE_ABSTRACT_TYPE(GstEkFilter, gst_ek_filter, GST_TYPE_VIDEO_FILTER)
@@ -68,7 +69,7 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
 
   othercaps = gst_caps_make_writable(gst_caps_truncate(othercaps));
   if (!gst_caps_is_empty(othercaps) && !gst_caps_is_equal(caps, othercaps) &&
-      gst_video_info_from_caps(&info, caps))
+      gst_ek_parse_caps(&info, caps))
     gst_ek_keep_colorimetry(gst_caps_get_structure(othercaps, 0), &info);
   return gst_caps_fixate(othercaps);
 }
@@ -81,6 +82,7 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
       !gst_ek_engine_configure(engine_of(trans), outcaps) ||
       !PARENT_CLASS->set_caps(trans, incaps, outcaps))
     return FALSE;
+  gst_ek_parse_caps(&GST_VIDEO_FILTER(trans)->in_info, incaps);
   GST_EK_DEBUG(trans, "caps %" GST_PTR_FORMAT " give %" GST_PTR_FORMAT, incaps, outcaps);
   gst_ek_forget_refusal(trans);
   return TRUE;
@@ -255,6 +257,14 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
          !gst_meta_api_type_has_tag(meta->info->api, colorspace);
 }
 
+static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
+{
+  if (!PARENT_CLASS->copy_metadata(trans, input, output))
+    return FALSE;
+  gst_ek_picture_meta_vouch(output, input);
+  return TRUE;
+}
+
 /* The object =================================================================================== */
 
 static gboolean start(GstBaseTransform *trans)
@@ -300,6 +310,7 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
   trans_class->transform = transform;
   trans_class->transform_ip = NULL;
   trans_class->transform_ip_on_passthrough = FALSE;
+  trans_class->copy_metadata = copy_metadata;
   trans_class->transform_meta = transform_meta;
 
   gst_type_mark_as_plugin_api(GST_TYPE_EK_FILTER, 0);

@@ -122,6 +122,20 @@ gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int cou
   return TRUE;
 }
 
+gboolean gst_ek_parse_caps(GstVideoInfo *info, const GstCaps *caps)
+{
+  if (!gst_video_info_from_caps(info, caps))
+    return FALSE;
+
+  const GstStructure *fields = gst_caps_get_structure(caps, 0);
+  const char *site = gst_structure_get_string(fields, "chroma-site");
+  if (site && GST_VIDEO_INFO_IS_YUV(info) && gst_video_chroma_site_from_string(site))
+    info->chroma_site = gst_video_chroma_site_from_string(site);
+  if (g_strcmp0(gst_structure_get_string(fields, "alpha-mode"), "premultiplied") == 0)
+    info->flags |= GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA;
+  return TRUE;
+}
+
 gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const GstCaps *caps,
                                int count)
 {
@@ -139,7 +153,7 @@ gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const Gs
     GST_EK_REFUSE(element, STREAM, FORMAT, "%s", error->message);
     return FALSE;
   }
-  if (!gst_video_info_from_caps(info, caps)) {
+  if (!gst_ek_parse_caps(info, caps)) {
     g_autofree char *text = gst_caps_to_string(caps);
     GST_EK_REFUSE(element, STREAM, FORMAT, "These caps do not describe a video frame: %s", text);
     return FALSE;

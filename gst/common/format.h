@@ -22,6 +22,10 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
 /* Whether a frame of `count` stacked pictures is within the limits. The error names the limit. */
 gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int count, GError **error);
 
+/* gst_video_info_from_caps(), with two fields that it misses: a chroma site that comes with no
+ * colorimetry, on 1.22, and alpha-mode=premultiplied. */
+gboolean gst_ek_parse_caps(GstVideoInfo *info, const GstCaps *caps);
+
 /* Parses fixed caps of `count` stacked pictures. Caps that are past the limits, or otherwise of no
  * use, post an error on the element. */
 gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const GstCaps *caps,

@@ -2,12 +2,13 @@
  * SECTION:element-padborder
  * @title: padborder
  *
- * Adds borders to video, as OpenCV's copyMakeBorder does, or letterboxes it to a size.
+ * Adds borders to video, as OpenCV's copyMakeBorder does, or letterboxes and converts it with the
+ * pixels of OpenCV or Pillow.
  *
  * ## Example launch line
  * |[
- * gst-launch-1.0 v4l2src ! padborder width=640 height=640 scale=fit fill=114 ! videoconvert ! \
- *     autovideosink
+ * gst-launch-1.0 v4l2src ! padborder width=640 height=640 scale=fit format=RGB fill=114 ! \
+ *     videoconvert ! autovideosink
  * ]|
  *
  * Since: 0.1
@@ -16,10 +17,10 @@
 #include "common/log.h"
 #include "elements.h"
 #include "offers.h"
+#include "placement/draw.h"
 #include "placement/metas.h"
 #include "placement/orientation.h"
 #include "placement/picturemeta.h"
-#include "placement/scaler.h"
 #include "plan.h"
 #include "rimpool.h"
 
@@ -51,7 +52,6 @@ struct _GstPadBorder {
   const char *orientation;
   gboolean offered_video_meta;
   gboolean picture_is_in_output;
-  GstEkScaler scaler;
 };
 
 G_DEFINE_TYPE(GstPadBorder, gst_pad_border, GST_TYPE_EK_FILTER)
@@ -134,10 +134,13 @@ static void snapshot(GstEkFilter *filter)
 
 /* Negotiation ================================================================================== */
 
+/* While a conversion goes on, since its end may yet be refused, any format is offered. */
 static PadBorderRequest current_request(GstPadBorder *self)
 {
   GST_OBJECT_LOCK(self);
-  const PadBorderRequest request = self->requested;
+  PadBorderRequest request = self->requested;
+  request.may_convert =
+      request.placement.format_name[0] || (self->has_layout && self->layout.converts);
   GST_OBJECT_UNLOCK(self);
   return request;
 }
@@ -258,6 +261,7 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
   const gboolean allowed = self->no_copy;
   GST_OBJECT_UNLOCK(self);
   return allowed && !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
+         !self->layout.converts && !self->layout.window.width && !self->active.backdrop &&
          !pad_border_layout_adds_nothing(&self->layout) &&
          gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
 }
@@ -297,14 +301,13 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
 {
   const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
-  const GstEkMove move = {&video->in_info,
-                          &video->out_info,
-                          layout->mapping,
-                          {0, 0, layout->canvas.width, layout->canvas.height}};
+  const EkRect canvas = {0, 0, layout->canvas.width, layout->canvas.height};
+  const GstEkMove move = {&video->in_info, &video->out_info, layout->mapping,
+                          layout->window.width ? layout->window : canvas};
 
-  if (pad_border_layout_adds_nothing(layout))
-    return PARENT_CLASS->transform_meta(trans, output, meta, input);
-  return !gst_ek_move_meta(output, meta, input, &move);
+  return (pad_border_layout_moves_nothing(layout) ||
+          !gst_ek_move_meta(output, meta, input, &move)) &&
+         PARENT_CLASS->transform_meta(trans, output, meta, input);
 }
 
 static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
@@ -313,9 +316,9 @@ static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuff
 
   if (!PARENT_CLASS->copy_metadata(trans, input, output))
     return FALSE;
-  if (pad_border_layout_adds_nothing(layout))
+  if (pad_border_layout_moves_nothing(layout))
     return TRUE;
-  gst_ek_picture_meta_add(output, &layout->mapping, input);
+  gst_ek_picture_meta_add(output, &layout->mapping, layout->canvas, input);
   gst_ek_check_crop(GST_ELEMENT(trans), trans->sinkpad, &GST_VIDEO_FILTER(trans)->in_info, input);
   gst_ek_check_orientation(GST_ELEMENT(trans), trans->sinkpad, GST_PAD_BORDER(trans)->orientation);
   return TRUE;
@@ -380,46 +383,46 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   return GST_FLOW_OK;
 }
 
-static EkStatus pad_field(GstPadBorder *self, const EkImage *dst, const EkImage *src, int n_fields,
-                          const EkBorderParams *params)
-{
-  EkContext *context = self->parent.engine.context;
-  EkRect picture = self->layout.mapping.picture;
+typedef struct {
+  EkContext *context;
+  EkRect picture; /* its top is a row of both fields */
+  EkBorderParams params;
+} Rim;
 
-  /* The top, and the height of a scaled picture, are whole rows of both fields. */
-  picture.y /= n_fields;
-  if (gst_ek_mapping_scales(&self->layout.mapping)) {
-    picture.height /= n_fields;
-    gst_ek_scaler_run(&self->scaler, &GST_VIDEO_FILTER(self)->in_info,
-                      self->wanted.placement.scale_method, dst, picture, src);
-  } else if (self->picture_is_in_output) {
-    picture.height = src->height;
-  } else {
-    return ek_copy_with_border(context, dst, src, picture.x, picture.y, params);
-  }
-  return ek_fill_border(context, dst, 1, picture, params);
+static EkStatus draw_rim_field(gpointer data, const EkImage *dst, const EkImage *src, int field)
+{
+  const Rim *rim = data;
+  const EkRect valid = {rim->picture.x, rim->picture.y, src->width, src->height};
+
+  return ek_fill_border(rim->context, dst, 1, valid, &rim->params);
+}
+
+static gboolean draw_rim(GstPadBorder *self, const GstEkFrame *out, const GstEkFrame *in)
+{
+  GstEkEngine *engine = &self->parent.engine;
+  Rim rim = {engine->context, self->layout.mapping.picture, EK_BORDER_PARAMS_INIT};
+
+  rim.picture.y /= in->n_fields;
+  rim.params.mode = engine->active.border_mode;
+  return (rim.params.mode != EK_BORDER_CONSTANT ||
+          gst_ek_settings_border_color(&engine->active, GST_ELEMENT(self),
+                                       &GST_VIDEO_FILTER(self)->out_info, &rim.params.color)) &&
+         gst_ek_engine_each_field(engine, out, in, draw_rim_field, &rim);
 }
 
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
 {
-  GstEkEngine *engine = &filter->engine;
-  EkBorderParams params = EK_BORDER_PARAMS_INIT;
+  GstPadBorder *self = GST_PAD_BORDER(filter);
+  const GstVideoFilter *video = GST_VIDEO_FILTER(filter);
+  const GstEkCanvas canvas = {
+      &filter->engine, out, &video->out_info, 1, &self->active.placement, self->active.backdrop};
+  const GstEkPicture picture = {in,
+                                &video->in_info,
+                                {0, 0, in->image.width, in->image.height},
+                                self->layout.mapping.picture,
+                                self->layout.window};
 
-  params.mode = engine->active.border_mode;
-  if (params.mode == EK_BORDER_CONSTANT &&
-      !gst_ek_settings_border_color(&engine->active, GST_ELEMENT(filter),
-                                    &GST_VIDEO_FILTER(filter)->in_info, &params.color))
-    return FALSE;
-
-  for (int field = 0; field < in->n_fields; field++) {
-    const EkImage dst = gst_ek_image_field(&out->image, field, in->n_fields);
-    const EkImage src = gst_ek_image_field(&in->image, field, in->n_fields);
-
-    if (!gst_ek_engine_check(engine,
-                             pad_field(GST_PAD_BORDER(filter), &dst, &src, in->n_fields, &params)))
-      return FALSE;
-  }
-  return TRUE;
+  return self->picture_is_in_output ? draw_rim(self, out, in) : gst_ek_draw(&canvas, &picture);
 }
 
 /* The object =================================================================================== */
@@ -435,7 +438,8 @@ static gboolean start(GstBaseTransform *trans)
 
   if (ignored >= 0)
     GST_EK_WARNING(self, LIBRARY, SETTINGS, MISCOUNTED, (guint)ignored);
-  return PARENT_CLASS->start(trans);
+  return gst_ek_placement_start(&self->requested.placement, GST_ELEMENT(self)) &&
+         PARENT_CLASS->start(trans);
 }
 
 static gboolean stop(GstBaseTransform *trans)
@@ -448,7 +452,6 @@ static gboolean stop(GstBaseTransform *trans)
   self->offered_video_meta = FALSE;
   gst_base_transform_set_passthrough(trans, FALSE);
   gst_ek_forget_news(trans->sinkpad);
-  gst_ek_scaler_clear(&self->scaler);
   return PARENT_CLASS->stop(trans);
 }
 

@@ -5,7 +5,8 @@
 
 /* A layout on its way: the picture has its size, and the canvas has yet to grow. */
 typedef struct {
-  GstEkSize set; /* the axes that may not grow; 0 is free */
+  GstEkSize bound; /* `width` and `height`; 0 is none */
+  GstEkSize set;   /* those of them that the canvas must have */
   GstEkRatio par;
   GstEkBorders borders;
   GstEkSize picture, canvas;
@@ -24,7 +25,7 @@ static gboolean check_field_order(int top, const GstVideoInfo *input, GError **e
   return FALSE;
 }
 
-static GstEkSize set_axes(const GstEkPlacement *placement, const GstCaps *downstream)
+static GstEkSize bounds_of(const GstEkPlacement *placement, const GstCaps *downstream)
 {
   if (placement->scale != GST_EK_SCALE_NONE && !placement->width && !placement->height)
     return gst_ek_fixed_size(downstream);
@@ -36,28 +37,37 @@ static GstEkSize room_for_picture(const Draft *draft)
 {
   const GstEkSize borders = gst_ek_borders_size(draft->borders);
 
-  return (GstEkSize){draft->set.width ? MAX(draft->set.width - borders.width, 1) : 0,
-                     draft->set.height ? MAX(draft->set.height - borders.height, 1) : 0};
+  return (GstEkSize){draft->bound.width ? MAX(draft->bound.width - borders.width, 1) : 0,
+                     draft->bound.height ? MAX(draft->bound.height - borders.height, 1) : 0};
 }
 
-/* A scaled picture starts on the grid, so the borders before it grow to that. */
-static void size_picture(Draft *draft, GstEkScale scale, const GstVideoInfo *input)
+/* Only a picture that is merely copied can start off the grid; otherwise the borders before it grow
+ * to that. */
+static void size_picture(Draft *draft, const PadBorderRequest *request, const GstVideoInfo *input)
 {
+  const GstEkPlacement *placement = &request->placement;
   const GstEkSize grid = gst_ek_grid(input);
 
-  draft->picture = gst_ek_scale_to_fit(scale, input, room_for_picture(draft), draft->par);
-  if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}))
+  draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
+  if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}) &&
+      placement->scale != GST_EK_SCALE_COVER && !request->backdrop)
     return;
   draft->borders.left = gst_ek_round_up(draft->borders.left, grid.width);
   draft->borders.top = gst_ek_round_up(draft->borders.top, grid.height);
-  draft->picture = gst_ek_scale_to_fit(scale, input, room_for_picture(draft), draft->par);
+  draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
 }
 
-static GstEkSize needed_size(const Draft *draft)
+static GstEkSize within(GstEkSize size, GstEkSize bound)
 {
-  const GstEkSize borders = gst_ek_borders_size(draft->borders);
+  return (GstEkSize){bound.width ? MIN(size.width, bound.width) : size.width,
+                     bound.height ? MIN(size.height, bound.height) : size.height};
+}
 
-  return (GstEkSize){draft->picture.width + borders.width, draft->picture.height + borders.height};
+/* The part of the picture that needs room. */
+static GstEkSize shown_size(const Draft *draft, GstEkScale scale)
+{
+  return scale == GST_EK_SCALE_COVER ? within(draft->picture, room_for_picture(draft))
+                                     : draft->picture;
 }
 
 static GstEkSize with_set_axes(const Draft *draft, GstEkSize size)
@@ -68,8 +78,8 @@ static GstEkSize with_set_axes(const Draft *draft, GstEkSize size)
 
 static GstEkSize rounded_up(const Draft *draft, GstEkSize size, int multiple)
 {
-  return with_set_axes(draft, (GstEkSize){gst_ek_round_up(size.width, multiple),
-                                          gst_ek_round_up(size.height, multiple)});
+  size = (GstEkSize){gst_ek_round_up(size.width, multiple), gst_ek_round_up(size.height, multiple)};
+  return with_set_axes(draft, within(size, draft->bound));
 }
 
 static gboolean check_axis_fits(const char *axis, int set, int needed, int picture,
@@ -89,12 +99,14 @@ static gboolean check_axis_fits(const char *axis, int set, int needed, int pictu
 static gboolean size_canvas(Draft *draft, const PadBorderRequest *request, GError **error)
 {
   const GstEkPlacement *placement = &request->placement;
-  const GstEkSize needed = needed_size(draft);
+  const GstEkSize shown = shown_size(draft, placement->scale);
+  const GstEkSize borders = gst_ek_borders_size(draft->borders);
+  const GstEkSize needed = {shown.width + borders.width, shown.height + borders.height};
 
-  if (!check_axis_fits("width", draft->set.width, needed.width, draft->picture.width,
-                       placement->scale, error) ||
-      !check_axis_fits("height", draft->set.height, needed.height, draft->picture.height,
-                       placement->scale, error))
+  if (!check_axis_fits("width", draft->bound.width, needed.width, shown.width, placement->scale,
+                       error) ||
+      !check_axis_fits("height", draft->bound.height, needed.height, shown.height, placement->scale,
+                       error))
     return FALSE;
 
   GstEkSize canvas = with_set_axes(draft, needed);
@@ -137,7 +149,8 @@ static GstEkSize smallest_taken(const Draft *draft, GstEkSize least, const GstCa
         gst_ek_sizes_at_least(gst_structure_get_value(sizes, "width"), least.width),
         gst_ek_sizes_at_least(gst_structure_get_value(sizes, "height"), least.height)};
 
-    if (size.width && size.height && gst_ek_size_equal(size, with_set_axes(draft, size)) &&
+    if (size.width && size.height &&
+        gst_ek_size_equal(size, with_set_axes(draft, within(size, draft->bound))) &&
         (!best.width || (gint64)size.width * size.height < (gint64)best.width * best.height))
       best = size;
   }
@@ -180,15 +193,19 @@ static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GErr
   return TRUE;
 }
 
-static EkRect place_picture(const Draft *draft, const GstEkPlacement *placement, GstEkSize grid)
+static void place_picture(PadBorderLayout *layout, const Draft *draft,
+                          const GstEkPlacement *placement, GstEkSize grid)
 {
-  const GstEkSize needed = needed_size(draft);
+  const GstEkSize borders = gst_ek_borders_size(draft->borders);
+  const GstEkSize space = {draft->canvas.width - borders.width,
+                           draft->canvas.height - borders.height};
+  EkRect *picture = &layout->mapping.picture;
 
-  return (EkRect){draft->borders.left + gst_ek_align(draft->canvas.width - needed.width,
-                                                     placement->halign, grid.width),
-                  draft->borders.top + gst_ek_align(draft->canvas.height - needed.height,
-                                                    placement->valign, grid.height),
-                  draft->picture.width, draft->picture.height};
+  *picture = gst_ek_align(placement, draft->picture, space, grid);
+  picture->x += draft->borders.left;
+  picture->y += draft->borders.top;
+  if (picture->width > space.width || picture->height > space.height)
+    layout->window = (EkRect){draft->borders.left, draft->borders.top, space.width, space.height};
 }
 
 gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest *request,
@@ -196,25 +213,31 @@ gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest
                                  const GstCaps *downstream, GError **error)
 {
   const GstEkPlacement *placement = &request->placement;
-  Draft draft = {.set = set_axes(placement, downstream), .par = par, .borders = request->borders};
+  const GstEkSize bound = bounds_of(placement, downstream);
+  Draft draft = {bound, request->trim ? (GstEkSize){0, 0} : bound, par,
+                 .borders = request->borders};
 
   if (!check_field_order(request->borders.top, input, error))
     return FALSE;
-  size_picture(&draft, placement->scale, input);
+  size_picture(&draft, request, input);
   if (!size_canvas(&draft, request, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
   settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);
   if (!check_limits(&draft, input, error))
     return FALSE;
-  *layout = (PadBorderLayout){
-      draft.canvas,
-      {{input->width, input->height}, place_picture(&draft, placement, gst_ek_grid(input))}};
+  *layout = (PadBorderLayout){draft.canvas, .mapping.source = {input->width, input->height}};
+  place_picture(layout, &draft, placement, gst_ek_grid(input));
   return TRUE;
+}
+
+gboolean pad_border_layout_moves_nothing(const PadBorderLayout *layout)
+{
+  return gst_ek_size_equal(layout->canvas, layout->mapping.source) &&
+         !gst_ek_mapping_scales(&layout->mapping) && !layout->window.width;
 }
 
 gboolean pad_border_layout_adds_nothing(const PadBorderLayout *layout)
 {
-  return gst_ek_size_equal(layout->canvas, layout->mapping.source) &&
-         !gst_ek_mapping_scales(&layout->mapping);
+  return pad_border_layout_moves_nothing(layout) && !layout->converts;
 }

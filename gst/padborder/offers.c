@@ -1,5 +1,6 @@
 #include "offers.h"
 
+#include "placement/conversion.h"
 #include "placement/orientation.h"
 #include "sizes.h"
 
@@ -19,7 +20,9 @@ typedef struct {
 static gboolean output_sizes(GValue *result, const GValue *inputs, const Axis *axis,
                              const PadBorderRequest *request)
 {
-  if (axis->fixed)
+  if (axis->fixed && request->trim)
+    gst_ek_sizes_up_to(result, axis->fixed);
+  else if (axis->fixed)
     g_value_set_int(g_value_init(result, G_TYPE_INT), axis->fixed);
   else if (request->placement.scale != GST_EK_SCALE_NONE || request->aspect.n)
     gst_ek_sizes_up_to(result, G_MAXINT); /* it depends on the other axis */
@@ -60,6 +63,20 @@ static gboolean offer_axis(GstStructure *structure, const Axis *axis, Offer offe
   return TRUE;
 }
 
+/* With `format`, any input will do, and the last offer lets any output link. */
+static void offer_format(GstStructure *structure, Offer offer, const PadBorderRequest *request,
+                         GstPadDirection from)
+{
+  const GstEkPlacement *placement = &request->placement;
+
+  if (!request->may_convert)
+    return;
+  gst_ek_forget_format(structure);
+  if (from == GST_PAD_SINK && offer != OFFER_ANY && placement->format)
+    gst_structure_set(structure, "format", G_TYPE_STRING,
+                      gst_video_format_to_string(placement->format), NULL);
+}
+
 static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadDirection from,
                            const GstCaps *caps)
 {
@@ -76,6 +93,7 @@ static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadD
       gst_structure_remove_field(structure, "pixel-aspect-ratio");
     if (offer == OFFER_ANY)
       gst_ek_forget_views(structure);
+    offer_format(structure, offer, request, from);
     if (offer_axis(structure, &across, offer, request, from) &&
         offer_axis(structure, &down, offer, request, from))
       result =
@@ -142,12 +160,16 @@ GstCaps *gst_ek_offer_upstream(const PadBorderRequest *request, GstPad *sinkpad,
   g_autoptr(GstCaps) inputs =
       gst_caps_intersect_full(filter ? filter : possible, possible, GST_CAPS_INTERSECT_FIRST);
   g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, request, GST_PAD_SINK, inputs);
+  GstCaps *known = request->may_convert ? inputs : filter; /* formats that we take */
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, outputs);
-  g_autoptr(GstCaps) fitting = offers_before(OFFER_ANY, request, GST_PAD_SRC, taken, filter);
+
+  if (filter)
+    gst_ek_avoid_unfit_memory(&request->placement, &taken);
+  g_autoptr(GstCaps) fitting = offers_before(OFFER_ANY, request, GST_PAD_SRC, taken, known);
 
   /* v4l2src sorts all that it is offered by its own rule, so to it a last offer is no last resort.
    */
   return upstream_lists_a_fit(sinkpad, fitting)
              ? g_steal_pointer(&fitting)
-             : gst_ek_offer_sizes(request, GST_PAD_SRC, taken, filter);
+             : gst_ek_offer_sizes(request, GST_PAD_SRC, taken, known);
 }

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "common/format.h"
+#include "placement/conversion.h"
 #include "placement/orientation.h"
 
 #define PAR "pixel-aspect-ratio"
@@ -26,37 +27,6 @@ static GstCaps *query_downstream(GstPad *srcpad, const GstCaps *input, gboolean 
 
   g_autoptr(GstCaps) answer = gst_pad_peer_query_caps(srcpad, any_size);
   return gst_caps_intersect_full(answer, any_size, GST_CAPS_INTERSECT_FIRST);
-}
-
-static GstEkRatio nearest_par(const GstStructure *offer, GstEkRatio par)
-{
-  g_autoptr(GstStructure) fixed = gst_structure_copy(offer);
-
-  if (gst_structure_has_field(fixed, PAR)) {
-    gst_structure_fixate_field_nearest_fraction(fixed, PAR, par.n, par.d);
-    gst_structure_get_fraction(fixed, PAR, &par.n, &par.d);
-  }
-  return par;
-}
-
-static gboolean takes_par(GstCapsFeatures *features, GstStructure *offer, gpointer data)
-{
-  const GstEkRatio *par = data;
-  const GstEkRatio nearest = nearest_par(offer, *par);
-
-  return (gint64)nearest.n * par->d == (gint64)par->n * nearest.d;
-}
-
-/* The input's pixel aspect ratio, unless no part of downstream takes it. */
-static GstEkRatio choose_par(const GstCaps *downstream, const GstVideoInfo *input)
-{
-  GstEkRatio par = {GST_VIDEO_INFO_PAR_N(input), GST_VIDEO_INFO_PAR_D(input)};
-
-  for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
-    if (takes_par(NULL, gst_caps_get_structure(downstream, i), &par))
-      return par;
-  }
-  return nearest_par(gst_caps_get_structure(downstream, 0), par);
 }
 
 static void describe_views(GstStructure *output, const GstCaps *input, const GstVideoInfo *info,
@@ -104,30 +74,30 @@ static gboolean passes_through(const PadBorderLayout *layout, GstCaps *input, Gs
 GstCaps *pad_border_plan(PadBorderLayout *layout, const PadBorderRequest *request, GstCaps *input,
                          GstPad *srcpad, GError **error)
 {
-  const gboolean may_scale = request->placement.scale != GST_EK_SCALE_NONE;
-  GstVideoInfo info;
+  const GstEkPlacement *placement = &request->placement;
+  GstVideoInfo given;
 
-  if (!gst_video_info_from_caps(&info, input))
+  if (!gst_ek_parse_caps(&given, input))
     return refuse_caps(error, "These caps do not describe a video frame", input);
-  if (may_scale && gst_ek_caps_are_cuda(input)) {
-    g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-                "scale does not work on CUDA memory; set scale=none and put cudascale before "
-                "padborder");
+  if (!gst_ek_placement_check(placement, error) ||
+      !gst_ek_can_convert_in(placement, gst_caps_get_features(input, 0), error))
     return NULL;
-  }
 
-  g_autoptr(GstCaps) downstream =
-      gst_caps_make_writable(query_downstream(srcpad, input, may_scale));
+  const GstVideoInfo info = gst_ek_converted_info(placement, &given);
+  g_autoptr(GstCaps) converted = gst_ek_converted_caps(placement, input, &given);
+  g_autoptr(GstCaps) downstream = gst_caps_make_writable(
+      query_downstream(srcpad, converted, placement->scale != GST_EK_SCALE_NONE));
   if (gst_caps_is_empty(downstream))
     return refuse_caps(error,
-                       "Only the size and, with scale, the " PAR " can change, but downstream "
-                       "takes no size of",
-                       input);
+                       "Only the size, with scale the " PAR ", and with `format` the format can "
+                       "change, but downstream takes no size of",
+                       converted);
 
-  GstEkRatio par = choose_par(downstream, &info);
-  gst_caps_filter_and_map_in_place(downstream, takes_par, &par);
+  const GstEkRatio par = gst_ek_choose_par(downstream, (GstEkRatio){info.par_n, info.par_d});
+  gst_ek_keep_only_par(downstream, par);
   if (!pad_border_layout_solve(layout, request, &info, par, downstream, error))
     return NULL;
+  layout->converts = info.finfo != given.finfo;
 
   g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);
   describe_views(gst_caps_get_structure(output, 0), input, &info, layout);

@@ -9,6 +9,8 @@ enum {
   PROP_BOTTOM,
   PROP_BORDERS,
   PROP_ASPECT_RATIO,
+  PROP_TRIM,
+  PROP_BACKDROP,
   PROP_FIRST_PLACEMENT,
 };
 
@@ -40,7 +42,17 @@ void pad_border_request_install_properties(GObjectClass *object_class)
                               "Grow an automatic width or height to this display aspect ratio "
                               "(0/1 = off)",
                               0, 1, G_MAXINT, 1, 0, 1, GST_EK_PARAM_LIVE));
-  gst_ek_placement_install_properties(object_class, PROP_FIRST_PLACEMENT);
+  g_object_class_install_property(
+      object_class, PROP_TRIM,
+      g_param_spec_boolean("trim", "Trim",
+                           "Take width and height as upper bounds, and pad only up to a multiple",
+                           FALSE, GST_EK_PARAM_LIVE));
+  g_object_class_install_property(
+      object_class, PROP_BACKDROP,
+      g_param_spec_boolean("backdrop", "Backdrop",
+                           "Fill the border with the picture itself, enlarged and blurred", FALSE,
+                           GST_EK_PARAM_LIVE));
+  gst_ek_placement_install_properties(object_class, PROP_FIRST_PLACEMENT, GST_EK_SCALE_NONE);
 }
 
 static int *nth_side(GstEkBorders *borders, guint index)
@@ -65,6 +77,8 @@ gboolean pad_border_request_set(PadBorderRequest *request, guint id, const GValu
   } else if (id == PROP_ASPECT_RATIO) {
     request->aspect = (GstEkRatio){gst_value_get_fraction_numerator(value),
                                    gst_value_get_fraction_denominator(value)};
+  } else if (id < PROP_FIRST_PLACEMENT) {
+    *(id == PROP_TRIM ? &request->trim : &request->backdrop) = g_value_get_boolean(value);
   } else {
     return gst_ek_placement_set_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
   }
@@ -86,6 +100,8 @@ gboolean pad_border_request_get(const PadBorderRequest *request, guint id, GValu
     }
   } else if (id == PROP_ASPECT_RATIO) {
     gst_value_set_fraction(value, request->aspect.n, request->aspect.d);
+  } else if (id < PROP_FIRST_PLACEMENT) {
+    g_value_set_boolean(value, id == PROP_TRIM ? request->trim : request->backdrop);
   } else {
     return gst_ek_placement_get_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
   }

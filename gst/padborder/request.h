@@ -10,10 +10,13 @@ typedef struct {
 typedef struct {
   GstEkBorders borders;
   GstEkRatio aspect; /* 0/1 is off */
+  gboolean trim, backdrop;
   GstEkPlacement placement;
+  gboolean may_convert; /* for offers.h */
 } PadBorderRequest;
 
-#define PAD_BORDER_REQUEST_DEFAULTS ((PadBorderRequest){{0}, {0, 1}, GST_EK_PLACEMENT_DEFAULTS})
+#define PAD_BORDER_REQUEST_DEFAULTS                                                                \
+  ((PadBorderRequest){.aspect = {0, 1}, .placement = GST_EK_PLACEMENT_DEFAULTS})
 
 static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
 {

@@ -22,6 +22,7 @@ typedef struct {
   GstClockTime start, duration; /* in running time */
 
   GstEkPlacement placement;
+  GstEkRatio par; /* the pixel aspect ratio */
   GstEkSize slot_size;
   GstEkSize room; /* what pictures are scaled into; 0 is no bound */
 } PadStackBatch;

@@ -107,7 +107,9 @@ static GstFlowReturn flush(GstAggregator *aggregator)
 
 static gboolean start(GstAggregator *aggregator)
 {
-  return gst_ek_engine_start(&GST_PAD_STACK(aggregator)->engine);
+  GstPadStack *self = GST_PAD_STACK(aggregator);
+  return gst_ek_placement_start(&self->placement, GST_ELEMENT(self)) &&
+         gst_ek_engine_start(&self->engine);
 }
 
 static gboolean stop(GstAggregator *aggregator)
@@ -354,7 +356,7 @@ static void install_properties(GObjectClass *klass)
   klass->get_property = get_property;
   gst_ek_settings_install(klass, EK_BORDER_CONSTANT);
   gst_ek_settings_install_colors(klass);
-  gst_ek_placement_install_properties(klass, PROP_FIRST_PLACEMENT);
+  gst_ek_placement_install_properties(klass, PROP_FIRST_PLACEMENT, GST_EK_SCALE_NONE);
   g_object_class_install_property(
       klass, PROP_MISSING,
       gst_ek_param_spec_enum("missing", "Missing frames", "What a slot with no new frame shows",

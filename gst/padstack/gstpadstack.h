@@ -15,7 +15,9 @@ typedef struct {
   GstCaps *caps;   /* what downstream has: those, or older ones if it refused them */
   GstVideoInfo info;
   gint count;
-  GstEkSize fixed;      /* each side of the frame that downstream insists on, or 0 */
+  GstCaps *offers;          /* all that downstream takes */
+  GstEkPlacement placement; /* the last that could be used */
+  gboolean refused_placement;
   gboolean stale;       /* ask downstream again before the next batch */
   gboolean negotiating; /* it is the element, not its base class, that asks */
 } PadStackOutput;

@@ -1,6 +1,7 @@
 #include "padstack/layout.h"
 
 #include "common/log.h"
+#include "placement/conversion.h"
 
 /* The largest pictures, and whose they are. */
 typedef struct {
@@ -13,18 +14,25 @@ static const char *memory_words(const PadStackInput *input)
   return gst_ek_caps_are_cuda(input->caps) ? " in CUDA memory" : "";
 }
 
-static gboolean check_format(GstElement *element, GstPadStackPad *pad, GstPadStackPad *first)
+static GstVideoInfo placed_info(const PadStackBatch *batch, const GstPadStackPad *pad)
+{
+  return gst_ek_converted_info(&batch->placement, &pad->shown.info);
+}
+
+static gboolean check_format(const PadStackBatch *batch, GstPadStackPad *pad, GstPadStackPad *first)
 {
   const PadStackInput *own = &pad->shown, *wanted = &first->shown;
+  const gboolean same_memory =
+      gst_ek_caps_are_cuda(own->caps) == gst_ek_caps_are_cuda(wanted->caps);
 
-  if (own->info.finfo == wanted->info.finfo &&
-      gst_ek_caps_are_cuda(own->caps) == gst_ek_caps_are_cuda(wanted->caps))
+  if (same_memory && (batch->placement.format || own->info.finfo == wanted->info.finfo))
     return TRUE;
-  GST_EK_ERROR(element, STREAM, FORMAT,
-               "%s has format %s%s, but %s has %s%s; all inputs need the same. Put a converter "
-               "before each, and the format in a caps filter after padstack",
+  GST_EK_ERROR(batch->element, STREAM, FORMAT,
+               "%s has format %s%s, but %s has %s%s; all inputs need the same. %s",
                GST_PAD_NAME(pad), GST_VIDEO_INFO_NAME(&own->info), memory_words(own),
-               GST_PAD_NAME(first), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted));
+               GST_PAD_NAME(first), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted),
+               same_memory ? "Set format=RGB, or another, on padstack to convert them"
+                           : "Put cudaupload or cudadownload before some");
   return FALSE;
 }
 
@@ -36,20 +44,36 @@ static char *describe_look(const GstVideoInfo *info)
                          gst_video_interlace_mode_to_string(info->interlace_mode));
 }
 
-static void warn_if_different(GstElement *element, GstPadStackPad *pad, GstPadStackPad *first)
+static gboolean is_hdr(const GstVideoInfo *info)
+{
+  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
+         info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+}
+
+/* `format` evens out matrices and ranges, and `scale` the pixels' shapes. */
+static gboolean look_alike(const GstEkPlacement *placement, const GstVideoInfo *a,
+                           const GstVideoInfo *b)
+{
+  return (placement->format ? is_hdr(a) == is_hdr(b)
+                            : gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry)) &&
+         (placement->scale != GST_EK_SCALE_NONE ||
+          (a->par_n == b->par_n && a->par_d == b->par_d)) &&
+         a->interlace_mode == b->interlace_mode;
+}
+
+static void warn_if_different(const PadStackBatch *batch, GstPadStackPad *pad,
+                              GstPadStackPad *first)
 {
   const GstVideoInfo *own = &pad->shown.info, *wanted = &first->shown.info;
 
-  if ((gst_video_colorimetry_is_equal(&own->colorimetry, &wanted->colorimetry) &&
-       own->par_n == wanted->par_n && own->par_d == wanted->par_d &&
-       own->interlace_mode == wanted->interlace_mode) ||
-      !gst_ek_is_news(pad, "differs"))
+  if (look_alike(&batch->placement, own, wanted) || !gst_ek_is_news(pad, "differs"))
     return;
 
   g_autofree char *own_text = describe_look(own);
   g_autofree char *wanted_text = describe_look(wanted);
-  GST_EK_WARNING(element, STREAM, FORMAT, "%s has %s, but the batch is labelled as %s is: %s",
-                 GST_PAD_NAME(pad), own_text, GST_PAD_NAME(first), wanted_text);
+  GST_EK_WARNING(batch->element, STREAM, FORMAT,
+                 "%s has %s, but the batch is labelled as %s is: %s", GST_PAD_NAME(pad), own_text,
+                 GST_PAD_NAME(first), wanted_text);
 }
 
 static gboolean check_inputs(const PadStackBatch *batch)
@@ -60,25 +84,26 @@ static gboolean check_inputs(const PadStackBatch *batch)
     GstPadStackPad *pad = batch->slots[i].pad;
     if (!pad->shown.caps)
       continue;
-    if (!check_format(batch->element, pad, first))
+    if (!check_format(batch, pad, first))
       return FALSE;
-    warn_if_different(batch->element, pad, first);
+    warn_if_different(batch, pad, first);
   }
-  if (batch->placement.scale != GST_EK_SCALE_NONE && gst_ek_caps_are_cuda(first->shown.caps)) {
-    GST_EK_ERROR(batch->element, STREAM, NOT_IMPLEMENTED,
-                 "`scale` does not work on CUDA memory; set scale=none, and put cudascale before "
-                 "each input");
-    return FALSE;
-  }
-  return TRUE;
+
+  g_autoptr(GError) error = NULL;
+  if (!gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(first->shown.caps, 0),
+                             &error))
+    GST_EK_ERROR(batch->element, STREAM, FORMAT, "%s", error->message);
+  return !error;
 }
 
 static GstEkSize picture_size(const PadStackBatch *batch, const GstPadStackPad *pad,
                               GstEkScale scale)
 {
-  const GstVideoInfo *first = &pad_stack_batch_first_pad(batch)->shown.info;
-  return gst_ek_scale_to_fit(scale, &pad->shown.info, batch->room,
-                             (GstEkRatio){first->par_n, first->par_d});
+  const GstVideoInfo info = placed_info(batch, pad);
+  GstEkPlacement placement = batch->placement;
+
+  placement.scale = scale;
+  return gst_ek_scaled_size(&placement, &info, batch->room, batch->par);
 }
 
 static Largest largest_picture(const PadStackBatch *batch, GstEkScale scale)
@@ -103,15 +128,17 @@ gint pad_stack_layout_row_grid(const PadStackBatch *batch)
   gint grid = 1;
 
   for (gint i = 0; i < batch->count; i++)
-    if (batch->slots[i].pad->shown.caps)
-      grid = MAX(grid, gst_ek_grid(&batch->slots[i].pad->shown.info).height);
+    if (batch->slots[i].pad->shown.caps) {
+      const GstVideoInfo info = placed_info(batch, batch->slots[i].pad);
+      grid = MAX(grid, gst_ek_grid(&info).height);
+    }
   return grid;
 }
 
 static gboolean check_size(const PadStackBatch *batch, const Largest *largest)
 {
   const GstEkSize slot = batch->slot_size;
-  const GstVideoInfo *input = &largest->widest->shown.info;
+  const GstVideoInfo info = placed_info(batch, largest->widest), *input = &info;
 
   /* The first test keeps the product within an int. */
   if (slot.height <= EK_MAX_SIDE &&
@@ -142,14 +169,18 @@ gboolean pad_stack_layout_slots(PadStackBatch *batch)
     batch->room = largest_picture(batch, GST_EK_SCALE_NONE).size;
 
   const Largest largest = largest_picture(batch, placement->scale);
-  const gint width = MAX(largest.size.width, batch->room.width);
-  const gint height = MAX(largest.size.height, batch->room.height);
+  const gboolean crops =
+      placement->scale == GST_EK_SCALE_COVER && batch->room.width && batch->room.height;
+  const gint width = crops ? batch->room.width : MAX(largest.size.width, batch->room.width);
+  const gint height = crops ? batch->room.height : MAX(largest.size.height, batch->room.height);
   const gint row_multiple = gst_ek_common_multiple(placement->multiple, grid);
 
   batch->slot_size.width =
       placement->width ? placement->width : gst_ek_round_up(width, placement->multiple);
   batch->slot_size.height = placement->height ? gst_ek_round_up(placement->height, grid)
                                               : gst_ek_round_up(height, row_multiple);
+  if (placement->scale >= GST_EK_SCALE_STRETCH && batch->room.width && batch->room.height)
+    batch->room = batch->slot_size; /* these fill it, rounded as it is */
   return check_size(batch, &largest);
 }
 
@@ -160,10 +191,10 @@ static gint round_down(gint offset, gint cell)
 }
 
 /* The pad's offsets, as far as the picture can follow them. */
-static EkRect pad_offset(const PadStackBatch *batch, const PadStackSlot *slot, gboolean scaled)
+static EkRect pad_offset(const PadStackBatch *batch, const PadStackSlot *slot, GstEkSize grid,
+                         gboolean scaled)
 {
   GstPadStackPad *pad = slot->pad;
-  const GstEkSize grid = gst_ek_grid(&pad->shown.info);
 
   GST_OBJECT_LOCK(pad);
   const gint left = pad->left, top = pad->top;
@@ -183,21 +214,21 @@ static EkRect pad_offset(const PadStackBatch *batch, const PadStackSlot *slot, g
 
 static void place_picture(const PadStackBatch *batch, PadStackSlot *slot)
 {
-  const GstVideoInfo *info = &slot->pad->shown.info;
-  const GstEkSize source = {info->width, info->height}, canvas = batch->slot_size;
+  const GstVideoInfo info = placed_info(batch, slot->pad);
+  const GstEkSize source = {info.width, info.height}, canvas = batch->slot_size;
   const GstEkSize size = picture_size(batch, slot->pad, batch->placement.scale);
-  const GstEkSize grid = gst_ek_grid(info);
-  EkRect picture = pad_offset(batch, slot, !gst_ek_size_equal(size, source));
+  const GstEkSize grid = gst_ek_grid(&info);
+  const gboolean covers = batch->placement.scale == GST_EK_SCALE_COVER;
+  const EkRect offset = pad_offset(batch, slot, grid, covers || !gst_ek_size_equal(size, source));
+  EkRect picture = gst_ek_align(&batch->placement, size, canvas, grid);
 
-  picture.x += gst_ek_align(canvas.width - size.width, batch->placement.halign, grid.width);
-  picture.y += gst_ek_align(canvas.height - size.height, batch->placement.valign, grid.height);
-  picture.width = size.width;
-  picture.height = size.height;
+  picture.x = MAX(picture.x + offset.x, -GST_EK_HUGE_SIDE);
+  picture.y = MAX(picture.y + offset.y, -GST_EK_HUGE_SIDE);
   slot->mapping = (GstEkMapping){source, picture};
 
   const gboolean cropped = MIN(picture.x, picture.y) < 0 || picture.x + size.width > canvas.width ||
                            picture.y + size.height > canvas.height;
-  if (cropped && gst_ek_is_news(slot->pad, "cropped"))
+  if (cropped && !covers && gst_ek_is_news(slot->pad, "cropped"))
     GST_EK_WARNING(batch->element, STREAM, FORMAT,
                    "The picture of %s, %dx%d at (%d, %d), is cropped to its slot of %dx%d; a "
                    "larger `width` and `height`, or scale=down, would keep it whole",

@@ -8,8 +8,9 @@ void pad_stack_negotiation_class_init(GstAggregatorClass *klass);
 
 void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query);
 
-/* Where the batch's placement leaves a side free, takes the one that downstream has fixed. */
-void pad_stack_adopt_fixed_size(GstPadStack *self, PadStackBatch *batch);
+/* Checks the batch's placement. Where that leaves a side or the pixels' shape free, it takes what
+ * downstream has fixed. */
+gboolean pad_stack_adopt_placement(GstPadStack *self, PadStackBatch *batch);
 
 /* Makes downstream ready for the batch. If it refuses a new size, the batch gets the old one. */
 GstFlowReturn pad_stack_negotiate(GstPadStack *self, PadStackBatch *batch);

@@ -65,8 +65,6 @@ void pad_stack_pad_reset(GstPadStackPad *pad)
   pad_stack_pad_keep(pad, NULL);
   gst_clear_caps(&pad->coming.caps);
   gst_clear_caps(&pad->shown.caps);
-  gst_clear_buffer(&pad->scaled);
-  gst_ek_scaler_clear(&pad->scaler);
   pad->frame_duration = pad->last_start = GST_CLOCK_TIME_NONE;
   pad->missed_deadline = FALSE;
   gst_ek_forget_news(pad);

@@ -3,7 +3,7 @@
 
 #include <gst/base/gstaggregator.h>
 
-#include "placement/scaler.h"
+#include "common/format.h"
 
 #define GST_TYPE_PAD_STACK_PAD (gst_pad_stack_pad_get_type())
 G_DECLARE_FINAL_TYPE(GstPadStackPad, gst_pad_stack_pad, GST, PAD_STACK_PAD, GstAggregatorPad)
@@ -36,8 +36,6 @@ struct _GstPadStackPad {
   GstClockTime frame_duration; /* of the last frame; GST_CLOCK_TIME_NONE if unknown */
   GstClockTime last_start;     /* of the last frame in this segment, or GST_CLOCK_TIME_NONE */
   gboolean missed_deadline;
-  GstEkScaler scaler;
-  GstBuffer *scaled;
 };
 
 /* Posts an error, and leaves the pad with no caps, if they are of no use. */

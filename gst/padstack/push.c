@@ -78,8 +78,9 @@ static GstFlowReturn prepare(GstPadStack *self, PadStackBatch *batch)
   GST_OBJECT_UNLOCK(self);
 
   repeat_missing_frames(batch, missing);
-  pad_stack_adopt_fixed_size(self, batch);
-  return pad_stack_layout_slots(batch) ? pad_stack_negotiate(self, batch) : GST_FLOW_ERROR;
+  return pad_stack_adopt_placement(self, batch) && pad_stack_layout_slots(batch)
+             ? pad_stack_negotiate(self, batch)
+             : GST_FLOW_ERROR;
 }
 
 static gboolean check_caps(const PadStackBatch *batch)

@@ -32,6 +32,40 @@ GstEkSize gst_ek_fixed_size(const GstCaps *caps)
   return (GstEkSize){fixed_side(caps, "width"), fixed_side(caps, "height")};
 }
 
+static GstEkRatio nearest_par(const GstStructure *offer, GstEkRatio par)
+{
+  g_autoptr(GstStructure) fixed = gst_structure_copy(offer);
+
+  if (gst_structure_has_field(fixed, "pixel-aspect-ratio")) {
+    gst_structure_fixate_field_nearest_fraction(fixed, "pixel-aspect-ratio", par.n, par.d);
+    gst_structure_get_fraction(fixed, "pixel-aspect-ratio", &par.n, &par.d);
+  }
+  return par;
+}
+
+static gboolean takes_par(GstCapsFeatures *features, GstStructure *offer, gpointer data)
+{
+  const GstEkRatio *par = data;
+  const GstEkRatio nearest = nearest_par(offer, *par);
+
+  return (gint64)nearest.n * par->d == (gint64)par->n * nearest.d;
+}
+
+GstEkRatio gst_ek_choose_par(const GstCaps *downstream, GstEkRatio par)
+{
+  for (guint i = 0; i < gst_caps_get_size(downstream); i++) {
+    if (takes_par(NULL, gst_caps_get_structure(downstream, i), &par))
+      return par;
+  }
+  return gst_caps_get_size(downstream) ? nearest_par(gst_caps_get_structure(downstream, 0), par)
+                                       : par;
+}
+
+void gst_ek_keep_only_par(GstCaps *caps, GstEkRatio par)
+{
+  gst_caps_filter_and_map_in_place(caps, takes_par, &par);
+}
+
 int gst_ek_round_up(int size, int multiple)
 {
   return (size + multiple - 1) / multiple * multiple;
@@ -61,31 +95,64 @@ static int tighter(int bound, int other)
   return bound ? MIN(bound, other) : other;
 }
 
-GstEkSize gst_ek_scale_to_fit(GstEkScale scale, const GstVideoInfo *info, GstEkSize room,
-                              GstEkRatio par)
+/* A picture's shape in output pixels. Every division by these comes last, so halves are exact. */
+typedef struct {
+  double across, down;
+} Shape;
+
+static GstEkSize fit(GstEkSize source, Shape shape, GstEkSize room, GstEkSize grid)
 {
-  const GstEkSize source = {GST_VIDEO_INFO_WIDTH(info), GST_VIDEO_INFO_HEIGHT(info)};
-
-  if (scale == GST_EK_SCALE_NONE)
-    return source;
-  if (scale == GST_EK_SCALE_DOWN)
-    room = (GstEkSize){tighter(room.width, source.width), tighter(room.height, source.height)};
-
-  /* The shape in output pixels. Every division comes last, so that halves are exact. */
-  const double across = (double)source.width * GST_VIDEO_INFO_PAR_N(info) * par.d;
-  const double down = (double)source.height * GST_VIDEO_INFO_PAR_D(info) * par.n;
   double height = room.height ? room.height : source.height;
-  double width = height * across / down;
+  double width = height * shape.across / shape.down;
 
   if (room.width && (!room.height || width > room.width)) {
     width = room.width;
-    height = width * down / across;
+    height = width * shape.down / shape.across;
   }
   if (saturate(width + 0.5) == source.width && saturate(height + 0.5) == source.height)
     return source;
-
-  const GstEkSize grid = gst_ek_grid(info);
   return (GstEkSize){snap(width, grid.width, room.width), snap(height, grid.height, room.height)};
+}
+
+/* As torchvision's Resize: the side that binds is a whole number, and the other is rounded down. */
+static GstEkSize cover(GstEkSize source, Shape shape, GstEkSize room, GstEkSize grid, double zoom)
+{
+  GstEkSize size;
+
+  if (room.width * shape.down > room.height * shape.across) {
+    size.width = MAX(saturate(room.width * zoom + 0.5), 1);
+    size.height = MAX(saturate(size.width * shape.down / shape.across), 1);
+  } else {
+    size.height = MAX(saturate((room.height ? room.height : source.height) * zoom + 0.5), 1);
+    size.width = MAX(saturate(size.height * shape.across / shape.down), 1);
+  }
+  if (gst_ek_size_equal(size, source))
+    return source;
+  return (GstEkSize){gst_ek_round_up(size.width, grid.width),
+                     gst_ek_round_up(size.height, grid.height)};
+}
+
+GstEkSize gst_ek_scaled_size(const GstEkPlacement *placement, const GstVideoInfo *info,
+                             GstEkSize room, GstEkRatio par)
+{
+  const GstEkSize source = {info->width, info->height}, grid = gst_ek_grid(info);
+  const Shape shape = {(double)source.width * info->par_n * par.d,
+                       (double)source.height * info->par_d * par.n};
+
+  switch (placement->scale) {
+  case GST_EK_SCALE_DOWN:
+    room = (GstEkSize){tighter(room.width, source.width), tighter(room.height, source.height)};
+    return fit(source, shape, room, grid);
+  case GST_EK_SCALE_FIT:
+    return fit(source, shape, room, grid);
+  case GST_EK_SCALE_STRETCH:
+    return (GstEkSize){room.width ? room.width : source.width,
+                       room.height ? room.height : source.height};
+  case GST_EK_SCALE_COVER:
+    return cover(source, shape, room, grid, placement->zoom);
+  default:
+    return source;
+  }
 }
 
 GstEkSize gst_ek_grow_to_aspect(GstEkSize size, GstEkRatio aspect, GstEkRatio par)
@@ -100,7 +167,20 @@ GstEkSize gst_ek_grow_to_aspect(GstEkSize size, GstEkRatio aspect, GstEkRatio pa
   return size;
 }
 
-int gst_ek_align(int space, double align, int cell)
+/* What `cover` crops is shared as torchvision's CenterCrop does it, with halves going to even. */
+static int align_axis(int spare, double align, int cell, gboolean covers)
 {
-  return (int)floor(space * align / cell) * cell;
+  if (covers && spare < 0)
+    return MAX((int)rint(spare * align / cell), spare / cell) * cell;
+  return (int)floor(spare * align / cell) * cell;
+}
+
+EkRect gst_ek_align(const GstEkPlacement *placement, GstEkSize size, GstEkSize space,
+                    GstEkSize grid)
+{
+  const gboolean covers = placement->scale == GST_EK_SCALE_COVER;
+
+  return (EkRect){align_axis(space.width - size.width, placement->halign, grid.width, covers),
+                  align_axis(space.height - size.height, placement->valign, grid.height, covers),
+                  size.width, size.height};
 }

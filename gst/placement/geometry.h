@@ -2,10 +2,11 @@
  * GST_EK_HUGE_SIDE, and so are those that come out, so a few of them can be added in an int. */
 #pragma once
 
+#include "edgekit.h"
 #include "placement.h"
 
 /* Stands for any size that is far past the limit. */
-#define GST_EK_HUGE_SIDE (1 << 28)
+#define GST_EK_HUGE_SIDE EK_MAX_REACH
 
 typedef struct {
   int width, height;
@@ -26,17 +27,23 @@ GstEkSize gst_ek_grid(const GstVideoInfo *info);
 /* On each axis, the one size that `caps` allow, or 0. */
 GstEkSize gst_ek_fixed_size(const GstCaps *caps);
 
+/* The pixel aspect ratio `par`, unless no part of downstream takes it. */
+GstEkRatio gst_ek_choose_par(const GstCaps *downstream, GstEkRatio par);
+void gst_ek_keep_only_par(GstCaps *caps, GstEkRatio par);
+
 int gst_ek_round_up(int size, int multiple);
 int gst_ek_common_multiple(int a, int b);
 
 /* The size at which the picture of `info` is shown in `room`, where 0 is no bound, with pixels of
- * the aspect ratio `par`. It is either the picture's own, or on the grid and at least one cell. */
-GstEkSize gst_ek_scale_to_fit(GstEkScale scale, const GstVideoInfo *info, GstEkSize room,
-                              GstEkRatio par);
+ * the aspect ratio `par`. It is the picture's own, the room's, or on the grid and at least a cell.
+ */
+GstEkSize gst_ek_scaled_size(const GstEkPlacement *placement, const GstVideoInfo *info,
+                             GstEkSize room, GstEkRatio par);
 
 /* The smallest size that holds `size` and has the display aspect ratio `aspect`; one axis grows. */
 GstEkSize gst_ek_grow_to_aspect(GstEkSize size, GstEkRatio aspect, GstEkRatio par);
 
-/* The share of `space` that goes before the picture, rounded down to a multiple of `cell`. `space`
- * is negative for a picture that is cropped. */
-int gst_ek_align(int space, double align, int cell);
+/* Where the alignment puts a picture of `size` in `space`, on the grid. The corner is negative for
+ * a picture that is cropped. */
+EkRect gst_ek_align(const GstEkPlacement *placement, GstEkSize size, GstEkSize space,
+                    GstEkSize grid);

@@ -1,9 +1,10 @@
 plugin_sources += files(
+  'conversion.c',
+  'draw.c',
   'geometry.c',
   'mapping.c',
   'metas.c',
   'orientation.c',
   'picturemeta.c',
   'placement.c',
-  'scaler.c',
 )

@@ -1,4 +1,5 @@
-/* libedgekit: borders, Canny edges and rank filters with OpenCV's results, on the CPU and on CUDA.
+/* libedgekit: borders, scaling, Canny edges and rank filters with OpenCV's or Pillow's results, on
+ * the CPU and on CUDA.
  *
  *   EkContext *context = ek_context_new();
  *   EkImage photo = ek_image(pixels, stride, width, height, 1, EK_SAMPLE_U8);
@@ -36,7 +37,10 @@ extern "C" {
  * the struct before, in which earlier programs leave garbage. */
 #define EK_ADDED __attribute__((aligned(8)))
 
-#define EK_MAX_SIDE 32768   /* of an image, or of one picture in a stack */
+#define EK_MAX_SIDE 32768 /* of an image, or of one picture in a stack */
+#define EK_MAX_REACH                                                                               \
+  (1 << 28)                 /* of a scaled picture's size and offset, of which a part is shown     \
+                             */
 #define EK_MAX_MASK_SIDE 63 /* of a rank filter's window */
 #define EK_MAX_THREADS 256
 
@@ -57,7 +61,7 @@ EK_API const char *ek_status_string(EkStatus status);
 
 /* Images ======================================================================================= */
 
-/* Borders take every type but U64. Canny and the rank filter take the first three. */
+/* Borders take every type but U64. Scaling, Canny and the rank filter take the first three. */
 typedef enum EkSampleType {
   EK_SAMPLE_U8,
   EK_SAMPLE_U16,
@@ -210,6 +214,74 @@ EK_API EkStatus ek_pad_and_stack(EkContext *context, const EkImage *dst, const E
  * The result equals that of ek_copy_with_border(). */
 EK_API EkStatus ek_fill_border(EkContext *context, const EkImage *image, int count, EkRect valid,
                                const EkBorderParams *params);
+
+/* Scaling and conversion ======================================================================= */
+
+/* The first four are those of Pillow's Image.resize(), and the last two those of cv::resize(). */
+typedef enum EkFilter {
+  EK_FILTER_NEAREST,
+  EK_FILTER_LINEAR, /* this and the next two smooth as they shrink, and count colours by alpha */
+  EK_FILTER_CUBIC,
+  EK_FILTER_LANCZOS,
+  EK_FILTER_OPENCV_NEAREST,
+  EK_FILTER_OPENCV_LINEAR,
+} EkFilter;
+
+enum {
+  EK_PICTURE_FULL_RANGE = 1 << 0, /* of YUV; otherwise Y runs from 16 to 235 */
+
+  /* Chroma lies on the first of its columns, or rows, instead of between them. */
+  EK_PICTURE_COSITED_X = 1 << 1,
+  EK_PICTURE_COSITED_Y = 1 << 2,
+
+  /* The source and the destination are that field of their frames. */
+  EK_PICTURE_TOP_FIELD = 1 << 3,
+  EK_PICTURE_BOTTOM_FIELD = 1 << 4,
+
+  /* The fourth component is scaled like any other, as for premultiplied alpha or the x of RGBx. */
+  EK_PICTURE_PREMULTIPLIED = 1 << 5,
+  /* The fourth component is not read, and the destination's is 255. It counts as a conversion. */
+  EK_PICTURE_OPAQUE = 1 << 6,
+};
+
+/* What one slot shows. A format's grid is its subsampling: 2x2 for I420, 1x1 for RGB. */
+typedef struct EkPicture {
+  const EkImage *source; /* NULL fills the slot with the colour */
+  EkRect from;           /* inside the source, and scaled as a picture of its own */
+  EkRect to;             /* in the slot; what falls outside it is cropped */
+  EkRect window; /* unless empty, `to` is cut to it first, and the border lies around that */
+  double kr, kb; /* the matrix of a YUV source: 0.2126 and 0.0722 for BT.709 */
+  unsigned flags;
+} EkPicture;
+
+/* All of `source`, which must not be NULL. YUV is taken as OpenCV takes it: limited-range BT.601.
+ */
+EK_API EkPicture ek_picture(const EkImage *source, EkRect to);
+
+typedef struct EkScaleParams {
+  size_t size;
+  EkFilter filter;
+  EkBorderMode border_mode;
+  EkColor border_color; /* in dst's format */
+  bool backdrop;        /* the border is the picture, enlarged to cover the slot and blurred */
+} EkScaleParams;
+
+/* clang-format off */
+#define EK_SCALE_PARAMS_INIT                                                                       \
+  {sizeof(EkScaleParams), EK_FILTER_LINEAR, EK_BORDER_CONSTANT, {{0, 0, 0, 0}}, false}
+/* clang-format on */
+
+/* Converts, scales and places each picture in its slot of the stack dst, and writes the border
+ * around it. The result is that of doing each step to the whole picture, in that order.
+ *
+ * A source of another format needs a dst of 8-bit RGB, RGBA or grey, in any layout. It is cut to
+ * its top 8 bits, and each chroma sample serves all its pixels. Alpha that it lacks is 255. Without
+ * a conversion, deeper samples come within 1 of the filter's exact value.
+ *
+ * The rectangles start on dst's grid. Only a picture that is merely copied, with no window or
+ * backdrop, may go anywhere, as in ek_copy_with_border(). */
+EK_API EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures,
+                         int count, const EkScaleParams *params);
 
 /* Canny ======================================================================================== */
 

@@ -7,6 +7,8 @@ generated_headers = []  # which any of the three may include
 
 kernel_args = [
   '-DEK_VERSION="@0@"'.format(meson.project_version()),
+  # A fused product rounds differently from the peers', and from one back end to the next.
+  '-ffp-contract=off',
   # Tracking the variables of unrolled kernels for a debugger takes GCC 40% of its time.
   cc.get_supported_arguments('-fno-var-tracking'),
 ]
@@ -16,6 +18,7 @@ subdir('core')
 subdir('border')
 subdir('canny')
 subdir('rank')
+subdir('scale')
 subdir('cuda')
 
 # As EK_EACH_ISA in core/isa.h.
@@ -69,7 +72,7 @@ libedgekit = library('edgekit',
 )
 install_headers('edgekit.h')
 pkgconfig.generate(libedgekit,
-  description: 'Borders, Canny edges and rank filters with OpenCV\'s results',
+  description: 'Borders, scaling, Canny edges and rank filters with OpenCV\'s or Pillow\'s results',
 )
 
 # For programs that use it as an installed library would be used.

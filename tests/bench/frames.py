@@ -28,11 +28,12 @@ class Frame:
 
     format: str
     components: Sequence[np.ndarray]
+    fields: str = ""  # more of the caps, after a comma
 
     @property
     def caps(self) -> str:
         height, width = self.components[0].shape
-        return f"video/x-raw,format={self.format},width={width},height={height}"
+        return f"video/x-raw,format={self.format},width={width},height={height}{self.fields}"
 
     @cached_property
     def data(self) -> np.ndarray:

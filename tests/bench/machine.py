@@ -49,7 +49,7 @@ def size_rows() -> Iterator[Row]:
 
 
 def thread_rows() -> Iterator[Row]:
-    yield Row("Canny, 4K", "ours, one thread", canny.scaling_pairs, 1.6)
+    yield Row("Canny, 4K", "ours, one thread", canny.scaling_pairs, 1.6, cores=2)
     yield from canny.aperture_rows(threads=2)
     for side in (3, 5, 7, 9, 15, 63):
         pairs = partial(rank.median_pairs, "GRAY8", side, 2)

@@ -14,11 +14,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import PIL
 
 import borders
 import canny
 import machine
 import rank
+import scaling
 from measure import MemoryRow, Result, Row
 from rig import BenchError, native
 
@@ -26,6 +28,7 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Row | MemoryRow]]]] = {
     "canny": ("cannyedge, GRAY8 at 1080p", canny.aperture_rows),
     "camera": ("cannyedge for cameras, at 1080p", canny.camera_rows),
     "border": ("padborder, 1080p with a border of 64", borders.border_rows),
+    "letterbox": ("padborder, 720p to 4K into 640x640", scaling.letterbox_rows),
     "batch": ("padstack, about 640x360 RGB into 640x640", borders.batch_rows),
     "median": ("Medians at 1080p", rank.median_rows),
     "minmax": ("Erosion and dilation at 1080p", rank.extreme_rows),
@@ -41,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
         prog="scripts/bench",
         description=__doc__,
         epilog="EDGEKIT_BUILD names a build directory to use, and EDGEKIT_PYTHON a Python that has "
-        "opencv-python-headless and matplotlib.",
+        "opencv-python-headless, pillow and matplotlib.",
     )
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")
     parser.add_argument(
@@ -59,7 +62,8 @@ def describe_setup() -> str:
     ipp = "with" if cv2.ipp.useIPP() else "without"
     return (
         f"{model[1] if model else platform.machine()} ({machine.best_backend()}), "
-        f"OpenCV {cv2.__version__} {ipp} IPP, NumPy {np.__version__}, "
+        f"OpenCV {cv2.__version__} {ipp} IPP, Pillow {PIL.__version__}, "
+        f"NumPy {np.__version__}, "
         f"{native().rig_gstreamer_version().decode()}"
     )
 

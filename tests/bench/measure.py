@@ -1,7 +1,9 @@
 """Rows of the report, and how their two sides are timed."""
 
 import ctypes
+import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from statistics import geometric_mean, median
@@ -34,7 +36,8 @@ class Result:
 class Row:
     """How many times faster we are than the peer or, for a `cost`, how many times as long we take.
 
-    With several pairs, such as one for each photo, the figures are geometric means.
+    With several pairs, such as one for each photo, the figures are geometric means, and `each` is a
+    target for every one of them. Rows of one thread run on one core.
     """
 
     name: str
@@ -44,10 +47,13 @@ class Row:
     cost: bool = False
     threads: int = 1
     charted: bool = False
+    each: float | None = None
+    cores: int | None = None
 
     def measure(self) -> Result:
         cv2.setNumThreads(self.threads)
-        timings = [_alternate(*pair) for pair in self.pairs()]
+        with _pinned(self.cores or self.threads):
+            timings = [_alternate(*pair) for pair in self.pairs()]
         ours, theirs, speed_up = (geometric_mean(column) for column in zip(*timings, strict=True))
         ratio = 1 / speed_up if self.cost else speed_up
         cells = {
@@ -57,6 +63,12 @@ class Row:
             "ratio": f"{ratio:.2f}x {'its time' if self.cost else 'as fast'}",
             "target": f"{'≤' if self.cost else '≥'} {self.target:g}" if self.target else "",
         }
+        if self.each:
+            least = min(timing[2] for timing in timings)
+            cells["ratio"] += f"; least {least:.2f}x"
+            cells["target"] += f"; each ≥ {self.each:g}"
+            if least < self.each:
+                return Result(cells, True, ratio)
         if self.target is None:
             return Result(cells, False, ratio)
         return Result(cells, ratio > self.target if self.cost else ratio < self.target, ratio)
@@ -78,6 +90,17 @@ class MemoryRow:
             "target": f"< {self.target:g}" if self.target else "",
         }
         return Result(cells, self.target is not None and per_pixel >= self.target, per_pixel)
+
+
+@contextmanager
+def _pinned(cores: int) -> Iterator[None]:
+    """For this thread, and for those that it starts."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[-1:] if cores == 1 else allowed)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def _turn(timer: Timer) -> float:

@@ -15,6 +15,7 @@ gst_launch = gst_tools / 'gst-launch-1.0'
 # name: [script, its arguments, further environment]
 docs_tests = {
   'pipelines': ['pipelines.py', [gst_launch, 'cpu'], {}],
+  'snippets': ['snippets.py', [gst_launch], {}],
   'messages': ['messages.py', [gst_launch], {}],
   'properties': ['properties.py', [gst_tools / 'gst-inspect-1.0'], {}],
   'examples': ['examples.py', [examples_build_dir, gst_launch], {}],
@@ -27,8 +28,11 @@ if 'cuda-memory' in pipeline_tests
   docs_tests += {'cuda-pipelines': ['pipelines.py', [gst_launch, 'cuda'], with_nvcodec + cuda_test_env]}
 endif
 
+# A distribution's PyGObject is for its own Python.
+system_python = find_program('/usr/bin/python3', 'python3')
+
 foreach name, how : docs_tests
-  test(name, python,
+  test(name, name == 'snippets' ? system_python : python,
     args: [files(how[0]), how[1]],
     env: docs_vars + how[2],
     depends: [plugin, examples, cuda_test_depends],

@@ -44,26 +44,9 @@ static void describe_case(const NamedFormat *format, const EkBorderParams *param
            src.height, src.x, src.y, count, dst.width, dst.height);
 }
 
-/* A view of a part of an image. Each component starts at the sample that covers the corner. */
-static EkImage crop(const EkImage *image, EkRect rect)
-{
-  EkImage view = *image;
-  view.width = rect.width;
-  view.height = rect.height;
-  for (int c = 0; c < image->format.n_components; c++) {
-    const EkComponent *component = &image->format.components[c];
-    const EkPlane *plane = &image->planes[component->plane];
-    const ptrdiff_t samples = (ptrdiff_t)(rect.x >> component->shift_x) * component->step;
-    view.planes[component->plane].data = (uint8_t *)plane->data +
-                                         (rect.y >> component->shift_y) * plane->stride +
-                                         samples * ref_sample_size(image->format.type);
-  }
-  return view;
-}
-
 static EkImage slot_view(const Picture *stack, Size size, int slot)
 {
-  return crop(picture_host(stack), (EkRect){0, slot * size.height, size.width, size.height});
+  return ref_crop(picture_host(stack), (EkRect){0, slot * size.height, size.width, size.height});
 }
 
 static void check_copy(const Path *path, NamedFormat format, int mode, Size size, EkRect rect)

@@ -21,10 +21,8 @@ static const struct {
   const char *name;
   const Test *tests;
 } suites[] = {
-    {"opencv", opencv_tests},
-    {"border", border_tests},
-    {"canny", canny_tests},
-    {"rank", rank_tests},
+    {"peers", peer_tests}, {"border", border_tests}, {"canny", canny_tests},
+    {"rank", rank_tests},  {"scale", scale_tests},
 };
 
 enum {

@@ -1,6 +1,6 @@
 test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
-  'border.c', 'canny.c', 'opencv.c', 'rank.c',
+  'border.c', 'canny.c', 'peers.c', 'rank.c', 'scale.c',
   generated_headers,
   c_args: '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   dependencies: [kernel_internals_dep, reference_dep, dependency('threads'), dependency('dl')],
@@ -9,12 +9,12 @@ test_kernels = executable('test-kernels',
 # Emulators and sanitizers are slow.
 effort = meson.is_cross_build() or get_option('b_sanitize') != 'none' ? 'quick' : 'normal'
 
-foreach suite : ['opencv', 'border', 'canny', 'rank']
+foreach suite : ['peers', 'border', 'canny', 'rank', 'scale']
   test('kernels-' + suite, test_kernels,
     args: ['--suite', suite, '--effort', effort],
     protocol: 'tap', suite: 'kernels', timeout: 300,
   )
-  if have_cuda and suite != 'opencv'
+  if have_cuda and suite != 'peers'
     foreach path : ['cuda', 'cuda-staged']
       test('@0@-@1@'.format(path, suite), test_kernels,
         args: ['--suite', suite, '--path', path, '--effort', cuda_is_emulated ? 'quick' : effort],

@@ -70,7 +70,8 @@ static void refuses_bad_image(const Operation *operation, int index)
   REFUSES(operation, *image = ek_image(pixels.bytes[index], 64, 4, 4, 5, EK_SAMPLE_U8));
 
   /* A slot may be empty. */
-  if (operation != operation_named("pad_and_stack") || index == 0)
+  if ((operation != operation_named("pad_and_stack") && !strstr(operation->name, "scale")) ||
+      index == 0)
     REFUSES(operation, pointers[index] = NULL);
   if (index > 0)
     REFUSES(operation, image->planes[0].data = pixels.bytes[0] + 1);
@@ -92,6 +93,42 @@ static void refuses_structs_of_an_unknown_size(void)
       REFUSES(operation, params.size += 8);
     }
   }
+}
+
+/* The second of two pictures is spoilt, so that the first would have been drawn by then. */
+#define REFUSES_PICTURE(...)                                                                       \
+  REFUSES_CALL(scale, (images[0].height = 18,                                                      \
+                       pictures[0] = pictures[1] = ek_picture(&images[1], (EkRect){0, 0, 8, 8}),   \
+                       __VA_ARGS__, ek_scale(context, images, pictures, 2, &params.scale)))
+
+static void refuses_bad_scaling(void)
+{
+  const Operation *scale = operation_named("scale");
+  const EkFormat v308 = {EK_SAMPLE_U8, .n_components = 3,
+                         .components = {{0, 0, 3, 0, 0}, {0, 1, 3, 0, 0}, {0, 2, 3, 0, 0}}};
+  const EkFormat yuy2 = {EK_SAMPLE_U8, .n_components = 3,
+                         .components = {{0, 0, 2, 0, 0}, {0, 1, 4, 1, 0}, {0, 3, 4, 1, 0}}};
+  EkPicture pictures[2], *picture = &pictures[1];
+
+  REFUSES(scale, params.scale.filter = (EkFilter)6);
+  REFUSES(scale, params.scale.border_mode = (EkBorderMode)5);
+  REFUSES(scale, images[1].format.type = EK_SAMPLE_F32);
+  REFUSES(scale, images[0].format = v308);
+  REFUSES_CALL(scale, ek_scale(context, images, NULL, 1, &params.scale));
+  REFUSES_PICTURE(picture->from.x = 1);
+  REFUSES_PICTURE(picture->from.y = INT32_MIN);
+  REFUSES_PICTURE(picture->from.width = 0);
+  REFUSES_PICTURE(picture->to.x = INT32_MAX);
+  REFUSES_PICTURE(picture->to.y = INT32_MIN);
+  REFUSES_PICTURE(picture->to.width = EK_MAX_REACH + 1);
+  REFUSES_PICTURE(picture->to.height = 0);
+  REFUSES_PICTURE(picture->window = (EkRect){0, 4, 4, 6});
+  REFUSES_PICTURE(picture->flags = EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD);
+  REFUSES_PICTURE(picture->flags = 1U << 20);
+  REFUSES_PICTURE(images[1].format = v308, picture->kr = NAN);
+  REFUSES_PICTURE(images[0].format = images[1].format = yuy2, picture->to.x = 1);
+  REFUSES_PICTURE(params.scale.border_mode = EK_BORDER_WRAP,
+                  picture->to = (EkRect){2, 0, 1 << 20, 8});
 }
 
 static void refuses_bad_borders(void)
@@ -181,6 +218,7 @@ int main(void)
   RUN(refuses_bad_images);
   RUN(refuses_structs_of_an_unknown_size);
   RUN(refuses_bad_borders);
+  RUN(refuses_bad_scaling);
   RUN(refuses_bad_canny);
   RUN(refuses_bad_rank_filters);
   RUN(refuses_bad_threads);

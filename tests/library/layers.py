@@ -8,8 +8,13 @@ ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "src" / "kernels"
 
 # What a folder may include besides itself and edgekit.h. Any other is an operation.
-BELOW = {"core": set(), "simd": {"core"}, "cuda": {"core"}}
 BELOW_AN_OPERATION = {"core", "simd", "cuda"}
+BELOW = {
+    "core": set(),
+    "simd": {"core"},
+    "cuda": {"core"},
+    "scale": BELOW_AN_OPERATION | {"border"},
+}
 INTRINSIC = re.compile(r"\b_mm\d*_\w+|\b__m\d+[id]?\b|\bv\w+q_[usf]\d+\(|intrin\.h|arm_neon|__asm__")
 
 

@@ -54,6 +54,12 @@ static EkStatus rank_filter(EkContext *context, const EkImage *const *images, co
   return ek_rank_filter(context, images[0], images[1], (const EkRankParams *)params);
 }
 
+static EkStatus scale(EkContext *context, const EkImage *const *images, const Params *params)
+{
+  const EkPicture picture = {images[1], {1, 2, 30, 15}, .to = {-2, 3, 21, 20}};
+  return ek_scale(context, images[0], &picture, 1, (const EkScaleParams *)params);
+}
+
 static const uint8_t mask[] = {1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 1, 1, 0, 0, 1};
 
 /* clang-format off */
@@ -66,6 +72,11 @@ const Operation operations[] = {
    2, {{8, N_SLOTS, EK_SAMPLE_U8}, {5, 4, EK_SAMPLE_U8}}},
   {"fill_border", fill_border, {.border = {sizeof(EkBorderParams), .mode = EK_BORDER_WRAP}},
    1, {PLAIN(U16)}},
+  {"scale", scale, {.scale = EK_SCALE_PARAMS_INIT}, 2, {PLAIN(U8), PLAIN(U16)}},
+  {"scale, wrapped", scale, {.scale = {sizeof(EkScaleParams), EK_FILTER_CUBIC, .border_mode = EK_BORDER_WRAP}},
+   2, {PLAIN(U16), PLAIN(U16)}},
+  {"scale, backdrop", scale, {.scale = {sizeof(EkScaleParams), EK_FILTER_OPENCV_LINEAR, .backdrop = true}},
+   2, {PLAIN(U8), PLAIN(U8)}},
   {"canny", canny, {.canny = EK_CANNY_PARAMS_INIT}, 2, {PLAIN(U8), PLAIN(U8)}},
   {"canny, automatic", canny,
    {.canny = {sizeof(EkCannyParams), .automatic = true, .aperture = 5, .blur = 3,

@@ -14,6 +14,7 @@ typedef union {
   EkBorderParams border;
   EkCannyParams canny;
   EkRankParams rank;
+  EkScaleParams scale;
 } Params;
 
 typedef struct {

@@ -3,6 +3,8 @@ reference = static_library('reference',
   'border.c',
   'canny.c',
   'rank.c',
+  'scale.c',
+  c_args: '-ffp-contract=off',
   include_directories: public_include,
 )
 

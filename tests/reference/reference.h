@@ -17,9 +17,15 @@ uint32_t ref_color(const EkFormat *format, const EkColor *color, int component);
 /* Which of n samples position i shows, or -1 for the constant. */
 int ref_border_index(int64_t i, int n, EkBorderMode mode);
 
+/* A view of a part of an image. Each component starts at the sample that covers the corner. */
+EkImage ref_crop(const EkImage *image, EkRect rect);
+
 /* src may be NULL, for an empty slot. */
 void ref_copy_with_border(const EkImage *dst, const EkImage *src, int left, int top,
                           const EkBorderParams *params);
+
+/* One slot. */
+void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params);
 
 /* dst must not be src. */
 EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *params);

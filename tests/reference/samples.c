@@ -84,3 +84,19 @@ uint32_t ref_color(const EkFormat *format, const EkColor *color, int component)
   const uint32_t most = (1U << ref_depth(format)) - 1;
   return (color->u[component] > most ? most : color->u[component]) << format->shift;
 }
+
+EkImage ref_crop(const EkImage *image, EkRect rect)
+{
+  EkImage view = *image;
+  view.width = rect.width;
+  view.height = rect.height;
+  for (int c = 0; c < image->format.n_components; c++) {
+    const EkComponent *component = &image->format.components[c];
+    const EkPlane *plane = &image->planes[component->plane];
+    const ptrdiff_t samples = (ptrdiff_t)(rect.x >> component->shift_x) * component->step;
+    view.planes[component->plane].data = (uint8_t *)plane->data +
+                                         (rect.y >> component->shift_y) * plane->stride +
+                                         samples * ref_sample_size(image->format.type);
+  }
+  return view;
+}

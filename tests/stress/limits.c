@@ -73,6 +73,9 @@ static GPtrArray *extremes(GParamSpec *spec)
   } else if (strcmp(spec->name, "fill") == 0) {
     add_text(values, "");
     add_text(values, "255,255,255");
+  } else if (strcmp(spec->name, "format") == 0) {
+    add_text(values, "");
+    add_text(values, "bgrp");
   } else if (strcmp(spec->name, "mask") == 0) {
     add_text(values, "1");
     g_ptr_array_add(values, largest_mask());
@@ -284,7 +287,7 @@ GST_START_TEST(a_lack_of_memory_is_one_error_that_says_so)
   static const char *const cases[][3] = {
       {"padborder width=17000 height=17002", "P010_10LE", "interlace-mode=interleaved"},
       {"padborder width=20000 height=20000", "RGBA", NULL},
-      {"padstack width=15000 height=15000 scale=fit", "RGBA", NULL},
+      {"padstack width=20000 height=20000 scale=fit", "RGBA", NULL},
       {"padstack width=20000 height=20000", "RGBA", NULL},
   };
   const GstVideoInfo info = video_info(cases[__i__][1], 16, 16, cases[__i__][2]);

@@ -18,13 +18,6 @@ static EkStatus check_source(EkContext *context, const EkImage *dst, const EkIma
   return ek_image_check_apart(context, dst, src);
 }
 
-/* Puts the slot's number before the message of its failure. */
-static EkStatus blame_slot(EkContext *context, int slot)
-{
-  const EkContext failed = *context;
-  return ek_fail(context, EK_ERROR_ARGUMENT, "slot %d: %s", slot, failed.error);
-}
-
 static EkStatus run(EkContext *context, const EkBorderJob *job)
 {
   return context->cuda ? ek_border_on_cuda(context, job) : ek_border_on_cpu(context, job);
@@ -49,7 +42,7 @@ EkStatus ek_pad_and_stack(EkContext *context, const EkImage *dst, const EkSlot *
   EK_REQUIRE(context, slots, "the slots are NULL");
   for (int slot = 0; slot < count; slot++)
     if (slots[slot].source && check_source(context, dst, slots[slot].source) != EK_OK)
-      return blame_slot(context, slot);
+      return ek_blame_slot(context, slot);
 
   return run(context, &(EkBorderJob){.dst = dst, .count = count, .slots = slots, .params = &whole});
 }

@@ -44,7 +44,7 @@ static void list_sources(EkContext *context, EkBorderSource *sources, const EkBo
   }
 }
 
-static void queue_border(EkContext *context, const void *data)
+void ek_border_queue(EkContext *context, const void *data)
 {
   const EkBorderJob *job = data;
   const EkFormat *format = &job->dst->format;
@@ -82,5 +82,5 @@ static void queue_border(EkContext *context, const void *data)
 
 EkStatus ek_border_on_cuda(EkContext *context, const EkBorderJob *job)
 {
-  return ek_cuda_run(context, queue_border, job);
+  return ek_cuda_run(context, ek_border_queue, job);
 }

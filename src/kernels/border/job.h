@@ -17,3 +17,6 @@ EkBorderSource ek_border_source(const EkBorderJob *job, int slot, int plane);
 
 EkStatus ek_border_on_cpu(EkContext *context, const EkBorderJob *job);
 EkStatus ek_border_on_cuda(EkContext *context, const EkBorderJob *job);
+
+/* For an operation that ends in a border, inside its own ek_cuda_run(). `data` is the job. */
+void ek_border_queue(EkContext *context, const void *data);

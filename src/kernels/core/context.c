@@ -38,6 +38,8 @@ void ek_context_free(EkContext *context)
     context->free_cuda(context->cuda);
   for (int area = 0; area < EK_SCRATCH_AREAS; area++)
     free(context->scratch[area].data);
+  for (int i = 0; i < EK_TABLES; i++)
+    free(context->tables[i].block.data);
   free(context);
 }
 
@@ -74,6 +76,13 @@ EkStatus ek_fail(EkContext *context, EkStatus status, const char *format, ...)
     va_end(arguments);
   }
   return status;
+}
+
+EkStatus ek_blame_slot(EkContext *context, int slot)
+{
+  char cause[sizeof context->error];
+  memcpy(cause, context->error, sizeof cause);
+  return ek_fail(context, EK_ERROR_ARGUMENT, "slot %d: %s", slot, cause);
 }
 
 EkStatus ek_params_read(EkContext *context, void *params, const void *given, size_t first_size)

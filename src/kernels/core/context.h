@@ -13,8 +13,26 @@ _Static_assert(EK_ALIGN % EK_MAX_VECTOR_SIZE == 0, "a line holds whole vectors")
 typedef enum EkScratchArea {
   EK_SCRATCH_FRAME, /* what all bands share */
   EK_SCRATCH_BANDS, /* what each band keeps to itself */
+  EK_SCRATCH_IMAGE, /* what one step of an operation leaves for the next */
   EK_SCRATCH_AREAS,
 } EkScratchArea;
+
+/* Memory that only ever grows. */
+typedef struct EkBlock {
+  void *data;
+  size_t size;
+} EkBlock;
+
+/* See tables.h. */
+typedef struct EkTable {
+  EkBlock block;
+  uint64_t hash;
+  uint64_t made, used; /* ticks of the context's table_clock; 0 is never */
+} EkTable;
+
+enum {
+  EK_TABLES = 64
+};
 
 struct EkContext {
   EkIsa isa;
@@ -26,10 +44,9 @@ struct EkContext {
   void *parallel_user;
   size_t min_band_work;
 
-  struct {
-    void *data;
-    size_t size;
-  } scratch[EK_SCRATCH_AREAS];
+  EkBlock scratch[EK_SCRATCH_AREAS];
+  EkTable tables[EK_TABLES];
+  uint64_t table_clock;
 
   char error[256];
 };
@@ -37,6 +54,9 @@ struct EkContext {
 /* Records the message and returns `status`. */
 EkStatus ek_fail(EkContext *context, EkStatus status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Puts the slot's number before the message of its bad argument. */
+EkStatus ek_blame_slot(EkContext *context, int slot);
 
 #define EK_TRY(call)                                                                               \
   do {                                                                                             \

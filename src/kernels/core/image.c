@@ -59,6 +59,40 @@ int ek_plane_rows(const EkImage *image, int plane)
   return ek_shift_up(image->height, ek_plane_layout(&image->format, plane).shift_y);
 }
 
+EkRect ek_format_grid(const EkFormat *format)
+{
+  EkRect grid = {0, 0, 1, 1};
+  for (int c = 0; c < format->n_components; c++) {
+    grid.width = ek_max(grid.width, 1 << format->components[c].shift_x);
+    grid.height = ek_max(grid.height, 1 << format->components[c].shift_y);
+  }
+  return grid;
+}
+
+EkImage ek_image_view(const EkImage *image, EkRect rect)
+{
+  EkImage view = *image;
+  view.width = rect.width;
+  view.height = rect.height;
+  for (int plane = 0; plane < ek_plane_count(&image->format); plane++) {
+    const EkPlaneLayout layout = ek_plane_layout(&image->format, plane);
+    view.planes[plane].data = ek_row(&image->planes[plane], rect.y >> layout.shift_y) +
+                              (size_t)(rect.x >> layout.shift_x) * layout.unit_size;
+  }
+  return view;
+}
+
+size_t ek_image_pack(EkImage *image, uintptr_t base, size_t row_alignment)
+{
+  uint64_t size = 0;
+  for (int plane = 0; plane < ek_plane_count(&image->format); plane++) {
+    const size_t stride = ek_round_up(ek_plane_row_size(image, plane), row_alignment);
+    image->planes[plane] = (EkPlane){(void *)(base + (size_t)size), (ptrdiff_t)stride};
+    size += (uint64_t)stride * ek_plane_rows(image, plane);
+  }
+  return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
+}
+
 static bool is_packed_422(const EkFormat *format)
 {
   const int y = format->components[0].offset, u = format->components[1].offset;

@@ -60,6 +60,15 @@ EkPlaneLayout ek_plane_layout(const EkFormat *format, int plane);
 size_t ek_plane_row_size(const EkImage *image, int plane);
 int ek_plane_rows(const EkImage *image, int plane);
 
+/* Its width and height are the smallest steps that keep all components in place. */
+EkRect ek_format_grid(const EkFormat *format);
+
+/* A part of an image. `rect` starts on the format's grid. */
+EkImage ek_image_view(const EkImage *image, EkRect rect);
+
+/* Lays the planes out one after another from `base`, with aligned rows, and returns their size. */
+size_t ek_image_pack(EkImage *image, uintptr_t base, size_t row_alignment);
+
 /* One component of `color` as it is stored: clamped, shifted and swapped. */
 uint32_t ek_color_sample(const EkFormat *format, const EkColor *color, int component);
 

@@ -7,9 +7,14 @@
 
 #include "context.h"
 
-/* `count` blocks of `size` bytes: EK_ALIGN-aligned, with any contents, valid until the area is
- * asked for again. NULL, with the error recorded, when there is no memory. */
-void *ek_scratch(EkContext *context, EkScratchArea area, size_t count, size_t size);
+/* `count` times `size` bytes: EK_ALIGN-aligned, with any contents, valid until the block is asked
+ * for again. NULL, with the error recorded, when there is no memory. */
+void *ek_block_reserve(EkContext *context, EkBlock *block, size_t count, size_t size);
+
+static inline void *ek_scratch(EkContext *context, EkScratchArea area, size_t count, size_t size)
+{
+  return ek_block_reserve(context, &context->scratch[area], count, size);
+}
 
 typedef struct EkCarver {
   uint8_t *block;

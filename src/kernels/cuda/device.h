@@ -35,6 +35,10 @@ uintptr_t ek_cuda_scratch(EkContext *context, size_t size);
 /* The same, holding a copy of host data, which may be freed on return. It does not wait. */
 uintptr_t ek_cuda_upload(EkContext *context, const void *data, size_t size);
 
+/* The first `size` bytes of one of the context's tables, copied only if it is new. NULL, as from an
+ * ek_table() that failed, is a failure. */
+uintptr_t ek_cuda_table(EkContext *context, const EkTable *table, size_t size);
+
 void ek_cuda_clear(EkContext *context, uintptr_t address, size_t size);
 
 /* Waits for the stream. */

@@ -53,6 +53,11 @@ uintptr_t ek_cuda_upload(EkContext *context, const void *data, size_t size)
   return 0;
 }
 
+uintptr_t ek_cuda_table(EkContext *context, const EkTable *table, size_t size)
+{
+  return 0;
+}
+
 void ek_cuda_clear(EkContext *context, uintptr_t address, size_t size)
 {
 }

@@ -8,6 +8,7 @@
 enum {
   ROW_ALIGN = 256,
   MIN_RING_PAGE = 256 << 10,
+  MIN_TABLE = 64 << 10, /* so that crops of changing sizes seldom wait for more */
 };
 
 /* Buffers ====================================================================================== */
@@ -115,30 +116,48 @@ static uint8_t *take_from_ring(EkCuda *cuda, size_t size)
   return taken;
 }
 
-uintptr_t ek_cuda_upload(EkContext *context, const void *data, size_t size)
+static void upload(EkCuda *cuda, CUdeviceptr address, const void *data, size_t size)
 {
-  EkCuda *cuda = context->cuda;
-  const uintptr_t address = ek_cuda_scratch(context, size);
   uint8_t *pinned = size ? take_from_ring(cuda, size) : NULL;
   if (pinned) {
     memcpy(pinned, data, size);
     (void)EK_CUDA_CALL(cuda, cuMemcpyHtoDAsync, address, pinned, size, cuda->stream);
   }
+}
+
+uintptr_t ek_cuda_upload(EkContext *context, const void *data, size_t size)
+{
+  const uintptr_t address = ek_cuda_scratch(context, size);
+  upload(context->cuda, address, data, size);
   return address;
+}
+
+uintptr_t ek_cuda_table(EkContext *context, const EkTable *table, size_t size)
+{
+  EkCuda *cuda = context->cuda;
+  if (!table && cuda->status == EK_OK)
+    cuda->status = EK_ERROR_MEMORY;
+  if (cuda->status != EK_OK)
+    return 0;
+
+  EkDeviceTable *copy = &cuda->tables[table - context->tables];
+  if (copy->made != table->made) {
+    /* Growing frees the old memory, which this very call may have launched a kernel on. */
+    if (copy->buffer.device && copy->buffer.device_size < size)
+      (void)EK_CUDA_CALL(cuda, cuEventRecord, cuda->buffers_idle, cuda->stream);
+    grow_device(cuda, &copy->buffer, ek_round_up(size, MIN_TABLE));
+    upload(cuda, copy->buffer.device, table->block.data, size);
+    copy->made = cuda->status == EK_OK ? table->made : 0;
+  }
+  cuda->has_tables = true;
+  return copy->buffer.device;
 }
 
 /* Host images ================================================================================== */
 
-/* Lays the planes out one after another from `base`, and returns their size. */
 static size_t pack_planes(EkImage *image, uintptr_t base)
 {
-  size_t size = 0;
-  for (int plane = 0; plane < ek_plane_count(&image->format); plane++) {
-    const size_t stride = ek_round_up(ek_plane_row_size(image, plane), ROW_ALIGN);
-    image->planes[plane] = (EkPlane){(void *)(base + size), (ptrdiff_t)stride};
-    size += stride * ek_plane_rows(image, plane);
-  }
-  return size;
+  return ek_image_pack(image, base, ROW_ALIGN);
 }
 
 static void copy_rows(const EkImage *dst, const EkImage *src)
@@ -205,10 +224,10 @@ void ek_cuda_memory_end_call(EkCuda *cuda)
   /* Also after a failure: what was queued before it still uses the buffers. */
   if (cuda->has_host_images)
     ek_cuda_check(cuda, cuda->driver.cuStreamSynchronize(cuda->stream), "the CUDA stream failed");
-  else if (cuda->n_buffers_used)
+  else if (cuda->n_buffers_used || cuda->has_tables)
     ek_cuda_check(cuda, cuda->driver.cuEventRecord(cuda->buffers_idle, cuda->stream),
                   "the CUDA stream failed");
-  cuda->has_host_images = false;
+  cuda->has_host_images = cuda->has_tables = false;
   cuda->n_buffers_used = 0;
 }
 
@@ -225,6 +244,9 @@ void ek_cuda_memory_free(EkCuda *cuda)
     if (cuda->buffers[i].pinned)
       driver->cuMemFreeHost(cuda->buffers[i].pinned);
   }
+  for (int i = 0; i < EK_TABLES; i++)
+    if (cuda->tables[i].buffer.device)
+      driver->cuMemFree(cuda->tables[i].buffer.device);
   for (int page = 0; page < EK_UPLOAD_PAGES && cuda->ring.page_sent[page]; page++)
     driver->cuEventDestroy(cuda->ring.page_sent[page]);
   if (cuda->ring.pinned)

@@ -51,7 +51,8 @@ endforeach
 cuda_modules_script = find_program('modules.py')
 cuda_compile = [
   cuda_modules_script, 'compile', '@OUTPUT1@',
-  nvcc, '-fatbin', '-std=c++17', '-lineinfo', '-Xfatbin=-compress-all', gpu_code_args,
+  nvcc, '-fatbin', '-std=c++17', '-lineinfo', '-fmad=false',
+  '-Xfatbin=-compress-all', gpu_code_args,
   get_option('werror') ? ['--Werror=all-warnings'] : [],
   '-I' + meson.current_source_dir() / '..',
   '-I' + meson.current_build_dir() / '..',

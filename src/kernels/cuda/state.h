@@ -18,6 +18,12 @@ typedef struct EkBuffer {
   EkImage host; /* where to, if write_back */
 } EkBuffer;
 
+/* The copy of one of the context's tables. */
+typedef struct EkDeviceTable {
+  EkBuffer buffer;
+  uint64_t made; /* as the table's, if it is up to date */
+} EkDeviceTable;
+
 /* Pinned memory for uploads. A page is filled again only when the stream has passed its event, so
  * the host waits only if it is a whole ring ahead of the device. */
 typedef struct EkUploads {
@@ -42,6 +48,7 @@ typedef struct EkCuda {
 
   EkBuffer *buffers;
   int n_buffers;
+  EkDeviceTable tables[EK_TABLES];
   EkUploads ring;
 
   /* Follows the last work that used the buffers. It is recorded at once, since the caller may have
@@ -51,7 +58,7 @@ typedef struct EkCuda {
   /* Of the call under way. */
   EkContext *owner;
   EkStatus status;
-  bool pushed, has_host_images;
+  bool pushed, has_host_images, has_tables;
   int n_buffers_used;
 } EkCuda;
 

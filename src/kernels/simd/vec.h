@@ -22,6 +22,21 @@
  *   vec_shift_in(a, b, bytes)     see vec_shift_down() below; `bytes` is a literal
  *   vec_staggered(a, b)           the vector that starts 16 bytes into a, and goes on in b
  *   vec_hold(v)                   v, kept in a register where the compiler would load it again
+ *   vec_mulhi_s16(a, b)           (a * b) >> 16
+ *   vec_madd(a, b)                each even product plus the odd one after it, in 32 bits
+ *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
+ *   vec_store_merged(p, n, in)    the reverse of vec_load_split()
+ *
+ * These work on each 16 bytes alone, so what one of them zips, another packs back into order:
+ *
+ *   vec_load_parts(a, b)          16 bytes from a and, if there is room, 16 from b
+ *   vec_store_parts(a, b, v)      the reverse
+ *   vec_lookup_or_zero(table, i)  vec_lookup(), where an index of 128 gives 0
+ *   vec_zip_low_u8(a, b)          a0 b0 a1 b1 up to a7 b7; vec_zip_high_u8 goes on from a8
+ *   vec_zip_low_s16(a, b)         the same up to a3 b3; vec_zip_high_s16 goes on from a4
+ *   vec_clip_s16(a, b)            a's lanes, then b's, saturated from 32 bits
+ *   vec_clip_u8(a, b)             the same from signed 16 bits
+ *   vec_in_order(clipped)         all of a's lanes, then b's, for those that were never zipped
  *
  * A VecBins is 16 counts of 16 bits that never fall from one to the next:
  *
@@ -78,6 +93,33 @@ EK_INLINE void vec_store_u8(void *to, vu8 v)
 {
   memcpy(to, &v, sizeof v);
 }
+
+#if VEC_SIZE == 16
+EK_INLINE vu8 vec_load_table(const void *from)
+{
+  return vec_load(from);
+}
+
+EK_INLINE vu8 vec_load_parts(const void *a, const void *b)
+{
+  return vec_load(a);
+}
+
+EK_INLINE void vec_store_parts(void *a, void *b, vu8 v)
+{
+  vec_store_u8(a, v);
+}
+
+EK_INLINE vu8 vec_in_order(vu8 clipped)
+{
+  return clipped;
+}
+
+EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+{
+  return b;
+}
+#endif
 
 #if defined(VEC_AVX2)
 #include "vec_avx2.h"

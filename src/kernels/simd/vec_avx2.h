@@ -12,16 +12,19 @@ EK_INLINE vu8 vec_load_table(const void *from)
   return (vu8)_mm256_broadcastsi128_si256(_mm_loadu_si128(from));
 }
 
-/* The two halves come from `apart` bytes apart, so that no shuffle has to cross between them. */
-EK_INLINE VecNative vec_load_halves(const uint8_t *from, ptrdiff_t apart)
+EK_INLINE vu8 vec_load_parts(const void *a, const void *b)
 {
-  return _mm256_loadu2_m128i((const void *)(from + apart), (const void *)from);
+  return (vu8)_mm256_loadu2_m128i(b, a);
 }
 
-/* Brings the low halves of what two 128-bit lanes packed together, then the high ones. */
-EK_INLINE VecNative vec_join_halves(VecNative v)
+EK_INLINE void vec_store_parts(void *a, void *b, vu8 v)
 {
-  return _mm256_permute4x64_epi64(v, 0xd8);
+  _mm256_storeu2_m128i(b, a, (__m256i)v);
+}
+
+EK_INLINE vu8 vec_in_order(vu8 clipped)
+{
+  return (vu8)_mm256_permute4x64_epi64((__m256i)clipped, 0xd8);
 }
 
 EK_INLINE unsigned vec_zero_words(vu64 v)

@@ -18,6 +18,11 @@ VEC_BINARY(vu16, vec_max_u16, vmaxq_u16, uint16x8_t)
 VEC_BINARY(vs16, vec_max_s16, vmaxq_s16, int16x8_t)
 VEC_BINARY(vs32, vec_max_s32, vmaxq_s32, int32x4_t)
 VEC_BINARY(vu8, vec_lookup, vqtbl1q_u8, uint8x16_t)
+VEC_BINARY(vu8, vec_lookup_or_zero, vqtbl1q_u8, uint8x16_t)
+VEC_BINARY(vu8, vec_zip_low_u8, vzip1q_u8, uint8x16_t)
+VEC_BINARY(vu8, vec_zip_high_u8, vzip2q_u8, uint8x16_t)
+VEC_BINARY(vs16, vec_zip_low_s16, vzip1q_s16, int16x8_t)
+VEC_BINARY(vs16, vec_zip_high_s16, vzip2q_s16, int16x8_t)
 
 EK_INLINE vs16 vec_abs_s16(vs16 a)
 {
@@ -52,11 +57,6 @@ EK_INLINE unsigned vec_zero_words(vu64 v)
   return (unsigned)vaddvq_u64((uint64x2_t)((vu64)(v == 0) & (vu64){1, 2}));
 }
 
-EK_INLINE vu8 vec_load_table(const void *from)
-{
-  return vec_load(from);
-}
-
 EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
 {
   if (n == 2) {
@@ -69,6 +69,43 @@ EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
     const uint8x16x4_t in = vld4q_u8(from);
     out[0] = in.val[0], out[1] = in.val[1], out[2] = in.val[2], out[3] = in.val[3];
   }
+}
+
+EK_INLINE void vec_store_merged(uint8_t *to, int n, const vu8 in[4])
+{
+  if (n == 2)
+    vst2q_u8(to, ((uint8x16x2_t){{in[0], in[1]}}));
+  else if (n == 3)
+    vst3q_u8(to, ((uint8x16x3_t){{in[0], in[1], in[2]}}));
+  else
+    vst4q_u8(to, ((uint8x16x4_t){{in[0], in[1], in[2], in[3]}}));
+}
+
+EK_INLINE vs16 vec_mulhi_s16(vs16 a, vs16 b)
+{
+  return vuzp2q_s16((int16x8_t)vmull_s16(vget_low_s16(a), vget_low_s16(b)),
+                    (int16x8_t)vmull_high_s16(a, b));
+}
+
+EK_INLINE vs32 vec_madd(vs16 a, vs16 b)
+{
+  return vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+}
+
+EK_INLINE vs16 vec_madd_bytes(vu8 a, vu8 b)
+{
+  return (vs16)((vu16)a & 255) * ((vs16)((vu16)b << 8) >> 8) +
+         (vs16)((vu16)a >> 8) * ((vs16)b >> 8);
+}
+
+EK_INLINE vs16 vec_clip_s16(vs32 a, vs32 b)
+{
+  return vqmovn_high_s32(vqmovn_s32(a), b);
+}
+
+EK_INLINE vu8 vec_clip_u8(vs16 a, vs16 b)
+{
+  return vqmovun_high_s16(vqmovun_s16(a), b);
 }
 
 EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
@@ -116,11 +153,6 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 }
 
 #define vec_shift_in(a, b, bytes) ((vu8)vextq_u8((uint8x16_t)(a), (uint8x16_t)(b), bytes))
-
-EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
-{
-  return b;
-}
 
 EK_INLINE vu8 vec_hold(vu8 v)
 {

@@ -43,6 +43,11 @@ EK_INLINE vu8 vec_lookup(vu8 table, vu8 indices)
 #endif
 }
 
+EK_INLINE vu8 vec_lookup_or_zero(vu8 table, vu8 indices)
+{
+  return vec_lookup(table, indices) & (vu8)(indices < VEC_SIZE);
+}
+
 EK_INLINE vs16 vec_flip_sign(vs16 a, vs16 by)
 {
   return (vs16)((vu16)(a ^ by >> 15) - (vu16)(by >> 15));
@@ -76,11 +81,6 @@ EK_INLINE unsigned vec_zero_words(vu64 v)
   return (v[0] == 0) | (v[1] == 0) << 1;
 }
 
-EK_INLINE vu8 vec_load_table(const void *from)
-{
-  return vec_load(from);
-}
-
 EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
 {
   UNROLLED
@@ -88,16 +88,74 @@ EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
     out[c] = VEC_OF(vu8, from[i * n + c]);
 }
 
+EK_INLINE vu8 vec_zip_low_u8(vu8 a, vu8 b)
+{
+  return VEC_SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+}
+
+EK_INLINE vu8 vec_zip_high_u8(vu8 a, vu8 b)
+{
+  return VEC_SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+}
+
+EK_INLINE vs16 vec_zip_low_s16(vs16 a, vs16 b)
+{
+  return VEC_SHUFFLE(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+}
+
+EK_INLINE vs16 vec_zip_high_s16(vs16 a, vs16 b)
+{
+  return VEC_SHUFFLE(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+}
+
 EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
 {
-  vec_store_u8(to, (vu8)VEC_SHUFFLE(a, b, 0, 8, 1, 9, 2, 10, 3, 11));
-  vec_store_u8(to + 8, (vu8)VEC_SHUFFLE(a, b, 4, 12, 5, 13, 6, 14, 7, 15));
+  vec_store_u8(to, (vu8)vec_zip_low_s16((vs16)a, (vs16)b));
+  vec_store_u8(to + 8, (vu8)vec_zip_high_s16((vs16)a, (vs16)b));
+}
+
+EK_INLINE void vec_store_merged(uint8_t *to, int n, const vu8 in[4])
+{
+  _Pragma("GCC unroll 1") for (int i = 0; i < VEC_SIZE; i++)
+  {
+    UNROLLED
+    for (int c = 0; c < n; c++)
+      to[i * n + c] = in[c][i];
+  }
 }
 
 EK_INLINE vu8 vec_pack_u8(vu16 a, vu16 b)
 {
   const vu8 first = (vu8)(a | (vu16)(a >> 8 != 0)), second = (vu8)(b | (vu16)(b >> 8 != 0));
   return VEC_SHUFFLE(first, second, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+}
+
+EK_INLINE vu8 vec_clip_u8(vs16 a, vs16 b)
+{
+  return vec_pack_u8((vu16)vec_max_s16(a, (vs16){0}), (vu16)vec_max_s16(b, (vs16){0}));
+}
+
+EK_INLINE vs32 vec_saturate_s16(vs32 a)
+{
+  const vs32 fits = (vs32)((vu32)a + 0x8000 < 0x10000);
+  return (a & fits) | ((a >> 31 ^ 0x7fff) & ~fits);
+}
+
+EK_INLINE vs16 vec_clip_s16(vs32 a, vs32 b)
+{
+  return VEC_SHUFFLE((vs16)vec_saturate_s16(a), (vs16)vec_saturate_s16(b), 0, 2, 4, 6, 8, 10, 12,
+                     14);
+}
+
+EK_INLINE vs16 vec_mulhi_s16(vs16 a, vs16 b)
+{
+  return VEC_OF(vs16, a[i] * b[i] >> 16);
+}
+
+EK_INLINE vs16 vec_madd_bytes(vu8 a, vu8 b)
+{
+  return (vs16)((vu16)a & 255) * ((vs16)((vu16)b << 8) >> 8) +
+         (vs16)((vu16)a >> 8) * ((vs16)b >> 8);
 }
 
 EK_INLINE vs16 vec_pair_sums(vu8 bytes)
@@ -119,9 +177,15 @@ EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
 /* Products are taken in halves of 16 bits, which more CPUs multiply at full speed than 32. */
 EK_INLINE VecWide vec_products(vs16 a, vs16 b)
 {
-  const vs16 low = (vs16)((vu16)a * (vu16)b), high = VEC_OF(vs16, a[i] * b[i] >> 16);
+  const vs16 low = (vs16)((vu16)a * (vu16)b), high = vec_mulhi_s16(a, b);
   return (VecWide){(vs32)vec_mix_lanes(low, (vs16)((vu32)high << 16)),
                    (vs32)vec_mix_lanes((vs16)((vu32)low >> 16), high)};
+}
+
+EK_INLINE vs32 vec_madd(vs16 a, vs16 b)
+{
+  const VecWide products = vec_products(a, b);
+  return (vs32)((vu32)products.even + (vu32)products.odd);
 }
 
 EK_INLINE VecWide vec_dot(vs16 a, vs16 ka, vs16 b, vs16 kb)
@@ -140,11 +204,6 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
   VEC_SHUFFLE(a, b, (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7, (n) + 8,   \
               (n) + 9, (n) + 10, (n) + 11, (n) + 12, (n) + 13, (n) + 14, (n) + 15)
 #define vec_shift_in(a, b, bytes) (VEC_FROM(a, (vu8){0}, bytes) | VEC_FROM((vu8){0}, b, bytes))
-
-EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
-{
-  return b;
-}
 
 EK_INLINE vu8 vec_hold(vu8 v)
 {

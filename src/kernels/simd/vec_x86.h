@@ -1,11 +1,12 @@
 /* What SSE4.1 and AVX2 do with the same instructions. */
 #pragma once
 
-#define VEC_BINARY(Type, name, instruction)                                                        \
-  EK_INLINE Type name(Type a, Type b)                                                              \
+#define VEC_CHANGE(Result, name, Type, instruction)                                                \
+  EK_INLINE Result name(Type a, Type b)                                                            \
   {                                                                                                \
-    return (Type)VEC_X86(instruction)((VecNative)a, (VecNative)b);                                 \
+    return (Result)VEC_X86(instruction)((VecNative)a, (VecNative)b);                               \
   }
+#define VEC_BINARY(Type, name, instruction) VEC_CHANGE(Type, name, Type, instruction)
 
 VEC_BINARY(vu8, vec_min_u8, min_epu8)
 VEC_BINARY(vu8, vec_max_u8, max_epu8)
@@ -14,6 +15,16 @@ VEC_BINARY(vu16, vec_max_u16, max_epu16)
 VEC_BINARY(vs16, vec_max_s16, max_epi16)
 VEC_BINARY(vs32, vec_max_s32, max_epi32)
 VEC_BINARY(vu8, vec_lookup, shuffle_epi8)
+VEC_BINARY(vu8, vec_lookup_or_zero, shuffle_epi8)
+VEC_BINARY(vs16, vec_mulhi_s16, mulhi_epi16)
+VEC_BINARY(vu8, vec_zip_low_u8, unpacklo_epi8)
+VEC_BINARY(vu8, vec_zip_high_u8, unpackhi_epi8)
+VEC_BINARY(vs16, vec_zip_low_s16, unpacklo_epi16)
+VEC_BINARY(vs16, vec_zip_high_s16, unpackhi_epi16)
+VEC_CHANGE(vs32, vec_madd, vs16, madd_epi16)
+VEC_CHANGE(vs16, vec_madd_bytes, vu8, maddubs_epi16)
+VEC_CHANGE(vs16, vec_clip_s16, vs32, packs_epi32)
+VEC_CHANGE(vu8, vec_clip_u8, vs16, packus_epi16)
 
 EK_INLINE vs16 vec_abs_s16(vs16 a)
 {
@@ -43,16 +54,22 @@ EK_INLINE void vec_unzip(vu8 a, vu8 b, vu8 *even, vu8 *odd)
   *odd = (vu8)VEC_X86(packus_epi16)((VecNative)((vu16)a >> 8), (VecNative)((vu16)b >> 8));
 }
 
+/* Every third byte, from byte `first`, 0 to 2, on. */
+EK_INLINE vu8 vec_thirds(int first)
+{
+  static const uint8_t thirds[18] = {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255};
+  return vec_load_table(thirds + (3 - first) % 3);
+}
+
 /* 16 is 1 modulo 3, so a channel's bytes lie in different places in each of three vectors: two
  * blends gather them and one shuffle orders them. */
 EK_INLINE void vec_unzip_three(const vu8 in[3], vu8 out[3])
 {
-  static const uint8_t thirds[18] = {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255};
   static const uint8_t order[16] = {0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14, 1, 4, 7, 10, 13};
   UNROLLED
   for (int c = 0; c < 3; c++) {
-    const vu8 rest = vec_select_u8(vec_load_table(thirds + (4 - c) % 3), in[1], in[2]);
-    const vu8 all = vec_select_u8(vec_load_table(thirds + (3 - c) % 3), in[0], rest);
+    const vu8 rest = vec_select_u8(vec_thirds((c + 2) % 3), in[1], in[2]);
+    const vu8 all = vec_select_u8(vec_thirds(c), in[0], rest);
     out[c] = vec_lookup(all, (vec_load_table(order) + (uint8_t)c) & 15);
   }
 }
@@ -62,7 +79,7 @@ EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
   vu8 in[4];
   UNROLLED
   for (ptrdiff_t i = 0; i < n; i++)
-    in[i] = (vu8)vec_load_halves(from + 16 * i, (ptrdiff_t)16 * n);
+    in[i] = vec_load_parts(from + 16 * i, from + 16 * (i + n));
 
   if (n == 2) {
     vec_unzip(in[0], in[1], &out[0], &out[1]);
@@ -76,9 +93,44 @@ EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
   }
 }
 
+/* Byte i of a channel goes to place 3 i + c, modulo 16, and 11 is the inverse of 3 there. */
+EK_INLINE void vec_zip_three(const vu8 in[3], vu8 out[3])
+{
+  static const uint8_t order[16] = {0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10, 5};
+  vu8 placed[3];
+  UNROLLED
+  for (int c = 0; c < 3; c++)
+    placed[c] = vec_lookup(in[c], (vec_load_table(order) - (uint8_t)(11 * c)) & 15);
+  UNROLLED
+  for (int i = 0; i < 3; i++)
+    out[i] = vec_select_u8(vec_thirds((3 - i) % 3), placed[0],
+                           vec_select_u8(vec_thirds((4 - i) % 3), placed[1], placed[2]));
+}
+
+EK_INLINE void vec_store_merged(uint8_t *to, int n, const vu8 in[4])
+{
+  vu8 out[4];
+  if (n == 2) {
+    out[0] = vec_zip_low_u8(in[0], in[1]);
+    out[1] = vec_zip_high_u8(in[0], in[1]);
+  } else if (n == 3) {
+    vec_zip_three(in, out);
+  } else {
+    const vu8 even[2] = {vec_zip_low_u8(in[0], in[2]), vec_zip_high_u8(in[0], in[2])};
+    const vu8 odd[2] = {vec_zip_low_u8(in[1], in[3]), vec_zip_high_u8(in[1], in[3])};
+    UNROLLED
+    for (int i = 0; i < 4; i++)
+      out[i] = i % 2 ? vec_zip_high_u8(even[i / 2], odd[i / 2])
+                     : vec_zip_low_u8(even[i / 2], odd[i / 2]);
+  }
+  UNROLLED
+  for (ptrdiff_t i = 0; i < n; i++)
+    vec_store_parts(to + 16 * i, to + 16 * (i + n), out[i]);
+}
+
 EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
 {
-  const VecNative x = vec_join_halves((VecNative)a), y = vec_join_halves((VecNative)b);
+  const VecNative x = (VecNative)vec_in_order((vu8)a), y = (VecNative)vec_in_order((vu8)b);
   vec_store_u8(to, (vu8)VEC_X86(unpacklo_epi16)(x, y));
   vec_store_u8(to + VEC_SIZE / 2, (vu8)VEC_X86(unpackhi_epi16)(x, y));
 }
@@ -86,8 +138,7 @@ EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
 EK_INLINE vu8 vec_pack_u8(vu16 a, vu16 b)
 {
   const vu16 most = (vu16){0} + 255;
-  return (vu8)vec_join_halves(
-      VEC_X86(packus_epi16)((VecNative)vec_min_u16(a, most), (VecNative)vec_min_u16(b, most)));
+  return vec_in_order(vec_clip_u8((vs16)vec_min_u16(a, most), (vs16)vec_min_u16(b, most)));
 }
 
 EK_INLINE vs16 vec_pair_sums(vu8 bytes)

@@ -10,8 +10,8 @@
 #include <time.h>
 
 #include "bench.h"
-#include "gpu.h"
 #include "core/image.h"
+#include "gpu.h"
 
 enum {
   PITCH = 512, /* as in GStreamer's CUDA memory */

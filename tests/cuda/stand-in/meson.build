@@ -15,6 +15,7 @@ emulated_kernels = static_library('emulated-kernels',
   emulated_sources, generated_headers,
   cpp_args: stand_in_options + [
     '-fdata-sections',  # for shared-memory.ld
+    '-ffp-contract=off',
     '-fno-strict-aliasing',
     '-fsanitize=alignment,bounds',  # see the end of grid.cpp
     '-fno-sanitize-recover=all',

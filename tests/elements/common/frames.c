@@ -223,3 +223,50 @@ int count_samples(const EkImage *view, int component, guint value)
       count += ref_get(view, component, x, y) == value;
   return count;
 }
+
+gboolean frame_has_fields(const GstVideoInfo *info, GstBuffer *buffer)
+{
+  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+         (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+}
+
+static EkRect rows_of_field(EkRect rect, int field)
+{
+  return (EkRect){rect.x, rect.y / 2, rect.width, (rect.height + !field) / 2};
+}
+
+void reference_placing(const EkImage *dst, const GstVideoInfo *to, const GstVideoInfo *from,
+                       GstBuffer *input, EkPicture geometry, const EkScaleParams *params)
+{
+  const EkImage src = frame_view(from, input);
+  EkPicture picture = geometry;
+
+  picture.source = &src;
+  picture.from = geometry.from.width ? geometry.from : (EkRect){0, 0, src.width, src.height};
+  gst_video_color_matrix_get_Kr_Kb(from->colorimetry.matrix, &picture.kr, &picture.kb);
+  if (from->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255)
+    picture.flags |= EK_PICTURE_FULL_RANGE;
+  if (from->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED)
+    picture.flags |= EK_PICTURE_COSITED_X;
+  if (from->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED)
+    picture.flags |= EK_PICTURE_COSITED_Y;
+  if (!GST_VIDEO_INFO_HAS_ALPHA(from) || !GST_VIDEO_INFO_HAS_ALPHA(to))
+    picture.flags |= from->finfo == to->finfo ? EK_PICTURE_PREMULTIPLIED : EK_PICTURE_OPAQUE;
+  if (!frame_has_fields(from, input)) {
+    ref_scale(dst, &picture, params);
+    return;
+  }
+  for (int field = 0; field < 2; field++) {
+    const EkImage dst_field = field_view(dst, field), src_field = field_view(&src, field);
+    const EkPicture rows = {&src_field,
+                            rows_of_field(picture.from, field),
+                            rows_of_field(picture.to, field),
+                            rows_of_field(picture.window, field),
+                            picture.kr,
+                            picture.kb,
+                            picture.flags |
+                                (field ? EK_PICTURE_BOTTOM_FIELD : EK_PICTURE_TOP_FIELD)};
+    ref_scale(&dst_field, &rows, params);
+  }
+}

@@ -46,3 +46,10 @@ void assert_frames_equal(const GstVideoInfo *info, GstBuffer *actual, GstBuffer 
 
 /* How many samples of a component have this value. */
 int count_samples(const EkImage *view, int component, guint value);
+
+/* Writes the reference's result into `dst`, a view in the format `to`, field by field where `input`
+ * has fields. Of `geometry`, the rectangles count; an empty `from` is the whole input. */
+void reference_placing(const EkImage *dst, const GstVideoInfo *to, const GstVideoInfo *from,
+                       GstBuffer *input, EkPicture geometry, const EkScaleParams *params);
+
+gboolean frame_has_fields(const GstVideoInfo *info, GstBuffer *buffer);

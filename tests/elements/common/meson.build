@@ -33,7 +33,7 @@ element_test_vars = {
 # themselves, in a folder of links to the few plugins that they use.
 system_plugins = meson.current_build_dir() / 'plugins'
 run_command('mkdir', '-p', system_plugins, check: true)
-foreach name : ['coreelements', 'coretracers', 'app', 'videotestsrc', 'videoconvertscale', 'png', 'jpeg', 'effectv']
+foreach name : ['coreelements', 'coretracers', 'app', 'videotestsrc', 'videoconvertscale', 'png', 'jpeg', 'effectv', 'videofilter', 'videocrop']
   run_command('ln', '-sf', plugin_deps[0].get_variable('pluginsdir') / 'libgst@0@.so'.format(name),
     system_plugins,
     check: true,

@@ -141,15 +141,31 @@ GST_START_TEST(a_cuda_pool_has_room_for_what_downstream_holds)
 }
 GST_END_TEST
 
-GST_START_TEST(scale_names_cudascale)
+GST_START_TEST(scaling_stays_on_the_card)
 {
-  static const char *const scalers[] = {"padborder name=subject scale=fit width=64 height=64",
-                                        "padstack name=subject scale=down width=16 height=16"};
+  static const char *const scalers[] = {
+      "padborder name=subject scale=fit width=64 height=64",
+      "padborder name=subject scale=fit width=64 height=64 scale-like=opencv format=RGBP fill=114",
+      "padborder name=subject scale=fit width=64 height=20 backdrop=true format=BGRA",
+      "padstack name=subject scale=cover width=16 height=16 scale-method=cubic format=RGB"};
+
+  for (int deep = 0; deep < 2; deep++) {
+    const GstVideoInfo info = video_info(deep ? "P010_10LE" : "NV12", 48, 30, NULL);
+    g_autoptr(GPtrArray) input = samples_new(&info, 3);
+    check(scalers[__i__], input);
+  }
+}
+GST_END_TEST
+
+/* GStreamer's CUDA pool would abort on it. */
+GST_START_TEST(grey_is_not_made_on_the_card)
+{
   const GstVideoInfo info = video_info("NV12", 48, 30, NULL);
   g_autoptr(GPtrArray) input = samples_new(&info, 1);
-  g_autoptr(Outcome) outcome = run_on_the_card(input, scalers[__i__]);
+  g_autoptr(Outcome) outcome = run_on_the_card(
+      input, __i__ ? "padstack name=subject format=GRAY8" : "padborder name=subject format=GRAY8");
 
-  assert_error_names(outcome, "cudascale");
+  assert_error_names(outcome, "cudadownload");
 }
 GST_END_TEST
 
@@ -169,7 +185,8 @@ static Suite *cuda_memory_suite(void)
   tcase_add_loop_test(tcase, memory_of_another_context_gives_the_cpus_bytes, 0, N_ELEMENTS);
   tcase_add_loop_test(tcase, grey_results_come_as_shades, 0, 4);
   tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_ELEMENTS);
-  tcase_add_loop_test(tcase, scale_names_cudascale, 0, 2);
+  tcase_add_loop_test(tcase, scaling_stays_on_the_card, 0, 4);
+  tcase_add_loop_test(tcase, grey_is_not_made_on_the_card, 0, 2);
   tcase_add_loop_test(tcase, a_cuda_pool_has_room_for_what_downstream_holds, 0, 3);
   return suite;
 }

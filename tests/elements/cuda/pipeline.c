@@ -132,7 +132,9 @@ void assert_same_as_on_the_cpu(const Outcome *actual, const GPtrArray *input,
 {
   const GstVideoInfo in = info_of(input->pdata[0]);
   const char *format = GST_VIDEO_INFO_NAME(&in);
-  g_autoptr(Outcome) expected = run(input, "%s ! video/x-raw,format=%s", description, format);
+  g_autoptr(Outcome) expected = strstr(description, "format=")
+                                    ? run(input, "%s", description)
+                                    : run(input, "%s ! video/x-raw,format=%s", description, format);
 
   fail_if(actual->error, "%s in %s: %s", description, format, actual->error);
   fail_if(expected->error, "%s in %s, on the CPU: %s", description, format, expected->error);

@@ -32,7 +32,8 @@ Outcome *run(const GPtrArray *input, const char *format, ...) G_GNUC_PRINTF(2, 3
 /* The same, with the described elements between cudaupload and cudadownload. */
 Outcome *run_on_the_card(const GPtrArray *input, const char *description);
 
-/* Fails unless `actual` is what the CPU makes of the input, in the input's format. */
+/* Fails unless `actual` is what the CPU makes of the input, in the input's format unless the
+ * description names another. */
 void assert_same_as_on_the_cpu(const Outcome *actual, const GPtrArray *input,
                                const char *description);
 

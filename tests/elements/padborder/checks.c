@@ -41,20 +41,13 @@ void assert_output_size(GstHarness *rig, int width, int height)
   assert_rect((EkRect){0, 0, info.width, info.height}, 0, 0, width, height);
 }
 
-static gboolean has_fields(const GstVideoInfo *info, GstBuffer *buffer)
-{
-  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
-         (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
-          GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
-}
-
 GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *in_info,
                              GstBuffer *input, int left, int top, const EkBorderParams *params)
 {
   GstBuffer *result = frame_new(out_info, 0);
   const EkImage dst = frame_view(out_info, result), src = frame_view(in_info, input);
 
-  if (!has_fields(in_info, input)) {
+  if (!frame_has_fields(in_info, input)) {
     ref_copy_with_border(&dst, &src, left, top, params);
     return result;
   }
@@ -68,33 +61,16 @@ GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *i
 GstBuffer *reference_scaling(GstVideoInfo *to, EkRect size, const GstVideoInfo *from,
                              GstBuffer *input, GstVideoResamplerMethod method)
 {
-  *to = video_info(GST_VIDEO_INFO_NAME(from), size.width, size.height, NULL);
-  to->fps_n = from->fps_n;
-  to->colorimetry = from->colorimetry;
-  to->chroma_site = from->chroma_site;
+  EkScaleParams params = EK_SCALE_PARAMS_INIT;
 
+  gst_video_info_set_interlaced_format(to, GST_VIDEO_INFO_FORMAT(from), from->interlace_mode,
+                                       size.width, size.height);
   GstBuffer *output = frame_new(to, 0);
-  GstVideoFrame src, dst;
-  fail_unless(gst_video_frame_map(&src, from, input, GST_MAP_READ));
-  fail_unless(gst_video_frame_map(&dst, to, output, GST_MAP_WRITE));
+  const EkImage dst = frame_view(to, output);
 
-  /* Two faults of GStreamer's: it swaps the last U and V of odd VYUY, and its fast path, which
-   * quantization turns off, fails on narrow packed 4:2:2. */
-  const gboolean packed_422 = GST_VIDEO_INFO_N_PLANES(from) == 1 && from->finfo->w_sub[1];
-  if (GST_VIDEO_INFO_FORMAT(from) == GST_VIDEO_FORMAT_VYUY)
-    src.info.finfo = dst.info.finfo = gst_video_format_get_info(GST_VIDEO_FORMAT_UYVY);
-  GstVideoConverter *converter = gst_video_converter_new(
-      &src.info, &dst.info,
-      gst_structure_new("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
-                        GST_TYPE_VIDEO_RESAMPLER_METHOD, method,
-                        GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
-                        GST_VIDEO_DITHER_NONE, GST_VIDEO_CONVERTER_OPT_DITHER_QUANTIZATION,
-                        G_TYPE_UINT, packed_422 ? 2 : 1, NULL));
-
-  gst_video_converter_frame(converter, &src, &dst);
-  gst_video_frame_unmap(&dst);
-  gst_video_frame_unmap(&src);
-  gst_video_converter_free(converter);
+  params.filter = (EkFilter)MIN((int)method, EK_FILTER_LANCZOS);
+  reference_placing(&dst, to, from, input, (EkPicture){.to = {0, 0, size.width, size.height}},
+                    &params);
   return output;
 }
 

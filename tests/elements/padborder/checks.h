@@ -22,8 +22,7 @@ void assert_output_size(GstHarness *rig, int width, int height);
 GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *in_info,
                              GstBuffer *input, int left, int top, const EkBorderParams *params);
 
-/* GstVideoConverter's result for a small progressive frame, at the size of `size`. It fills in
- * `to`. */
+/* The reference's result by one of Pillow's filters, at the size of `size`. It fills in `to`. */
 GstBuffer *reference_scaling(GstVideoInfo *to, EkRect size, const GstVideoInfo *from,
                              GstBuffer *input, GstVideoResamplerMethod method);
 

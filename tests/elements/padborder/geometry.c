@@ -24,6 +24,8 @@ static GstHarness *rig_between(const Input *input, const char *settings, const c
   return rig;
 }
 
+#define CLASSIFY "width=224 height=224 scale=cover zoom=1.143 format=RGB"
+#define SMALLEST "width=640 height=640 scale=fit multiple=32 trim=true format=RGB"
 #define RAW "video/x-raw,"
 
 /* clang-format off */
@@ -59,6 +61,25 @@ static const struct {
 
     {{"RGB", 320, 180, NULL}, "scale=fit width=640 height=640", NULL, 640, 640, {0, 140, 640, 360}},
     {{"I420", 1920, 1080, NULL}, "scale=fit width=640 multiple=32", NULL, 640, 384, {0, 12, 640, 360}},
+    {{"I420", 33, 17, NULL}, "scale=fit width=51 height=51 format=RGB", NULL, 51, 51, {0, 12, 51, 26}},
+    {{"I420", 32, 18, NULL}, "scale=stretch width=51 height=51 left=1", NULL, 51, 51, {2, 0, 49, 51}},
+    {{"RGB", 32, 18, NULL}, "scale=stretch height=50", NULL, 32, 50, {0, 0, 32, 50}},
+    {{"RGB", 32, 18, NULL}, "scale=cover width=36 height=36", NULL, 36, 36, {-14, 0, 64, 36}},
+    {{"RGB", 32, 18, NULL}, "scale=cover width=36 height=36 halign=1 right=4", NULL, 36, 36, {-32, 0, 64, 36}},
+    {{"RGB", 32, 18, NULL}, "scale=cover width=36 height=36 zoom=0.5", NULL, 36, 36, {2, 9, 32, 18}},
+    {{"I420", 30, 18, NULL}, "scale=cover width=21 height=21 halign=1", NULL, 21, 21, {-14, 0, 36, 22}},
+    {{"GRAY8", 32768, 1, NULL}, "scale=cover width=64 height=64", NULL, 64, 64, {-1048544, 0, 2097152, 64}},
+    /* torchvision's Resize(256) and CenterCrop(224) */
+    {{"NV12", 640, 480, NULL}, CLASSIFY, NULL, 224, 224, {-58, -16, 341, 256}},
+    {{"NV12", 1920, 1080, NULL}, CLASSIFY, NULL, 224, 224, {-116, -16, 455, 256}},
+    {{"RGB", 333, 500, NULL}, CLASSIFY, NULL, 224, 224, {-16, -80, 256, 384}},
+    {{"RGB", 451, 300, NULL}, CLASSIFY, NULL, 224, 224, {-80, -16, 384, 256}},
+    /* Ultralytics' smallest rectangle */
+    {{"NV12", 1280, 720, NULL}, SMALLEST, NULL, 640, 384, {0, 12, 640, 360}},
+    {{"NV12", 810, 1080, NULL}, SMALLEST, NULL, 480, 640, {0, 0, 480, 640}},
+    {{"RGB", 427, 640, NULL}, SMALLEST, NULL, 448, 640, {10, 0, 427, 640}},
+    {{"RGB", 32, 18, NULL}, "scale=fit width=50 height=50 multiple=32 trim=true", NULL, 50, 32, {0, 2, 50, 28}},
+    {{"I420", 32, 18, NULL}, "backdrop=true left=3 width=40", NULL, 40, 18, {6, 0, 32, 18}},
     {{"RGB", 32, 18, NULL}, "scale=down width=64 height=64", NULL, 64, 64, {16, 23, 32, 18}},
     {{"RGB", 30, 100, NULL}, "scale=down width=64 height=64", NULL, 64, 64, {22, 0, 19, 64}},
     {{"RGB", 32, 18, NULL}, "scale=fit width=68 left=1 right=3 top=5", NULL, 68, 41, {1, 5, 64, 36}},
@@ -108,7 +129,8 @@ GST_START_TEST(picture_lies_where_it_should)
   assert_output_size(rig, layouts[__i__].width, layouts[__i__].height);
   assert_rect(meta_picture(output), picture.x, picture.y, picture.width, picture.height);
   assert_meta_source(output, in->width, in->height);
-  if (picture.width == in->width && picture.height == in->height)
+  if (picture.width == in->width && picture.height == in->height &&
+      !strstr(layouts[__i__].settings, "backdrop"))
     assert_padded(rig, output, &info, input, picture.x, picture.y, EK_BORDER_CONSTANT);
   rig_expect_silence(rig);
   gst_harness_teardown(rig);

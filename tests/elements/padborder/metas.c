@@ -31,6 +31,8 @@ static const struct {
 } moves[] = {
     {LETTERBOX, {10, 10, 20, 20}, {20, 160, 40, 40}},
     {LETTERBOX, {300, 170, 20, 10}, {600, 480, 40, 20}},
+    {"scale=stretch width=640 height=90 format=RGB", {10, 10, 20, 20}, {20, 5, 40, 10}},
+    {"scale=cover width=360 height=360", {100, 10, 20, 20}, {60, 20, 40, 40}},
     {"left=3 top=5", {300, 170, 20, 10}, {303, 175, 20, 10}},
     {"borders=<3,5,7,9>", {0, 0, 320, 180}, {3, 5, 320, 180}},
 };
@@ -190,7 +192,13 @@ static const struct {
     {"padborder left=3 top=1", {15, 9, 40, 16}},
     {"padborder scale=fit width=128 height=128", {24, 48, 80, 32}},
     {"padborder", {12, 8, 40, 16}},
+    {"padborder format=RGB ! nonlinearfilter ! tee ! gamma gamma=2", {12, 8, 40, 16}},
 };
+
+static gboolean is_stale(GstCustomMeta *meta)
+{
+  return g_value_get_boolean(gst_structure_get_value(gst_custom_meta_get_structure(meta), "stale"));
+}
 
 GST_START_TEST(meta_follows_later_elements)
 {
@@ -204,8 +212,38 @@ GST_START_TEST(meta_follows_later_elements)
 
   assert_rect(meta_picture(output), expected.x, expected.y, expected.width, expected.height);
   assert_meta_source(output, 40, 16);
+  fail_if(is_stale(gst_buffer_get_custom_meta(output, "GstPadBorderMeta")));
   fail_unless_equals_int(gst_buffer_get_n_meta(output, gst_meta_get_info("GstPadBorderMeta")->api),
                          1);
+}
+GST_END_TEST
+
+/* The manual's code takes a meta that is missing, stale or of another frame size, as a sign of
+ * this. */
+GST_START_TEST(a_meta_that_is_wrong_shows_it)
+{
+  static const struct {
+    const char *tail;
+    int x; /* if the element can move the meta; none can describe a flip */
+  } tails[] = {{"videoflip method=horizontal-flip", -1},
+               {"videoflip method=clockwise", -1},
+               {"videocrop left=8", -4},
+               {"videocrop left=8 ! videoconvert", -4}};
+  g_autofree char *description =
+      g_strdup_printf("videotestsrc num-buffers=2 ! video/x-raw,width=40,height=16 ! "
+                      "padborder left=4 width=64 height=64 scale=fit ! %s ! fakesink name=sink",
+                      tails[__i__].tail);
+  g_autoptr(GstSample) sample = play_to_sample(description);
+  GstCustomMeta *meta =
+      gst_buffer_get_custom_meta(gst_sample_get_buffer(sample), "GstPadBorderMeta");
+  int claimed = 0, width = 0;
+
+  fail_unless(gst_structure_get_int(gst_caps_get_structure(gst_sample_get_caps(sample), 0), "width",
+                                    &width));
+  fail_unless(!meta ||
+              gst_structure_get_int(gst_custom_meta_get_structure(meta), "frame-width", &claimed));
+  if (claimed == width && !is_stale(meta))
+    fail_unless_equals_int(meta_picture(gst_sample_get_buffer(sample)).x, tails[__i__].x);
 }
 GST_END_TEST
 
@@ -223,7 +261,11 @@ GST_START_TEST(pointer_travels_in_the_pictures_coordinates)
   static const struct {
     const char *settings;
     double x, y;
-  } clicks[] = {{"left=4", 6, 10}, {LETTERBOX, 5, -65}, {"", 10, 10}};
+  } clicks[] = {{"left=4", 6, 10},
+                {LETTERBOX, 5, -65},
+                {"", 10, 10},
+                {"scale=stretch width=640 height=90", 5, 20},
+                {"scale=cover width=360 height=360", 75, 5}};
   const GstVideoInfo info = video_info("GRAY8", 320, 180, NULL);
   GstHarness *rig = rig_new("padborder %s", clicks[__i__].settings);
   double x = 0, y = 0;
@@ -259,7 +301,8 @@ static Suite *metas_suite(void)
   tcase_add_test(tests, other_metas_and_times_pass);
   tcase_add_loop_test(tests, upstream_is_never_asked_for_crop_metas, 0, 2);
   tcase_add_loop_test(tests, meta_follows_later_elements, 0, G_N_ELEMENTS(chains));
-  tcase_add_loop_test(tests, pointer_travels_in_the_pictures_coordinates, 0, 3);
+  tcase_add_loop_test(tests, a_meta_that_is_wrong_shows_it, 0, 4);
+  tcase_add_loop_test(tests, pointer_travels_in_the_pictures_coordinates, 0, 5);
   return suite;
 }
 

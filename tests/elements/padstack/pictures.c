@@ -143,6 +143,61 @@ GST_START_TEST(slots_and_pictures_follow_the_properties)
 GST_END_TEST
 
 /* Doubling by the nearest sample has only one right result. */
+GST_START_TEST(inputs_of_any_format_matrix_and_range_are_converted)
+{
+  static const char *const inputs[][2] = {{"NV12", "colorimetry=bt709"},
+                                          {"YUY2", "colorimetry=1:4:0:0"},
+                                          {"BGRA", NULL},
+                                          {"P010_10LE", NULL},
+                                          {"GRAY8", NULL}};
+  static const char *const settings[] = {"", "scale=fit", "scale=stretch", "scale=cover"};
+  g_autofree char *properties =
+      g_strdup_printf("width=35 height=25 format=rgb %s " RAW_COLOR, settings[__i__]);
+  g_autoptr(Stack) stack = stack_new(G_N_ELEMENTS(inputs), properties);
+  const GstVideoInfo slot_info = video_info("RGB", 35, 25, NULL);
+  const EkScaleParams params = {sizeof params, EK_FILTER_LINEAR, .border_color = {{11, 22, 33}}};
+  GstBuffer *frames[G_N_ELEMENTS(inputs)];
+
+  for (int i = 0; i < (int)G_N_ELEMENTS(inputs); i++) {
+    stack_set_input(stack, i, inputs[i][0], 30 - 5 * i, 11 + 3 * i, inputs[i][1]);
+    frames[i] = frame_new_random(&stack->infos[i], i);
+    stack_push(stack, i, frames[i], 0);
+  }
+  g_autoptr(GstBuffer) batch = stack_pull(stack);
+  for (int i = 0; i < (int)G_N_ELEMENTS(inputs); i++) {
+    g_autoptr(GstBuffer) right = frame_new(&slot_info, 0);
+    const EkImage actual = slot_view(stack, batch, i), expected = frame_view(&slot_info, right);
+    const EkRect to = batch_slot(batch, i).picture;
+
+    fail_unless(__i__ < 2 ||
+                (to.x <= 0 && to.y <= 0 && to.x + to.width >= 35 && to.y + to.height >= 25));
+    reference_placing(&expected, &slot_info, &stack->infos[i], frames[i], (EkPicture){.to = to},
+                      &params);
+    assert_views_equal(&actual, &expected);
+    gst_buffer_unref(frames[i]);
+  }
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
+GST_START_TEST(settings_that_cannot_be_used_leave_the_old_ones)
+{
+  g_autoptr(Stack) stack = stack_new(1, "scale=fit width=8 height=8 scale-like=opencv format=RGB");
+
+  gst_harness_set_sink_caps_str(stack->out, "video/x-raw,format=RGB");
+  stack_set_rate(stack, 0, 30);
+  for (int n = 0; n < 3; n++) {
+    stack_push_digit(stack, 0, 1, tick(n));
+    gst_buffer_unref(stack_pull(stack));
+    stack_expect_size(stack, 8, 8);
+    if (n == 0)
+      set_properties(stack->element, __i__ ? "format=BGR" : "scale-method=cubic");
+  }
+  rig_expect_warning(stack->out, "old settings stay", __i__ ? "BGR" : "nearest or linear");
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
 GST_START_TEST(a_scaled_picture_is_moved_cropped_and_padded)
 {
   g_autoptr(Stack) stack =
@@ -251,6 +306,8 @@ TCase *picture_tests(void)
   tcase_add_loop_test(tests, every_format_in_every_mode, 0, N_FORMATS);
   tcase_add_test(tests, a_large_picture_is_cropped_with_one_warning);
   tcase_add_loop_test(tests, slots_and_pictures_follow_the_properties, 0, G_N_ELEMENTS(layouts));
+  tcase_add_loop_test(tests, inputs_of_any_format_matrix_and_range_are_converted, 0, 4);
+  tcase_add_loop_test(tests, settings_that_cannot_be_used_leave_the_old_ones, 0, 2);
   tcase_add_test(tests, a_scaled_picture_is_moved_cropped_and_padded);
   tcase_add_test(tests, fields_stay_apart_beside_a_progressive_input);
   tcase_add_test(tests, threads_give_the_same_batch);

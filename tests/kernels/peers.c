@@ -1,4 +1,5 @@
-/* The reference against OpenCV's own results. fixtures/regenerate.py has the same settings. */
+/* The reference against OpenCV's and Pillow's own results. fixtures/regenerate.py has the same
+ * settings. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,7 +56,7 @@ static void expect_same(const EkImage *actual, const EkImage *expected)
     for (int y = 0; y < expected->height; y++)
       for (int x = 0; x < expected->width; x++)
         if (ref_get(actual, c, x, y) != ref_get(expected, c, x, y))
-          fail("component %d at (%d, %d) is %d, but OpenCV has %d", c, x, y,
+          fail("component %d at (%d, %d) is %d, but the peer has %d", c, x, y,
                (int)ref_get(actual, c, x, y), (int)ref_get(expected, c, x, y));
   pictures_free();
 }
@@ -182,7 +183,63 @@ static void test_erode_and_dilate(const Path *path)
   }
 }
 
-const Test opencv_tests[] = {
+static void scale_into(const EkImage *actual, const EkImage *source, EkFilter filter)
+{
+  const EkPicture picture = ek_picture(source, (EkRect){0, 0, actual->width, actual->height});
+  EkScaleParams params = EK_SCALE_PARAMS_INIT;
+
+  params.filter = filter;
+  ref_scale(actual, &picture, &params);
+}
+
+static void test_resize(const Path *path)
+{
+  static const int sizes[][2] = {{17, 14}, {15, 37}, {61, 50}, {2, 41}};
+
+  for (int i = 0; i < EK_COUNT(sizes); i++)
+    for (EkFilter filter = EK_FILTER_NEAREST; filter <= EK_FILTER_OPENCV_LINEAR; filter++) {
+      const int width = sizes[i][0], height = sizes[i][1];
+      const EkImage *rgb = load("source"),
+                    *rgba = new_image(4, EK_SAMPLE_U8, rgb->width, rgb->height);
+      const EkImage *scaled = new_image(4, EK_SAMPLE_U8, width, height);
+      const EkImage *channels = new_image(1, EK_SAMPLE_U8, width, 4 * height);
+
+      for (int y = 0; y < rgb->height; y++)
+        for (int x = 0; x < 4 * rgb->width; x++)
+          ref_set(rgba, x % 4, x / 4, y,
+                  x % 4 < 3 ? ref_get(rgb, x % 4, x / 4, y)
+                            : ref_get(rgb, 0, x / 4, rgb->height - 1 - y) / 64 * 85);
+      scale_into(scaled, rgba, filter);
+      for (int y = 0; y < 4 * height; y++)
+        for (int x = 0; x < width; x++)
+          ref_set(channels, 0, x, y, ref_get(scaled, y / height, x, y % height));
+      expect_same(channels, load("scale%d-%dx%d", filter, width, height));
+    }
+}
+
+static void test_cvt_color(const Path *path)
+{
+  const EkImage *source = load("source"), *expected = load("nv12-to-rgb");
+  uint8_t bytes[54][44];
+  const EkImage nv12 = {
+      *video_format("NV12"), 44, 36, EK_MEMORY_HOST, {{bytes, 44}, {bytes[36], 44}}};
+
+  for (int i = 0; i < (int)sizeof bytes; i++)
+    bytes[i / 44][i % 44] =
+        (uint8_t)ref_get(source, i % 3, i / 3 % source->width, i / 3 / source->width);
+  const EkImage *converted = new_like(expected);
+  scale_into(converted, &nv12, EK_FILTER_LINEAR);
+  expect_same(converted, expected);
+
+  expected = load("rgb-to-grey");
+  converted = new_like(expected);
+  scale_into(converted, load("source"), EK_FILTER_LINEAR);
+  expect_same(converted, expected);
+}
+
+const Test peer_tests[] = {
+    {"resize", test_resize, true},
+    {"cvtColor", test_cvt_color, true},
     {"grey, blur and Sobel", test_grey_blur_and_sobel, true},
     {"Canny", test_canny, true},
     {"copyMakeBorder", test_copy_make_border, true},

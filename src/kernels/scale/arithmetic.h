@@ -1,0 +1,128 @@
+/* The arithmetic of one sample, for the plain kernels and for CUDA. */
+#pragma once
+
+#include "layer.h"
+
+enum {
+  EK_MATRIX_BITS = 20,
+  EK_FILTER_BITS = 22, /* Pillow's */
+  EK_BLEND_ONE = 2048, /* OpenCV's */
+};
+
+EK_SHARED int ek_round_to_byte(int32_t sum, int bits)
+{
+  return ek_clamp((sum + (1 << (bits - 1))) >> bits, 0, 255);
+}
+
+/* Reading ====================================================================================== */
+
+/* An input's bits at a place of the layer, in the host's byte order. */
+EK_SHARED int ek_stored_sample(const EkLayer *layer, int input, int x, int y)
+{
+  const EkLayerShape *shape = &layer->shape;
+  const EkSamples *samples = &shape->inputs[input];
+  const uint8_t *at =
+      (const uint8_t *)layer->inputs[input].data +
+      ((y + shape->phase_y) >> samples->shift_y) * layer->inputs[input].stride +
+      (((x + shape->phase_x) >> samples->shift_x) * samples->step + samples->offset);
+
+  return shape->input_size == 1 ? at[0] : at[shape->low_byte] | at[!shape->low_byte] << 8;
+}
+
+EK_SHARED int ek_stored_alpha(const EkLayer *layer, int x, int y)
+{
+  const EkLayerShape *shape = &layer->shape;
+  int largest = 0;
+
+  if (!shape->alpha_width)
+    return ek_stored_sample(layer, shape->n_inputs - 1, x, y);
+  const int right = ek_min((x + 1) << shape->block_x, shape->alpha_width);
+  const int bottom = ek_min((y + 1) << shape->block_y, shape->alpha_height);
+  for (int row = y << shape->block_y; row < bottom; row++)
+    for (int column = x << shape->block_x; column < right; column++)
+      largest = ek_max(largest, ek_stored_sample(layer, shape->n_inputs - 1, column, row));
+  return largest;
+}
+
+EK_SHARED int ek_top_bits(int stored, int shift, int depth)
+{
+  return ek_min(stored >> (shift + depth - 8), 255);
+}
+
+/* Conversion =================================================================================== */
+
+typedef struct EkRgb {
+  int red, green, blue;
+} EkRgb;
+
+EK_SHARED EkRgb ek_to_rgb(const EkMatrix *matrix, int y, int u, int v)
+{
+  const int32_t *k = matrix->weights, luma = ek_max(y - matrix->black, 0) * k[0];
+  const EkRgb rgb = {ek_round_to_byte(luma + (v - 128) * k[1], EK_MATRIX_BITS),
+                     ek_round_to_byte(luma + (u - 128) * k[2] + (v - 128) * k[3], EK_MATRIX_BITS),
+                     ek_round_to_byte(luma + (u - 128) * k[4], EK_MATRIX_BITS)};
+  return rgb;
+}
+
+EK_SHARED int ek_to_grey(const EkMatrix *matrix, int a, int b, int c)
+{
+  const int32_t *k = matrix->weights;
+  return ek_round_to_byte(ek_max(a - matrix->black, 0) * k[0] + b * k[1] + c * k[2],
+                          EK_MATRIX_BITS);
+}
+
+/* Alpha ======================================================================================== */
+
+/* With a neutral value of 0, these two are Pillow's. Chroma shrinks towards its own. */
+EK_SHARED int ek_weigh(int value, int alpha, int neutral)
+{
+  const int product = (value < neutral ? neutral - value : value - neutral) * alpha + 128;
+  const int distance = ((product >> 8) + product) >> 8;
+  return value < neutral ? neutral - distance : neutral + distance;
+}
+
+EK_SHARED int ek_unweigh(int value, int alpha, int neutral)
+{
+  return alpha ? ek_clamp(neutral + (value - neutral) * 255 / alpha, 0, 255) : value;
+}
+
+/* OpenCV's filter ============================================================================== */
+
+EK_SHARED int ek_blend_across(int a, int b, int a_weight, int b_weight)
+{
+  return (a * a_weight + b * b_weight) >> 4;
+}
+
+EK_SHARED int ek_blend_down(int a, int b, int a_weight, int b_weight)
+{
+  return ((a * a_weight >> 16) + (b * b_weight >> 16) + 2) >> 2;
+}
+
+/* Deep samples ================================================================================= */
+
+/* What is filtered for a channel: its sample, or its distance from neutral times alpha. */
+EK_SHARED double ek_deep_term(const EkLayer *layer, int channel, int x, int y)
+{
+  const EkLayerShape *shape = &layer->shape;
+  if (!shape->weighted)
+    return ek_stored_sample(layer, channel, x, y) >> shape->shift;
+
+  const double alpha = ek_stored_alpha(layer, x, y) >> shape->shift;
+  if (channel == shape->n_channels - 1)
+    return alpha;
+  return alpha *
+         ((ek_stored_sample(layer, channel, x, y) >> shape->shift) - shape->neutral[channel]);
+}
+
+/* Writes an output from the sums of its channel's terms and of alpha. */
+EK_SHARED void ek_store_deep(uint8_t *to, const EkLayerShape *shape, int channel, double sum,
+                             double alpha)
+{
+  const double most = (1 << shape->depth) - 1;
+  if (shape->weighted && channel < shape->n_channels - 1)
+    sum = shape->neutral[channel] + (alpha >= 0.5 ? sum / alpha : 0);
+
+  const int stored = (int)((sum < 0 ? 0 : sum > most ? most : sum) + 0.5) << shape->shift;
+  to[shape->low_byte] = (uint8_t)stored;
+  to[!shape->low_byte] = (uint8_t)(stored >> 8);
+}

@@ -1,0 +1,203 @@
+/* What each slot is made of, for every back end: a picture and a border, or a backdrop. */
+#include "job.h"
+
+enum {
+  COPIES_AT_ONCE = 16,
+  BACKDROP_CELLS = 32, /* on the slot's longer side; the blur's deviation is 0.7 of one */
+};
+
+static EkRect slot_rect(const EkScaleJob *job, int first, int count)
+{
+  const int height = job->dst->height / job->count;
+  return (EkRect){0, first * height, job->dst->width, count * height};
+}
+
+bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture)
+{
+  return !job->params.backdrop && ek_rect_is_empty(picture->window) &&
+         !ek_picture_is_converted(picture, &job->dst->format) &&
+         picture->from.width == picture->to.width && picture->from.height == picture->to.height;
+}
+
+bool ek_is_needed_whole(const EkScaleJob *job, const EkPicture *picture)
+{
+  const EkBorderMode mode = job->params.border_mode;
+  const EkRect slot = slot_rect(job, 0, 1), to = picture->to;
+  const EkRect shown = ek_shown_part(picture, slot.width, slot.height);
+
+  if (mode == EK_BORDER_CONSTANT || job->params.backdrop || !ek_rect_is_empty(picture->window))
+    return false;
+  if (mode == EK_BORDER_REPLICATE)
+    return ek_rect_is_empty(shown);
+  return (shown.width < to.width && shown.width < slot.width) ||
+         (shown.height < to.height && shown.height < slot.height);
+}
+
+static EkBorderParams border_params(const EkScaleJob *job)
+{
+  return (EkBorderParams){sizeof(EkBorderParams), job->params.border_mode,
+                          job->params.border_color};
+}
+
+/* `around`, if not NULL, is written wherever the picture is not. */
+static EkStatus draw(EkScaleSteps *steps, const EkImage *canvas, const EkPicture *picture,
+                     int filter, const EkColor *around)
+{
+  EkLayer layers[EK_MAX_LAYERS];
+  const int count = ek_layers(layers, canvas, picture, filter, around);
+
+  for (int i = 0; i < count; i++)
+    EK_TRY(steps->draw(steps, &layers[i]));
+  return EK_OK;
+}
+
+/* Draws all of a picture into a new image, which has its format and size already. */
+static EkStatus draw_alone(EkScaleSteps *steps, EkImage *image, EkPicture picture, int filter)
+{
+  picture.to = (EkRect){0, 0, image->width, image->height};
+  EK_TRY(steps->allocate(steps, image));
+  EK_TRY(draw(steps, image, &picture, filter, NULL));
+  steps->finish(steps);
+  return EK_OK;
+}
+
+/* The middle of the picture that has the slot's shape. */
+static EkRect covering_part(const EkPicture *picture, const EkImage *slot)
+{
+  const EkRect grid = ek_format_grid(&slot->format), from = picture->from;
+  const int64_t wide = (int64_t)slot->width * picture->to.height;
+  const int64_t tall = (int64_t)slot->height * picture->to.width;
+  const int width = wide < tall ? ek_max((int)(from.width * wide / tall), 1) : from.width;
+  const int height = tall < wide ? ek_max((int)(from.height * tall / wide), 1) : from.height;
+
+  return (EkRect){from.x + ((from.width - width) / 2 & -grid.width),
+                  from.y + ((from.height - height) / 2 & -grid.height), width, height};
+}
+
+/* A smoothing filter shrinks the picture to a few cells, so that nothing aliases into them, and a
+ * B-spline enlarges those. Only the strips around the picture are drawn. */
+static EkStatus draw_backdrop(EkScaleSteps *steps, const EkImage *slot, EkPicture picture)
+{
+  const EkRect grid = ek_format_grid(&slot->format);
+  const EkRect shown = ek_shown_part(&picture, slot->width, slot->height);
+  const bool is_field = picture.flags & (EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD);
+  const int rows = slot->height << is_field, longer = ek_max(slot->width, rows);
+  EkImage cells = {slot->format, ek_div_up(BACKDROP_CELLS * slot->width, longer * grid.width),
+                   ek_div_up(BACKDROP_CELLS * rows, longer * grid.height), .memory = slot->memory};
+
+  cells.width *= grid.width;
+  cells.height *= grid.height;
+  picture.from = covering_part(&picture, slot);
+  picture.window = (EkRect){0};
+  EK_TRY(draw_alone(steps, &cells, picture, EK_FILTER_LINEAR));
+
+  /* A strip starts on the grid, so the last two may reach under the picture. */
+  const int right = (shown.x + shown.width) & -grid.width;
+  const int bottom = (shown.y + shown.height) & -grid.height;
+  const int left = ek_min(shown.x, right), top = ek_min(shown.y, bottom);
+  const EkRect strips[] = {{0, 0, slot->width, top},
+                           {0, top, left, bottom - top},
+                           {right, top, slot->width - right, bottom - top},
+                           {0, bottom, slot->width, slot->height - bottom}};
+
+  picture.source = &cells;
+  picture.from = (EkRect){0, 0, cells.width, cells.height};
+  picture.flags &= ~EK_PICTURE_OPAQUE;
+  for (const EkRect *strip = strips; strip < strips + EK_COUNT(strips); strip++) {
+    if (ek_rect_is_empty(*strip))
+      continue;
+    const EkImage view = ek_image_view(slot, *strip);
+    picture.to = (EkRect){-strip->x, -strip->y, slot->width, slot->height};
+    EK_TRY(draw(steps, &view, &picture, EK_FILTER_SPLINE, NULL));
+  }
+  steps->finish(steps);
+  return EK_OK;
+}
+
+/* `picture` reads its source where the back end can. */
+static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *slot,
+                          const EkPicture *picture)
+{
+  const EkBorderParams params = border_params(job);
+  const EkRect to = picture->to, shown = ek_shown_part(picture, slot->width, slot->height);
+  const bool has_border = shown.width < slot->width || shown.height < slot->height;
+  const int filter = (int)job->params.filter;
+  EkBorderJob border = {slot, 1, .valid = shown, .params = &params};
+
+  if (has_border && job->params.backdrop) {
+    EK_TRY(draw_backdrop(steps, slot, *picture));
+    return ek_rect_is_empty(shown) ? EK_OK : draw(steps, slot, picture, filter, NULL);
+  }
+  if (ek_is_needed_whole(job, picture)) {
+    EkImage whole = {slot->format, to.width, to.height, .memory = slot->memory};
+    const EkSlot placed = {&whole, to.x, to.y};
+
+    EK_TRY(draw_alone(steps, &whole, *picture, filter));
+    border.slots = &placed;
+    return steps->border(steps, &border);
+  }
+  if (ek_rect_is_empty(shown)) {
+    border.slots = &(const EkSlot){0};
+    return steps->border(steps, &border);
+  }
+  if (params.mode == EK_BORDER_CONSTANT && steps->draws_constant)
+    return draw(steps, slot, picture, filter, &params.color);
+
+  EK_TRY(draw(steps, slot, picture, filter, NULL));
+  if (!has_border)
+    return EK_OK;
+  steps->finish(steps);
+  return steps->border(steps, &border);
+}
+
+static EkStatus scale_slot(EkScaleSteps *steps, const EkScaleJob *job, int index)
+{
+  const EkImage slot = ek_image_view(job->dst, slot_rect(job, index, 1));
+  EkPicture picture = job->pictures[index];
+  const EkRect grid = ek_format_grid(&picture.source->format), from = picture.from;
+
+  /* No more than this has to go up to a GPU. */
+  picture.from.x %= grid.width;
+  picture.from.y %= grid.height;
+  const EkImage part = ek_image_view(
+      picture.source, (EkRect){from.x - picture.from.x, from.y - picture.from.y,
+                               picture.from.x + from.width, picture.from.y + from.height});
+  const EkImage source = steps->source(steps, &part);
+  picture.source = &source;
+  return draw_slot(steps, job, &slot, &picture);
+}
+
+static bool is_empty_or_copied(const EkScaleJob *job, int index)
+{
+  return !job->pictures[index].source || ek_is_copied(job, &job->pictures[index]);
+}
+
+static EkStatus copy_slots(EkScaleSteps *steps, const EkScaleJob *job, int first, int count)
+{
+  const EkImage dst = ek_image_view(job->dst, slot_rect(job, first, count));
+  const EkBorderParams params = border_params(job);
+  EkImage sources[COPIES_AT_ONCE];
+  EkSlot slots[COPIES_AT_ONCE] = {0};
+
+  for (int i = 0; i < count; i++) {
+    const EkPicture *picture = &job->pictures[first + i];
+    if (!picture->source)
+      continue;
+    sources[i] = ek_image_view(picture->source, picture->from);
+    slots[i] = (EkSlot){&sources[i], picture->to.x, picture->to.y};
+  }
+  return steps->border(steps, &(EkBorderJob){&dst, count, slots, .params = &params});
+}
+
+EkStatus ek_scale_compose(EkScaleSteps *steps, const EkScaleJob *job)
+{
+  for (int first = 0, count; first < job->count; first += ek_max(count, 1)) {
+    const int most = ek_min(job->count - first, COPIES_AT_ONCE);
+
+    for (count = 0; count < most && is_empty_or_copied(job, first + count);)
+      count++;
+    EK_TRY(count ? copy_slots(steps, job, first, count) : scale_slot(steps, job, first));
+  }
+  steps->finish(steps);
+  return EK_OK;
+}

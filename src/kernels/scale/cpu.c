@@ -1,0 +1,113 @@
+/* A scaling job on the CPU: layer after layer, each in bands of rows. */
+#include "core/bands.h"
+#include "core/tables.h"
+#include "job.h"
+#include "lines.h"
+
+/* A filter that shrinks rows by thousands has as many in its ring, so it takes few columns at once.
+ */
+enum {
+  MOST_RING_SIZE = 4 << 20
+};
+
+typedef struct {
+  const EkLayer *layer;
+  const EkScalePlan *plan;
+  EkScaleRows kernels;
+  EkBands bands;
+} Run;
+
+static void draw_rows(const Run *run, EkCarver *carver, int start, int end)
+{
+  static void (*const methods[])(EkCarver *, EkLines *, int, int) = {
+      [EK_SCALE_NEAREST] = ek_draw_nearest,
+      [EK_SCALE_BLEND] = ek_draw_blended,
+      [EK_SCALE_FILTER] = ek_draw_filtered,
+      [EK_SCALE_DEEP] = ek_draw_deep,
+  };
+  EkLines lines = ek_carve_lines(carver, run->layer, run->plan, &run->kernels);
+
+  methods[run->plan->taps.method](carver, &lines, start, end);
+}
+
+static void draw_band(void *data, int band)
+{
+  const Run *run = data;
+  const int rows = run->layer->shape.y.count;
+  EkCarver carver = ek_band_carver(&run->bands, band);
+
+  draw_rows(run, &carver, ek_band_start(band, run->bands.count, rows),
+            ek_band_start(band + 1, run->bands.count, rows));
+}
+
+/* A tap, or the conversion of a sample, takes about as long as copying a byte or two. */
+static double estimate_work(const EkScalePlan *plan)
+{
+  const EkLayerTaps *taps = &plan->taps;
+  const double results = (double)taps->shape.x.count * taps->shape.n_channels;
+  const double rows_read =
+      taps->method < EK_SCALE_FILTER ? taps->shape.y.count * 2.0 : taps->y.end - taps->y.first;
+
+  return 2 * results * ((taps->x.stride + 1) * rows_read + taps->y.stride * taps->shape.y.count);
+}
+
+static EkStatus draw_columns(EkContext *context, const EkLayer *layer)
+{
+  const EkTable *table = ek_table(context, &layer->shape, sizeof layer->shape, ek_make_scale_plan);
+  if (!table)
+    return EK_ERROR_MEMORY;
+
+  Run run = {layer, table->block.data, .kernels = ek_scale_rows(context->isa)};
+  EkCarver band = {0};
+
+  run.bands = ek_bands_for(context, layer->shape.y.count, estimate_work(run.plan));
+  draw_rows(&run, &band, 0, 0);
+  EK_TRY(ek_bands_reserve(context, &run.bands, band));
+  ek_bands_run(context, &run.bands, draw_band, &run);
+  return EK_OK;
+}
+
+static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
+{
+  const EkLayerShape *shape = &layer->shape;
+  const int taps = shape->method == EK_SCALE_FILTER ? ek_most_taps(shape, shape->y) : 1;
+  const int most = MOST_RING_SIZE / (taps * shape->n_channels);
+
+  for (int first = 0; first < shape->x.count; first += most) {
+    EkLayer columns = *layer;
+
+    columns.left += first;
+    columns.shape.x.start += first;
+    columns.shape.x.count = ek_min(most, shape->x.count - first);
+    EK_TRY(draw_columns(steps->context, &columns));
+  }
+  return EK_OK;
+}
+
+static EkImage source(EkScaleSteps *steps, const EkImage *image)
+{
+  return *image;
+}
+
+static EkStatus allocate(EkScaleSteps *steps, EkImage *image)
+{
+  void *memory = ek_scratch(steps->context, EK_SCRATCH_IMAGE, 1, ek_image_pack(image, 0, EK_ALIGN));
+
+  ek_image_pack(image, (uintptr_t)memory, EK_ALIGN);
+  return memory ? EK_OK : EK_ERROR_MEMORY;
+}
+
+static void finish(EkScaleSteps *steps)
+{
+}
+
+static EkStatus border(EkScaleSteps *steps, const EkBorderJob *job)
+{
+  return ek_border_on_cpu(steps->context, job);
+}
+
+EkStatus ek_scale_on_cpu(EkContext *context, const EkScaleJob *job)
+{
+  return ek_scale_compose(&(EkScaleSteps){context, false, source, allocate, draw, finish, border},
+                          job);
+}

@@ -1,0 +1,40 @@
+/* A scaling job, and the few steps that each back end builds it from. */
+#pragma once
+
+#include "border/job.h"
+#include "layer.h"
+
+/* Checked arguments. */
+typedef struct EkScaleJob {
+  const EkImage *dst;
+  const EkPicture *pictures;
+  int count;
+  EkScaleParams params;
+} EkScaleJob;
+
+/* Whether the picture needs a border and no more. */
+bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture);
+
+/* Whether the border shows parts of the picture that its slot does not. */
+bool ek_is_needed_whole(const EkScaleJob *job, const EkPicture *picture);
+
+typedef struct EkScaleSteps EkScaleSteps;
+struct EkScaleSteps {
+  EkContext *context;
+  bool draws_constant; /* draw() can also write the constant around the picture */
+
+  /* The image where the back end can read it. */
+  EkImage (*source)(EkScaleSteps *steps, const EkImage *image);
+  /* Gives memory to an image that has a format and a size, until the next such call. */
+  EkStatus (*allocate)(EkScaleSteps *steps, EkImage *image);
+  /* Layers may be drawn in any order, up to the next call of finish(). */
+  EkStatus (*draw)(EkScaleSteps *steps, const EkLayer *layer);
+  void (*finish)(EkScaleSteps *steps);
+  EkStatus (*border)(EkScaleSteps *steps, const EkBorderJob *job);
+};
+
+/* The job's dst is where the back end can write it. */
+EkStatus ek_scale_compose(EkScaleSteps *steps, const EkScaleJob *job);
+
+EkStatus ek_scale_on_cpu(EkContext *context, const EkScaleJob *job);
+EkStatus ek_scale_on_cuda(EkContext *context, const EkScaleJob *job);

@@ -1,0 +1,66 @@
+/* The two ends of a layer on the CPU. A line is a padded row of one channel or, if the layer is
+ * interleaved, of all. A line that is read holds what the method needs of a source row: the sample
+ * or the two samples of each result, or all that a filter reads. */
+#pragma once
+
+#include "core/image.h"
+#include "rows.h"
+
+/* A layer's table. */
+typedef struct EkScalePlan {
+  EkLayerTaps taps;
+  int n_lines, line_channels;
+  int n_read; /* samples in a line that is read */
+  EkPicks picks[4];
+  bool pairs_share_chroma;
+  uint8_t *high, *low; /* for blend_across() */
+} EkScalePlan;
+
+void ek_make_scale_plan(EkCarver *carver, const void *shape);
+
+/* A filter then reads the source's own rows. */
+static inline bool ek_filters_in_place(const EkLayerShape *shape)
+{
+  return shape->method == EK_SCALE_DEEP ||
+         (shape->method == EK_SCALE_FILTER && !shape->conversion && !shape->weighted &&
+          shape->input_size == 1 && !shape->phase_x && !shape->phase_y);
+}
+
+/* One band's. */
+typedef struct EkLines {
+  const EkLayer *layer;
+  const EkScalePlan *plan;
+  const EkScaleRows *kernels;
+  int read_size, written_size; /* bytes in a line */
+
+  uint8_t *picked[3];
+  const uint8_t *unconverted[3]; /* those, or the source's own rows */
+  int unconverted_row[3];        /* a row of chroma serves two of luma */
+  uint8_t *terms, *words, *opaque, *merged;
+} EkLines;
+
+EkLines ek_carve_lines(EkCarver *carver, const EkLayer *layer, const EkScalePlan *plan,
+                       const EkScaleRows *kernels);
+
+/* A padded row of `size` bytes for each line. */
+void ek_carve_line_rows(EkCarver *carver, const EkLines *lines, uint8_t *rows[4], size_t size);
+
+/* Converts row y of the source, and weighs it by alpha. Row y + `ahead` will be wanted soon. */
+void ek_lines_read(EkLines *lines, int y, int ahead, uint8_t *const out[4]);
+
+/* Writes row y of those that are shown. It may change `in`. */
+void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4]);
+
+/* Where an output's first result of that row goes. */
+static inline uint8_t *ek_output_start(const EkLayer *layer, int output, int y)
+{
+  const EkSamples *samples = &layer->shape.outputs[output];
+  return ek_row(&layer->outputs[output], layer->top + y) + layer->left * samples->step +
+         samples->offset;
+}
+
+/* The methods. Each carves what it needs and then, unless it is measuring, draws those rows. */
+void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end);
+void ek_draw_blended(EkCarver *carver, EkLines *lines, int start, int end);
+void ek_draw_filtered(EkCarver *carver, EkLines *lines, int start, int end);
+void ek_draw_deep(EkCarver *carver, EkLines *lines, int start, int end);

@@ -1,0 +1,16 @@
+kernel_sources += files(
+  'compose.c',
+  'cpu.c',
+  'cuda.c',
+  'deep.c',
+  'filtered.c',
+  'layer.c',
+  'lines.c',
+  'picks.c',
+  'rows.c',
+  'sampled.c',
+  'scale.c',
+  'taps.c',
+)
+vec_sources += files('filters_vec.c', 'rows_vec.c')
+cuda_sources += files('scale.cu')

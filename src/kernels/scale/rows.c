@@ -1,0 +1,115 @@
+#include "rows.h"
+
+#include "arithmetic.h"
+
+void ek_pick_bytes(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks)
+{
+  const int32_t *offsets = picks->offsets;
+  for (int i = 0, count = picks->count; i < count; i++)
+    out[i] = row[offsets[i]];
+}
+
+static void to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkMatrix *matrix,
+                   int count)
+{
+  for (int x = 0; x < count; x++) {
+    const EkRgb pixel = ek_to_rgb(matrix, yuv[0][x], yuv[1][x], yuv[2][x]);
+    rgb[0][x] = (uint8_t)pixel.red;
+    rgb[1][x] = (uint8_t)pixel.green;
+    rgb[2][x] = (uint8_t)pixel.blue;
+  }
+}
+
+static void to_grey(uint8_t *grey, const uint8_t *const in[3], const EkMatrix *matrix, int count)
+{
+  for (int x = 0; x < count; x++)
+    grey[x] = (uint8_t)ek_to_grey(matrix, in[0][x], in[1][x], in[2][x]);
+}
+
+static void merge(uint8_t *out, uint8_t *const in[4], int n, int count)
+{
+  for (int c = 0; c < n; c++)
+    for (int x = 0; x < count; x++)
+      out[x * n + c] = in[c][x];
+}
+
+static void blend_across(int16_t *out, const uint8_t *pairs, const uint8_t *high,
+                         const uint8_t *low, int count)
+{
+  for (int i = 0; i < 2 * count; i += 2)
+    out[i / 2] = (int16_t)ek_blend_across(pairs[i], pairs[i + 1], high[i] * 16 + low[i],
+                                          high[i + 1] * 16 + low[i + 1]);
+}
+
+static void blend_down(uint8_t *out, const int16_t *a, const int16_t *b, int a_weight, int b_weight,
+                       int count)
+{
+  for (int x = 0; x < count; x++)
+    out[x] = (uint8_t)ek_blend_down(a[x], b[x], a_weight, b_weight);
+}
+
+static void average(uint8_t *out, const uint8_t *a, const uint8_t *b, int count)
+{
+  for (int i = 0; i < 2 * count; i += 2)
+    out[i / 2] = (uint8_t)((a[i] + a[i + 1] + b[i] + b[i + 1] + 2) >> 2);
+}
+
+void ek_bytes_to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
+                         int count)
+{
+  for (int y = 0; y < EK_STRIP_ROWS; y++)
+    for (int x = 0; x < count; x++)
+      columns[x].rows[y] = rows[y][start + x];
+}
+
+static void to_rows(uint8_t *const rows[EK_STRIP_ROWS], int start, const EkColumn *columns,
+                    int count)
+{
+  for (int y = 0; y < EK_STRIP_ROWS; y++)
+    for (int x = 0; x < count; x++)
+      rows[y][start + x] = columns[x].rows[y];
+}
+
+static void filter_across(EkColumn *out, int out_step, const EkColumn *in, int in_step, int origin,
+                          const EkTaps *taps, int first, int count, EkAhead ahead)
+{
+  for (int i = first; i < first + count; i++, out += out_step) {
+    const EkTapSpan span = taps->spans[i];
+    int32_t sums[EK_STRIP_ROWS] = {0};
+
+    for (int tap = 0; tap < span.count; tap++) {
+      const int32_t weight = ek_tap_weight(ek_tap_pairs(taps, i), tap);
+      for (int y = 0; y < EK_STRIP_ROWS; y++)
+        sums[y] += weight * in[(span.first + tap - origin) * in_step].rows[y];
+    }
+    for (int y = 0; y < EK_STRIP_ROWS; y++)
+      out->rows[y] = (uint8_t)ek_round_to_byte(sums[y], EK_FILTER_BITS);
+  }
+}
+
+static void filter_down(uint8_t *out, const uint8_t *const *rows, const EkTapPair *pairs,
+                        int n_pairs, int count)
+{
+  for (int x = 0; x < count; x++) {
+    int32_t sum = 0;
+    for (int tap = 0; tap < 2 * n_pairs; tap++)
+      sum += ek_tap_weight(pairs, tap) * rows[tap][x];
+    out[x] = (uint8_t)ek_round_to_byte(sum, EK_FILTER_BITS);
+  }
+}
+
+void ek_scale_rows_scalar(EkScaleRows *rows)
+{
+  *rows = (EkScaleRows){.pick = ek_pick_bytes,
+                        .to_rgb = to_rgb,
+                        .to_grey = to_grey,
+                        .merge = merge,
+                        .blend_across = blend_across,
+                        .blend_down = blend_down,
+                        .average = average,
+                        .to_columns = ek_bytes_to_columns,
+                        .to_rows = to_rows,
+                        .filter_across = filter_across,
+                        .filter_down = filter_down,
+                        .add_deep = ek_add_deep};
+}

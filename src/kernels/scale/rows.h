@@ -1,0 +1,100 @@
+/* The row kernels of scaling. Rows are padded, except a source's, which the comments name. */
+#pragma once
+
+#include "core/isa.h"
+#include "picks.h"
+#include "taps.h"
+
+enum {
+  /* Filtering across is filtering down on a strip that has been turned: a column is its rows' bytes
+   * at one place. So one kernel serves every layout and ratio, with no shuffles. */
+  EK_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
+  EK_STRIP_STEP = 16, /* columns are turned so many at a time */
+
+  EK_TERMS_SIZE = 6,
+};
+
+typedef struct EkColumn {
+  uint8_t rows[EK_STRIP_ROWS];
+} EkColumn;
+
+/* Cache lines to fetch while a kernel computes: so many for each result, from `address` on. */
+typedef struct EkAhead {
+  uintptr_t address;
+  int lines;
+} EkAhead;
+
+/* The address may be any, since nothing is read. */
+EK_INLINE void ek_prefetch(uintptr_t address)
+{
+  __builtin_prefetch((const void *)address, 0, 2);
+}
+
+typedef struct EkScaleRows {
+  /* From a source's row. The row that lies `ahead` bytes on is fetched into the cache meanwhile. */
+  void (*pick)(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
+
+  void (*to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkMatrix *matrix,
+                 int count);
+  void (*to_grey)(uint8_t *grey, const uint8_t *const in[3], const EkMatrix *matrix, int count);
+
+  /* to_rgb() in two steps, where each two pixels have one U and V, and so may two rows. The terms
+   * take EK_TERMS_SIZE bytes for each pixel. Plain C has no such steps. */
+  void (*chroma_terms)(uint8_t *terms, const uint8_t *u, const uint8_t *v, const EkMatrix *matrix,
+                       int count);
+  void (*add_luma)(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,
+                   const EkMatrix *matrix, int count);
+
+  /* Interleaves 2 to 4 rows. */
+  void (*merge)(uint8_t *out, uint8_t *const in[4], int n, int count);
+
+  /* A result of each pair of bytes, whose weights are high * 16 + low. */
+  void (*blend_across)(int16_t *out, const uint8_t *pairs, const uint8_t *high, const uint8_t *low,
+                       int count);
+  void (*blend_down)(uint8_t *out, const int16_t *a, const int16_t *b, int a_weight, int b_weight,
+                     int count);
+
+  /* Both of those where all weights are a half, from two rows of pairs. */
+  void (*average)(uint8_t *out, const uint8_t *a, const uint8_t *b, int count);
+
+  /* `count` bytes of a source's rows from `start` on, and the reverse for padded rows. */
+  void (*to_columns)(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
+                     int count);
+  void (*to_rows)(uint8_t *const rows[EK_STRIP_ROWS], int start, const EkColumn *columns,
+                  int count);
+
+  /* `count` results from `first` on. Sample x is in[(x - origin) * in_step]; the one after a span's
+   * last may be read too. */
+  void (*filter_across)(EkColumn *out, int out_step, const EkColumn *in, int in_step, int origin,
+                        const EkTaps *taps, int first, int count, EkAhead ahead);
+  /* There are two rows for each pair. */
+  void (*filter_down)(uint8_t *out, const uint8_t *const *rows, const EkTapPair *pairs, int n_pairs,
+                      int count);
+
+  /* Adds `weight` times each 16-bit sample of a source's row. */
+  void (*add_deep)(double *sums, const uint8_t *row, double weight, int low_byte, int shift,
+                   int count);
+} EkScaleRows;
+
+EK_DECLARE_ROWS(EkScaleRows, ek_scale_rows)
+
+/* The part of each instruction set's table that filters_vec.c fills. */
+EK_EACH_ISA(EK_DECLARE_FILLER, EkScaleRows, ek_scale_filters)
+
+/* For rows that are shorter than a vector. */
+void ek_pick_bytes(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
+void ek_bytes_to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
+                         int count);
+
+/* Compilers make good vectors of this, for each instruction set that they are given. */
+EK_INLINE void ek_add_deep(double *restrict sums, const uint8_t *restrict row, double weight,
+                           int low_byte, int shift, int count)
+{
+  const int turn = 8 * (low_byte != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
+
+  for (ptrdiff_t x = 0; x < count; x++) {
+    uint16_t stored;
+    __builtin_memcpy(&stored, row + 2 * x, sizeof stored);
+    sums[x] += weight * (((stored << turn | stored >> turn) & 0xffff) >> shift);
+  }
+}

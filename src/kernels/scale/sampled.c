@@ -1,0 +1,72 @@
+/* The methods that read one or two samples on each axis. Only those samples are converted. */
+#include "lines.h"
+
+/* From the rows of result y to those of the next. */
+static int rows_ahead(const EkTapSpan *spans, int y, int end)
+{
+  return y + 1 < end ? spans[y + 1].first - spans[y].first : 0;
+}
+
+void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end)
+{
+  const EkTapSpan *spans = lines->plan->taps.y.spans;
+  uint8_t *line[4];
+
+  ek_carve_line_rows(carver, lines, line, lines->read_size);
+  for (int y = start; y < end && !ek_is_measuring(carver); y++) {
+    if (y == start || spans[y].first != spans[y - 1].first)
+      ek_lines_read(lines, spans[y].first, rows_ahead(spans, y, end), line);
+    ek_lines_write(lines, y, line);
+  }
+}
+
+/* A source row that has been blended across, or its pairs if they are averaged. */
+typedef struct {
+  int y;
+  uint8_t *lines[4];
+} Blended;
+
+static void blend_row(EkLines *lines, Blended *row, int y, int ahead, uint8_t *const pairs[4])
+{
+  const EkScalePlan *plan = lines->plan;
+
+  if (row->y == y)
+    return;
+  row->y = y;
+  ek_lines_read(lines, y, ahead, plan->taps.averages ? row->lines : pairs);
+  for (int i = 0; i < plan->n_lines && !plan->taps.averages; i++)
+    lines->kernels->blend_across((int16_t *)row->lines[i], pairs[i], plan->high, plan->low,
+                                 lines->written_size);
+}
+
+void ek_draw_blended(EkCarver *carver, EkLines *lines, int start, int end)
+{
+  const EkTaps *taps = &lines->plan->taps.y;
+  const int last = lines->layer->shape.y.source - 1;
+  Blended rows[2] = {{.y = -1}, {.y = -1}}; /* the even one and the odd one */
+  uint8_t *pairs[4], *result[4];
+
+  ek_carve_line_rows(carver, lines, pairs, lines->read_size);
+  ek_carve_line_rows(carver, lines, result, lines->written_size);
+  for (int i = 0; i < 2; i++)
+    ek_carve_line_rows(carver, lines, rows[i].lines, sizeof(int16_t) * lines->written_size);
+
+  for (int y = start; y < end && !ek_is_measuring(carver); y++) {
+    const int upper_weight = ek_tap_weight(ek_tap_pairs(taps, y), 0);
+    const int lower_weight = ek_tap_weight(ek_tap_pairs(taps, y), 1);
+    const int upper = ek_max(taps->spans[y].first, 0);
+    const int lower = lower_weight ? ek_min(taps->spans[y].first + 1, last) : upper;
+
+    blend_row(lines, &rows[upper % 2], upper, rows_ahead(taps->spans, y, end), pairs);
+    blend_row(lines, &rows[lower % 2], lower, rows_ahead(taps->spans, y, end), pairs);
+    for (int i = 0; i < lines->plan->n_lines; i++) {
+      const void *a = rows[upper % 2].lines[i], *b = rows[lower % 2].lines[i];
+      if (lines->plan->taps.averages)
+        lines->kernels->average(result[i], a, b, lines->written_size);
+      else
+        lines->kernels->blend_down(result[i], a, b, upper_weight, lower_weight,
+                                   lines->written_size);
+    }
+    ek_lines_write(lines, y, result);
+  }
+}

@@ -1,0 +1,298 @@
+/* Scaling, a thread for each result. An 8-bit pixel is a word with a channel in each byte. */
+#include "arithmetic.h"
+#include "cuda_args.h"
+
+namespace
+{
+
+constexpr int tile_width = EK_SCALE_TILE_WIDTH, tile_height = EK_SCALE_TILE_HEIGHT;
+constexpr int block_height = EK_SCALE_BLOCK_HEIGHT, block_size = tile_width * block_height;
+constexpr int n_results = tile_height / block_height;
+constexpr int strip_rows = 64; /* of the source, filtered across at a time */
+
+struct Channels {
+  int of[4];
+};
+
+__device__ uint32_t pack(const Channels &channels)
+{
+  return channels.of[0] | channels.of[1] << 8 | channels.of[2] << 16 |
+         uint32_t(channels.of[3]) << 24;
+}
+
+__device__ int byte_of(uint32_t pixel, int channel)
+{
+  return int(pixel >> 8 * channel & 255);
+}
+
+/* Weighs or unweighs the channels before the last. */
+template <typename Apply>
+__device__ uint32_t apply_alpha(const EkLayerShape &shape, uint32_t pixel, Apply apply)
+{
+  const int last = shape.n_channels - 1, alpha = byte_of(pixel, last);
+  if (!shape.weighted || alpha == 255)
+    return pixel;
+
+  uint32_t result = uint32_t(alpha) << 8 * last;
+  for (int c = 0; c < last; c++)
+    result |= uint32_t(apply(byte_of(pixel, c), alpha, shape.neutral[c])) << 8 * c;
+  return result;
+}
+
+__device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int y)
+{
+  const EkLayerShape &shape = layer.shape;
+  Channels in = {};
+
+#pragma unroll
+  for (int i = 0; i < 4; i++)
+    if (i < shape.n_inputs) {
+      const bool in_blocks = shape.alpha_width && i == shape.n_inputs - 1;
+      const int stored =
+          in_blocks ? ek_stored_alpha(&layer, x, y) : ek_stored_sample(&layer, i, x, y);
+      in.of[i] = shape.input_size == 1 ? stored : ek_top_bits(stored, shape.shift, shape.depth);
+    }
+
+  if (shape.conversion == EK_CONVERT_TO_GREY)
+    return ek_to_grey(&shape.matrix, in.of[0], in.of[1], in.of[2]);
+  if (shape.conversion == EK_CONVERT_TO_RGB) {
+    const EkRgb rgb = ek_to_rgb(&shape.matrix, in.of[0], in.of[1], in.of[2]);
+    in = {{rgb.red, rgb.green, rgb.blue, in.of[3]}};
+  }
+  return pack(in);
+}
+
+/* A thread's place on the canvas, and among the results that are shown. */
+struct Place {
+  int column, row;
+  int x, y;
+  bool is_drawn, is_shown;
+};
+
+__device__ Place place_of(const EkLayer &layer, int result)
+{
+  const EkRect area = ek_drawn_area(&layer);
+  const int across = int(blockIdx.x * tile_width + threadIdx.x);
+  const int down = int(blockIdx.y * tile_height + threadIdx.y) + result * block_height;
+  const int x = area.x + across - layer.left, y = area.y + down - layer.top;
+
+  return {area.x + across,
+          area.y + down,
+          x,
+          y,
+          across < area.width && down < area.height,
+          unsigned(x) < unsigned(layer.shape.x.count) &&
+              unsigned(y) < unsigned(layer.shape.y.count)};
+}
+
+__device__ uint8_t *output_at(const EkLayer &layer, int output, const Place &place)
+{
+  const EkSamples &samples = layer.shape.outputs[output];
+  return static_cast<uint8_t *>(layer.outputs[output].data) +
+         place.row * layer.outputs[output].stride + (place.column * samples.step + samples.offset);
+}
+
+/* Outside the picture, `pixel` does not count. */
+__device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t pixel)
+{
+  const EkLayerShape &shape = layer.shape;
+
+#pragma unroll
+  for (int i = 0; i < 4; i++)
+    if (place.is_drawn && i < shape.n_outputs) {
+      const int own = shape.channel_of[i] == EK_OPAQUE ? 255 : byte_of(pixel, shape.channel_of[i]);
+      const uint8_t value = uint8_t(place.is_shown ? own : layer.around[i]);
+      uint8_t *to = output_at(layer, i, place);
+
+      to[0] = value;
+      if (layer.has_spare_luma && place.column == layer.width - 1)
+        to[2] = value;
+    }
+}
+
+/* `write` takes an output's number and address. */
+template <typename Write>
+__device__ void write_deep_pixel(const EkLayer &layer, const Place &place, Write write)
+{
+  for (int i = 0; place.is_drawn && i < layer.shape.n_outputs; i++) {
+    uint8_t *to = output_at(layer, i, place);
+    if (place.is_shown)
+      write(i, to);
+    else
+      *reinterpret_cast<uint16_t *>(to) = layer.around[i];
+  }
+}
+
+__device__ uint32_t blend_pixel(const EkDeviceLayer &job, int x, int y)
+{
+  const EkLayerShape &shape = job.layer.shape;
+  const int left = job.x.spans[x].first, right = min(left + 1, shape.x.source - 1);
+  const int first = job.y.spans[y].first;
+  const int top = max(first, 0), bottom = min(first + 1, shape.y.source - 1);
+  const EkTapPair across = *ek_tap_pairs(&job.x, x), down = *ek_tap_pairs(&job.y, y);
+  const uint32_t corners[4] = {read_pixel(job.layer, left, top), read_pixel(job.layer, right, top),
+                               read_pixel(job.layer, left, bottom),
+                               read_pixel(job.layer, right, bottom)};
+  const auto row = [&](int corner, int c) {
+    return ek_blend_across(byte_of(corners[corner], c), byte_of(corners[corner + 1], c),
+                           ek_tap_weight(&across, 0), ek_tap_weight(&across, 1));
+  };
+  Channels blended;
+
+#pragma unroll
+  for (int c = 0; c < 4; c++)
+    blended.of[c] =
+        ek_blend_down(row(0, c), row(2, c), ek_tap_weight(&down, 0), ek_tap_weight(&down, 1));
+  return pack(blended);
+}
+
+__device__ void add_tap(Channels &sums, uint32_t pixel, int32_t weight)
+{
+#pragma unroll
+  for (int c = 0; c < 4; c++)
+    sums.of[c] += weight * byte_of(pixel, c);
+}
+
+__device__ uint32_t round_sums(Channels sums)
+{
+#pragma unroll
+  for (int c = 0; c < 4; c++)
+    sums.of[c] = ek_round_to_byte(sums.of[c], EK_FILTER_BITS);
+  return pack(sums);
+}
+
+__device__ uint32_t filter_across(const EkDeviceLayer &job, int x, int row)
+{
+  const EkTapSpan span = job.x.spans[x];
+  const auto weigh = [](int value, int alpha, int neutral) {
+    return ek_weigh(value, alpha, neutral);
+  };
+  Channels sums = {};
+
+  for (int tap = 0; tap < span.count; tap++)
+    add_tap(sums, apply_alpha(job.layer.shape, read_pixel(job.layer, span.first + tap, row), weigh),
+            ek_tap_weight(ek_tap_pairs(&job.x, x), tap));
+  return round_sums(sums);
+}
+
+/* The source rows that a tile reads; none if it misses the picture. */
+__device__ EkTapSpan rows_of_tile(const EkDeviceLayer &job, const Place &place)
+{
+  const int left = place.x - int(threadIdx.x), top = place.y - int(threadIdx.y);
+  int first = job.y.end, end = 0;
+
+  if (left + tile_width > 0 && left < job.layer.shape.x.count)
+    for (int y = max(top, 0); y < min(top + tile_height, job.layer.shape.y.count); y++) {
+      first = min(first, job.y.spans[y].first);
+      end = max(end, job.y.spans[y].first + job.y.spans[y].count);
+    }
+  return {first, end - first};
+}
+
+__device__ double filter_deep(const EkDeviceLayer &job, int channel, int x, int y)
+{
+  const EkTapSpan across = job.x.spans[x], down = job.y.spans[y];
+  double sum = 0;
+
+  for (int column = 0; column < across.count; column++) {
+    double column_sum = 0;
+    for (int row = 0; row < down.count; row++)
+      column_sum += ek_deep_weights(&job.y, y)[row] *
+                    ek_deep_term(&job.layer, channel, across.first + column, down.first + row);
+    sum += ek_deep_weights(&job.x, x)[column] * column_sum;
+  }
+  return sum;
+}
+
+} // namespace
+
+extern "C" __global__ void __launch_bounds__(block_size)
+    ek_scale_nearest(const __grid_constant__ EkScaleArguments arguments)
+{
+  const EkDeviceLayer &job = arguments.layers[blockIdx.z];
+  const EkLayer &layer = job.layer;
+
+  for (int result = 0; result < n_results; result++) {
+    const Place place = place_of(layer, result);
+    const int x = place.is_shown ? job.x.spans[place.x].first : 0;
+    const int y = place.is_shown ? job.y.spans[place.y].first : 0;
+
+    if (layer.shape.output_size == 1)
+      write_pixel(layer, place, place.is_shown ? read_pixel(layer, x, y) : 0);
+    else
+      write_deep_pixel(layer, place, [&](int output, uint8_t *to) {
+        const int stored = ek_stored_sample(&layer, output, x, y);
+        to[layer.shape.low_byte] = uint8_t(stored);
+        to[!layer.shape.low_byte] = uint8_t(stored >> 8);
+      });
+  }
+}
+
+extern "C" __global__ void __launch_bounds__(block_size)
+    ek_scale_blend(const __grid_constant__ EkScaleArguments arguments)
+{
+  const EkDeviceLayer &job = arguments.layers[blockIdx.z];
+
+  for (int result = 0; result < n_results; result++) {
+    const Place place = place_of(job.layer, result);
+    write_pixel(job.layer, place, place.is_shown ? blend_pixel(job, place.x, place.y) : 0);
+  }
+}
+
+/* The block filters a strip of the source across into shared memory, and each thread adds those of
+ * its taps that lie in the strip. So any ratio takes the same memory. */
+extern "C" __global__ void __launch_bounds__(block_size)
+    ek_scale_filter(const __grid_constant__ EkScaleArguments arguments)
+{
+  __shared__ uint32_t strip[strip_rows][tile_width];
+  const EkDeviceLayer &job = arguments.layers[blockIdx.z];
+  const EkLayer &layer = job.layer;
+  const Place corner = place_of(layer, 0);
+  const EkTapSpan rows = rows_of_tile(job, corner);
+  const bool has_column = unsigned(corner.x) < unsigned(layer.shape.x.count);
+  Channels sums[n_results] = {};
+
+  for (int top = rows.first; top < rows.first + rows.count; top += strip_rows) {
+    const int bottom = min(top + strip_rows, rows.first + rows.count);
+
+    for (int row = top + int(threadIdx.y); has_column && row < bottom; row += block_height)
+      strip[row - top][threadIdx.x] = filter_across(job, corner.x, row);
+    __syncthreads();
+#pragma unroll
+    for (int result = 0; result < n_results; result++) {
+      const Place place = place_of(layer, result);
+      const EkTapSpan span = place.is_shown ? job.y.spans[place.y] : EkTapSpan{0, 0};
+
+      for (int row = max(span.first, top); row < min(span.first + span.count, bottom); row++)
+        add_tap(sums[result], strip[row - top][threadIdx.x],
+                ek_tap_weight(ek_tap_pairs(&job.y, place.y), row - span.first));
+    }
+    __syncthreads();
+  }
+
+  const auto unweigh = [](int value, int alpha, int neutral) {
+    return ek_unweigh(value, alpha, neutral);
+  };
+#pragma unroll
+  for (int result = 0; result < n_results; result++)
+    write_pixel(layer, place_of(layer, result),
+                apply_alpha(layer.shape, round_sums(sums[result]), unweigh));
+}
+
+extern "C" __global__ void __launch_bounds__(block_size)
+    ek_scale_deep(const __grid_constant__ EkScaleArguments arguments)
+{
+  const EkDeviceLayer &job = arguments.layers[blockIdx.z];
+  const EkLayerShape &shape = job.layer.shape;
+
+  for (int result = 0; result < n_results; result++) {
+    const Place place = place_of(job.layer, result);
+    const double alpha = place.is_shown && shape.weighted
+                             ? filter_deep(job, shape.n_channels - 1, place.x, place.y)
+                             : 0;
+
+    write_deep_pixel(job.layer, place, [&](int output, uint8_t *to) {
+      ek_store_deep(to, &shape, output, filter_deep(job, output, place.x, place.y), alpha);
+    });
+  }
+}

@@ -1,0 +1,361 @@
+/* Scaling and conversion. */
+#include "core/context.h"
+#include "harness.h"
+
+enum {
+  N_FILTERS = EK_FILTER_OPENCV_LINEAR + 1,
+  MAX_SLOTS = 40,
+};
+
+typedef struct {
+  int width, height;
+} Size;
+
+static const char *const outputs[] = {"RGB", "BGR", "RGBA", "ABGR", "GBR", "GRAY8"};
+
+static NamedFormat named(const char *name)
+{
+  return (NamedFormat){name, *video_format(name)};
+}
+
+static NamedFormat random_format(void)
+{
+  return video_formats[random_in(0, n_video_formats - 1)];
+}
+
+static NamedFormat random_output(void)
+{
+  return named(outputs[random_in(0, EK_COUNT(outputs) - 1)]);
+}
+
+static Size grid_of(const EkFormat *format)
+{
+  const EkComponent *chroma = &format->components[format->n_components > 1];
+  return (Size){1 << chroma->shift_x, 1 << chroma->shift_y};
+}
+
+static EkScaleParams params_for(int filter)
+{
+  EkScaleParams params = EK_SCALE_PARAMS_INIT;
+  params.filter = (EkFilter)(filter % N_FILTERS);
+  params.border_color = random_color();
+  return params;
+}
+
+static void fill(const EkImage *image, int component, uint64_t bits)
+{
+  for (int y = 0; y < ref_height(image, component); y++)
+    for (int x = 0; x < ref_width(image, component); x++)
+      ref_set(image, component, x, y, bits);
+}
+
+/* Random alpha is never opaque or clear for long. */
+static void vary_alpha(const EkImage *image)
+{
+  const uint64_t most = ((1U << ref_depth(&image->format)) - 1) << image->format.shift;
+  const int kind = image->format.n_components == 4 ? random_in(0, 3) : 0;
+
+  for (int y = 0; kind && y < image->height; y++)
+    for (int x = 0; x < image->width; x++)
+      if (kind == 1 || (kind == 2 ? y % 16 : x % 16) > 2)
+        ref_set(image, 3, x, y, kind == 3 ? 0 : most);
+}
+
+static void vary_colors(EkPicture *picture, const EkFormat *output)
+{
+  static const double matrices[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
+  static const unsigned fields[] = {0, 0, EK_PICTURE_TOP_FIELD, EK_PICTURE_BOTTOM_FIELD};
+  const double *matrix = matrices[random_in(0, 2)];
+
+  picture->kr = matrix[0];
+  picture->kb = matrix[1];
+  picture->flags =
+      fields[random_in(0, 3)] |
+      (random_bits() & (EK_PICTURE_FULL_RANGE | EK_PICTURE_COSITED_X | EK_PICTURE_COSITED_Y));
+  if (!random_in(0, 3))
+    picture->flags |= EK_PICTURE_PREMULTIPLIED;
+  if (!random_in(0, 3) && output->rgb && output->type == EK_SAMPLE_U8)
+    picture->flags |= EK_PICTURE_OPAQUE;
+}
+
+/* `sources` has what the pictures show. */
+static void check_stack(const Path *path, const EkFormat *format, Size size, Picture **sources,
+                        const EkPicture *pictures, int count, const EkScaleParams *params)
+{
+  Picture *dst = picture_new(format, size.width, count * size.height);
+  Picture *expected = picture_clone(dst);
+  EkPicture sent[MAX_SLOTS];
+
+  for (int i = 0; i < count; i++) {
+    const EkImage slot =
+        ref_crop(picture_host(expected), (EkRect){0, i * size.height, size.width, size.height});
+    ref_scale(&slot, &pictures[i], params);
+    sent[i] = pictures[i];
+    sent[i].source = pictures[i].source ? picture_send(path, sources[i]) : NULL;
+  }
+  CHECK_OK(path, ek_scale(path->context, picture_send(path, dst), sent, count, params));
+  picture_expect(path, dst, expected);
+  pictures_free();
+}
+
+static void check_whole(const Path *path, NamedFormat from, NamedFormat to, int filter, Size given,
+                        Size size)
+{
+  const EkScaleParams params = params_for(filter);
+  Picture *src = picture_new(&from.format, given.width, given.height);
+  EkPicture picture = ek_picture(picture_host(src), (EkRect){0, 0, size.width, size.height});
+
+  vary_alpha(picture.source);
+  vary_colors(&picture, &to.format);
+  describe("%s %dx%d to %s %dx%d, filter %d, flags 0x%x", from.name, given.width, given.height,
+           to.name, size.width, size.height, params.filter, picture.flags);
+  check_stack(path, &to.format, size, &src, &picture, 1, &params);
+}
+
+static Size random_size(int width, int height)
+{
+  return (Size){random_in(1, width), random_in(1, height)};
+}
+
+static void test_every_width(const Path *path)
+{
+  for (int width = 1; width <= by_effort(path, 36, 140, 300); width++)
+    for (int filter = 0; filter < N_FILTERS; filter += by_effort(path, 1 + width % 3, 1, 1)) {
+      const NamedFormat format = random_format();
+      const Size size = {width, random_in(1, 5)};
+
+      check_whole(path, format, format, filter, size, random_size(2 * width, 5));
+      check_whole(path, format, format, filter, random_size(4 * width, 5), size);
+      check_whole(path, format, random_output(), filter, size, random_size(2 * width, 5));
+      check_whole(path, format, random_output(), filter, random_size(4 * width, 5), size);
+    }
+}
+
+static void test_every_format(const Path *path)
+{
+  const int side = by_effort(path, 40, 110, 300);
+
+  for (int f = 0; f < n_video_formats; f++)
+    for (int filter = 0; filter < N_FILTERS; filter++) {
+      const NamedFormat format = video_formats[f];
+      const Size size = random_size(side, side);
+
+      check_whole(path, format, format, filter, random_size(side, side), size);
+      check_whole(path, format, named(outputs[filter]), filter, size, size);
+      for (int o = 0; o < EK_COUNT(outputs); o += by_effort(path, EK_COUNT(outputs), 1, 1))
+        check_whole(path, format, named(outputs[(o + f) % EK_COUNT(outputs)]), filter,
+                    random_size(side, side), size);
+    }
+}
+
+/* At these, taps lose their weight, and OpenCV's filter may become a choice of samples. */
+static void test_whole_ratios(const Path *path)
+{
+  for (int ratio = 1; ratio <= by_effort(path, 3, 9, 20); ratio++)
+    for (int filter = 0; filter < N_FILTERS; filter++) {
+      const NamedFormat format = random_format();
+      const Size small = {4 * random_in(1, 9), 2 * random_in(4, 9)};
+      const Size large = {small.width * ratio, small.height * ratio};
+
+      check_whole(path, format, format, filter, large, small);
+      check_whole(path, format, random_output(), filter, large, small);
+      check_whole(path, format, format, filter, small, large);
+      check_whole(path, format, format, filter, (Size){large.width, small.height}, small);
+    }
+}
+
+static void test_frames(const Path *path)
+{
+  static const Size sizes[] = {{1280, 720}, {1920, 1080}, {2688, 1520}, {3840, 2160}};
+
+  if (path->effort == EFFORT_QUICK)
+    skip("too slow at this effort");
+  for (int i = 0; i < by_effort(path, 0, 1, EK_COUNT(sizes)); i++) {
+    const Size size = {640, (640 * sizes[i].height + sizes[i].width / 2) / sizes[i].width};
+
+    check_whole(path, named("NV12"), named("RGB"), EK_FILTER_OPENCV_LINEAR, sizes[i], size);
+    check_whole(path, named("NV12"), named("NV12"), EK_FILTER_LINEAR, sizes[i], size);
+  }
+}
+
+static void test_extreme_ratios(const Path *path)
+{
+  const int side = by_effort(path, 700, EK_MAX_SIDE, EK_MAX_SIDE);
+
+  for (int filter = 0; filter < N_FILTERS; filter++)
+    for (int turned = 0; turned < 2; turned++) {
+      const NamedFormat format = random_format();
+      const int other = random_in(1, 3);
+      const Size large = turned ? (Size){other, side} : (Size){side, other};
+
+      check_whole(path, format, format, filter, large, (Size){1, 1});
+      check_whole(path, format, format, filter, (Size){1, 1}, large);
+      check_whole(path, format, random_output(), filter, large, random_size(3, 3));
+    }
+}
+
+/* So many rows are filtered down that the columns are taken in turns. */
+static void test_deep_ring(const Path *path)
+{
+  if (path->effort == EFFORT_QUICK)
+    skip("too slow at this effort");
+  check_whole(path, named("RGBA"), named("RGBA"), EK_FILTER_LINEAR, (Size){3, 16000},
+              (Size){70, 1});
+}
+
+static EkPicture random_picture(const EkImage *source, const EkFormat *format, Size slot)
+{
+  const Size grid = grid_of(format);
+  EkPicture picture = ek_picture(source, (EkRect){0});
+  EkRect *from = &picture.from, *to = &picture.to;
+
+  if (random_in(0, 1)) {
+    from->x = random_in(0, source->width - 1) & -grid.width;
+    from->y = random_in(0, source->height - 1) & -grid.height;
+    from->width = random_in(1, source->width - from->x);
+    from->height = random_in(1, source->height - from->y);
+  }
+  const bool inside = random_in(0, 1), scaled = random_in(0, 4);
+  to->width = scaled ? random_in(1, inside ? slot.width : 2 * slot.width) : from->width;
+  to->height = scaled ? random_in(1, inside ? slot.height : 2 * slot.height) : from->height;
+  const Size spare = {slot.width - to->width, slot.height - to->height};
+  to->x = inside ? random_in(ek_min(spare.width, 0), ek_max(spare.width, 0))
+                 : random_in(-to->width - 3, slot.width + 3);
+  to->y = inside ? random_in(ek_min(spare.height, 0), ek_max(spare.height, 0))
+                 : random_in(-to->height - 3, slot.height + 3);
+  to->x &= -grid.width;
+  to->y &= -grid.height;
+  if (!random_in(0, 3)) {
+    EkRect *window = &picture.window;
+    window->x = random_in(0, slot.width / 2) & -grid.width;
+    window->y = random_in(0, slot.height / 2) & -grid.height;
+    window->width = random_in(1, slot.width - window->x);
+    window->height = random_in(1, slot.height - window->y);
+  }
+  vary_colors(&picture, format);
+  return picture;
+}
+
+static void check_random_stack(const Path *path, int count, bool backdrop)
+{
+  const bool converts = random_in(0, 1);
+  const NamedFormat format = converts ? random_output() : random_format();
+  Size slot = random_size(60, 40);
+  EkScaleParams params = params_for(random_in(0, N_FILTERS - 1));
+  Picture *sources[MAX_SLOTS];
+  EkPicture pictures[MAX_SLOTS] = {0};
+
+  params.border_mode = (EkBorderMode)(random_in(0, 2) ? random_in(0, EK_BORDER_REFLECT101) : 0);
+  params.backdrop = backdrop;
+  slot.height += count > 1 ? slot.height % 2 : 0;
+  for (int i = 0; i < count; i++) {
+    const NamedFormat own = converts ? random_format() : format;
+
+    sources[i] = picture_new(&own.format, random_in(1, 70), random_in(1, 50));
+    vary_alpha(picture_host(sources[i]));
+    if (count == 1 || random_in(0, 5))
+      pictures[i] = random_picture(picture_host(sources[i]), &format.format, slot);
+  }
+
+  const EkRect from = pictures[0].from, to = pictures[0].to;
+  describe("%d of %s %dx%d, converted %d, filter %d, mode %d; first %dx%d at (%d, %d) to %dx%d at "
+           "(%d, %d), flags 0x%x",
+           count, format.name, slot.width, slot.height, converts, params.filter, params.border_mode,
+           from.width, from.height, from.x, from.y, to.width, to.height, to.x, to.y,
+           pictures[0].flags);
+  check_stack(path, &format.format, slot, sources, pictures, count, &params);
+}
+
+static void test_placing(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 150, 1500, 10000); i++)
+    check_random_stack(path, 1, false);
+}
+
+/* More geometries than a context keeps tables for. */
+static void test_stacks(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 5, 30, 200); i++)
+    check_random_stack(path, random_in(2, MAX_SLOTS), i % 5 == 4);
+}
+
+static void test_backdrop(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 40, 400, 3000); i++)
+    check_random_stack(path, 1, true);
+}
+
+/* The second call of each finds its tables. */
+static void test_kept_tables(const Path *path)
+{
+  for (int filter = 0; filter < N_FILTERS; filter++)
+    for (int i = 0; i < 24; i++)
+      check_whole(path, named("NV12"), named("RGB"), filter, (Size){50, 9}, (Size){20 + i % 2, 4});
+}
+
+static void test_flat_stays_flat(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 60, 600, 3000); i++) {
+    const NamedFormat format = random_format();
+    const int side = i % 20 ? 60 : by_effort(path, 300, EK_MAX_SIDE, EK_MAX_SIDE);
+    const Size given = random_size(side, 4), size = random_size(i % 40 ? 60 : 2, 9);
+    const EkScaleParams params = params_for(random_in(0, N_FILTERS - 1));
+    Picture *src = picture_new(&format.format, given.width, given.height);
+    Picture *dst = picture_new(&format.format, size.width, size.height);
+    Picture *expected = picture_clone(dst);
+    EkColor color = random_color();
+
+    describe("%s %dx%d to %dx%d, filter %d", format.name, given.width, given.height, size.width,
+             size.height, params.filter);
+    if (format.format.type == EK_SAMPLE_U8) /* under less alpha, Pillow rounds a colour */
+      color.u[3] = 255;
+    color.u[3] |= 1;
+    for (int c = 0; c < format.format.n_components; c++) {
+      fill(picture_host(src), c, ref_color(&format.format, &color, c));
+      fill(picture_host(expected), c, ref_color(&format.format, &color, c));
+    }
+    EkPicture picture =
+        ek_picture(picture_send(path, src), (EkRect){0, 0, size.width, size.height});
+    vary_colors(&picture, &format.format);
+    picture.flags &= ~EK_PICTURE_OPAQUE;
+    CHECK_OK(path, ek_scale(path->context, picture_send(path, dst), &picture, 1, &params));
+    picture_expect(path, dst, expected);
+    pictures_free();
+  }
+}
+
+/* Every Y, U and V, or with less effort a share of them. */
+static void test_all_colors(const Path *path)
+{
+  const EkScaleParams params = params_for(0);
+
+  for (int luma = 0; luma < 256; luma += by_effort(path, 235, 47, 1)) {
+    const Size size = {luma % 2 ? 512 : 256, 256}; /* shared chroma has kernels of its own */
+    Picture *src = picture_new(video_format(luma % 2 ? "NV61" : "NV24"), size.width, 256);
+    EkPicture picture = ek_picture(picture_host(src), (EkRect){0, 0, size.width, 256});
+
+    describe("Y is %d", luma);
+    fill(picture.source, 0, luma);
+    for (int i = 0; i < 256 * 256; i++)
+      for (int c = 1; c < 3; c++)
+        ref_set(picture.source, c, i % 256, i / 256, c == 1 ? i % 256 : i / 256);
+    vary_colors(&picture, video_format("RGB"));
+    check_stack(path, video_format("RGB"), size, &src, &picture, 1, &params);
+  }
+}
+
+const Test scale_tests[] = {
+    {"every width", test_every_width, false},
+    {"every format", test_every_format, false},
+    {"whole ratios", test_whole_ratios, false},
+    {"frames", test_frames, false},
+    {"extreme ratios", test_extreme_ratios, false},
+    {"a deep ring", test_deep_ring, false},
+    {"placing", test_placing, false},
+    {"stacks", test_stacks, false},
+    {"backdrop", test_backdrop, false},
+    {"kept tables", test_kept_tables, false},
+    {"flat stays flat", test_flat_stays_flat, false},
+    {"all colours", test_all_colors, false},
+    {0},
+};

@@ -1,0 +1,380 @@
+/* Conversion, scaling and placing, each on whole planes of doubles. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "reference.h"
+
+enum {
+  SPLINE = EK_FILTER_OPENCV_LINEAR + 1,
+  FIELDS = EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD,
+};
+
+typedef struct {
+  int width, height;
+  double *at;
+} Plane;
+
+#define AT(plane, x, y) (plane).at[(size_t)(y) * (plane).width + (x)]
+#define FOR_PIXELS(plane)                                                                          \
+  for (int y = 0; y < (plane)->height; y++)                                                        \
+    for (int x = 0; x < (plane)->width; x++)
+
+static Plane plane_new(int width, int height)
+{
+  const Plane plane = {width, height, calloc((size_t)width * height, sizeof(double))};
+  if (!plane.at)
+    abort();
+  return plane;
+}
+
+static double clamp(double value, double low, double high)
+{
+  return fmin(fmax(value, low), high);
+}
+
+static int shrunk(int size, int shift)
+{
+  return ((size - 1) >> shift) + 1;
+}
+
+/* Conversion =================================================================================== */
+
+static bool is_converted(const EkPicture *picture, const EkFormat *to)
+{
+  const EkFormat *from = &picture->source->format;
+  bool same = from->type == to->type && from->rgb == to->rgb && ref_depth(from) == ref_depth(to) &&
+              from->n_components == to->n_components && !(picture->flags & EK_PICTURE_OPAQUE);
+
+  for (int c = 0; same && c < to->n_components; c++) {
+    const EkComponent a = from->components[c], b = to->components[c];
+    same = a.plane == b.plane && a.offset == b.offset && a.step == b.step &&
+           a.shift_x == b.shift_x && a.shift_y == b.shift_y;
+  }
+  return !same;
+}
+
+static int top_bits(const EkImage *src, int c, int x, int y)
+{
+  const EkComponent *component = &src->format.components[c];
+  const uint64_t bits = ref_get(src, c, x >> component->shift_x, y >> component->shift_y);
+  return (int)fmin((double)(bits >> (src->format.shift + ref_depth(&src->format) - 8)), 255);
+}
+
+static int from_yuv(const EkPicture *picture, int c, int y, int u, int v)
+{
+  const bool full = picture->flags & EK_PICTURE_FULL_RANGE;
+  const double kr = picture->kr, kb = picture->kb, kg = 1 - kr - kb;
+  const double red = 2 * (1 - kr) * (full ? 1 : 255.0 / 224);
+  const double blue = 2 * (1 - kb) * (full ? 1 : 255.0 / 224), luma = full ? 1 : 255.0 / 219;
+  const double exact[3][3] = {
+      {luma, 0, red}, {luma, -blue * kb / kg, -red * kr / kg}, {luma, blue, 0}};
+  const double opencv[3][3] = {
+      {1220542, 0, 1673527}, {1220542, -409993, -852492}, {1220542, 2116026, 0}};
+  const int samples[3] = {full ? y : y < 16 ? 0 : y - 16, u - 128, v - 128};
+  double sum = 1 << 19;
+
+  for (int i = 0; i < 3; i++)
+    sum += samples[i] *
+           (!full && kr == 0.299 && kb == 0.114 ? opencv[c][i] : rint(exact[c][i] * (1 << 20)));
+  return (int)clamp(floor(sum / (1 << 20)), 0, 255);
+}
+
+static int converted_sample(const EkPicture *picture, const EkFormat *to, int c, int x, int y)
+{
+  const EkImage *src = picture->source;
+  const int n = src->format.n_components;
+
+  if (c == 3)
+    return n == 4 && !(picture->flags & EK_PICTURE_OPAQUE) ? top_bits(src, 3, x, y) : 255;
+  if (n < 3)
+    return top_bits(src, 0, x, y);
+
+  const int a = top_bits(src, 0, x, y), b = top_bits(src, 1, x, y), d = top_bits(src, 2, x, y);
+  if (!src->format.rgb)
+    return to->rgb ? from_yuv(picture, c, a, b, d) : from_yuv(picture, 0, a, 128, 128);
+  return to->rgb ? top_bits(src, c, x, y) : (9798 * a + 19235 * b + 3735 * d + 16384) >> 15;
+}
+
+/* A component of `from` in the format `to`, with its bits as they are stored. */
+static Plane read_component(const EkPicture *picture, const EkFormat *to, int c)
+{
+  const EkRect from = picture->from;
+  const int across = to->components[c].shift_x, down = to->components[c].shift_y;
+  const Plane plane = plane_new(shrunk(from.width, across), shrunk(from.height, down));
+
+  FOR_PIXELS (&plane)
+    AT(plane, x, y) =
+        is_converted(picture, to)
+            ? converted_sample(picture, to, c, from.x + x, from.y + y)
+            : (double)ref_get(picture->source, c, (from.x >> across) + x, (from.y >> down) + y);
+  return plane;
+}
+
+/* Scaling ====================================================================================== */
+
+typedef struct {
+  int filter;
+  bool deep;
+  bool across;
+  double lead; /* times (1 - s) */
+} Pass;
+
+static double sinc(double x)
+{
+  return x == 0 ? 1 : sin(M_PI * x) / (M_PI * x);
+}
+
+static double kernel(int filter, double x)
+{
+  switch (filter) {
+  case EK_FILTER_LINEAR:
+    return fmax(1 - x, 0);
+  case EK_FILTER_CUBIC:
+    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : x < 2 ? (((x - 5) * x + 8) * x - 4) * -0.5 : 0;
+  case EK_FILTER_LANCZOS:
+    return x < 3 ? sinc(x) * sinc(x / 3) : 0;
+  default:
+    return x < 1 ? (3 * x - 6) * x * x + 4 : x < 2 ? (2 - x) * (2 - x) * (2 - x) : 0;
+  }
+}
+
+/* Result i of m, from n samples that lie `step` apart. */
+static double smooth(const double *samples, size_t step, int n, int m, int i, const Pass *pass)
+{
+  const int filter = pass->filter;
+  const double s = (double)n / m, stretch = fmax(s, 1),
+               centre = (i + 0.5) * s + pass->lead * (1 - s);
+  const double reach = stretch * (filter == EK_FILTER_LINEAR    ? 1
+                                  : filter == EK_FILTER_LANCZOS ? 3
+                                                                : 2);
+  const int first = (int)fmax(centre - reach + 0.5, 0), end = (int)fmin(centre + reach + 0.5, n);
+  double total = 0, sum = 0;
+
+  if (m == n)
+    return samples[i * step];
+  for (int k = first; k < end; k++)
+    total += kernel(filter, fabs((k - centre + 0.5) * (1 / stretch)));
+  for (int k = first; k < end; k++) {
+    const double weight = kernel(filter, fabs((k - centre + 0.5) * (1 / stretch))) / total;
+    sum += (pass->deep ? weight : round(weight * (1 << 22))) * samples[k * step];
+  }
+  return pass->deep ? sum : clamp(floor(sum / (1 << 22) + 0.5), 0, 255);
+}
+
+static double blend(const double *samples, size_t step, int n, int m, int i, const Pass *pass)
+{
+  const double exact = (i + 0.5) * (1 / ((double)m / n)) - 0.5 + pass->lead * (1 - (double)n / m);
+  const double centre = pass->deep ? clamp(exact, 0, n - 1) : (float)exact, first = floor(centre);
+  const double a = samples[(size_t)clamp(first, 0, n - 1) * step];
+  const double b = samples[(size_t)clamp(first + 1, 0, n - 1) * step];
+
+  if (pass->deep)
+    return (1 - (centre - first)) * a + (centre - first) * b;
+  const float part =
+      pass->across && (first < 0 || first >= n - 1) ? 0 : (float)centre - (float)first;
+  const double ka = rintf((1 - part) * 2048), kb = rintf(part * 2048);
+  if (pass->across)
+    return floor((a * ka + b * kb) / 16);
+  return floor((floor(a * ka / 65536) + floor(b * kb / 65536) + 2) / 4);
+}
+
+/* Frees `in`. */
+static Plane resize_axis(Plane in, int m, const Pass *pass)
+{
+  const int n = pass->across ? in.width : in.height;
+  const size_t step = pass->across ? 1 : in.width;
+  const Plane out = plane_new(pass->across ? m : in.width, pass->across ? in.height : m);
+  const double s = (double)n / m;
+  double centre = s / 2 + pass->lead * (1 - s);
+
+  for (int i = 0; i < m; i++) {
+    for (int other = 0; other < (pass->across ? in.height : in.width); other++) {
+      const double *samples = pass->across ? &AT(in, 0, other) : &AT(in, other, 0);
+      double *result = pass->across ? &AT(out, i, other) : &AT(out, other, i);
+
+      if (pass->filter == EK_FILTER_NEAREST)
+        *result = samples[(size_t)clamp(centre, 0, n - 1) * step];
+      else if (pass->filter == EK_FILTER_OPENCV_NEAREST)
+        *result = samples[(size_t)fmin(i * (1 / ((double)m / n)), n - 1) * step];
+      else if (pass->filter == EK_FILTER_OPENCV_LINEAR)
+        *result = blend(samples, step, n, m, i, pass);
+      else
+        *result = smooth(samples, step, n, m, i, pass);
+    }
+    centre += s;
+  }
+  free(in.at);
+  return out;
+}
+
+/* Frees `in`. Deep samples go down first, which shows only in a double's last bits. */
+static Plane resize(Plane in, const EkPicture *picture, const EkFormat *format, int c, int filter)
+{
+  const int shift_x = format->components[c].shift_x, shift_y = format->components[c].shift_y;
+  const int width = shrunk(picture->to.width, shift_x),
+            height = shrunk(picture->to.height, shift_y);
+  const unsigned flags = picture->flags;
+  Pass across = {filter, format->type != EK_SAMPLE_U8, true, 0}, down = across;
+
+  down.across = false;
+  if (flags & EK_PICTURE_COSITED_X)
+    across.lead = 0.5 - 0.5 / (1 << shift_x);
+  if (flags & EK_PICTURE_COSITED_Y && shift_y)
+    down.lead = flags & FIELDS ? 0.125 : 0.25;
+  if (flags & FIELDS)
+    down.lead += flags & EK_PICTURE_TOP_FIELD ? 0.25 : -0.25;
+  return across.deep ? resize_axis(resize_axis(in, height, &down), width, &across)
+                     : resize_axis(resize_axis(in, width, &across), height, &down);
+}
+
+/* For each sample of a component, the largest alpha of its pixels. */
+static Plane read_alpha(const EkPicture *picture, const EkFormat *format, int c)
+{
+  const int across = format->components[c].shift_x, down = format->components[c].shift_y;
+  const Plane all = read_component(picture, format, 3);
+  const Plane alpha = plane_new(shrunk(all.width, across), shrunk(all.height, down));
+
+  FOR_PIXELS (&all) {
+    double *largest = &AT(alpha, x >> across, y >> down);
+    *largest = fmax(*largest, floor(AT(all, x, y) / (1 << format->shift)));
+  }
+  free(all.at);
+  return alpha;
+}
+
+/* Frees `plane`. */
+static Plane resize_by_alpha(Plane plane, const EkPicture *picture, const EkFormat *format, int c,
+                             int filter)
+{
+  const bool deep = format->type != EK_SAMPLE_U8;
+  const double neutral = format->rgb || c == 0 ? 0 : 1 << (ref_depth(format) - 1);
+  Plane alpha = read_alpha(picture, format, c);
+
+  FOR_PIXELS (&plane) {
+    const double product = (AT(plane, x, y) - neutral) * AT(alpha, x, y);
+    AT(plane, x, y) = deep ? product : neutral + round(product / 255);
+  }
+  plane = resize(plane, picture, format, c, filter);
+  alpha = resize(alpha, picture, format, c, filter);
+  FOR_PIXELS (&plane) {
+    const double value = AT(plane, x, y), weight = AT(alpha, x, y);
+    if (deep)
+      AT(plane, x, y) = neutral + (weight >= 0.5 ? value / weight : 0);
+    else if (weight > 0)
+      AT(plane, x, y) = neutral + trunc((value - neutral) * 255 / weight);
+  }
+  free(alpha.at);
+  return plane;
+}
+
+static Plane scaled_component(const EkPicture *picture, const EkFormat *format, int c, int filter)
+{
+  Plane plane = read_component(picture, format, c);
+  const bool weighted = format->n_components == 4 && c < 3 && filter != EK_FILTER_OPENCV_LINEAR &&
+                        !(picture->flags & EK_PICTURE_PREMULTIPLIED);
+
+  if (plane.width == shrunk(picture->to.width, format->components[c].shift_x) &&
+      plane.height == shrunk(picture->to.height, format->components[c].shift_y))
+    return plane;
+  if (filter == EK_FILTER_NEAREST || filter == EK_FILTER_OPENCV_NEAREST)
+    return resize(plane, picture, format, c, filter);
+
+  FOR_PIXELS (&plane)
+    AT(plane, x, y) = floor(AT(plane, x, y) / (1 << format->shift));
+  plane = (weighted ? resize_by_alpha : resize)(plane, picture, format, c, filter);
+  FOR_PIXELS (&plane)
+    AT(plane, x, y) =
+        floor(clamp(AT(plane, x, y), 0, (1 << ref_depth(format)) - 1) + 0.5) * (1 << format->shift);
+  return plane;
+}
+
+/* Placing ====================================================================================== */
+
+/* Which of a component's samples count on one axis, and where the first of them lies. */
+typedef struct {
+  int skipped, count, place;
+} Part;
+
+static Part part_of(int start, int size, int window_start, int window_size, int shift)
+{
+  const int first = window_size ? (int)fmax(start, window_start) : start;
+  const int end = window_size ? (int)fmin(start + size, window_start + window_size) : start + size;
+
+  return (Part){(first >> shift) - (start >> shift), end > first ? shrunk(end - first, shift) : 0,
+                first >> shift};
+}
+
+/* With no `border`, only the picture is written. */
+static void place(const EkImage *dst, const EkPicture *picture, int filter,
+                  const EkScaleParams *border)
+{
+  const EkRect to = picture->to, window = picture->window;
+
+  for (int c = 0; c < dst->format.n_components; c++) {
+    const EkComponent *own = &dst->format.components[c];
+    const Plane plane = scaled_component(picture, &dst->format, c, filter);
+    const Plane canvas = {ref_width(dst, c), ref_height(dst, c), NULL};
+    const Part across = part_of(to.x, to.width, window.x, window.width, own->shift_x);
+    const Part down = part_of(to.y, to.height, window.y, window.height, own->shift_y);
+    const EkBorderMode mode =
+        border && across.count && down.count ? border->border_mode : EK_BORDER_CONSTANT;
+
+    FOR_PIXELS (&canvas) {
+      const int column = ref_border_index(x - across.place, across.count, mode);
+      const int row = ref_border_index(y - down.place, down.count, mode);
+
+      if (column >= 0 && row >= 0)
+        ref_set(dst, c, x, y, (uint64_t)AT(plane, across.skipped + column, down.skipped + row));
+      else if (border)
+        ref_set(dst, c, x, y, ref_color(&dst->format, &border->border_color, c));
+    }
+    free(plane.at);
+  }
+}
+
+static int cells_on(int side, int longer, int shift)
+{
+  return (int)ceil(32.0 * side / longer / (1 << shift)) << shift;
+}
+
+static void place_backdrop(const EkImage *dst, EkPicture picture)
+{
+  const EkComponent *chroma = &dst->format.components[dst->format.n_components > 1];
+  const int rows = picture.flags & FIELDS ? 2 * dst->height : dst->height;
+  const int longer = rows > dst->width ? rows : dst->width;
+  const int64_t wide = (int64_t)dst->width * picture.to.height;
+  const int64_t tall = (int64_t)dst->height * picture.to.width;
+  const EkRect from = picture.from;
+  uint16_t memory[4][32][4 * 32];
+  EkImage cells = {dst->format, cells_on(dst->width, longer, chroma->shift_x),
+                   cells_on(rows, longer, chroma->shift_y), .memory = EK_MEMORY_HOST};
+
+  for (int p = 0; p < 4; p++)
+    cells.planes[p] = (EkPlane){memory[p], sizeof memory[p][0]};
+  picture.from.width = (int)clamp(floor((double)(from.width * wide) / tall), 1, from.width);
+  picture.from.height = (int)clamp(floor((double)(from.height * tall) / wide), 1, from.height);
+  picture.from.x += (from.width - picture.from.width) / 2 >> chroma->shift_x << chroma->shift_x;
+  picture.from.y += (from.height - picture.from.height) / 2 >> chroma->shift_y << chroma->shift_y;
+  picture.to = (EkRect){0, 0, cells.width, cells.height};
+  picture.window = (EkRect){0};
+  place(&cells, &picture, EK_FILTER_LINEAR, NULL);
+
+  const EkPicture blurred = {&cells,
+                             picture.to,
+                             {0, 0, dst->width, dst->height},
+                             .flags = picture.flags & ~EK_PICTURE_OPAQUE};
+  place(dst, &blurred, SPLINE, NULL);
+}
+
+void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params)
+{
+  if (!picture->source) {
+    ref_copy_with_border(
+        dst, NULL, 0, 0,
+        &(EkBorderParams){sizeof(EkBorderParams), params->border_mode, params->border_color});
+    return;
+  }
+  if (params->backdrop)
+    place_backdrop(dst, *picture);
+  place(dst, picture, (int)params->filter, params->backdrop ? NULL : params);
+}
