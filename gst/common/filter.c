@@ -1,7 +1,6 @@
 #include "filter.h"
 
 #include "log.h"
-#include "placement/picturemeta.h"
 #include "pools.h"
 
 G_DEFINE_ABSTRACT_TYPE(GstEkFilter, gst_ek_filter, GST_TYPE_VIDEO_FILTER)
@@ -257,14 +256,6 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
          !gst_meta_api_type_has_tag(meta->info->api, colorspace);
 }
 
-static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
-{
-  if (!PARENT_CLASS->copy_metadata(trans, input, output))
-    return FALSE;
-  gst_ek_picture_meta_vouch(output, input);
-  return TRUE;
-}
-
 /* The object =================================================================================== */
 
 static gboolean start(GstBaseTransform *trans)
@@ -310,7 +301,6 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
   trans_class->transform = transform;
   trans_class->transform_ip = NULL;
   trans_class->transform_ip_on_passthrough = FALSE;
-  trans_class->copy_metadata = copy_metadata;
   trans_class->transform_meta = transform_meta;
 
   gst_type_mark_as_plugin_api(GST_TYPE_EK_FILTER, 0);

@@ -25,42 +25,14 @@ static void write_fields(GstStructure *fields, const GstEkMapping *mapping)
                     NULL);
 }
 
-static GstStructure *fields_of(GstBuffer *buffer)
-{
-  GstCustomMeta *meta =
-      meta_info ? (GstCustomMeta *)gst_buffer_get_meta(buffer, meta_info->api) : NULL;
-  return meta ? gst_custom_meta_get_structure(meta) : NULL;
-}
-
-static gboolean is_stale(GstBuffer *buffer)
-{
-  const GstStructure *fields = fields_of(buffer);
-  gboolean stale = FALSE;
-
-  return fields && gst_structure_get_boolean(fields, "stale", &stale) && stale;
-}
-
-static GstStructure *add_meta(GstBuffer *buffer, GstEkSize frame, gboolean stale)
+static GstStructure *add_meta(GstBuffer *buffer, GstEkSize frame)
 {
   GstStructure *fields =
       gst_custom_meta_get_structure((GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL));
 
   gst_structure_set(fields, "frame-width", G_TYPE_INT, frame.width, "frame-height", G_TYPE_INT,
-                    frame.height, "stale", G_TYPE_BOOLEAN, stale, NULL);
+                    frame.height, NULL);
   return fields;
-}
-
-/* Any video filter copies metas as they are, videoflip too. All that shows is that the pixels are
- * in new memory. Memory of another kind means an upload or a download. */
-static gboolean is_redrawn(GstBuffer *output, GstBuffer *input)
-{
-  if (!gst_buffer_n_memory(output) || !gst_buffer_n_memory(input))
-    return FALSE;
-
-  const GstMemory *new = gst_buffer_peek_memory(output, 0), *old = gst_buffer_peek_memory(input, 0);
-  const gboolean on_gpu = gst_memory_is_type((GstMemory *)new, "gst.cuda.memory");
-  return (new->parent ? new->parent : new) != (old->parent ? old->parent : old) &&
-         on_gpu == gst_memory_is_type((GstMemory *)old, "gst.cuda.memory");
 }
 
 static GstEkSize size_of(const GstVideoInfo *info)
@@ -102,7 +74,6 @@ static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer
 {
   GstEkMapping mapping;
   GstEkSize frame = {0, 0};
-  gboolean stale = is_stale(input);
 
   if (!read_fields(meta, &mapping))
     return FALSE;
@@ -114,13 +85,12 @@ static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer
       return FALSE;
     frame = size_of(((const GstVideoMetaTransformMatrix *)data)->out_info);
   } else if (GST_META_TRANSFORM_IS_COPY(type)) {
-    stale |= is_redrawn(output, input);
     gst_structure_get(gst_custom_meta_get_structure(meta), "frame-width", G_TYPE_INT, &frame.width,
                       "frame-height", G_TYPE_INT, &frame.height, NULL);
   } else {
     return FALSE;
   }
-  write_fields(add_meta(output, frame, stale), &mapping);
+  write_fields(add_meta(output, frame), &mapping);
   return TRUE;
 }
 
@@ -159,11 +129,5 @@ void gst_ek_picture_fields_set(GstStructure *fields, const GstEkMapping *mapping
 void gst_ek_picture_meta_add(GstBuffer *output, const GstEkMapping *mapping, GstEkSize frame,
                              GstBuffer *input)
 {
-  gst_ek_picture_fields_set(add_meta(output, frame, is_stale(input)), mapping, input);
-}
-
-void gst_ek_picture_meta_vouch(GstBuffer *output, GstBuffer *input)
-{
-  if (fields_of(output) && gst_buffer_is_writable(output))
-    gst_structure_set(fields_of(output), "stale", G_TYPE_BOOLEAN, is_stale(input), NULL);
+  gst_ek_picture_fields_set(add_meta(output, frame), mapping, input);
 }

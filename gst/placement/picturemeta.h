@@ -20,7 +20,3 @@ void gst_ek_picture_fields_set(GstStructure *fields, const GstEkMapping *mapping
 /* Adds the meta with those fields, and the size of the frame that they are true of. */
 void gst_ek_picture_meta_add(GstBuffer *output, const GstEkMapping *mapping, GstEkSize frame,
                              GstBuffer *input);
-
-/* After copying metas to a frame in which nothing has moved: the copy is no more stale than the
- * original. */
-void gst_ek_picture_meta_vouch(GstBuffer *output, GstBuffer *input);

@@ -85,7 +85,10 @@ def libyuv_pair(size: Size) -> Pair:
     """libyuv scales first, so its pixels are others; nor does it pad."""
     frame, (width, height) = camera("NV12", size), fitted(size)
     libyuv = ctypes.CDLL("libyuv.so.0")
-    small, rgb = np.empty((height * 3 // 2, width), np.uint8), np.empty((height, width, 3), np.uint8)
+    small, rgb = (
+        np.empty((height * 3 // 2, width), np.uint8),
+        np.empty((height, width, 3), np.uint8),
+    )
     rows = frame.data.reshape(-1, size[0])
     source = (rows.ctypes, size[0], rows[size[1] :].ctypes, size[0], *size)
     planes = (small.ctypes, width, small[height:].ctypes, width)
@@ -129,7 +132,9 @@ def letterbox_rows() -> Iterator[Row]:
     yield Row("NV12 to RGB, opencv", "libyuv", over_cameras(libyuv_pair))
     for method, target in (("linear", 6), ("cubic", 6), ("lanczos", None)):
         pairs = over_cameras(pillow_pair, "RGB", method)
-        yield Row(f"RGB, pillow {method}", "Image.resize", pairs, target, charted=method == "linear")
+        yield Row(
+            f"RGB, pillow {method}", "Image.resize", pairs, target, charted=method == "linear"
+        )
     pairs = over_cameras(pillow_pair, "NV12", "linear")
     yield Row("NV12 to RGB, pillow linear", "Image.resize of RGB", pairs)
     for format in ("NV12", "YUY2", "P010_10LE"):
@@ -140,4 +145,6 @@ def letterbox_rows() -> Iterator[Row]:
     for name, element in (("NV12 to RGB, opencv", YOLO), ("NV12, pillow linear", FIT)):
         pairs = over_cameras(threads_pair, element)
         yield Row(f"{name}, two threads", "ours, one thread", pairs, cores=2)
-    yield Row("NV12 1080x1920 into 1920x1080, backdrop", "ours, a colour", backdrop_pairs, cost=True)
+    yield Row(
+        "NV12 1080x1920 into 1920x1080, backdrop", "ours, a colour", backdrop_pairs, cost=True
+    )

@@ -1,4 +1,4 @@
-"""Usage: messages.py GST_LAUNCH. Checks what a user of gst-launch-1.0 is told, and what is logged."""
+"""Usage: messages.py GST_LAUNCH. Checks what gst-launch-1.0 tells its user, and what is logged."""
 
 import os
 import shlex

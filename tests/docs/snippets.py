@@ -54,7 +54,11 @@ def check_points_go_back():
 
 def check_moved_pictures_are_noticed():
     to_source = function_of("padborder.md", "to_source")
-    for tail in ("videoflip method=rotate-180", "videoflip method=clockwise", "videocrop top=100"):
+    for tail in (
+        "videoflip video-direction=180",
+        "videoflip video-direction=90r",
+        "videocrop top=100",
+    ):
         try:
             to_source(0, 0, letterboxed(1280, 720, tail), (1280, 720))
         except ValueError:
@@ -63,4 +67,6 @@ def check_moved_pictures_are_noticed():
 
 
 if __name__ == "__main__":
-    sys.exit(tap.run({name: check for name, check in globals().items() if name.startswith("check_")}))
+    sys.exit(
+        tap.run({name: check for name, check in globals().items() if name.startswith("check_")})
+    )

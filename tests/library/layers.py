@@ -15,7 +15,9 @@ BELOW = {
     "cuda": {"core"},
     "scale": BELOW_AN_OPERATION | {"border"},
 }
-INTRINSIC = re.compile(r"\b_mm\d*_\w+|\b__m\d+[id]?\b|\bv\w+q_[usf]\d+\(|intrin\.h|arm_neon|__asm__")
+INTRINSIC = re.compile(
+    r"\b_mm\d*_\w+|\b__m\d+[id]?\b|\bv\w+q_[usf]\d+\(|intrin\.h|arm_neon|__asm__"
+)
 
 
 def sources(folder):

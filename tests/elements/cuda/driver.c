@@ -101,11 +101,21 @@ static unsigned waits_for(const char *description, int n_frames)
   return waits;
 }
 
+/* GStreamer also waits as it frees a buffer, and timing decides how many the pools have made. */
+static unsigned waits_per_frame(const char *description)
+{
+  const int n_frames = 64;
+  const unsigned more = waits_for(description, 1 + n_frames) - waits_for(description, 1);
+  return (more + n_frames / 2) / n_frames;
+}
+
 /* Uploads and downloads may wait. What lies between them adds nothing to that. */
 GST_START_TEST(streams_are_ordered_without_waiting)
 {
-  const char *branches = "tee name=t ! queue ! cannyedge output=mask ! padstack name=subject "
-                         "t. ! queue ! nonlinearfilter ! subject. subject.";
+  /* A tee passes no pool upstream, so an upload right before it would have no stream. */
+  const char *branches = "nonlinearfilter ! tee name=t ! queue max-size-buffers=1 ! "
+                         "cannyedge output=mask ! padstack name=subject "
+                         "t. ! queue max-size-buffers=1 ! nonlinearfilter ! subject. subject.";
   guint major, minor, micro, nano;
 
   gst_version(&major, &minor, &micro, &nano);
@@ -113,10 +123,9 @@ GST_START_TEST(streams_are_ordered_without_waiting)
     g_print("ok # SKIP CUDA memory has no streams before GStreamer 1.24\n");
     return;
   }
-  const unsigned alone = waits_for("nonlinearfilter radius=0 name=subject", 9) -
-                         waits_for("nonlinearfilter radius=0 name=subject", 1);
-  fail_unless(waits_for(branches, 9) - waits_for(branches, 1) <= alone);
-  fail_unless(waits_for(CHAIN, 9) - waits_for(CHAIN, 1) <= alone);
+  const unsigned alone = waits_per_frame("nonlinearfilter radius=0 name=subject");
+  fail_unless_equals_int(waits_per_frame(branches), alone);
+  fail_unless_equals_int(waits_per_frame(CHAIN), alone);
 }
 GST_END_TEST
 

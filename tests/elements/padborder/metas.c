@@ -195,11 +195,6 @@ static const struct {
     {"padborder format=RGB ! nonlinearfilter ! tee ! gamma gamma=2", {12, 8, 40, 16}},
 };
 
-static gboolean is_stale(GstCustomMeta *meta)
-{
-  return g_value_get_boolean(gst_structure_get_value(gst_custom_meta_get_structure(meta), "stale"));
-}
-
 GST_START_TEST(meta_follows_later_elements)
 {
   g_autofree char *description =
@@ -212,21 +207,20 @@ GST_START_TEST(meta_follows_later_elements)
 
   assert_rect(meta_picture(output), expected.x, expected.y, expected.width, expected.height);
   assert_meta_source(output, 40, 16);
-  fail_if(is_stale(gst_buffer_get_custom_meta(output, "GstPadBorderMeta")));
   fail_unless_equals_int(gst_buffer_get_n_meta(output, gst_meta_get_info("GstPadBorderMeta")->api),
                          1);
 }
 GST_END_TEST
 
-/* The manual's code takes a meta that is missing, stale or of another frame size, as a sign of
+/* The manual's code takes a meta that is missing, or of another frame size, as a sign of
  * this. */
 GST_START_TEST(a_meta_that_is_wrong_shows_it)
 {
   static const struct {
     const char *tail;
     int x; /* if the element can move the meta; none can describe a flip */
-  } tails[] = {{"videoflip method=horizontal-flip", -1},
-               {"videoflip method=clockwise", -1},
+  } tails[] = {{"videoflip video-direction=horiz", -1},
+               {"videoflip video-direction=90r", -1},
                {"videocrop left=8", -4},
                {"videocrop left=8 ! videoconvert", -4}};
   g_autofree char *description =
@@ -242,7 +236,7 @@ GST_START_TEST(a_meta_that_is_wrong_shows_it)
                                     &width));
   fail_unless(!meta ||
               gst_structure_get_int(gst_custom_meta_get_structure(meta), "frame-width", &claimed));
-  if (claimed == width && !is_stale(meta))
+  if (claimed == width)
     fail_unless_equals_int(meta_picture(gst_sample_get_buffer(sample)).x, tails[__i__].x);
 }
 GST_END_TEST
