@@ -1,5 +1,5 @@
-/* libedgekit: borders, scaling, Canny edges and rank filters with OpenCV's or Pillow's results, on
- * the CPU and on CUDA.
+/* libedgekit: borders, scaling, tensors, Canny edges and rank filters with OpenCV's, Pillow's or
+ * NumPy's results, on the CPU and on CUDA.
  *
  *   EkContext *context = ek_context_new();
  *   EkImage photo = ek_image(pixels, stride, width, height, 1, EK_SAMPLE_U8);
@@ -37,11 +37,9 @@ extern "C" {
  * the struct before, in which earlier programs leave garbage. */
 #define EK_ADDED __attribute__((aligned(8)))
 
-#define EK_MAX_SIDE 32768 /* of an image, or of one picture in a stack */
-#define EK_MAX_REACH                                                                               \
-  (1 << 28)                 /* of a scaled picture's size and offset, of which a part is shown     \
-                             */
-#define EK_MAX_MASK_SIDE 63 /* of a rank filter's window */
+#define EK_MAX_SIDE 32768      /* of an image, or of one picture in a stack */
+#define EK_MAX_REACH (1 << 28) /* of a scaled picture's size and offset */
+#define EK_MAX_MASK_SIDE 63    /* of a rank filter's window */
 #define EK_MAX_THREADS 256
 
 /* Of the library that is loaded, as "major.minor.patch". */
@@ -282,6 +280,42 @@ typedef struct EkScaleParams {
  * backdrop, may go anywhere, as in ek_copy_with_border(). */
 EK_API EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures,
                          int count, const EkScaleParams *params);
+
+/* Tensors ====================================================================================== */
+
+typedef enum EkLayout {
+  EK_LAYOUT_NCHW,
+  EK_LAYOUT_NHWC,
+} EkLayout;
+
+/* Room for a dense array. It owns nothing. */
+typedef struct EkTensor {
+  void *data;  /* on CUDA, a multiple of the sample size */
+  size_t room; /* in bytes */
+  EkMemory memory;
+} EkTensor;
+
+typedef struct EkTensorParams {
+  size_t size;
+  EkSampleType type; /* F32, F16, or U8, which takes 8-bit samples as they are */
+  EkLayout layout;
+  bool bgr;              /* the order of the tensor's channels */
+  float divisor;         /* finite and not 0, like each std that is used */
+  float mean[3], std[3]; /* for each of the tensor's channels */
+} EkTensorParams;
+
+/* clang-format off */
+#define EK_TENSOR_PARAMS_INIT                                                                      \
+  {sizeof(EkTensorParams), EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}}
+/* clang-format on */
+
+/* Writes (x / divisor - mean) / std for each sample of a stack of `count` pictures, with each step
+ * in float, as NumPy does it. F16 is that result rounded to nearest even.
+ *
+ * src is 8-bit RGB in any layout, which gives 3 channels, or grey of 8 or 16 bits, which gives 1.
+ * Alpha is dropped. */
+EK_API EkStatus ek_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *src, int count,
+                             const EkTensorParams *params);
 
 /* Canny ======================================================================================== */
 

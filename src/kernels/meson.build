@@ -19,6 +19,7 @@ subdir('border')
 subdir('canny')
 subdir('rank')
 subdir('scale')
+subdir('tensor')
 subdir('cuda')
 
 # As EK_EACH_ISA in core/isa.h.
@@ -72,7 +73,7 @@ libedgekit = library('edgekit',
 )
 install_headers('edgekit.h')
 pkgconfig.generate(libedgekit,
-  description: 'Borders, scaling, Canny edges and rank filters with OpenCV\'s or Pillow\'s results',
+  description: 'Borders, scaling, tensors, edges and rank filters with OpenCV\'s or Pillow\'s results',
 )
 
 # For programs that use it as an installed library would be used.

@@ -31,7 +31,8 @@ typedef struct {
   bool once; /* it tests the reference or a table, so it runs on the scalar path alone */
 } Test;
 
-extern const Test border_tests[], canny_tests[], peer_tests[], rank_tests[], scale_tests[];
+extern const Test border_tests[], canny_tests[], peer_tests[], rank_tests[], scale_tests[],
+    tensor_tests[];
 
 /* Names the case under way, for the message of a failure or a crash. */
 void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));

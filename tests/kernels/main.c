@@ -22,7 +22,7 @@ static const struct {
   const Test *tests;
 } suites[] = {
     {"peers", peer_tests}, {"border", border_tests}, {"canny", canny_tests},
-    {"rank", rank_tests},  {"scale", scale_tests},
+    {"rank", rank_tests},  {"scale", scale_tests},   {"tensor", tensor_tests},
 };
 
 enum {

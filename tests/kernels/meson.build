@@ -1,6 +1,6 @@
 test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
-  'border.c', 'canny.c', 'peers.c', 'rank.c', 'scale.c',
+  'border.c', 'canny.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
   generated_headers,
   c_args: '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   dependencies: [kernel_internals_dep, reference_dep, dependency('threads'), dependency('dl')],
@@ -9,7 +9,7 @@ test_kernels = executable('test-kernels',
 # Emulators and sanitizers are slow.
 effort = meson.is_cross_build() or get_option('b_sanitize') != 'none' ? 'quick' : 'normal'
 
-foreach suite : ['peers', 'border', 'canny', 'rank', 'scale']
+foreach suite : ['peers', 'border', 'canny', 'rank', 'scale', 'tensor']
   test('kernels-' + suite, test_kernels,
     args: ['--suite', suite, '--effort', effort],
     protocol: 'tap', suite: 'kernels', timeout: 300,

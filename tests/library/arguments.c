@@ -81,7 +81,8 @@ static void refuses_bad_images(void)
 {
   for (const Operation *operation = operations; operation->name; operation++)
     for (int index = 0; index < operation->n_images; index++)
-      refuses_bad_image(operation, index);
+      if (index > 0 || operation != operation_named("to_tensor")) /* that one is no image */
+        refuses_bad_image(operation, index);
 }
 
 static void refuses_structs_of_an_unknown_size(void)
@@ -129,6 +130,26 @@ static void refuses_bad_scaling(void)
   REFUSES_PICTURE(images[0].format = images[1].format = yuy2, picture->to.x = 1);
   REFUSES_PICTURE(params.scale.border_mode = EK_BORDER_WRAP,
                   picture->to = (EkRect){2, 0, 1 << 20, 8});
+}
+
+static void refuses_bad_tensors(void)
+{
+  const Operation *tensor = operation_named("to_tensor");
+  const EkFormat v308 = {EK_SAMPLE_U8, .n_components = 3,
+                         .components = {{0, 0, 3, 0, 0}, {0, 1, 3, 0, 0}, {0, 2, 3, 0, 0}}};
+
+  REFUSES(tensor, pointers[0] = NULL);
+  REFUSES(tensor, images[0].planes[0].data = NULL);
+  REFUSES(tensor, images[0].memory = EK_MEMORY_CUDA);
+  REFUSES(tensor, images[1].width = 108); /* 16 bytes too many */
+  REFUSES(tensor, images[1].format = v308);
+  REFUSES(tensor, images[1].format.type = EK_SAMPLE_U16, params.tensor.type = EK_SAMPLE_U8);
+  REFUSES(tensor, params.tensor.type = EK_SAMPLE_S32);
+  REFUSES(tensor, params.tensor.layout = (EkLayout)2);
+  REFUSES(tensor, params.tensor.divisor = 0);
+  REFUSES(tensor, params.tensor.mean[0] = NAN);
+  REFUSES(tensor, params.tensor.std[0] = 0);
+  REFUSES(tensor, params.tensor.std[0] = INFINITY);
 }
 
 static void refuses_bad_borders(void)
@@ -219,6 +240,7 @@ int main(void)
   RUN(refuses_structs_of_an_unknown_size);
   RUN(refuses_bad_borders);
   RUN(refuses_bad_scaling);
+  RUN(refuses_bad_tensors);
   RUN(refuses_bad_canny);
   RUN(refuses_bad_rank_filters);
   RUN(refuses_bad_threads);

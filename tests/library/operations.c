@@ -60,6 +60,15 @@ static EkStatus scale(EkContext *context, const EkImage *const *images, const Pa
   return ek_scale(context, images[0], &picture, 1, (const EkScaleParams *)params);
 }
 
+/* The first image only lends its memory. */
+static EkStatus to_tensor(EkContext *context, const EkImage *const *images, const Params *params)
+{
+  const EkImage *room = images[0];
+  const EkTensor tensor = {room ? room->planes[0].data : NULL, IMAGE_SIZE,
+                           room ? room->memory : EK_MEMORY_HOST};
+  return ek_to_tensor(context, room ? &tensor : NULL, images[1], 1, (const EkTensorParams *)params);
+}
+
 static const uint8_t mask[] = {1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 1, 1, 0, 0, 1};
 
 /* clang-format off */
@@ -77,6 +86,7 @@ const Operation operations[] = {
    2, {PLAIN(U16), PLAIN(U16)}},
   {"scale, backdrop", scale, {.scale = {sizeof(EkScaleParams), EK_FILTER_OPENCV_LINEAR, .backdrop = true}},
    2, {PLAIN(U8), PLAIN(U8)}},
+  {"to_tensor", to_tensor, {.tensor = EK_TENSOR_PARAMS_INIT}, 2, {PLAIN(F32), PLAIN(U8)}},
   {"canny", canny, {.canny = EK_CANNY_PARAMS_INIT}, 2, {PLAIN(U8), PLAIN(U8)}},
   {"canny, automatic", canny,
    {.canny = {sizeof(EkCannyParams), .automatic = true, .aperture = 5, .blur = 3,

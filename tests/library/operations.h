@@ -15,6 +15,7 @@ typedef union {
   EkCannyParams canny;
   EkRankParams rank;
   EkScaleParams scale;
+  EkTensorParams tensor;
 } Params;
 
 typedef struct {

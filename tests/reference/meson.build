@@ -4,6 +4,7 @@ reference = static_library('reference',
   'canny.c',
   'rank.c',
   'scale.c',
+  'tensor.c',
   c_args: '-ffp-contract=off',
   include_directories: public_include,
 )

@@ -27,6 +27,10 @@ void ref_copy_with_border(const EkImage *dst, const EkImage *src, int left, int 
 /* One slot. */
 void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params);
 
+/* Writes as many bytes as ref_tensor_size() gives. */
+size_t ref_tensor_size(const EkImage *src, const EkTensorParams *params);
+void ref_to_tensor(void *tensor, const EkImage *src, int count, const EkTensorParams *params);
+
 /* dst must not be src. */
 EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *params);
 /* The detector's gradients, into S16 or S32 images. */

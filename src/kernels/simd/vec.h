@@ -26,6 +26,7 @@
  *   vec_madd(a, b)                each even product plus the odd one after it, in 32 bits
  *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
  *   vec_store_merged(p, n, in)    the reverse of vec_load_split()
+ *   vec_widen_u8(p), _u16(p)      as many samples as there are 32-bit lanes
  *
  * These work on each 16 bytes alone, so what one of them zips, another packs back into order:
  *
@@ -72,6 +73,7 @@ typedef uint16_t vu16 __attribute__((vector_size(VEC_SIZE)));
 typedef int16_t vs16 __attribute__((vector_size(VEC_SIZE)));
 typedef uint32_t vu32 __attribute__((vector_size(VEC_SIZE)));
 typedef int32_t vs32 __attribute__((vector_size(VEC_SIZE)));
+typedef float vf32 __attribute__((vector_size(VEC_SIZE)));
 typedef uint64_t vu64 __attribute__((vector_size(VEC_SIZE)));
 
 typedef uint8_t VecBytes16 __attribute__((vector_size(16)));

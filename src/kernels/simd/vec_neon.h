@@ -29,6 +29,18 @@ EK_INLINE vs16 vec_abs_s16(vs16 a)
   return (vs16)vabsq_s16((int16x8_t)a);
 }
 
+EK_INLINE vs32 vec_widen_u8(const void *from)
+{
+  uint32_t bytes;
+  memcpy(&bytes, from, sizeof bytes);
+  return (vs32)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bytes))));
+}
+
+EK_INLINE vs32 vec_widen_u16(const void *from)
+{
+  return (vs32)vmovl_u16((uint16x4_t)vld1_u8(from));
+}
+
 EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
 {
   return (vu8)vbslq_u8((uint8x16_t)mask, (uint8x16_t)a, (uint8x16_t)b);

@@ -108,6 +108,20 @@ EK_INLINE vs16 vec_zip_high_s16(vs16 a, vs16 b)
   return VEC_SHUFFLE(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
 }
 
+EK_INLINE vs32 vec_widen_u8(const void *from)
+{
+  uint32_t bytes;
+  memcpy(&bytes, from, sizeof bytes);
+  return (vs32)vec_zip_low_s16((vs16)vec_zip_low_u8((vu8)(vu32){bytes}, (vu8){0}), (vs16){0});
+}
+
+EK_INLINE vs32 vec_widen_u16(const void *from)
+{
+  uint64_t bytes;
+  memcpy(&bytes, from, sizeof bytes);
+  return (vs32)vec_zip_low_s16((vs16)(vu64){bytes}, (vs16){0});
+}
+
 EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
 {
   vec_store_u8(to, (vu8)vec_zip_low_s16((vs16)a, (vs16)b));

@@ -31,6 +31,19 @@ EK_INLINE vs16 vec_abs_s16(vs16 a)
   return (vs16)VEC_X86(abs_epi16)((VecNative)a);
 }
 
+EK_INLINE vs32 vec_widen_u8(const void *from)
+{
+  long long bytes = 0;
+  memcpy(&bytes, from, VEC_SIZE / 4);
+  return (vs32)VEC_X86(cvtepu8_epi32)(_mm_cvtsi64_si128(bytes));
+}
+
+EK_INLINE vs32 vec_widen_u16(const void *from)
+{
+  return (vs32)VEC_X86(cvtepu16_epi32)(VEC_SIZE == 16 ? _mm_loadl_epi64(from)
+                                                      : _mm_loadu_si128(from));
+}
+
 EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
 {
   return (vu8)VEC_X86(blendv_epi8)((VecNative)b, (VecNative)a, (VecNative)mask);

@@ -23,8 +23,9 @@ typedef struct Row {
   const void *params;
   const EkFormat *format;
   Content content;
-  Size size, padded_size; /* the second may be left out */
-  int count;              /* 0 counts as 1 */
+  Size size, padded_size;     /* the second may be left out */
+  int count;                  /* 0 counts as 1 */
+  const EkFormat *dst_format; /* NULL is the sources' */
 } Row;
 
 /* Measures and prints the row, if its name was asked for. */

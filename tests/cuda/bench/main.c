@@ -114,7 +114,8 @@ static Frames frames_new(Row row)
   Frames frames = {
       .row = row,
       .source = {*row.format, row.size.width, row.size.height, .memory = EK_MEMORY_CUDA},
-      .dst = {*row.format, padded.width, padded.height * row.count, .memory = EK_MEMORY_CUDA},
+      .dst = {*(row.dst_format ? row.dst_format : row.format), padded.width,
+              padded.height * row.count, .memory = EK_MEMORY_CUDA},
   };
   frames.source_size = lay_out(&frames.source, 0, &frames.moved);
   frames.moved *= row.count;

@@ -12,6 +12,7 @@ typedef enum {
   I420,
   YUY2,
   RGB_F32,
+  RGBP,
 } FormatIndex;
 
 /* clang-format off */
@@ -28,6 +29,7 @@ static const struct {
   {"I420",    {EK_SAMPLE_U8,  0, 0, false, 3, {{0, 0, 1, 0, 0}, {1, 0, 1, 1, 1}, {2, 0, 1, 1, 1}}}},
   {"YUY2",    {EK_SAMPLE_U8,  0, 0, false, 3, {{0, 0, 2, 0, 0}, {0, 1, 4, 1, 0}, {0, 3, 4, 1, 0}}}},
   {"RGB-F32", {EK_SAMPLE_F32, 0, 0, true,  3, {{0, 0, 3, 0, 0}, {0, 1, 3, 0, 0}, {0, 2, 3, 0, 0}}}},
+  {"RGBP",    {EK_SAMPLE_U8,  0, 0, true,  3, {{0, 0, 1, 0, 0}, {1, 0, 1, 0, 0}, {2, 0, 1, 0, 0}}}},
 };
 /* clang-format on */
 
@@ -111,7 +113,7 @@ static void measure_borders(void)
 {
   /* A border of 32 keeps rows aligned to 16 bytes; one of 7 does not. */
   const Size aligned = {1984, 1144}, shifted = {1934, 1094};
-  for (int format = 0; format < COUNT(formats); format++) {
+  for (int format = 0; format <= RGB_F32; format++) {
     for (EkBorderMode mode = 0; mode <= EK_BORDER_REFLECT101; mode++)
       if (format == RGB || mode == EK_BORDER_CONSTANT || mode == EK_BORDER_REFLECT)
         measure_border(format, mode, full_hd, aligned, 1);
@@ -126,6 +128,61 @@ static void measure_borders(void)
     measure_border(stacked[i], EK_BORDER_REFLECT101, full_hd, shifted, MAX_BATCH);
     measure_border(stacked[i], EK_BORDER_CONSTANT, (Size){640, 360}, (Size){640, 640}, MAX_BATCH);
   }
+}
+
+/* Letterboxes and tensors ====================================================================== */
+
+static EkStatus call_letterbox(const Row *row, EkContext *context, const EkImage *dst,
+                               const EkImage *sources)
+{
+  const int height = dst->width * sources->height / sources->width;
+  const EkRect to = {0, (dst->height - height) / 4 * 2, dst->width, height / 2 * 2};
+  const EkPicture picture = ek_picture(sources, to);
+  return ek_scale(context, dst, &picture, 1, row->params);
+}
+
+static EkStatus call_tensor(const Row *row, EkContext *context, const EkImage *dst,
+                            const EkImage *sources)
+{
+  const EkPlane *room = dst->planes;
+  const EkTensor tensor = {room->data, (size_t)room->stride * dst->height, EK_MEMORY_CUDA};
+  return ek_to_tensor(context, &tensor, sources, 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+}
+
+/* The destination has rows to spare after the tensor, in which the letterbox lies. */
+static EkStatus call_letterbox_and_tensor(const Row *row, EkContext *context, const EkImage *dst,
+                                          const EkImage *sources)
+{
+  const int side = dst->width;
+  EkImage boxed = {formats[RGBP].format, side, side, .memory = EK_MEMORY_CUDA};
+
+  for (int p = 0; p < 3; p++)
+    boxed.planes[p] = (EkPlane){
+        (void *)((uintptr_t)dst->planes[0].data + side * (dst->planes[0].stride + p * side)), side};
+  const EkStatus status = call_letterbox(row, context, &boxed, sources);
+  return status == EK_OK ? call_tensor(row, context, dst, &boxed) : status;
+}
+
+static void measure_letterboxes(void)
+{
+  static const FormatIndex pairs[][2] = {{RGB, RGB}, {NV12, RGBP}, {NV12, NV12}};
+  const Size square = {640, 640};
+  const EkFormat *floats = &formats[RGB_F32].format;
+  EkScaleParams params = EK_SCALE_PARAMS_INIT;
+
+  for (int i = 0; i < 2 * COUNT(pairs); i++) {
+    const FormatIndex from = pairs[i / 2][0], to = pairs[i / 2][1];
+    params.filter = i % 2 ? EK_FILTER_OPENCV_LINEAR : EK_FILTER_LINEAR;
+    measure((Row){call_letterbox, &params, &formats[from].format, CONTENT_PHOTOS, full_hd, square,
+                  1, &formats[to].format},
+            "letterbox %s 1080p to %s 640 %s", formats[from].name, formats[to].name,
+            i % 2 ? "opencv" : "pillow");
+  }
+  measure((Row){call_tensor, NULL, &formats[RGBP].format, .size = square, .dst_format = floats},
+          "tensor RGBP 640");
+  measure((Row){call_letterbox_and_tensor, &params, &formats[NV12].format, CONTENT_PHOTOS, full_hd,
+                (Size){640, 864}, 1, floats},
+          "tensor NV12 1080p to 640 opencv");
 }
 
 /* Rank filters ================================================================================= */
@@ -169,5 +226,6 @@ void measure_all_rows(void)
 {
   measure_canny();
   measure_borders();
+  measure_letterboxes();
   measure_ranks();
 }
