@@ -17,10 +17,13 @@ plugin_args = [
 
 subdir('common')
 subdir('placement')
+subdir('batch')
 subdir('cannyedge')
+subdir('cropstack')
 subdir('nonlinearfilter')
 subdir('padborder')
 subdir('padstack')
+subdir('totensor')
 
 plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugin = library('gstedgekit',

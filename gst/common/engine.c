@@ -2,6 +2,7 @@
 
 #include "cudamemory.h"
 #include "log.h"
+#include "pools.h"
 
 void gst_ek_engine_init(GstEkEngine *engine, GstElement *element)
 {
@@ -211,6 +212,26 @@ gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query)
   if (!gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL))
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
   return gst_ek_engine_decide_allocation(engine, query);
+}
+
+gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *query)
+{
+  GstCaps *caps = NULL;
+  GstVideoInfo info;
+
+  gst_query_parse_allocation(query, &caps, NULL);
+  if (gst_ek_caps_are_cuda(caps))
+    return gst_ek_engine_decide_allocation(engine, query);
+  if (!gst_video_info_from_caps(&info, caps))
+    return FALSE;
+
+  g_autoptr(GstBufferPool) pool = gst_video_buffer_pool_new();
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+
+  gst_buffer_pool_config_set_params(config, caps, info.size, 0, 0);
+  gst_buffer_pool_config_set_allocator(config, gst_ek_allocator(), NULL);
+  gst_ek_query_set_only_pool(query, pool, info.size);
+  return gst_buffer_pool_set_config(pool, config);
 }
 
 /* Frames ======================================================================================= */

@@ -65,6 +65,10 @@ void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query);
 gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query);
 gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query);
 
+/* Deciding for a result that must be dense: system memory comes from a pool of our own, since
+ * another's may pad rows. The query's caps are video. */
+gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *query);
+
 /* Frames ======================================================================================= */
 
 void gst_ek_engine_snapshot(GstEkEngine *engine);

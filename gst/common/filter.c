@@ -2,6 +2,7 @@
 
 #include "log.h"
 #include "pools.h"
+#include "tensormeta.h"
 
 G_DEFINE_ABSTRACT_TYPE(GstEkFilter, gst_ek_filter, GST_TYPE_VIDEO_FILTER)
 
@@ -52,7 +53,7 @@ static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
 
     /* Checked here, so that no later step meets an input that is past the limits. */
     gst_event_parse_caps(event, &caps);
-    if (!gst_ek_info_from_caps(GST_ELEMENT(trans), &info, caps, 1)) {
+    if (!gst_ek_info_from_caps(GST_ELEMENT(trans), &info, caps, GST_EK_FILTER(trans)->n_slots)) {
       gst_event_unref(event);
       return FALSE;
     }
@@ -164,7 +165,7 @@ static const char *reason_to_copy(GstEkFilter *self, GstBuffer *input, GstEkInpu
     return "the input has a crop meta";
   if (!gst_ek_filter_peer_reads_video_meta(self) && !gst_ek_has_default_layout(info, input))
     return "downstream does not read the input's strides";
-  if (self->buffers_held < 0 && gst_ek_buffer_is_scarce(input))
+  if (self->buffers_held < 0 && gst_ek_buffer_pool_limit(input))
     return "upstream has few buffers, and downstream has not said how many it holds";
   return NULL;
 }
@@ -243,13 +244,16 @@ static GstFlowReturn transform_frame(GstVideoFilter *filter, GstVideoFrame *in, 
   g_return_val_if_reached(GST_FLOW_ERROR);
 }
 
-/* Positions stay as they are, so only a new format, or a crop that has been made, ends a meta. */
+/* Positions stay as they are, so only a new format, a crop that has been made, or pixels that
+ * are no longer the frame's end a meta. */
 static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
                                GstBuffer *input)
 {
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
   const GQuark colorspace = g_quark_from_static_string(GST_META_TAG_VIDEO_COLORSPACE_STR);
 
+  if (gst_ek_is_batch_tensor(meta))
+    return FALSE;
   if (meta->info->api == GST_VIDEO_CROP_META_API_TYPE)
     return !gst_ek_frame_crop(&video->in_info, input);
   return video->in_info.finfo == video->out_info.finfo ||
@@ -278,6 +282,7 @@ static void finalize(GObject *object)
 static void gst_ek_filter_init(GstEkFilter *self)
 {
   gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
+  self->n_slots = 1;
 }
 
 static void gst_ek_filter_class_init(GstEkFilterClass *klass)

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
   GstVideoFilter parent;
   GstEkEngine engine;
+  int n_slots; /* pictures in an input frame, for the limit on a side; it starts as 1 */
 
   /*< private >*/
   gboolean peer_reads_video_meta;

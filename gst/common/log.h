@@ -21,6 +21,11 @@ GstDebugCategory *gst_ek_log_category(gpointer element);
 #define GST_EK_REFUSE(element, domain, code, ...)                                                  \
   GST_EK_POST(element, GST_EK_POST_REFUSAL, domain, code, __VA_ARGS__)
 
+/* The same for a GError. */
+#define GST_EK_REFUSE_FOR(element, error)                                                          \
+  gst_ek_post(element, GST_EK_POST_REFUSAL, (error)->domain, (error)->code,                        \
+              g_strdup((error)->message), __FILE__, GST_FUNCTION, __LINE__)
+
 #define GST_EK_WARNING(element, domain, code, ...)                                                 \
   GST_EK_POST(element, GST_EK_POST_WARNING, domain, code, __VA_ARGS__)
 

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'caps.c',
   'color.c',
   'engine.c',
   'filter.c',
@@ -7,8 +8,15 @@ plugin_sources += files(
   'log.c',
   'pools.c',
   'settings.c',
+  'tensormeta.c',
   'threads.c',
 )
+
+analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
+  method: 'pkg-config', required: false)
+if analytics_dep.found()
+  plugin_deps += declare_dependency(dependencies: analytics_dep, compile_args: '-DHAVE_ANALYTICS')
+endif
 
 # Without GStreamer's CUDA library the elements take no CUDA memory, and backend=cuda still works.
 have_cuda_memory = false

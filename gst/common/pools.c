@@ -66,6 +66,13 @@ void gst_ek_query_use_allocator(GstQuery *query)
     gst_query_set_nth_allocation_param(query, 0, gst_ek_allocator(), &params);
 }
 
+void gst_ek_query_set_only_pool(GstQuery *query, GstBufferPool *pool, guint size)
+{
+  while (gst_query_get_n_allocation_pools(query) > 0)
+    gst_query_remove_nth_allocation_pool(query, 0);
+  gst_query_add_allocation_pool(query, pool, size, 0, 0);
+}
+
 int gst_ek_query_buffers_held(GstQuery *query)
 {
   int most = -1;
@@ -89,12 +96,14 @@ void gst_ek_query_hold_buffers(GstQuery *query, guint count)
   }
 }
 
-gboolean gst_ek_buffer_is_scarce(GstBuffer *buffer)
+int gst_ek_buffer_pool_limit(GstBuffer *buffer)
 {
   g_autoptr(GstStructure) config = buffer->pool ? gst_buffer_pool_get_config(buffer->pool) : NULL;
   guint max = 0;
 
-  return config && gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max) && max > 0;
+  if (config)
+    gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max);
+  return (int)MIN(max, G_MAXINT);
 }
 
 GstFlowReturn gst_ek_pool_acquire(GstElement *element, GstBufferPool *pool, GstBuffer **buffer)

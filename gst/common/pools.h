@@ -10,14 +10,17 @@ GstAllocator *gst_ek_allocator(void);
 /* Gives that allocator to a decided query that leaves the memory to us. */
 void gst_ek_query_use_allocator(GstQuery *query);
 
+void gst_ek_query_set_only_pool(GstQuery *query, GstBufferPool *pool, guint size);
+
 /* How many buffers the answer to a query says are held; -1 if it has no pool to say it with. */
 int gst_ek_query_buffers_held(GstQuery *query);
 
 /* Adds to that number, for each pool of the query. */
 void gst_ek_query_hold_buffers(GstQuery *query, guint count);
 
-/* Whether upstream may stall if the buffer is kept. */
-gboolean gst_ek_buffer_is_scarce(GstBuffer *buffer);
+/* How many buffers its pool can have, or 0 for any number. With a limit, upstream may stall if the
+ * buffer is kept. */
+int gst_ek_buffer_pool_limit(GstBuffer *buffer);
 
 /* Activates the pool and takes a buffer. GST_FLOW_ERROR has been posted. */
 GstFlowReturn gst_ek_pool_acquire(GstElement *element, GstBufferPool *pool, GstBuffer **buffer);

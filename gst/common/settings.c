@@ -44,6 +44,11 @@ void gst_ek_settings_install(GObjectClass *klass, EkBorderMode default_mode)
                        "For a constant border: one raw sample for all colour components "
                        "(-1 = unset)",
                        -1, G_MAXUINT16, -1, GST_EK_PARAM_CURVE | G_PARAM_CONSTRUCT));
+  gst_ek_settings_install_backend(klass);
+}
+
+void gst_ek_settings_install_backend(GObjectClass *klass)
+{
   g_object_class_install_property(
       klass, GST_EK_PROP_N_THREADS,
       g_param_spec_uint("n-threads", "Threads",

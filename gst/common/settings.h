@@ -43,7 +43,10 @@ typedef struct {
   const char *active_backend;
 } GstEkSettings;
 
-/* border-mode, border-value, n-threads, backend and active-backend. Construction sets defaults. */
+/* n-threads, backend and active-backend. Construction sets defaults. */
+void gst_ek_settings_install_backend(GObjectClass *klass);
+
+/* Those, border-mode and border-value. */
 void gst_ek_settings_install(GObjectClass *klass, EkBorderMode default_mode);
 
 /* border-color, border-values and fill. */

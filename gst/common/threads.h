@@ -18,4 +18,4 @@ void gst_ek_threads_stop(GstEkThreads *threads);
 int gst_ek_threads_count(GstEkThreads *threads);
 
 /* An EkParallelFor, whose user data is the GstEkThreads. */
-void gst_ek_threads_run(void *threads, void (*task)(void *data, int index), void *data, int count);
+void gst_ek_threads_run(void *user, void (*task)(void *data, int index), void *data, int count);

@@ -222,8 +222,7 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
     set_layout(self, &layout);
     return output;
   }
-  gst_ek_post(self, GST_EK_POST_REFUSAL, error->domain, error->code, g_strdup(error->message),
-              __FILE__, GST_FUNCTION, __LINE__);
+  GST_EK_REFUSE_FOR(self, error);
   return gst_caps_new_empty();
 }
 
@@ -303,7 +302,7 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
   const EkRect canvas = {0, 0, layout->canvas.width, layout->canvas.height};
   const GstEkMove move = {&video->in_info, &video->out_info, layout->mapping,
-                          layout->window.width ? layout->window : canvas};
+                          .bounds = layout->window.width ? layout->window : canvas};
 
   return (pad_border_layout_moves_nothing(layout) ||
           !gst_ek_move_meta(output, meta, input, &move)) &&

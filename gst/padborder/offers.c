@@ -89,7 +89,7 @@ static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadD
   for (guint i = 0; i < gst_caps_get_size(caps); i++) {
     g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(caps, i));
 
-    if (offer == OFFER_ANY && (from == GST_PAD_SINK || placement->scale != GST_EK_SCALE_NONE))
+    if (offer == OFFER_ANY && placement->scale != GST_EK_SCALE_NONE)
       gst_structure_remove_field(structure, "pixel-aspect-ratio");
     if (offer == OFFER_ANY)
       gst_ek_forget_views(structure);
@@ -120,6 +120,11 @@ static GstCaps *offers_before(Offer end, const PadBorderRequest *request, GstPad
     if (!is_offered(offer, request, from))
       continue;
     g_autoptr(GstCaps) sizes = make_offer(offer, request, from, caps);
+
+    /* Any output links, and then gets the reason. */
+    for (guint i = 0; offer == OFFER_ANY && from == GST_PAD_SINK && i < gst_caps_get_size(sizes);
+         i++)
+      gst_structure_remove_field(gst_caps_get_structure(sizes, i), "pixel-aspect-ratio");
     result = gst_caps_merge(
         result, filter ? gst_caps_intersect_full(filter, sizes, GST_CAPS_INTERSECT_FIRST)
                        : gst_caps_ref(sizes));

@@ -13,23 +13,18 @@
  * Since: 0.1
  */
 
-/* This file is the object: its properties, pads, events and queries. batch.h tells how a batch is
- * made. */
-#include "padstack/gstpadstack.h"
+/* This file is the object: its properties, pads, events and queries. */
+#include "gstpadstack.h"
 
+#include "batch/metas.h"
 #include "common/log.h"
 #include "elements.h"
-#include "padstack/metas.h"
-#include "padstack/negotiation.h"
-#include "padstack/push.h"
 #include "placement/orientation.h"
 
 enum {
-  MAX_PADS = 256
-};
-
-enum {
   PROP_MISSING = GST_EK_PROP_FIRST_FREE,
+  PROP_TIMEOUT,
+  PROP_ATTACH_FRAMES,
   PROP_FIRST_PLACEMENT,
 };
 
@@ -41,73 +36,18 @@ GST_ELEMENT_REGISTER_DEFINE(padstack, "padstack", GST_RANK_NONE, GST_TYPE_PAD_ST
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS(gst_pad_stack_parent_class)
 
-/* Batches ====================================================================================== */
-
-/* A batch's last frame may start one duration after its first. */
-static void update_latency(GstPadStack *self)
-{
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
-  const GstClockTime duration = pad_stack_nominal_duration(&batch);
-
-  gst_aggregator_set_latency(&self->parent, duration, duration);
-}
-
-static void update_liveness(GstPadStack *self)
-{
-  self->timeline.live = GST_CLOCK_TIME_IS_VALID(gst_aggregator_get_latency(&self->parent));
-}
-
-static GstFlowReturn aggregate(GstAggregator *aggregator, gboolean timeout)
-{
-  GstPadStack *self = GST_PAD_STACK(aggregator);
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(self));
-
-  update_liveness(self);
-  if (batch.count != self->output.count)
-    update_latency(self);
-
-  g_mutex_lock(&self->pads_lock);
-  const PadStackPick pick = pad_stack_timeline_pick(&self->timeline, &batch, timeout);
-  g_mutex_unlock(&self->pads_lock);
-  pad_stack_timeline_report(&batch, pick, timeout);
-
-  switch (pick) {
-  case PAD_STACK_PICK_FRAMES:
-    return pad_stack_push_frames(self, &batch);
-  case PAD_STACK_PICK_GAP:
-    return pad_stack_push_gap(self, &batch);
-  case PAD_STACK_PICK_END:
-    return GST_FLOW_EOS;
-  default:
-    return GST_AGGREGATOR_FLOW_NEED_DATA;
-  }
-}
-
-static GstClockTime get_next_time(GstAggregator *aggregator)
-{
-  g_auto(PadStackBatch) batch = pad_stack_batch_new(GST_ELEMENT(aggregator));
-  return pad_stack_timeline_next_time(&GST_PAD_STACK(aggregator)->timeline, &batch);
-}
-
-/* Each buffer passes here once, as it reaches the head of its queue. */
-static GstBuffer *clip(GstAggregator *aggregator, GstAggregatorPad *pad, GstBuffer *buffer)
-{
-  GST_PAD_STACK_PAD(pad)->head.known = FALSE;
-  return buffer;
-}
-
-static GstFlowReturn flush(GstAggregator *aggregator)
-{
-  GstPadStack *self = GST_PAD_STACK(aggregator);
-
-  self->timeline = (PadStackTimeline){.live = self->timeline.live};
-  gst_segment_init(&self->segment, GST_FORMAT_UNDEFINED);
-  return GST_FLOW_OK;
-}
+/* States ======================================================================================= */
 
 static gboolean start(GstAggregator *aggregator)
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
+
+  self->own_latency = GST_CLOCK_TIME_NONE;
+  self->batches_held = -1;
+  GST_OBJECT_LOCK(self);
+  self->latency = GST_CLOCK_TIME_NONE;
+  self->was_sought = FALSE;
+  GST_OBJECT_UNLOCK(self);
   return gst_ek_placement_start(&self->placement, GST_ELEMENT(self)) &&
          gst_ek_engine_start(&self->engine);
 }
@@ -119,8 +59,8 @@ static gboolean stop(GstAggregator *aggregator)
 
   for (guint i = 0; i < pads->len; i++)
     pad_stack_pad_reset(pads->pdata[i]);
-  flush(aggregator);
-  pad_stack_output_clear(&self->output);
+  GST_AGGREGATOR_GET_CLASS(aggregator)->flush(aggregator);
+  gst_ek_output_reset(&self->output);
   gst_ek_engine_stop(&self->engine);
   return TRUE;
 }
@@ -139,13 +79,14 @@ static gboolean sink_event(GstAggregator *aggregator, GstAggregatorPad *aggregat
     gst_event_parse_caps(event, &caps);
     const gboolean usable = pad_stack_pad_set_caps(pad, GST_ELEMENT(self), caps);
     gst_event_unref(event);
-    update_latency(self);
+    pad_stack_update_own_latency(self);
     return usable;
   }
   gst_ek_check_orientation(GST_ELEMENT(self), GST_PAD(pad), gst_ek_event_orientation(event));
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) {
-    pad->last_start = GST_CLOCK_TIME_NONE;
-    update_liveness(self);
+    /* A camera that has just connected brings its latency. */
+    g_autoptr(GstQuery) latency = gst_query_new_latency();
+    gst_pad_query(aggregator->srcpad, latency);
   }
   return PARENT_CLASS->sink_event(aggregator, aggregator_pad, event);
 }
@@ -190,12 +131,14 @@ static gboolean src_query(GstAggregator *aggregator, GstQuery *query)
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
 
-  if (gst_ek_engine_answer_query(&self->engine, query))
+  if (gst_ek_output_answer_query(&self->output, query))
     return TRUE;
   if (GST_QUERY_TYPE(query) == GST_QUERY_DURATION)
     return answer_duration_query(self, query);
   if (!PARENT_CLASS->src_query(aggregator, query))
     return FALSE;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_LATENCY)
+    pad_stack_note_latency(self);
   gst_ek_engine_restrict_query(&self->engine, query);
   return TRUE;
 }
@@ -225,8 +168,23 @@ static GstEvent *without_snapping(GstEvent *seek)
 
 static gboolean src_event(GstAggregator *aggregator, GstEvent *event)
 {
-  return PARENT_CLASS->src_event(
-      aggregator, GST_EVENT_TYPE(event) == GST_EVENT_SEEK ? without_snapping(event) : event);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK) {
+    GST_OBJECT_LOCK(aggregator);
+    GST_PAD_STACK(aggregator)->was_sought = TRUE;
+    GST_OBJECT_UNLOCK(aggregator);
+    event = without_snapping(event);
+  }
+  return PARENT_CLASS->src_event(aggregator, event);
+}
+
+static GstSample *peek_next_sample(GstAggregator *aggregator, GstAggregatorPad *aggregator_pad)
+{
+  GstPadStackPad *pad = GST_PAD_STACK_PAD(aggregator_pad);
+
+  GST_OBJECT_LOCK(pad);
+  GstSample *sample = pad->selected ? gst_sample_ref(pad->selected) : NULL;
+  GST_OBJECT_UNLOCK(pad);
+  return sample;
 }
 
 static void set_context(GstElement *element, GstContext *context)
@@ -260,8 +218,8 @@ static void child_proxy_init(GstChildProxyInterface *interface)
 static GstAggregatorPad *create_new_pad(GstAggregator *aggregator, GstPadTemplate *pad_template,
                                         const gchar *name, const GstCaps *caps)
 {
-  if (count_pads(GST_CHILD_PROXY(aggregator)) >= MAX_PADS) {
-    GST_EK_WARNING(aggregator, CORE, PAD, "padstack takes at most %d inputs", MAX_PADS);
+  if (count_pads(GST_CHILD_PROXY(aggregator)) >= GST_EK_MAX_SLOTS) {
+    GST_EK_WARNING(aggregator, CORE, PAD, "padstack takes at most %d inputs", GST_EK_MAX_SLOTS);
     return NULL;
   }
 
@@ -306,6 +264,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GST_OBJECT_LOCK(self);
   if (id == PROP_MISSING)
     self->missing = g_value_get_enum(value);
+  else if (id == PROP_TIMEOUT)
+    self->timeout = g_value_get_uint64(value);
+  else if (id == PROP_ATTACH_FRAMES)
+    self->attach_frames = g_value_get_boolean(value);
   else if (!gst_ek_placement_set_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
@@ -323,6 +285,10 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   GST_OBJECT_LOCK(self);
   if (id == PROP_MISSING)
     g_value_set_enum(value, self->missing);
+  else if (id == PROP_TIMEOUT)
+    g_value_set_uint64(value, self->timeout);
+  else if (id == PROP_ATTACH_FRAMES)
+    g_value_set_boolean(value, self->attach_frames);
   else if (!gst_ek_placement_get_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   GST_OBJECT_UNLOCK(self);
@@ -342,6 +308,7 @@ static void gst_pad_stack_init(GstPadStack *self)
   gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
   g_mutex_init(&self->pads_lock);
   self->placement = GST_EK_PLACEMENT_DEFAULTS;
+  self->output = (GstEkOutput){.srcpad = self->parent.srcpad, .engine = &self->engine};
 }
 
 static void install_properties(GObjectClass *klass)
@@ -362,6 +329,17 @@ static void install_properties(GObjectClass *klass)
       gst_ek_param_spec_enum("missing", "Missing frames", "What a slot with no new frame shows",
                              "GstPadStackMissing", missing_values, PAD_STACK_MISSING_FILL,
                              GST_EK_PARAM_LIVE));
+  g_object_class_install_property(
+      klass, PROP_TIMEOUT,
+      g_param_spec_uint64("timeout", "Timeout",
+                          "The longest that a live batch waits after its first frame has come, in "
+                          "nanoseconds (0 = until upstream's latency is over)",
+                          0, G_MAXINT64 / 4, 0, GST_EK_PARAM_LIVE));
+  g_object_class_install_property(
+      klass, PROP_ATTACH_FRAMES,
+      g_param_spec_boolean("attach-frames", "Attach frames",
+                           "Give each slot of the meta its source's own frame, as `sample`", FALSE,
+                           GST_EK_PARAM_LIVE));
 }
 
 static void add_pad_templates(GstElementClass *klass)
@@ -387,10 +365,7 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   element_class->release_pad = release_pad;
   element_class->set_context = set_context;
   aggregator_class->create_new_pad = create_new_pad;
-  aggregator_class->aggregate = aggregate;
-  aggregator_class->get_next_time = get_next_time;
-  aggregator_class->clip = clip;
-  aggregator_class->flush = flush;
+  aggregator_class->peek_next_sample = peek_next_sample;
   aggregator_class->start = start;
   aggregator_class->stop = stop;
   aggregator_class->sink_event = sink_event;
@@ -398,11 +373,12 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   aggregator_class->src_event = src_event;
   aggregator_class->src_query = src_query;
   pad_stack_negotiation_class_init(aggregator_class);
+  pad_stack_timing_class_init(aggregator_class);
 
   gst_ek_log_register(klass, "padstack", "Pad and stack");
   install_properties(G_OBJECT_CLASS(klass));
   add_pad_templates(element_class);
-  pad_stack_metas_register();
+  gst_ek_batch_metas_register();
   gst_element_class_set_static_metadata(
       element_class, "Pad and stack", "Filter/Editor/Video/Compositor",
       "Pads several streams to one size and stacks them into a batch", "The gst-edgekit authors");

@@ -1,6 +1,9 @@
+/* padstack's parts: timing.c runs the rule of timeline.h on the pads, and push.c sends what that
+ * picks, once negotiation.c and segment.c have made downstream ready for it. */
 #pragma once
 
-#include "padstack/timeline.h"
+#include "batch/output.h"
+#include "pad.h"
 
 #define GST_TYPE_PAD_STACK (gst_pad_stack_get_type())
 G_DECLARE_FINAL_TYPE(GstPadStack, gst_pad_stack, GST, PAD_STACK, GstAggregator)
@@ -10,18 +13,6 @@ typedef enum {
   PAD_STACK_MISSING_REPEAT,
 } PadStackMissing;
 
-typedef struct {
-  GstCaps *wanted; /* what the inputs and the properties asked for last */
-  GstCaps *caps;   /* what downstream has: those, or older ones if it refused them */
-  GstVideoInfo info;
-  gint count;
-  GstCaps *offers;          /* all that downstream takes */
-  GstEkPlacement placement; /* the last that could be used */
-  gboolean refused_placement;
-  gboolean stale;       /* ask downstream again before the next batch */
-  gboolean negotiating; /* it is the element, not its base class, that asks */
-} PadStackOutput;
-
 struct _GstPadStack {
   GstAggregator parent;
   GstEkEngine engine;
@@ -29,6 +20,10 @@ struct _GstPadStack {
   /* Under the object lock. */
   GstEkPlacement placement;
   PadStackMissing missing;
+  GstClockTime timeout;
+  gboolean attach_frames;
+  GstClockTime latency; /* all that GstAggregator adds to a deadline; NONE unless live */
+  gboolean was_sought;
 
   /* Held to take buffers from pads, and to release a pad: in 1.22.0, GstAggregator drops a
    * released pad's buffer without that pad's lock. */
@@ -36,6 +31,42 @@ struct _GstPadStack {
 
   /* The rest belongs to the aggregator's thread. */
   PadStackTimeline timeline;
-  PadStackOutput output;
-  GstSegment segment; /* downstream's; its format is undefined until the first batch */
+  GstClockTime own_latency;
+  GstEkOutput output;
+  gboolean negotiating; /* it is the element, not its base class, that asks */
+  gint batches_held;    /* by downstream; -1 if it has not said */
+  GstSegment segment;   /* downstream's; its format is undefined until the first batch */
 };
+
+/* timing.c ===================================================================================== */
+
+void pad_stack_timing_class_init(GstAggregatorClass *klass);
+
+/* With no lock held, whenever the latency may have changed. */
+void pad_stack_note_latency(GstPadStack *self);
+void pad_stack_update_own_latency(GstPadStack *self);
+
+/* push.c ======================================================================================= */
+
+/* For the timeline's start and duration. There is a frame or NULL for each pad; it takes them. */
+GstFlowReturn pad_stack_push_frames(GstPadStack *self, GPtrArray *pads, GstBuffer **frames);
+GstFlowReturn pad_stack_push_gap(GstPadStack *self, GPtrArray *pads, GstBuffer **frames);
+
+/* negotiation.c ================================================================================ */
+
+void pad_stack_negotiation_class_init(GstAggregatorClass *klass);
+void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query);
+
+/* Sets the batch's size, and makes downstream ready for it. */
+GstFlowReturn pad_stack_negotiate(GstPadStack *self, GstEkBatch *batch);
+
+/* For attach-frames: a new reference to the frame, or a copy if upstream cannot spare it. */
+GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffer *frame);
+
+/* segment.c ==================================================================================== */
+
+/* Starts downstream's segment, or a new one where the inputs have moved in their streams. */
+void pad_stack_follow_segments(GstPadStack *self, GPtrArray *pads, GstBuffer *const *frames);
+
+/* In that segment. */
+GstClockTime pad_stack_timestamp(const GstPadStack *self, GstClockTime running_time);

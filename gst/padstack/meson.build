@@ -1,17 +1,12 @@
 plugin_sources += files(
-  'batch.c',
   'gstpadstack.c',
-  'layout.c',
-  'metas.c',
   'negotiation.c',
   'pad.c',
   'push.c',
-  'render.c',
-  'timeline.c',
+  'segment.c',
+  'timing.c',
 )
 
-analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.26',
-  method: 'pkg-config', required: false)
-if analytics_dep.found()
-  plugin_deps += declare_dependency(dependencies: analytics_dep, compile_args: '-DHAVE_TENSOR_META')
-endif
+# The rule that forms batches knows no pads, so tests can run it on a clock of their own.
+timeline_sources = files('jumps.c', 'timeline.c')
+plugin_sources += timeline_sources

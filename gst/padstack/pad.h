@@ -1,25 +1,13 @@
-/* A sink pad of padstack: its offsets, its caps, and the times of what waits on it. */
+/* A sink pad of padstack: its offsets, its caps, and what waits on it. */
 #pragma once
 
 #include <gst/base/gstaggregator.h>
 
-#include "common/format.h"
+#include "batch/batch.h"
+#include "timeline.h"
 
 #define GST_TYPE_PAD_STACK_PAD (gst_pad_stack_pad_get_type())
 G_DECLARE_FINAL_TYPE(GstPadStackPad, gst_pad_stack_pad, GST, PAD_STACK_PAD, GstAggregatorPad)
-
-typedef struct {
-  GstCaps *caps; /* NULL until there are any */
-  GstVideoInfo info;
-} PadStackInput;
-
-/* The next buffer in a pad's queue, in running time. */
-typedef struct {
-  gboolean known;
-  gboolean
-      is_gap; /* or a frame outside the segment: it only says that nothing comes before `end` */
-  GstClockTime start, end;
-} PadStackHead;
 
 struct _GstPadStackPad {
   GstAggregatorPad parent;
@@ -27,22 +15,43 @@ struct _GstPadStackPad {
 
   /* Under the pad's object lock. */
   gint left, top;
-  GstBuffer *kept; /* the last frame, for missing=repeat */
+  GstBuffer *kept;     /* the last frame, for missing=repeat */
+  GstSample *selected; /* while `samples-selected` is emitted */
+  GQueue arrivals;     /* of the frames that have yet to reach the head of the queue */
+  gboolean is_live, was_flushed;
 
   /* The rest belongs to the aggregator's thread. Caps can arrive several batches before their first
    * frame is due, so a slot follows `shown`. */
-  PadStackInput coming, shown;
-  PadStackHead head;
-  GstClockTime frame_duration; /* of the last frame; GST_CLOCK_TIME_NONE if unknown */
-  GstClockTime last_start;     /* of the last frame in this segment, or GST_CLOCK_TIME_NONE */
-  gboolean missed_deadline;
+  GstEkInput coming, shown;
+  PadStackInput input;
+  gboolean head_is_known;
+  GstSegment segment;      /* of the last frame */
+  gboolean segment_is_new; /* the output's has yet to be compared with it */
+  GstClockTime running_time;
+  guint64 n_frames;
+  gint buffers_promised; /* how many upstream was told that we hold */
 };
 
 /* Posts an error, and leaves the pad with no caps, if they are of no use. */
 gboolean pad_stack_pad_set_caps(GstPadStackPad *pad, GstElement *element, GstCaps *caps);
 
-/* Takes the frame at the head of the queue, and its caps. NULL if it was flushed meanwhile. */
-GstBuffer *pad_stack_pad_take_frame(GstPadStackPad *pad);
+/* GST_CLOCK_TIME_NONE if the caps do not tell. */
+GstClockTime pad_stack_pad_nominal_duration(const GstPadStackPad *pad);
+
+/* Brings pad->input up to date with the queue. */
+void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline);
+
+/* Takes what the timeline has picked. NULL for a gap, or if it was flushed meanwhile. */
+GstBuffer *pad_stack_pad_take(GstPadStackPad *pad);
+
+/* The pad's slot, with a frame that is new, or repeated, or NULL. It takes the frame. */
+GstEkSlot pad_stack_pad_slot(GstPadStackPad *pad, GstBuffer *frame, gboolean is_new);
+
+/* Its last frame, or a copy of that, with its caps and segment. */
+GstSample *pad_stack_pad_sample(GstPadStackPad *pad, GstBuffer *frame);
+
+/* For `selected`; `frame` may be NULL. */
+void pad_stack_pad_select(GstPadStackPad *pad, GstBuffer *frame);
 
 void pad_stack_pad_keep(GstPadStackPad *pad, GstBuffer *frame);
 GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad);

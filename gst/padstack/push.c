@@ -1,92 +1,62 @@
-#include "padstack/push.h"
-
+/* Turns what the timeline picked into buffers and events for downstream. */
+#include "batch/metas.h"
+#include "batch/render.h"
 #include "common/log.h"
 #include "common/pools.h"
-#include "padstack/layout.h"
-#include "padstack/metas.h"
-#include "padstack/negotiation.h"
-#include "padstack/render.h"
+#include "gstpadstack.h"
 
-/* Downstream keeps one forward segment from flush to flush, with no stop. It is the inputs that
- * stop, loop or play backwards, and their running times only ever grow. */
-static void start_segment(GstPadStack *self)
+static GstClockTime timestamp(const GstPadStack *self)
 {
-  GST_OBJECT_LOCK(self);
-  self->segment = GST_AGGREGATOR_PAD(self->parent.srcpad)->segment;
-  GST_OBJECT_UNLOCK(self);
-
-  if (self->segment.rate < 0)
-    gst_segment_init(&self->segment, GST_FORMAT_TIME);
-  self->segment.stop = GST_CLOCK_TIME_NONE;
-  self->segment.base = self->segment.offset = 0;
-  self->segment.position = self->segment.start;
-  gst_aggregator_update_segment(&self->parent, &self->segment);
+  return pad_stack_timestamp(self, self->timeline.start);
 }
 
-static GstClockTime timestamp(const GstPadStack *self, GstClockTime running_time)
+static GstClockTime duration(const GstPadStack *self)
 {
-  return gst_segment_position_from_running_time(&self->segment, GST_FORMAT_TIME, running_time);
+  return pad_stack_timestamp(self, self->timeline.start + self->timeline.duration) -
+         timestamp(self);
 }
 
-static GstClockTime duration_of(const GstPadStack *self, const PadStackBatch *batch)
-{
-  return timestamp(self, batch->start + batch->duration) - timestamp(self, batch->start);
-}
-
-static void sync_controllers(GstPadStack *self, const PadStackBatch *batch)
+static void sync_controllers(GstPadStack *self, GPtrArray *pads)
 {
   const GstClockTime time =
-      gst_segment_to_stream_time(&self->segment, GST_FORMAT_TIME, timestamp(self, batch->start));
+      gst_segment_to_stream_time(&self->segment, GST_FORMAT_TIME, timestamp(self));
 
   if (!GST_CLOCK_TIME_IS_VALID(time))
     return;
   gst_object_sync_values(GST_OBJECT(self), time);
-  for (gint i = 0; i < batch->count; i++)
-    gst_object_sync_values(GST_OBJECT(batch->slots[i].pad), time);
+  for (guint i = 0; i < pads->len; i++)
+    gst_object_sync_values(pads->pdata[i], time);
 }
 
-static void repeat_missing_frames(PadStackBatch *batch, PadStackMissing missing)
+/* Takes the frames, and the settings as they are for this batch. */
+static GstEkBatch batch_of(GstPadStack *self, GPtrArray *pads, GstBuffer **frames)
 {
-  for (PadStackSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++)
-    if (missing == PAD_STACK_MISSING_FILL)
-      pad_stack_pad_keep(slot->pad, NULL);
-    else if (slot->valid)
-      pad_stack_pad_keep(slot->pad, slot->frame);
-    else
-      slot->frame = pad_stack_pad_get_kept(slot->pad);
-}
+  GstEkBatch batch = gst_ek_batch_new(GST_ELEMENT(self), (gint)pads->len);
 
-static const PadStackSlot *first_picture(const PadStackBatch *batch)
-{
-  for (gint i = 0; i < batch->count; i++)
-    if (batch->slots[i].frame)
-      return &batch->slots[i];
-  return NULL;
-}
-
-/* Takes the settings for the batch, and agrees on its size with downstream. */
-static GstFlowReturn prepare(GstPadStack *self, PadStackBatch *batch)
-{
-  if (self->segment.format != GST_FORMAT_TIME)
-    start_segment(self);
-  sync_controllers(self, batch);
+  pad_stack_follow_segments(self, pads, frames);
+  sync_controllers(self, pads);
 
   GST_OBJECT_LOCK(self);
   gst_ek_engine_snapshot(&self->engine);
-  batch->placement = self->placement;
-  const PadStackMissing missing = self->missing;
+  batch.placement = self->placement;
+  const gboolean repeats = self->missing == PAD_STACK_MISSING_REPEAT;
   GST_OBJECT_UNLOCK(self);
 
-  repeat_missing_frames(batch, missing);
-  return pad_stack_adopt_placement(self, batch) && pad_stack_layout_slots(batch)
-             ? pad_stack_negotiate(self, batch)
-             : GST_FLOW_ERROR;
+  for (gint i = 0; i < batch.count; i++) {
+    GstPadStackPad *pad = pads->pdata[i];
+
+    if (frames[i] || !repeats)
+      pad_stack_pad_keep(pad, repeats ? frames[i] : NULL);
+    batch.slots[i] = pad_stack_pad_slot(pad, frames[i] ? frames[i] : pad_stack_pad_get_kept(pad),
+                                        frames[i] != NULL);
+  }
+  return batch;
 }
 
-static gboolean check_caps(const PadStackBatch *batch)
+static gboolean check_caps(const GstEkBatch *batch)
 {
-  for (const PadStackSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++)
-    if (slot->frame && !slot->pad->shown.caps) {
+  for (const GstEkSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++)
+    if (slot->frame && !slot->input->caps) {
       GST_EK_ERROR(batch->element, CORE, NEGOTIATION, "%s has a frame, but no usable caps",
                    GST_PAD_NAME(slot->pad));
       return FALSE;
@@ -94,70 +64,109 @@ static gboolean check_caps(const PadStackBatch *batch)
   return TRUE;
 }
 
-static GstFlowReturn acquire_output(GstPadStack *self, PadStackBatch *batch, GstBuffer **output)
+static GstFlowReturn acquire_output(GstPadStack *self, GstEkBatch *batch, GstBuffer **output)
 {
-  if (gst_ek_engine_follow(&self->engine, first_picture(batch)->frame)) {
+  GstFlowReturn flow = check_caps(batch) ? pad_stack_negotiate(self, batch) : GST_FLOW_ERROR;
+
+  if (flow == GST_FLOW_OK &&
+      gst_ek_engine_follow(&self->engine, gst_ek_batch_first_picture(batch)->frame)) {
     self->output.stale = TRUE;
-    const GstFlowReturn flow = pad_stack_negotiate(self, batch);
-    if (flow != GST_FLOW_OK)
-      return flow;
+    flow = pad_stack_negotiate(self, batch);
   }
+  if (flow != GST_FLOW_OK)
+    return flow;
 
   g_autoptr(GstBufferPool) pool = gst_aggregator_get_buffer_pool(&self->parent);
   return gst_ek_pool_acquire(batch->element, pool, output);
 }
 
-static void stamp(const GstPadStack *self, const PadStackBatch *batch, GstBuffer *output)
+static void announce_samples(GstPadStack *self, const GstEkBatch *batch)
 {
-  const guint field_flags = GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF;
-
-  GST_BUFFER_PTS(output) = timestamp(self, batch->start);
-  GST_BUFFER_DURATION(output) = duration_of(self, batch);
-  if (GST_VIDEO_INFO_IS_INTERLACED(&self->output.info))
-    GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAGS(first_picture(batch)->frame) & field_flags);
+  for (gint i = 0; i < batch->count; i++)
+    pad_stack_pad_select(GST_PAD_STACK_PAD(batch->slots[i].pad), batch->slots[i].frame);
+  gst_aggregator_selected_samples(&self->parent, timestamp(self), GST_CLOCK_TIME_NONE,
+                                  duration(self), NULL);
+  for (gint i = 0; i < batch->count; i++)
+    pad_stack_pad_select(GST_PAD_STACK_PAD(batch->slots[i].pad), NULL);
 }
 
-GstFlowReturn pad_stack_push_frames(GstPadStack *self, PadStackBatch *batch)
+static void attach_frames(GstPadStack *self, GstEkBatch *batch)
 {
-  g_autoptr(GstBuffer) output = NULL;
+  GST_OBJECT_LOCK(self);
+  const gboolean attaches = self->attach_frames;
+  GST_OBJECT_UNLOCK(self);
 
-  if (!first_picture(batch)) /* they were flushed */
-    return GST_FLOW_OK;
-  GstFlowReturn flow = check_caps(batch) ? prepare(self, batch) : GST_FLOW_ERROR;
-  if (flow == GST_FLOW_OK)
-    flow = acquire_output(self, batch, &output);
-  if (flow != GST_FLOW_OK)
+  for (GstEkSlot *slot = batch->slots; attaches && slot < batch->slots + batch->count; slot++) {
+    if (!slot->frame)
+      continue;
+    GstPadStackPad *pad = GST_PAD_STACK_PAD(slot->pad);
+    g_autoptr(GstBuffer) frame = pad_stack_hold_frame(self, pad, slot->frame);
+    g_autoptr(GstSample) sample = pad_stack_pad_sample(pad, frame);
+
+    slot->fields = gst_structure_new("slot", "sample", GST_TYPE_SAMPLE, sample, NULL);
+  }
+}
+
+static void move_metas(GstPadStack *self, const GstEkBatch *batch, gint index, GstBuffer *output)
+{
+  const GstEkSlot *slot = &batch->slots[index];
+  const GstEkMove move = gst_ek_slot_move(batch, index, &self->output.info);
+  gpointer state = NULL;
+
+  gst_ek_check_crop(batch->element, slot->pad, move.in_info, slot->frame);
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta(slot->frame, &state));)
+    gst_ek_move_meta(output, meta, slot->frame, &move);
+}
+
+/* Upstream may have ended, and then nobody else would tell. */
+static GstFlowReturn check_flow(GstPadStack *self, GstFlowReturn flow)
+{
+  if (flow != GST_FLOW_NOT_NEGOTIATED)
     return flow;
 
-  stamp(self, batch, output);
-  gst_aggregator_selected_samples(&self->parent, GST_BUFFER_PTS(output), GST_CLOCK_TIME_NONE,
-                                  GST_BUFFER_DURATION(output), NULL);
-  pad_stack_layout_pictures(batch);
-  if (!pad_stack_render(batch, &self->engine, &self->output.info, output))
+  g_autofree char *caps = gst_caps_to_string(self->output.caps);
+  GST_EK_ERROR(self, CORE, NEGOTIATION, "Downstream refuses the batches, which are %s", caps);
+  return GST_FLOW_ERROR;
+}
+
+GstFlowReturn pad_stack_push_frames(GstPadStack *self, GPtrArray *pads, GstBuffer **frames)
+{
+  g_auto(GstEkBatch) batch = batch_of(self, pads, frames);
+  g_autoptr(GstBuffer) output = NULL;
+  const GstFlowReturn flow = acquire_output(self, &batch, &output);
+
+  if (flow != GST_FLOW_OK)
+    return check_flow(self, flow);
+  GST_BUFFER_PTS(output) = timestamp(self);
+  GST_BUFFER_DURATION(output) = duration(self);
+  announce_samples(self, &batch);
+  attach_frames(self, &batch);
+  if (!gst_ek_batch_render(&batch, &self->engine, &self->output.info, output))
     return GST_FLOW_ERROR;
-  pad_stack_metas_add(batch, &self->output.info, output);
+  for (gint i = 0; i < batch.count; i++)
+    if (batch.slots[i].frame)
+      move_metas(self, &batch, i, output);
 
   /* Upstream gets its buffers back now, since downstream may block. */
-  for (gint i = 0; i < batch->count; i++)
-    gst_clear_buffer(&batch->slots[i].frame);
-  return gst_aggregator_finish_buffer(&self->parent, g_steal_pointer(&output));
+  gst_ek_batch_clear(&batch);
+  return check_flow(self, gst_aggregator_finish_buffer(&self->parent, g_steal_pointer(&output)));
 }
 
-GstFlowReturn pad_stack_push_gap(GstPadStack *self, PadStackBatch *batch)
+GstFlowReturn pad_stack_push_gap(GstPadStack *self, GPtrArray *pads, GstBuffer **frames)
 {
+  g_auto(GstEkBatch) batch = batch_of(self, pads, frames);
   GstPad *srcpad = self->parent.srcpad;
 
-  if (!pad_stack_batch_first_pad(batch)) /* a gap cannot come before caps */
+  if (!gst_ek_batch_first_input(&batch)) /* a gap cannot come before caps */
     return GST_FLOW_OK;
-  const GstFlowReturn flow = prepare(self, batch);
+  const GstFlowReturn flow = pad_stack_negotiate(self, &batch);
   if (flow != GST_FLOW_OK)
-    return flow;
+    return check_flow(self, flow);
 
   /* GstAggregator sends its segment only with a buffer. */
   g_autoptr(GstEvent) segment = gst_pad_get_sticky_event(srcpad, GST_EVENT_SEGMENT, 0);
   if (!segment)
     gst_pad_push_event(srcpad, gst_event_new_segment(&self->segment));
-  gst_pad_push_event(srcpad,
-                     gst_event_new_gap(timestamp(self, batch->start), duration_of(self, batch)));
+  gst_pad_push_event(srcpad, gst_event_new_gap(timestamp(self), duration(self)));
   return GST_FLOW_OK;
 }

@@ -1,230 +1,337 @@
-#include "padstack/timeline.h"
+/* A batch spans one frame duration from the earliest frame, its anchor, and takes each input's
+ * frame that starts in that span. Live inputs add three things:
+ *
+ *  - Inputs of one rate that shared the last batch stay together through jitter.
+ *  - A frame whose batch has left, and could not have waited for it, is late. It rides with the
+ *    next batch, or goes at once if more are waiting behind it.
+ *  - A batch waits for a silent input only until its deadline, and for a stalled one not at all. */
+#include "timeline.h"
 
-#include "common/log.h"
+#include "jumps.h"
 
-/* For inputs that tell neither a frame rate nor durations, until their spacing shows. */
-#define FALLBACK_DURATION (GST_SECOND / 30)
+/* Applications reconnect on a stall, so a hiccup is none. */
+#define SHORTEST_STALL (500 * GST_MSECOND)
 
-/* Containers round timestamps to this, which can pull a frame into the span before its own. */
-#define ROUNDING GST_MSECOND
+#define NEVER GST_CLOCK_TIME_NONE
 
-/* What waits at the heads of all pads. GST_CLOCK_TIME_NONE is later than any time. */
-typedef struct {
-  GstClockTime first_frame, first_gap_end;
-  GstPadStackPad *first_gap; /* the one that ends first */
-  gboolean any_silent;       /* a pad has nothing, and has not ended */
-} Survey;
+#define FOR_EACH_INPUT(input, timeline)                                                            \
+  for (PadStackInput **next_ = (timeline)->inputs, *input = NULL;                                  \
+       next_ != (timeline)->inputs + (timeline)->count && (input = *next_); next_++)
 
-static GstSegment segment_of(GstPadStackPad *pad)
+/* Inputs ======================================================================================= */
+
+void pad_stack_input_restart(PadStackInput *input)
 {
-  GST_OBJECT_LOCK(pad);
-  const GstSegment segment = pad->parent.segment;
-  GST_OBJECT_UNLOCK(pad);
-  return segment;
+  input->offset = 0;
+  input->last_start = input->earlier_start = input->spacing = input->heard = NEVER;
+  input->is_suspect = input->was_in_last_batch = FALSE;
 }
 
-static GstClockTime duration_by_caps(const GstPadStackPad *pad)
+void pad_stack_timeline_restart(PadStackTimeline *timeline)
 {
-  const GstVideoInfo *info = &pad->coming.info;
-  return pad->coming.caps && info->fps_n > 0
-             ? gst_util_uint64_scale_int(GST_SECOND, info->fps_d, info->fps_n)
-             : GST_CLOCK_TIME_NONE;
+  timeline->has_begun = FALSE;
+  timeline->end = 0;
 }
 
-static GstClockTime duration_as_seen(const GstPadStackPad *pad)
+static GstClockTime known_period(const PadStackInput *input)
 {
-  return GST_CLOCK_TIME_IS_VALID(pad->frame_duration) ? pad->frame_duration : duration_by_caps(pad);
+  return GST_CLOCK_TIME_IS_VALID(input->duration) ? input->duration : input->spacing;
 }
 
-static GstClockTime shortest_duration(const PadStackBatch *batch,
-                                      GstClockTime (*duration_of)(const GstPadStackPad *))
+static GstClockTime or_fallback(GstClockTime period)
 {
-  GstClockTime shortest = GST_CLOCK_TIME_NONE;
-
-  for (gint i = 0; i < batch->count; i++)
-    shortest = MIN(shortest, duration_of(batch->slots[i].pad));
-  return GST_CLOCK_TIME_IS_VALID(shortest) ? MAX(shortest, 1) : FALLBACK_DURATION;
+  return GST_CLOCK_TIME_IS_VALID(period) ? MAX(period, 1) : PAD_STACK_FALLBACK_DURATION;
 }
 
-GstClockTime pad_stack_nominal_duration(const PadStackBatch *batch)
+GstClockTime pad_stack_input_period(const PadStackInput *input)
 {
-  return shortest_duration(batch, duration_by_caps);
-}
-
-/* FALSE if the buffer lies outside the segment. */
-static gboolean find_running_times(PadStackHead *head, const GstSegment *segment, GstClockTime pts,
-                                   GstClockTime duration)
-{
-  guint64 start, stop;
-
-  if (!gst_segment_clip(segment, GST_FORMAT_TIME, pts,
-                        GST_CLOCK_TIME_IS_VALID(duration) ? pts + duration : pts, &start, &stop))
-    return FALSE;
-  start = gst_segment_to_running_time(segment, GST_FORMAT_TIME, start);
-  stop = gst_segment_to_running_time(segment, GST_FORMAT_TIME, stop);
-  head->end = GST_CLOCK_TIME_IS_VALID(start) && GST_CLOCK_TIME_IS_VALID(stop) ? MAX(start, stop)
-                                                                              : MIN(start, stop);
-  head->start = MIN(start, stop); /* a reverse segment plays `stop` first */
-  return GST_CLOCK_TIME_IS_VALID(head->start);
+  return or_fallback(known_period(input));
 }
 
 /* A frame with no timestamp follows the one before it, but is never late. */
-static GstClockTime guess_start(const PadStackTimeline *timeline, GstElement *element,
-                                const GstPadStackPad *pad)
+static GstClockTime guess_start(const PadStackTimeline *timeline, const PadStackInput *input)
 {
-  const GstClockTime now =
-      timeline->live ? gst_element_get_current_running_time(element) : GST_CLOCK_TIME_NONE;
-  GstClockTime start = MAX(timeline->end, GST_CLOCK_TIME_IS_VALID(now) ? now : 0);
+  const GstClockTime start = MAX(timeline->end, timeline->is_live ? input->head.arrival : 0);
 
-  if (GST_CLOCK_TIME_IS_VALID(pad->last_start) && GST_CLOCK_TIME_IS_VALID(pad->frame_duration))
-    start = MAX(start, pad->last_start + pad->frame_duration);
-  return start;
+  return GST_CLOCK_TIME_IS_VALID(input->last_start) && GST_CLOCK_TIME_IS_VALID(known_period(input))
+             ? MAX(start, input->last_start + known_period(input))
+             : start;
 }
 
-/* The caps go first, since buffers' durations are often rounded. */
-static GstClockTime frame_duration(const GstPadStackPad *pad, const GstBuffer *frame)
+void pad_stack_timeline_offer(const PadStackTimeline *timeline, PadStackInput *input,
+                              PadStackHead head)
 {
-  const GstClockTime by_caps = duration_by_caps(pad), own = GST_BUFFER_DURATION(frame);
-  return GST_CLOCK_TIME_IS_VALID(by_caps) || own == 0 ? by_caps : own;
-}
+  input->head = head;
+  input->is_suspect = FALSE;
+  if (input->is_stalled)
+    input->news |= PAD_STACK_RESUMED;
+  input->is_stalled = FALSE;
 
-static void time_head(const PadStackTimeline *timeline, GstElement *element, GstPadStackPad *pad,
-                      GstBuffer *buffer)
-{
-  const GstSegment segment = segment_of(pad);
-  const gboolean timed = segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer);
-  const gboolean is_gap =
-      GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
-  const GstClockTime duration = is_gap ? GST_BUFFER_DURATION(buffer) : frame_duration(pad, buffer);
-  PadStackHead *head = &pad->head;
-
-  *head = (PadStackHead){.known = TRUE, .is_gap = is_gap};
-  if (!timed)
-    head->start = head->end = guess_start(timeline, element, pad);
-  else if (!find_running_times(head, &segment, GST_BUFFER_PTS(buffer),
-                               MIN(duration, GST_BUFFER_DURATION(buffer))))
-    *head = (PadStackHead){.known = TRUE, .is_gap = TRUE};
-  if (head->is_gap)
+  if (!GST_CLOCK_TIME_IS_VALID(head.stamp)) {
+    input->start = input->head.stamp = input->head.end = guess_start(timeline, input);
     return;
-
-  if (GST_CLOCK_TIME_IS_VALID(duration))
-    pad->frame_duration = (GstClockTime)((gdouble)duration / ABS(segment.rate));
-  else if (timed && head->start > pad->last_start)
-    pad->frame_duration = head->start - pad->last_start;
-  pad->last_start = head->start;
+  }
+  if (head.is_gap) {
+    input->start = (GstClockTime)MAX((GstClockTimeDiff)head.stamp + input->offset, 0);
+    return;
+  }
+  pad_stack_place_head(timeline, input);
+  if (!input->is_suspect && input->start > input->last_start)
+    input->spacing = input->start - input->last_start;
 }
 
-static const PadStackHead *peek(const PadStackTimeline *timeline, GstElement *element,
-                                GstPadStackPad *pad)
+static GstClockTime head_end(const PadStackInput *input)
 {
-  g_autoptr(GstBuffer) buffer = gst_aggregator_pad_peek_buffer(&pad->parent);
-
-  if (buffer && !pad->head.known)
-    time_head(timeline, element, pad, buffer);
-  return buffer ? &pad->head : NULL;
+  return input->start + (input->head.end - input->head.stamp);
 }
 
-static Survey survey_pads(const PadStackTimeline *timeline, const PadStackBatch *batch)
+static gboolean has_frame(const PadStackInput *input)
 {
-  Survey survey = {GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE, NULL, FALSE};
+  return input->has_head && !input->head.is_gap;
+}
 
-  for (gint i = 0; i < batch->count; i++) {
-    GstPadStackPad *pad = batch->slots[i].pad;
-    const PadStackHead *head = peek(timeline, batch->element, pad);
+static void take(const PadStackTimeline *timeline, PadStackInput *input)
+{
+  input->has_head = FALSE;
+  input->news |= PAD_STACK_TAKEN;
+  input->heard = timeline->now;
+  input->last_end = input->head.is_gap ? MAX(input->last_end, head_end(input)) : head_end(input);
+  if (input->head.is_gap)
+    return;
+  input->earlier_start = input->last_start;
+  input->last_start = input->start;
+  input->last_arrival = input->head.arrival;
+}
 
-    if (!head) {
-      survey.any_silent |= !gst_aggregator_pad_is_eos(&pad->parent);
-    } else if (!head->is_gap) {
-      survey.first_frame = MIN(survey.first_frame, head->start);
-    } else if (head->end < survey.first_gap_end) {
-      survey.first_gap_end = head->end;
-      survey.first_gap = pad;
+/* Running time seems to go on during a pause, and falls back after it. An input that has yet to
+ * speak is timed from the first frame of another. */
+static void follow_the_clock(const PadStackTimeline *timeline)
+{
+  gboolean any_head = FALSE;
+
+  FOR_EACH_INPUT (input, timeline)
+    any_head |= input->has_head;
+  FOR_EACH_INPUT (input, timeline) {
+    input->head.arrival = MIN(input->head.arrival, timeline->now);
+    if (any_head || GST_CLOCK_TIME_IS_VALID(input->heard))
+      input->heard = MIN(input->heard, timeline->now);
+  }
+}
+
+/* Stalls ======================================================================================= */
+
+static GstClockTime stall_time(const PadStackTimeline *timeline, const PadStackInput *input)
+{
+  const GstClockTime period = pad_stack_input_period(input);
+  const GstClockTime wait = timeline->timeout ? timeline->timeout : timeline->latency;
+
+  if (!timeline->is_live || !timeline->is_playing || input->has_head || input->is_stalled ||
+      !GST_CLOCK_TIME_IS_VALID(input->heard))
+    return NEVER;
+  return input->heard + MAX(MAX(SHORTEST_STALL, 3 * period), wait + period);
+}
+
+static gboolean is_awaited(const PadStackTimeline *timeline, const PadStackInput *input)
+{
+  return !input->has_head && !input->has_ended && !(timeline->is_live && input->is_stalled);
+}
+
+/* The next batch =============================================================================== */
+
+typedef struct {
+  GstClockTime duration;
+  GstClockTime least_wait;  /* however late a frame comes, the rest of its batch may come too */
+  PadStackInput *anchor;    /* the earliest frame that is not late */
+  PadStackInput *first_gap; /* the one that ends first */
+  gboolean any_late, any_awaited;
+  gboolean hurries; /* a late frame has more behind it */
+} Survey;
+
+static gboolean has_missed_its_span(const PadStackTimeline *timeline, const PadStackInput *input)
+{
+  return timeline->is_live && timeline->has_begun && has_frame(input) &&
+         input->start + PAD_STACK_ROUNDING < timeline->end;
+}
+
+static gboolean is_late(const PadStackTimeline *timeline, const PadStackInput *input)
+{
+  return has_missed_its_span(timeline, input) &&
+         input->head.arrival > input->start + timeline->patience;
+}
+
+static Survey survey_inputs(const PadStackTimeline *timeline)
+{
+  Survey survey = {.duration = NEVER};
+  gboolean awaits_company = FALSE;
+
+  FOR_EACH_INPUT (input, timeline) {
+    survey.duration = MIN(survey.duration, known_period(input));
+    survey.any_awaited |= is_awaited(timeline, input);
+    awaits_company |= is_awaited(timeline, input) && input->was_in_last_batch;
+    if (is_late(timeline, input)) {
+      survey.any_late = TRUE;
+      survey.hurries |= input->has_more;
+    } else if (has_frame(input)) {
+      if (!survey.anchor || input->start < survey.anchor->start)
+        survey.anchor = input;
+    } else if (input->has_head) {
+      if (!survey.first_gap || head_end(input) < head_end(survey.first_gap))
+        survey.first_gap = input;
     }
   }
+  survey.duration = or_fallback(survey.duration);
+  survey.least_wait = awaits_company ? survey.duration * 3 / 2 : survey.duration;
   return survey;
 }
 
-GstClockTime pad_stack_timeline_next_time(const PadStackTimeline *timeline,
-                                          const PadStackBatch *batch)
+static GstClockTime span_end(const Survey *survey)
 {
-  const Survey survey = survey_pads(timeline, batch);
-  return MIN(survey.first_frame, survey.first_gap_end);
+  return survey->anchor ? survey->anchor->start + survey->duration -
+                              MIN(PAD_STACK_ROUNDING, survey->duration / 2)
+                        : NEVER;
 }
 
-/* Downstream hears of a gap only if it is sure that no input has a frame in it. */
-static PadStackPick pass_gap(PadStackTimeline *timeline, PadStackBatch *batch, const Survey *survey)
+/* Having dropped no frame, it is at most half a frame past the span. */
+static gboolean stays_with_anchor(const PadStackTimeline *timeline, const Survey *survey,
+                                  const PadStackInput *input)
 {
-  const PadStackHead gap = survey->first_gap->head;
+  const GstClockTime reach = survey->duration * 3 / 2;
 
-  gst_aggregator_pad_drop_buffer(&survey->first_gap->parent);
-  if (survey->any_silent || GST_CLOCK_TIME_IS_VALID(survey->first_frame) ||
-      gap.end <= timeline->end)
+  return timeline->is_live && input->was_in_last_batch && survey->anchor->was_in_last_batch &&
+         pad_stack_input_period(input) <= survey->duration + survey->duration / 100 &&
+         input->start < MIN(input->last_start, survey->anchor->start) + reach;
+}
+
+static gboolean belongs(const PadStackTimeline *timeline, const Survey *survey,
+                        const PadStackInput *input)
+{
+  return is_late(timeline, input) ||
+         (has_frame(input) && !survey->hurries &&
+          (input->start < span_end(survey) || stays_with_anchor(timeline, survey, input)));
+}
+
+/* The frames of a file among cameras come early, and count from their start. */
+static GstClockTime deadline(const PadStackTimeline *timeline, const Survey *survey,
+                             const PadStackInput *input)
+{
+  const GstClockTime due = input->head.is_gap ? head_end(input) : input->start;
+  const GstClockTime arrival = MAX(input->head.arrival, input->is_live ? 0 : due);
+
+  if (timeline->timeout)
+    return arrival + timeline->timeout;
+  return MAX(due + timeline->latency, input->head.is_gap ? 0 : arrival + survey->least_wait);
+}
+
+/* The frame behind such a gap may belong to the batch. */
+static gboolean gap_goes_first(const Survey *survey)
+{
+  return survey->first_gap && !survey->hurries && head_end(survey->first_gap) < span_end(survey) &&
+         (survey->anchor || !survey->any_late);
+}
+
+static GstClockTime departure(const PadStackTimeline *timeline, const Survey *survey)
+{
+  GstClockTime time = NEVER;
+
+  if (!survey->anchor && !survey->any_late && !survey->first_gap)
+    return NEVER;
+  if (!survey->any_awaited || survey->hurries)
+    return 0;
+  if (!timeline->is_live)
+    return NEVER;
+  FOR_EACH_INPUT (input, timeline)
+    if (belongs(timeline, survey, input) || (input == survey->first_gap && gap_goes_first(survey)))
+      time = MIN(time, deadline(timeline, survey, input));
+  return time;
+}
+
+GstClockTime pad_stack_timeline_due(PadStackTimeline *timeline)
+{
+  follow_the_clock(timeline);
+
+  const Survey survey = survey_inputs(timeline);
+  GstClockTime time = departure(timeline, &survey);
+  FOR_EACH_INPUT (input, timeline)
+    time = MIN(time, stall_time(timeline, input));
+  return time;
+}
+
+/* Downstream hears of a gap only if no input is expected to have a frame in it. */
+static PadStackPick pass_gap(PadStackTimeline *timeline, const Survey *survey)
+{
+  const GstClockTime start = survey->first_gap->start, end = head_end(survey->first_gap);
+
+  take(timeline, survey->first_gap);
+  if (survey->any_awaited || survey->anchor || end <= timeline->end)
     return PAD_STACK_PICK_WAIT;
-
-  batch->start = MAX(gap.start, timeline->end);
-  batch->duration = gap.end - batch->start;
-  timeline->end = gap.end;
+  timeline->start = MAX(start, timeline->end);
+  timeline->duration = end - timeline->start;
+  timeline->end = end;
   return PAD_STACK_PICK_GAP;
 }
 
-static void take_frames(const PadStackTimeline *timeline, PadStackBatch *batch, GstClockTime limit)
+/* Live, time neither turns back nor stands still, and leaves room for the next span. */
+static GstClockTime batch_start(const PadStackTimeline *timeline, const Survey *survey)
 {
-  for (PadStackSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
-    const PadStackHead *head = peek(timeline, batch->element, slot->pad);
+  const GstClockTime own = survey->anchor && !survey->hurries ? survey->anchor->start : 0;
 
-    if (head && !head->is_gap && head->start < limit) {
-      slot->frame = pad_stack_pad_take_frame(slot->pad);
-      slot->valid = slot->frame != NULL;
-      slot->late = slot->pad->missed_deadline && head->start + ROUNDING < timeline->end;
+  if (!timeline->is_live || !timeline->has_begun || own > timeline->start)
+    return own;
+
+  const GstClockTime passed = timeline->now - MIN(timeline->left, timeline->now);
+  return timeline->start + MIN(MAX(passed, 2 * PAD_STACK_ROUNDING), survey->duration + 1) / 2;
+}
+
+static void take_frames(PadStackTimeline *timeline, const Survey *survey)
+{
+  const PadStackInput *anchor = survey->hurries ? NULL : survey->anchor;
+
+  timeline->start = batch_start(timeline, survey);
+  timeline->duration = survey->duration;
+  FOR_EACH_INPUT (input, timeline)
+    if (belongs(timeline, survey, input))
+      input->news |= PAD_STACK_TAKEN | (is_late(timeline, input) ? PAD_STACK_LATE : 0);
+
+  if (anchor && !has_missed_its_span(timeline, anchor))
+    timeline->patience =
+        (GstClockTime)MAX(GST_CLOCK_DIFF(anchor->start, deadline(timeline, survey, anchor)), 0);
+  if (anchor)
+    timeline->end = MAX(timeline->is_live ? timeline->end : 0, anchor->start + survey->duration);
+  timeline->left = timeline->now;
+  timeline->has_begun = TRUE;
+
+  FOR_EACH_INPUT (input, timeline) {
+    if (anchor)
+      input->was_in_last_batch =
+          (input->news & (PAD_STACK_TAKEN | PAD_STACK_LATE)) == PAD_STACK_TAKEN;
+    if (input->news & PAD_STACK_TAKEN)
+      take(timeline, input);
+  }
+}
+
+PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline)
+{
+  gboolean all_ended = timeline->count > 0, any_awaited = FALSE;
+
+  follow_the_clock(timeline);
+  FOR_EACH_INPUT (input, timeline) {
+    if (stall_time(timeline, input) <= timeline->now) {
+      input->is_stalled = TRUE;
+      input->news |= PAD_STACK_STALLED;
     }
-    slot->pad->missed_deadline = !head;
+    all_ended &= input->has_ended && !input->has_head;
+    any_awaited |= is_awaited(timeline, input);
   }
-}
+  if (all_ended)
+    return PAD_STACK_PICK_END;
+  if (!any_awaited)
+    pad_stack_judge_jumps(timeline);
 
-PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline, PadStackBatch *batch,
-                                     gboolean timeout)
-{
-  const Survey survey = survey_pads(timeline, batch);
-  const gboolean any_frame = GST_CLOCK_TIME_IS_VALID(survey.first_frame);
-
-  if (batch->count == 0 || (survey.any_silent && !timeout))
+  const Survey survey = survey_inputs(timeline);
+  if (departure(timeline, &survey) > timeline->now)
     return PAD_STACK_PICK_WAIT;
-
-  const GstClockTime duration = shortest_duration(batch, duration_as_seen);
-  const GstClockTime limit =
-      any_frame ? survey.first_frame + duration - MIN(ROUNDING, duration / 2) : GST_CLOCK_TIME_NONE;
-  /* The frame behind such a gap may belong to this batch. */
-  if (survey.first_gap_end < limit)
-    return pass_gap(timeline, batch, &survey);
-  if (!any_frame)
-    return survey.any_silent ? PAD_STACK_PICK_WAIT : PAD_STACK_PICK_END;
-
-  take_frames(timeline, batch, limit);
-  /* A late frame does not turn time back. */
-  batch->start = timeline->last_start = MAX(survey.first_frame, timeline->last_start);
-  batch->duration = duration;
-  timeline->end = MAX(timeline->end, batch->start + duration);
+  if (gap_goes_first(&survey))
+    return pass_gap(timeline, &survey);
+  take_frames(timeline, &survey);
   return PAD_STACK_PICK_FRAMES;
-}
-
-void pad_stack_timeline_report(const PadStackBatch *batch, PadStackPick pick, gboolean timeout)
-{
-  gint n_frames = 0;
-
-  for (const PadStackSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
-    n_frames += slot->valid;
-    if (slot->valid)
-      GST_EK_LOG(batch->element, "%s gives its frame of %" GST_TIME_FORMAT, GST_PAD_NAME(slot->pad),
-                 GST_TIME_ARGS(slot->pad->head.start));
-    if (slot->late && gst_ek_is_news(slot->pad, "late"))
-      GST_EK_WARNING(batch->element, CORE, CLOCK,
-                     "A frame of %s came after its batch had left, and goes in a batch of its own; "
-                     "a larger `latency` would wait for it",
-                     GST_PAD_NAME(slot->pad));
-  }
-  if (pick == PAD_STACK_PICK_FRAMES || pick == PAD_STACK_PICK_GAP)
-    GST_EK_DEBUG(batch->element,
-                 "batch at %" GST_TIME_FORMAT " for %" GST_TIME_FORMAT " has %d of %d frames; %s",
-                 GST_TIME_ARGS(batch->start), GST_TIME_ARGS(batch->duration), n_frames,
-                 batch->count, timeout ? "its deadline has come" : "no input is awaited");
 }

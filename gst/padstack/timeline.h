@@ -1,32 +1,91 @@
-/* Which frames make the next batch. All times are running times. */
+/* The rule that says which frames make the next batch, and when. It sees only the head of each
+ * input's queue. All times are running times, and GST_CLOCK_TIME_NONE is later than any. */
 #pragma once
 
-#include "padstack/batch.h"
+#include <gst/gst.h>
 
-/* Starts as all zeros, and again after a flush. */
+/* Containers round timestamps to this, which can pull a frame into the span before its own. */
+#define PAD_STACK_ROUNDING GST_MSECOND
+
+/* For inputs that tell neither a frame rate nor durations, until their spacing shows. */
+#define PAD_STACK_FALLBACK_DURATION (GST_SECOND / 30)
+
 typedef struct {
-  gboolean live;
-  GstClockTime last_start; /* of the last batch, as it was stamped */
-  GstClockTime end;        /* of all batches and gaps so far */
+  GstClockTime stamp;   /* of a frame, as upstream gave it; GST_CLOCK_TIME_NONE if it gave none */
+  GstClockTime end;     /* as far as it is known, or else the stamp */
+  GstClockTime arrival; /* by the clock */
+  gboolean is_gap;      /* it only says that nothing comes before `end` */
+} PadStackHead;
+
+/* What a pick has found out about an input. The caller clears it. */
+typedef enum {
+  PAD_STACK_TAKEN = 1 << 0, /* the head is in the batch, or is a gap that is over */
+  PAD_STACK_LATE = 1 << 1,
+  PAD_STACK_JUMPED = 1 << 2,
+  PAD_STACK_STALLED = 1 << 3,
+  PAD_STACK_RESUMED = 1 << 4,
+} PadStackNews;
+
+typedef struct {
+  /* The caller keeps these true. */
+  gboolean has_head, has_more, has_ended;
+  gboolean is_live;
+  GstClockTime duration; /* of a frame, if the stream tells it */
+
+  PadStackHead head;
+  GstClockTime start; /* of the head, on the batches' time */
+  PadStackNews news;
+
+  /*< private >*/
+  GstClockTimeDiff offset;                /* from stamps to starts, since a jump */
+  GstClockTime last_start, earlier_start; /* of the two frames before the head */
+  GstClockTime last_end, last_arrival;
+  GstClockTime spacing; /* of the last two frames */
+  GstClockTime heard;   /* when it last showed that it is alive */
+  gboolean is_suspect;  /* the head jumps, and the other inputs have yet to judge that */
+  gboolean was_in_last_batch, is_stalled;
+} PadStackInput;
+
+typedef struct {
+  /* The caller keeps these true. */
+  PadStackInput **inputs;
+  gint count;
+  gboolean is_live, is_playing;
+  GstClockTime now;
+  GstClockTime latency; /* from a frame's start to its batch's deadline */
+  GstClockTime timeout; /* unless 0, from its arrival instead */
+
+  GstClockTime start, duration; /* of what was picked */
+
+  /*< private >*/
+  gboolean has_begun;
+  GstClockTime end;      /* of the spans that have left */
+  GstClockTime left;     /* when the last of them did */
+  GstClockTime patience; /* how long after its start that one could have waited */
 } PadStackTimeline;
 
 typedef enum {
-  PAD_STACK_PICK_WAIT,   /* for more input */
-  PAD_STACK_PICK_FRAMES, /* the batch has its frames, start and duration */
-  PAD_STACK_PICK_GAP,    /* no input has a frame for the batch's start and duration */
+  PAD_STACK_PICK_WAIT,
+  PAD_STACK_PICK_FRAMES,
+  PAD_STACK_PICK_GAP, /* no input has a frame for the start and duration */
   PAD_STACK_PICK_END,
 } PadStackPick;
 
-/* The shortest frame duration by the inputs' caps. */
-GstClockTime pad_stack_nominal_duration(const PadStackBatch *batch);
+/* For a new input, and after a flush: forgets its times. */
+void pad_stack_input_restart(PadStackInput *input);
 
-/* When something is due even if some pads stay silent, before latency; or GST_CLOCK_TIME_NONE. */
-GstClockTime pad_stack_timeline_next_time(const PadStackTimeline *timeline,
-                                          const PadStackBatch *batch);
+/* For a new stream, and after a flush of all inputs. */
+void pad_stack_timeline_restart(PadStackTimeline *timeline);
 
-/* With `timeout`, pads that have nothing are not waited for. */
-PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline, PadStackBatch *batch,
-                                     gboolean timeout);
+/* Call once for each frame or gap, when it has reached the head of its queue. */
+void pad_stack_timeline_offer(const PadStackTimeline *timeline, PadStackInput *input,
+                              PadStackHead head);
 
-/* Logs that pick and warns of late frames. No lock may be held. */
-void pad_stack_timeline_report(const PadStackBatch *batch, PadStackPick pick, gboolean timeout);
+/* When to pick, if no input changes before. */
+GstClockTime pad_stack_timeline_due(PadStackTimeline *timeline);
+
+/* If every input has a head or has ended, this takes something or gives the end. */
+PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline);
+
+/* The input's frame duration as far as it is known, or a common one. */
+GstClockTime pad_stack_input_period(const PadStackInput *input);

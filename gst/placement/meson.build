@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'analytics.c',
   'conversion.c',
   'draw.c',
   'geometry.c',

@@ -1,5 +1,6 @@
 #include "metas.h"
 
+#include "analytics.h"
 #include "common/frame.h"
 #include "common/log.h"
 #include "matrix.h"
@@ -26,7 +27,8 @@ static gboolean clip_span(int *start, int *size, int bound_start, int bound_size
 static void move_region(GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
                         const GstEkMove *move)
 {
-  const EkRect from = {to_int(region->x), to_int(region->y), to_int(region->w), to_int(region->h)};
+  const EkRect from = {to_int(region->x) - move->from.x, to_int(region->y) - move->from.y,
+                       to_int(region->w), to_int(region->h)};
   EkRect to = gst_ek_map_rect(&move->mapping, from);
 
   if (!clip_span(&to.x, &to.width, move->bounds.x, move->bounds.width) ||
@@ -89,6 +91,38 @@ static void move_by_matrix(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                                &transform);
 }
 
+static EkRect cut_to(EkRect box, EkRect bounds)
+{
+  const int right = bounds.x + bounds.width, bottom = bounds.y + bounds.height;
+  const int x = CLAMP(box.x, bounds.x, right - 1), y = CLAMP(box.y, bounds.y, bottom - 1);
+  const gint64 width = MIN((gint64)box.x + box.width, right) - MAX(box.x, bounds.x);
+  const gint64 height = MIN((gint64)box.y + box.height, bottom) - MAX(box.y, bounds.y);
+
+  return width > 0 && height > 0 ? (EkRect){x, y, (int)width, (int)height} : (EkRect){x, y, 0, 0};
+}
+
+/* The detections of all slots share one meta, from which none can be removed: one that lies outside
+ * becomes empty. A build that cannot cut them moves none that could reach another slot. */
+static void move_analytics(GstBuffer *output, GstMeta *meta, GstBuffer *input,
+                           const GstEkMove *move)
+{
+  const EkRect picture = move->mapping.picture, shown = cut_to(picture, move->bounds);
+  g_autoptr(GArray) own = gst_ek_detections(meta);
+
+  if (own || shown.height == picture.height || move->bounds.height == move->out_info->height)
+    move_by_matrix(output, meta, input, move);
+
+  GstMeta *moved = gst_buffer_get_meta(output, meta->info->api);
+  g_autoptr(GArray) all = own && moved ? gst_ek_detections(moved) : NULL;
+  for (guint i = 0; all && i < MIN(own->len, all->len); i++) {
+    const GstEkDetection *detection = &g_array_index(all, GstEkDetection, all->len - 1 - i);
+    const EkRect cut = cut_to(detection->box, move->bounds);
+
+    if (memcmp(&cut, &detection->box, sizeof cut) != 0)
+      gst_ek_move_detection(output, moved, detection, cut);
+  }
+}
+
 /* Whether the meta describes how the input is stored or cut, which says nothing of the output. */
 static gboolean describes_layout(GType api)
 {
@@ -108,6 +142,8 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
     return TRUE;
   else if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
     return FALSE;
+  else if (gst_ek_is_analytics(meta))
+    move_analytics(output, meta, input, move);
   else if (!describes_layout(api))
     move_by_matrix(output, meta, input, move);
   return TRUE;

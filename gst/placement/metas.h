@@ -6,7 +6,8 @@
 typedef struct {
   const GstVideoInfo *in_info, *out_info;
   GstEkMapping mapping; /* to the coordinates of the whole output frame */
-  EkRect bounds;        /* regions of interest are cut to this, and dropped if outside it */
+  EkRect bounds;        /* regions of interest and detections are cut to this */
+  EkRect from;          /* for regions, the part of the input that is mapped starts here */
 } GstEkMove;
 
 /* If `meta` of `input` describes positions, adds it to `output` in its new place and returns TRUE.

@@ -126,6 +126,22 @@ void gst_ek_picture_fields_set(GstStructure *fields, const GstEkMapping *mapping
   }
 }
 
+void gst_ek_part_fields_set(GstStructure *fields, EkRect picture, EkRect from, GstBuffer *input)
+{
+  GstEkMapping padded;
+
+  if (read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &padded)) {
+    GstEkMapping part = {
+        .picture = {from.x - padded.picture.x, from.y - padded.picture.y, from.width, from.height}};
+
+    follow(&part, &(GstEkMapping){{padded.picture.width, padded.picture.height},
+                                  {0, 0, padded.source.width, padded.source.height}});
+    from = part.picture;
+  }
+  write_fields(fields, &(GstEkMapping){{from.width, from.height}, picture});
+  gst_structure_set(fields, "source-x", G_TYPE_INT, from.x, "source-y", G_TYPE_INT, from.y, NULL);
+}
+
 void gst_ek_picture_meta_add(GstBuffer *output, const GstEkMapping *mapping, GstEkSize frame,
                              GstBuffer *input)
 {

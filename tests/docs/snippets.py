@@ -14,6 +14,8 @@ try:
 
     gi.require_version("Gst", "1.0")
     from gi.repository import Gst
+
+    Gst.init(None)
 except ImportError:
     Gst = None
 
@@ -29,7 +31,6 @@ def first_sample(description):
     version = subprocess.run([sys.argv[1], "--version"], capture_output=True, text=True).stdout
     if not Gst or f"GStreamer {Gst.VERSION_MAJOR}.{Gst.VERSION_MINOR}." not in version:
         raise tap.Skipped("no PyGObject for this GStreamer")
-    Gst.init(None)
     pipeline = Gst.parse_launch(f"{description} ! appsink name=sink")
     pipeline.set_state(Gst.State.PLAYING)
     sample = pipeline.get_by_name("sink").emit("try-pull-sample", 10 * Gst.SECOND)

@@ -23,7 +23,7 @@ static void list_range(const char *name, GParamSpec *spec)
     const GstParamSpecFraction *range = GST_PARAM_SPEC_FRACTION(spec);
     FACT("%s from %d/%d to %d/%d", name, range->min_num, range->min_den, range->max_num,
          range->max_den);
-  } else if (GST_IS_PARAM_SPEC_ARRAY_LIST(spec)) {
+  } else if (GST_IS_PARAM_SPEC_ARRAY_LIST(spec) && GST_PARAM_SPEC_ARRAY_LIST(spec)->element_spec) {
     GParamSpec *item = GST_PARAM_SPEC_ARRAY_LIST(spec)->element_spec;
     FACT("%s holds %s", name, g_type_name(item->value_type));
     list_range(name, item);

@@ -4,7 +4,8 @@
 #include "checks.h"
 #include "process.h"
 
-static const char *const elements[] = {"padborder", "nonlinearfilter", "cannyedge", "padstack"};
+static const char *const elements[] = {"padborder", "nonlinearfilter",         "cannyedge",
+                                       "padstack",  "cropstack regions=tiles", "totensor"};
 
 enum {
   N_ELEMENTS = G_N_ELEMENTS(elements),
@@ -28,6 +29,8 @@ static char *clamped(GParamSpec *spec, double sign)
     g_value_set_int(&value, sign < 0 ? G_MININT : G_MAXINT);
   else if (G_IS_PARAM_SPEC_UINT(spec))
     g_value_set_uint(&value, sign < 0 ? 0 : G_MAXUINT);
+  else if (G_IS_PARAM_SPEC_UINT64(spec))
+    g_value_set_uint64(&value, sign < 0 ? 0 : G_MAXUINT64);
   else
     g_value_set_double(&value, sign * G_MAXDOUBLE);
   g_param_value_validate(spec, &value);
@@ -67,6 +70,12 @@ static GPtrArray *extremes(GParamSpec *spec)
     add_text(values, "0/1");
     add_text(values, "1/2147483647");
     add_text(values, "2147483647/1");
+  } else if (strcmp(spec->name, "mean") == 0 || strcmp(spec->name, "std") == 0) {
+    add_text(values, "<-3.4e38>");
+    add_text(values, "<1e-45,1,3.4e38>");
+  } else if (strcmp(spec->name, "label") == 0 || strcmp(spec->name, "tensor-name") == 0) {
+    add_text(values, "");
+    add_text(values, "été");
   } else if (GST_IS_PARAM_SPEC_ARRAY_LIST(spec)) {
     add_array(values, spec, -1);
     add_array(values, spec, 1);
@@ -93,6 +102,7 @@ typedef struct {
   int set_before; /* a frame's number, or -1 for before the start */
   GObject *owner;
   int frames_in, frames_out;
+  GstClockTime last_time;
 } Trial;
 
 static void apply(const Trial *trial)
@@ -109,9 +119,16 @@ static GstPadProbeReturn count_input(GstPad *pad, GstPadProbeInfo *probe, gpoint
   return GST_PAD_PROBE_OK;
 }
 
-static GstPadProbeReturn count_output(GstPad *pad, GstPadProbeInfo *probe, gpointer frames)
+/* A frame of cropstack's may give a gap, or many batches. */
+static GstPadProbeReturn count_output(GstPad *pad, GstPadProbeInfo *probe, gpointer data)
 {
-  g_atomic_int_inc((int *)frames);
+  Trial *trial = data;
+  GstClockTime time = GST_IS_BUFFER(probe->data) ? GST_BUFFER_PTS(probe->data) : trial->last_time;
+
+  if (GST_IS_EVENT(probe->data) && GST_EVENT_TYPE(probe->data) == GST_EVENT_GAP)
+    gst_event_parse_gap(probe->data, &time, NULL);
+  trial->frames_out += time != trial->last_time;
+  trial->last_time = time;
   return GST_PAD_PROBE_OK;
 }
 
@@ -136,8 +153,9 @@ static void run_trial(Trial trial)
   if (trial.set_before < 0)
     apply(&trial);
   gst_pad_add_probe(element->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_input, &trial, NULL);
-  gst_pad_add_probe(element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_output,
-                    &trial.frames_out, NULL);
+  trial.last_time = GST_CLOCK_TIME_NONE;
+  gst_pad_add_probe(element->srcpads->data, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, count_output,
+                    &trial, NULL);
 
   g_autoptr(GstMessage) end = play_pipeline(pipeline);
   stop_and_free(pipeline);
@@ -159,6 +177,8 @@ static void try_extremes(Trial trial, GParamSpec *spec)
   for (guint i = 0; i < values->len * G_N_ELEMENTS(formats); i++) {
     trial.value = values->pdata[i / G_N_ELEMENTS(formats)];
     trial.format = formats[i % G_N_ELEMENTS(formats)];
+    if (strcmp(trial.element, "totensor") == 0)
+      trial.format = i % 2 ? "GBR" : "RGBA";
     trial.set_before = -1;
     run_trial(trial);
     trial.set_before = 1;
@@ -278,6 +298,8 @@ GST_START_TEST(outputs_past_the_limits_are_refused)
                 "32768");
   check_refusal("padstack width=32768 height=32768", input, "2 GiB");
   check_refusal("padstack scale=fit width=32768", input, "32768");
+  check_refusal("cropstack width=2048 height=2048 slots=256", input, "2 GiB");
+  check_refusal("totensor", "format=RGB,width=16384,height=16384", "2 GiB");
 }
 GST_END_TEST
 
@@ -289,6 +311,8 @@ GST_START_TEST(a_lack_of_memory_is_one_error_that_says_so)
       {"padborder width=20000 height=20000", "RGBA", NULL},
       {"padstack width=20000 height=20000 scale=fit", "RGBA", NULL},
       {"padstack width=20000 height=20000", "RGBA", NULL},
+      {"cropstack regions=tiles width=7000 height=7000", "RGBA", NULL},
+      {"padborder width=11000 height=11000 ! totensor", "RGB", NULL},
   };
   const GstVideoInfo info = video_info(cases[__i__][1], 16, 16, cases[__i__][2]);
   GstHarness *rig = rig_new("%s", cases[__i__][0]);
@@ -321,7 +345,7 @@ static Suite *limits_suite(void)
   tcase_add_checked_fixture(sizes, cap_memory, lift_cap);
   tcase_add_loop_test(sizes, inputs_past_the_limits_are_refused, 0, N_ELEMENTS);
   tcase_add_test(sizes, outputs_past_the_limits_are_refused);
-  tcase_add_loop_test(sizes, a_lack_of_memory_is_one_error_that_says_so, 0, 4);
+  tcase_add_loop_test(sizes, a_lack_of_memory_is_one_error_that_says_so, 0, 6);
   return suite;
 }
 

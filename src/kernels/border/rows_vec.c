@@ -51,7 +51,7 @@ EK_INLINE void mirror(uint8_t *dst, const uint8_t *src, size_t size, uint8_t uni
 {
   const size_t step = TABLE_SIZE - TABLE_SIZE % unit;
 
-  if (VEC_HAS_LOOKUP && step == TABLE_SIZE && size >= VEC_SIZE) {
+  if (step == TABLE_SIZE && VEC_HAS_LOOKUP && size >= VEC_SIZE) {
     for (size_t x = 0; x + VEC_SIZE < size; x += VEC_SIZE)
       vec_store(dst + x, load_mirrored(src + size - x, unit));
     vec_store(dst + size - VEC_SIZE, load_mirrored(src + VEC_SIZE, unit));

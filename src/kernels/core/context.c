@@ -89,7 +89,7 @@ EkStatus ek_params_read(EkContext *context, void *params, const void *given, siz
 {
   const size_t ours = *(const size_t *)params, theirs = given ? *(const size_t *)given : 0;
 
-  EK_REQUIRE(context, context && theirs >= first_size,
+  EK_REQUIRE(context, context && given && theirs >= first_size,
              "the parameters are NULL, or lack their _INIT macro");
   EK_REQUIRE(context, theirs <= ours,
              "the parameters come from a newer edgekit.h than this library, which is " EK_VERSION);

@@ -19,7 +19,7 @@ static void filter(const EkStrip *strip, EkCarver *carver)
   uint8_t *work = ek_carve(carver, (size_t)window->cells * 4 * EK_MAX_VECTOR_SIZE);
   EkSource source;
   ek_source_open(&source, strip, carver, ek_window_height(window), false);
-  if (ek_is_measuring(carver))
+  if (!taps) /* while measuring */
     return;
 
   for (int y = strip->top - 2 * window->radius_y; y < strip->bottom; y++) {

@@ -16,7 +16,7 @@ typedef struct EkScalePlan {
   uint8_t *high, *low; /* for blend_across() */
 } EkScalePlan;
 
-void ek_make_scale_plan(EkCarver *carver, const void *shape);
+void ek_make_scale_plan(EkCarver *carver, const void *key);
 
 /* A filter then reads the source's own rows. */
 static inline bool ek_filters_in_place(const EkLayerShape *shape)

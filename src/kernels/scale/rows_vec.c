@@ -206,14 +206,14 @@ static void add_luma(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *ter
 
 /* OpenCV's filter ============================================================================== */
 
-/* (16 H + L) >> 4 is H + (L >> 4), and H is at most 255 * 128. */
+/* (16 H + L) >> 4 is H + (L >> 4), and H is at most 255 * 128. Past `count` the sum may wrap. */
 static void blend_across(int16_t *out, const uint8_t *pairs, const uint8_t *high,
                          const uint8_t *low, int count)
 {
   for (ptrdiff_t i = 0; i < 2 * count; i += VEC_SIZE) {
     const vu8 both = vec_load(pairs + i);
-    vec_store(out + i / 2, vec_madd_bytes(both, vec_load(high + i)) +
-                               (vec_madd_bytes(both, vec_load(low + i)) >> 4));
+    vec_store(out + i / 2, (vu16)vec_madd_bytes(both, vec_load(high + i)) +
+                               (vu16)(vec_madd_bytes(both, vec_load(low + i)) >> 4));
   }
 }
 

@@ -279,7 +279,8 @@ extern "C" __global__ void __launch_bounds__(block_size)
                 apply_alpha(layer.shape, round_sums(sums[result]), unweigh));
 }
 
-extern "C" __global__ void __launch_bounds__(block_size)
+/* Left to choose, the compiler spills to fit more blocks. */
+extern "C" __global__ void __launch_bounds__(block_size, 2)
     ek_scale_deep(const __grid_constant__ EkScaleArguments arguments)
 {
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];

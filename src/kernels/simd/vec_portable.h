@@ -168,8 +168,8 @@ EK_INLINE vs16 vec_mulhi_s16(vs16 a, vs16 b)
 
 EK_INLINE vs16 vec_madd_bytes(vu8 a, vu8 b)
 {
-  return (vs16)((vu16)a & 255) * ((vs16)((vu16)b << 8) >> 8) +
-         (vs16)((vu16)a >> 8) * ((vs16)b >> 8);
+  return (vs16)(((vu16)a & 255) * (vu16)((vs16)((vu16)b << 8) >> 8) +
+                ((vu16)a >> 8) * (vu16)((vs16)b >> 8));
 }
 
 EK_INLINE vs16 vec_pair_sums(vu8 bytes)

@@ -104,7 +104,8 @@ static void measure_border(FormatIndex format, EkBorderMode mode, Size size, Siz
 {
   EkBorderParams params = EK_BORDER_PARAMS_INIT;
   params.mode = mode;
-  measure((Row){call_border, &params, &formats[format].format, CONTENT_NOISE, size, padded, count},
+  measure((Row){call_border, &params, &formats[format].format, CONTENT_NOISE, size, padded, count,
+                NULL},
           "%s %s %dp to %dx%d %s", count == 1 ? "border" : "stack32", formats[format].name,
           size.height, padded.width, padded.height, modes[mode]);
 }

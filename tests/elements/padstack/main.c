@@ -9,6 +9,7 @@ static Suite *padstack_suite(void)
   suite_add_tcase(suite, meta_tests());
   suite_add_tcase(suite, timing_tests());
   suite_add_tcase(suite, live_tests());
+  suite_add_tcase(suite, seek_tests());
   return suite;
 }
 

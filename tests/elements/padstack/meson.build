@@ -1,7 +1,13 @@
+stack_dep = declare_dependency(
+  link_with: static_library('stack-rig', 'stack.c', dependencies: element_test_dep),
+  include_directories: include_directories('.'),
+  dependencies: element_test_dep,
+)
+
 test('padstack',
   executable('test-padstack',
-    'caps.c', 'live.c', 'main.c', 'metas.c', 'pictures.c', 'stack.c', 'timing.c',
-    dependencies: element_test_dep,
+    'caps.c', 'live.c', 'main.c', 'metas.c', 'pictures.c', 'seeks.c', 'timing.c',
+    dependencies: stack_dep,
   ),
   env: element_test_env,
   depends: plugin,
@@ -9,21 +15,12 @@ test('padstack',
   timeout: 180,
 )
 
-# A distribution's PyGObject is for its own Python, which has no sanitizer's run time, and for its
-# own GStreamer.
-system_python = find_program('/usr/bin/python3', required: false)
-if (system_python.found() and get_option('b_sanitize') == 'none'
-    and plugin_deps[0].get_variable('prefix') == '/usr')
-  test('padstack-example', system_python,
-    args: files('example.py', '../../../examples/batch.py'),
-    env: {
-      'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
-      'GST_PLUGIN_PATH': plugin_build_dir,
-      'GST_PLUGIN_LOADING_WHITELIST': 'gstreamer:gst-plugins-base:gst-plugins-good:' + meson.project_name(),
-      'G_DEBUG': 'fatal-criticals',
-    },
-    depends: plugin,
-    suite: 'docs',
-    timeout: 120,
-  )
-endif
+test('padstack-schedules',
+  executable('test-schedules', 'schedules.c', timeline_sources,
+    include_directories: plugin_include,
+    dependencies: element_test_dep,
+  ),
+  env: element_test_env,
+  suite: 'elements',
+  timeout: 120,
+)

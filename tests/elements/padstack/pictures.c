@@ -299,6 +299,32 @@ GST_START_TEST(curves_move_the_picture)
 }
 GST_END_TEST
 
+/* NTSC at 40:33 is 16:9, and at 10:11 it is 4:3. */
+GST_START_TEST(pixel_shapes_are_corrected_as_in_padborder)
+{
+  static const char *const shapes[] = {"pixel-aspect-ratio=40/33", "pixel-aspect-ratio=10/11"};
+  static const EkRect places[] = {{0, 140, 640, 360}, {0, 80, 640, 480}};
+  g_autoptr(Stack) stack = stack_new(1, "width=640 height=640 scale=fit");
+
+  gst_harness_set_sink_caps_str(stack->out, "video/x-raw,pixel-aspect-ratio=1/1");
+  for (int i = 0; i < 2; i++) {
+    stack_set_input(stack, 0, "I420", 704, 480, shapes[i]);
+    g_autoptr(GstBuffer) frame = frame_new_random(&stack->infos[0], i);
+    stack_push(stack, 0, frame, tick(i));
+
+    GstVideoInfo info;
+    g_autoptr(GstBuffer) batch = stack_pull(stack);
+    g_autoptr(GstBuffer) expected =
+        rig_run_once("padborder width=640 height=640 scale=fit ! capsfilter "
+                     "caps=video/x-raw,pixel-aspect-ratio=1/1",
+                     &stack->infos[0], frame, &info);
+    assert_rect(batch_slot(batch, 0).picture, places[i]);
+    assert_frames_equal(&info, batch, expected);
+  }
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
 TCase *picture_tests(void)
 {
   TCase *tests = tcase_create("pictures");
@@ -312,5 +338,6 @@ TCase *picture_tests(void)
   tcase_add_test(tests, fields_stay_apart_beside_a_progressive_input);
   tcase_add_test(tests, threads_give_the_same_batch);
   tcase_add_test(tests, curves_move_the_picture);
+  tcase_add_test(tests, pixel_shapes_are_corrected_as_in_padborder);
   return tests;
 }

@@ -178,10 +178,14 @@ int batch_slot_count(GstBuffer *batch)
   return (int)gst_value_array_get_size(batch_slots(batch));
 }
 
+const GstStructure *batch_slot_fields(GstBuffer *batch, int index)
+{
+  return gst_value_get_structure(gst_value_array_get_value(batch_slots(batch), index));
+}
+
 Slot batch_slot(GstBuffer *batch, int index)
 {
-  const GstStructure *fields =
-      gst_value_get_structure(gst_value_array_get_value(batch_slots(batch), index));
+  const GstStructure *fields = batch_slot_fields(batch, index);
   Slot slot = {.pad = gst_structure_get_string(fields, "pad")};
 
   fail_unless(gst_structure_get(

@@ -69,6 +69,7 @@ void stack_expect_end(Stack *stack);
 void stack_expect_size(Stack *stack, int width, int height);
 
 int batch_slot_count(GstBuffer *batch);
+const GstStructure *batch_slot_fields(GstBuffer *batch, int index);
 Slot batch_slot(GstBuffer *batch, int index);
 void assert_rect(EkRect actual, EkRect expected);
 
@@ -79,4 +80,5 @@ TCase *caps_tests(void);
 TCase *live_tests(void);
 TCase *meta_tests(void);
 TCase *picture_tests(void);
+TCase *seek_tests(void);
 TCase *timing_tests(void);

@@ -302,100 +302,77 @@ GST_START_TEST(a_drain_gives_the_repeated_frame_back)
 }
 GST_END_TEST
 
-/* Pulls to the end, and expects the 10 fps input's frames from `from` on, by `step`. */
-static void expect_frames(GstElement *sink, int from, int count, int step, double rate)
+/* One frame is wild on one input, or on both; or one input starts again from 0. */
+GST_START_TEST(timestamps_jump)
 {
-  const GstClockTime tenth = GST_SECOND / 10;
+  g_autoptr(Stack) stack = stack_of_rates(30, 30, "");
+  const GstClockTime far = 3000 * GST_SECOND;
 
-  for (int n = 0; n <= count; n++) {
-    g_autoptr(GstSample) sample = NULL;
-
-    g_signal_emit_by_name(sink, "try-pull-sample", 60 * GST_SECOND, &sample);
-    fail_unless((sample != NULL) == (n < count), "at batch %d of %d", n, count);
-    if (!sample)
-      break;
-    GstBuffer *batch = gst_sample_get_buffer(sample);
-    const GstSegment *segment = gst_sample_get_segment(sample);
-    const int frame = from + n * step;
-
-    fail_unless_equals_uint64(batch_slot(batch, 0).pts, frame * tenth);
-    fail_unless(step < 0 || GST_BUFFER_PTS(batch) == frame * tenth);
-    fail_unless_equals_uint64(
-        gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(batch)),
-        (GstClockTime)((double)(n * tenth) / rate));
-    fail_unless(step < 0 || batch_slot(batch, 1).valid == (frame % 2 == 0));
+  for (int n = 30; n < 36; n++) {
+    stack_push_digit(stack, 0, 1, tick(n) + (__i__ == 1 && n == 32 ? far : 0));
+    stack_push_digit(stack, 1, 2,
+                     __i__ == 2 ? tick(n < 32 ? n : n - 32) : tick(n) + (n == 32 ? far : 0));
+    stack_expect(stack, tick(n) + (__i__ == 1 && n == 32 ? far : 0), "12");
   }
-}
-
-GST_START_TEST(seeks_reach_all_inputs)
-{
-  static const double rates[] = {1, 2, -1};
-  g_autoptr(GstElement) pipeline = gst_parse_launch(
-      "padstack name=stack sink_1::left=-1 ! appsink name=sink sync=false max-buffers=1 "
-      "videotestsrc ! video/x-raw,format=RGB,width=8,height=8,framerate=10/1 ! stack.sink_0 "
-      "videotestsrc ! video/x-raw,format=RGB,width=4,height=4,framerate=5/1 ! stack.sink_1",
-      NULL);
-  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
-
-  gst_element_set_state(pipeline, GST_STATE_PAUSED);
-  for (guint i = 0; i < G_N_ELEMENTS(rates); i++) {
-    fail_unless(gst_element_get_state(pipeline, NULL, NULL, 60 * GST_SECOND) ==
-                GST_STATE_CHANGE_SUCCESS);
-    fail_unless(gst_element_seek(pipeline, rates[i], GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
-                                 GST_SEEK_TYPE_SET, 2 * GST_SECOND, GST_SEEK_TYPE_SET,
-                                 3 * GST_SECOND));
-    gst_element_set_state(pipeline, GST_STATE_PLAYING);
-    expect_frames(sink, rates[i] > 0 ? 20 : 29, 10, rates[i] > 0 ? 1 : -1, ABS(rates[i]));
-  }
-  gst_element_set_state(pipeline, GST_STATE_NULL);
+  for (int i = 0; i < (__i__ == 1 ? 2 : 1); i++)
+    rig_expect_warning(stack->out, "jump");
+  rig_expect_silence(stack->out);
 }
 GST_END_TEST
 
-GST_START_TEST(no_input_snaps_to_a_key_frame_of_its_own)
+GST_START_TEST(a_hole_in_a_file_is_no_jump)
 {
-  g_autoptr(Stack) stack = stack_new(2, "");
-  GstEvent *seek =
-      gst_event_new_seek(1, GST_FORMAT_TIME,
-                         GST_SEEK_FLAG_SEGMENT | GST_SEEK_FLAG_KEY_UNIT | GST_SEEK_FLAG_SNAP_BEFORE,
-                         GST_SEEK_TYPE_SET, GST_SECOND, GST_SEEK_TYPE_NONE, -1);
-  const guint32 seqnum = gst_event_get_seqnum(seek);
+  g_autoptr(Stack) stack = stack_of_rates(30, 30, "");
 
-  gst_harness_push_upstream_event(stack->out, seek);
-  for (int i = 0; i < 2; i++) {
-    g_autoptr(GstEvent) event = NULL;
-    GstSeekFlags flags;
-    gint64 start;
-
-    while (!event || GST_EVENT_TYPE(event) != GST_EVENT_SEEK) {
-      gst_clear_event(&event);
-      event = gst_harness_try_pull_upstream_event(stack->inputs[i]);
-      fail_unless(event != NULL);
-    }
-    gst_event_parse_seek(event, NULL, NULL, &flags, NULL, &start, NULL, NULL);
-    fail_unless(flags == GST_SEEK_FLAG_SEGMENT && start == GST_SECOND);
-    fail_unless(gst_event_get_seqnum(event) == seqnum);
-  }
+  for (int n = 0; n < 3; n++)
+    stack_push_digit(stack, 0, 1, n < 2 ? tick(n) : 50 * GST_SECOND);
+  stack_push_digit(stack, 1, 2, 0);
+  stack_push_digit(stack, 1, 2, 50 * GST_SECOND);
+  stack_expect(stack, 0, "12");
+  stack_expect(stack, tick(1), "1-");
+  stack_expect(stack, 50 * GST_SECOND, "12");
+  rig_expect_silence(stack->out);
 }
 GST_END_TEST
 
-GST_START_TEST(the_duration_is_the_longest_inputs)
+#if GST_CHECK_VERSION(1, 24, 0)
+GST_START_TEST(a_source_that_restarts_after_the_end_has_its_own_stamps)
 {
-  g_autoptr(GstElement) pipeline =
-      gst_parse_launch("padstack name=stack ! fakesink "
-                       "videotestsrc num-buffers=30 ! stack. videotestsrc num-buffers=90 ! stack.",
-                       NULL);
+  g_autoptr(Stack) stack = stack_new(1, "");
 
-  /* The second round shows that the element starts afresh. */
+  stack_set_rate(stack, 0, 30);
   for (int round = 0; round < 2; round++) {
-    gint64 duration = 0;
-
-    gst_element_set_state(pipeline, GST_STATE_PAUSED);
-    fail_unless(gst_element_get_state(pipeline, NULL, NULL, 60 * GST_SECOND) ==
-                GST_STATE_CHANGE_SUCCESS);
-    fail_unless(gst_element_query_duration(pipeline, GST_FORMAT_TIME, &duration));
-    fail_unless_equals_uint64(duration, 3 * GST_SECOND);
-    gst_element_set_state(pipeline, GST_STATE_NULL);
+    for (int n = 0; n < 3; n++) {
+      stack_push_digit(stack, 0, 1, tick(n));
+      stack_expect(stack, tick(n), "1");
+    }
+    stack_end_inputs(stack);
+    stack_expect_end(stack);
+    while (gst_pad_get_task_state(stack->element->srcpads->data) == GST_TASK_STARTED)
+      g_thread_yield();
+    stack_push_event(stack, 0, gst_event_new_stream_start("again"));
+    push_segment(stack, 0, 0, GST_CLOCK_TIME_NONE, 1);
   }
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+#endif
+
+static GstFlowReturn refuse(GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  gst_buffer_unref(buffer);
+  return GST_FLOW_NOT_NEGOTIATED;
+}
+
+GST_START_TEST(a_refusal_of_the_only_batch_is_an_error)
+{
+  g_autoptr(Stack) stack = stack_of_rates(30, 30, "");
+
+  gst_pad_set_chain_function(stack->out->sinkpad, refuse);
+  stack_push_digit(stack, 0, 1, 0);
+  stack_end_inputs(stack);
+  gst_event_unref(stack_pull_event(stack, GST_EVENT_EOS));
+  rig_expect_error(stack->out, "Downstream refuses");
 }
 GST_END_TEST
 
@@ -415,8 +392,11 @@ TCase *timing_tests(void)
   tcase_add_test(tests, a_flush_forgets_time_and_pictures);
   tcase_add_test(tests, a_flush_of_one_input_leaves_the_others);
   tcase_add_test(tests, a_drain_gives_the_repeated_frame_back);
-  tcase_add_test(tests, seeks_reach_all_inputs);
-  tcase_add_test(tests, no_input_snaps_to_a_key_frame_of_its_own);
-  tcase_add_test(tests, the_duration_is_the_longest_inputs);
+  tcase_add_loop_test(tests, timestamps_jump, 0, 3);
+  tcase_add_test(tests, a_hole_in_a_file_is_no_jump);
+#if GST_CHECK_VERSION(1, 24, 0)
+  tcase_add_test(tests, a_source_that_restarts_after_the_end_has_its_own_stamps);
+#endif
+  tcase_add_test(tests, a_refusal_of_the_only_batch_is_an_error);
   return tests;
 }

@@ -1,4 +1,4 @@
-#include "padstack/layout.h"
+#include "layout.h"
 
 #include "common/log.h"
 #include "placement/conversion.h"
@@ -6,22 +6,27 @@
 /* The largest pictures, and whose they are. */
 typedef struct {
   GstEkSize size;
-  GstPadStackPad *widest, *tallest;
+  const GstEkSlot *widest, *tallest;
 } Largest;
 
-static const char *memory_words(const PadStackInput *input)
+static const char *memory_words(const GstEkInput *input)
 {
   return gst_ek_caps_are_cuda(input->caps) ? " in CUDA memory" : "";
 }
 
-static GstVideoInfo placed_info(const PadStackBatch *batch, const GstPadStackPad *pad)
+static GstVideoInfo placed_info(const GstEkBatch *batch, const GstEkSlot *slot)
 {
-  return gst_ek_converted_info(&batch->placement, &pad->shown.info);
+  const EkRect source = gst_ek_slot_source(slot);
+  GstVideoInfo info = gst_ek_converted_info(&batch->placement, &slot->input->info);
+
+  info.width = source.width;
+  info.height = source.height;
+  return info;
 }
 
-static gboolean check_format(const PadStackBatch *batch, GstPadStackPad *pad, GstPadStackPad *first)
+static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, const GstEkSlot *first)
 {
-  const PadStackInput *own = &pad->shown, *wanted = &first->shown;
+  const GstEkInput *own = slot->input, *wanted = first->input;
   const gboolean same_memory =
       gst_ek_caps_are_cuda(own->caps) == gst_ek_caps_are_cuda(wanted->caps);
 
@@ -29,8 +34,8 @@ static gboolean check_format(const PadStackBatch *batch, GstPadStackPad *pad, Gs
     return TRUE;
   GST_EK_ERROR(batch->element, STREAM, FORMAT,
                "%s has format %s%s, but %s has %s%s; all inputs need the same. %s",
-               GST_PAD_NAME(pad), GST_VIDEO_INFO_NAME(&own->info), memory_words(own),
-               GST_PAD_NAME(first), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted),
+               GST_PAD_NAME(slot->pad), GST_VIDEO_INFO_NAME(&own->info), memory_words(own),
+               GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted),
                same_memory ? "Set format=RGB, or another, on padstack to convert them"
                            : "Put cudaupload or cudadownload before some");
   return FALSE;
@@ -61,81 +66,80 @@ static gboolean look_alike(const GstEkPlacement *placement, const GstVideoInfo *
          a->interlace_mode == b->interlace_mode;
 }
 
-static void warn_if_different(const PadStackBatch *batch, GstPadStackPad *pad,
-                              GstPadStackPad *first)
+static void warn_if_different(const GstEkBatch *batch, const GstEkSlot *slot,
+                              const GstEkSlot *first)
 {
-  const GstVideoInfo *own = &pad->shown.info, *wanted = &first->shown.info;
+  const GstVideoInfo *own = &slot->input->info, *wanted = &first->input->info;
 
-  if (look_alike(&batch->placement, own, wanted) || !gst_ek_is_news(pad, "differs"))
+  if (look_alike(&batch->placement, own, wanted) || !gst_ek_is_news(slot->pad, "differs"))
     return;
 
   g_autofree char *own_text = describe_look(own);
   g_autofree char *wanted_text = describe_look(wanted);
   GST_EK_WARNING(batch->element, STREAM, FORMAT,
-                 "%s has %s, but the batch is labelled as %s is: %s", GST_PAD_NAME(pad), own_text,
-                 GST_PAD_NAME(first), wanted_text);
+                 "%s has %s, but the batch is labelled as %s is: %s", GST_PAD_NAME(slot->pad),
+                 own_text, GST_PAD_NAME(first->pad), wanted_text);
 }
 
-static gboolean check_inputs(const PadStackBatch *batch)
+static gboolean check_inputs(const GstEkBatch *batch)
 {
-  GstPadStackPad *first = pad_stack_batch_first_pad(batch);
+  const GstEkSlot *first = gst_ek_batch_first_input(batch);
 
   for (gint i = 0; i < batch->count; i++) {
-    GstPadStackPad *pad = batch->slots[i].pad;
-    if (!pad->shown.caps)
+    const GstEkSlot *slot = &batch->slots[i];
+    if (!slot->input->caps)
       continue;
-    if (!check_format(batch, pad, first))
+    if (!check_format(batch, slot, first))
       return FALSE;
-    warn_if_different(batch, pad, first);
+    warn_if_different(batch, slot, first);
   }
 
   g_autoptr(GError) error = NULL;
-  if (!gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(first->shown.caps, 0),
+  if (!gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(first->input->caps, 0),
                              &error))
     GST_EK_ERROR(batch->element, STREAM, FORMAT, "%s", error->message);
   return !error;
 }
 
-static GstEkSize picture_size(const PadStackBatch *batch, const GstPadStackPad *pad,
-                              GstEkScale scale)
+static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
 {
-  const GstVideoInfo info = placed_info(batch, pad);
+  const GstVideoInfo info = placed_info(batch, slot);
   GstEkPlacement placement = batch->placement;
 
   placement.scale = scale;
   return gst_ek_scaled_size(&placement, &info, batch->room, batch->par);
 }
 
-static Largest largest_picture(const PadStackBatch *batch, GstEkScale scale)
+static Largest largest_picture(const GstEkBatch *batch, GstEkScale scale)
 {
-  GstPadStackPad *first = pad_stack_batch_first_pad(batch);
+  const GstEkSlot *first = gst_ek_batch_first_input(batch);
   Largest largest = {{0, 0}, first, first};
 
   for (gint i = 0; i < batch->count; i++) {
-    GstPadStackPad *pad = batch->slots[i].pad;
-    const GstEkSize size = pad->shown.caps ? picture_size(batch, pad, scale) : largest.size;
+    const GstEkSlot *slot = &batch->slots[i];
+    const GstEkSize size = slot->input->caps ? picture_size(batch, slot, scale) : largest.size;
 
-    largest.widest = size.width > largest.size.width ? pad : largest.widest;
-    largest.tallest = size.height > largest.size.height ? pad : largest.tallest;
+    largest.widest = size.width > largest.size.width ? slot : largest.widest;
+    largest.tallest = size.height > largest.size.height ? slot : largest.tallest;
     largest.size.width = MAX(largest.size.width, size.width);
     largest.size.height = MAX(largest.size.height, size.height);
   }
   return largest;
 }
 
-gint pad_stack_layout_row_grid(const PadStackBatch *batch)
+gint gst_ek_layout_row_grid(const GstEkBatch *batch)
 {
   gint grid = 1;
 
   for (gint i = 0; i < batch->count; i++)
-    if (batch->slots[i].pad->shown.caps) {
-      const GstVideoInfo info = placed_info(batch, batch->slots[i].pad);
+    if (batch->slots[i].input->caps) {
+      const GstVideoInfo info = placed_info(batch, &batch->slots[i]);
       grid = MAX(grid, gst_ek_grid(&info).height);
     }
   return grid;
 }
 
-static gboolean check_size(const PadStackBatch *batch, const Largest *largest)
+static gboolean check_size(const GstEkBatch *batch, const Largest *largest)
 {
   const GstEkSize slot = batch->slot_size;
   const GstVideoInfo info = placed_info(batch, largest->widest), *input = &info;
@@ -148,18 +152,18 @@ static gboolean check_size(const PadStackBatch *batch, const Largest *largest)
 
   GST_EK_ERROR(batch->element, STREAM, FORMAT,
                "A batch of %d slots of %dx%d in %s is past the limit of %d a side for a slot and "
-               "2 GiB in all. The width comes from %s and the height from %s; use fewer pads, or "
+               "2 GiB in all. The width comes from %s and the height from %s; use fewer slots, or "
                "a smaller `width` and `height` with scale=down",
                batch->count, slot.width, slot.height, GST_VIDEO_INFO_NAME(input), EK_MAX_SIDE,
-               batch->placement.width ? "`width`" : GST_PAD_NAME(largest->widest),
-               batch->placement.height ? "`height`" : GST_PAD_NAME(largest->tallest));
+               batch->placement.width ? "`width`" : GST_PAD_NAME(largest->widest->pad),
+               batch->placement.height ? "`height`" : GST_PAD_NAME(largest->tallest->pad));
   return FALSE;
 }
 
-gboolean pad_stack_layout_slots(PadStackBatch *batch)
+gboolean gst_ek_layout_slots(GstEkBatch *batch)
 {
   const GstEkPlacement *placement = &batch->placement;
-  const gint grid = pad_stack_layout_row_grid(batch);
+  const gint grid = gst_ek_layout_row_grid(batch);
 
   if (!check_inputs(batch))
     return FALSE;
@@ -191,32 +195,28 @@ static gint round_down(gint offset, gint cell)
 }
 
 /* The pad's offsets, as far as the picture can follow them. */
-static EkRect pad_offset(const PadStackBatch *batch, const PadStackSlot *slot, GstEkSize grid,
+static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, GstEkSize grid,
                          gboolean scaled)
 {
-  GstPadStackPad *pad = slot->pad;
-
-  GST_OBJECT_LOCK(pad);
-  const gint left = pad->left, top = pad->top;
-  GST_OBJECT_UNLOCK(pad);
+  const gint left = slot->left, top = slot->top;
 
   if (scaled)
     return (EkRect){.x = round_down(left, grid.width), .y = round_down(top, grid.height)};
-  if (!GST_VIDEO_INFO_IS_INTERLACED(&pad->shown.info))
+  if (!GST_VIDEO_INFO_IS_INTERLACED(&slot->input->info))
     return (EkRect){.x = left, .y = top};
 
-  if (top % grid.height && gst_ek_is_news(pad, "fields"))
+  if (top % grid.height && gst_ek_is_news(slot->pad, "fields"))
     GST_EK_WARNING(batch->element, LIBRARY, SETTINGS,
                    "top=%d on %s would swap the fields, so it is rounded down to a multiple of %d",
-                   top, GST_PAD_NAME(pad), grid.height);
+                   top, GST_PAD_NAME(slot->pad), grid.height);
   return (EkRect){.x = left, .y = round_down(top, grid.height)};
 }
 
-static void place_picture(const PadStackBatch *batch, PadStackSlot *slot)
+static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
 {
-  const GstVideoInfo info = placed_info(batch, slot->pad);
+  const GstVideoInfo info = placed_info(batch, slot);
   const GstEkSize source = {info.width, info.height}, canvas = batch->slot_size;
-  const GstEkSize size = picture_size(batch, slot->pad, batch->placement.scale);
+  const GstEkSize size = picture_size(batch, slot, batch->placement.scale);
   const GstEkSize grid = gst_ek_grid(&info);
   const gboolean covers = batch->placement.scale == GST_EK_SCALE_COVER;
   const EkRect offset = pad_offset(batch, slot, grid, covers || !gst_ek_size_equal(size, source));
@@ -236,7 +236,7 @@ static void place_picture(const PadStackBatch *batch, PadStackSlot *slot)
                    canvas.width, canvas.height);
 }
 
-void pad_stack_layout_pictures(PadStackBatch *batch)
+void gst_ek_layout_pictures(GstEkBatch *batch)
 {
   for (gint i = 0; i < batch->count; i++)
     if (batch->slots[i].frame)

@@ -1,0 +1,47 @@
+#include "batch.h"
+
+GstEkBatch gst_ek_batch_new(GstElement *element, gint count)
+{
+  return (GstEkBatch){.element = element, .count = count, .slots = g_new0(GstEkSlot, count)};
+}
+
+void gst_ek_batch_clear(GstEkBatch *batch)
+{
+  for (gint i = 0; i < batch->count; i++) {
+    gst_clear_buffer(&batch->slots[i].frame);
+    gst_clear_structure(&batch->slots[i].fields);
+    gst_clear_object(&batch->slots[i].pad);
+  }
+  g_clear_pointer(&batch->slots, g_free);
+  batch->count = 0;
+}
+
+GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input)
+{
+  return (GstEkSlot){.pad = gst_object_ref(pad),
+                     .input = input,
+                     .running_time = GST_CLOCK_TIME_NONE,
+                     .frame_number = GST_BUFFER_OFFSET_NONE};
+}
+
+EkRect gst_ek_slot_source(const GstEkSlot *slot)
+{
+  const GstVideoInfo *info = &slot->input->info;
+  return slot->from.width ? slot->from : (EkRect){0, 0, info->width, info->height};
+}
+
+const GstEkSlot *gst_ek_batch_first_input(const GstEkBatch *batch)
+{
+  for (gint i = 0; i < batch->count; i++)
+    if (batch->slots[i].input->caps)
+      return &batch->slots[i];
+  return NULL;
+}
+
+const GstEkSlot *gst_ek_batch_first_picture(const GstEkBatch *batch)
+{
+  for (gint i = 0; i < batch->count; i++)
+    if (batch->slots[i].frame)
+      return &batch->slots[i];
+  return NULL;
+}

@@ -1,0 +1,8 @@
+plugin_sources += files(
+  'batch.c',
+  'layout.c',
+  'metas.c',
+  'offers.c',
+  'output.c',
+  'render.c',
+)

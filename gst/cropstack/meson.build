@@ -1,0 +1,1 @@
+plugin_sources += files('gstcropstack.c', 'regions.c', 'stream.c')

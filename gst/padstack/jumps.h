@@ -1,0 +1,10 @@
+/* Timestamps that jump. An offset then keeps the input's frames on the batches' time. */
+#pragma once
+
+#include "timeline.h"
+
+/* Sets the start of a new head that has a stamp. Live, the clock tells whether it has jumped. */
+void pad_stack_place_head(const PadStackTimeline *timeline, PadStackInput *input);
+
+/* Otherwise only the other inputs can, once all have a head. */
+void pad_stack_judge_jumps(const PadStackTimeline *timeline);

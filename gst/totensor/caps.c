@@ -1,0 +1,146 @@
+#include "caps.h"
+
+#include "common/caps.h"
+
+#define TENSOR_FIELDS "format=static, num_tensors=1, framerate=(fraction)[0, max]"
+#define SYSTEM_TENSOR "other/tensors, " TENSOR_FIELDS
+#define CUDA_TENSOR "other/tensors(memory:CUDAMemory), " TENSOR_FIELDS
+
+#define USABLE_FORMATS                                                                             \
+  "{ RGBP, RGB, BGRP, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR, GBR, GBRA, GRAY8, "     \
+  "GRAY16_LE, GRAY16_BE }"
+
+/* The carrier's stride is an int, also once a GPU has rounded it up. */
+#define MAX_SIZE (GST_EK_MAX_FRAME_SIZE - 4096)
+
+static GstStaticCaps usable_formats = GST_STATIC_CAPS("video/x-raw(ANY), format=" USABLE_FORMATS);
+static GstStaticCaps square_pixels = GST_STATIC_CAPS("video/x-raw(ANY), pixel-aspect-ratio=1/1");
+
+GstCaps *to_tensor_src_template(void)
+{
+  return gst_caps_from_string(SYSTEM_TENSOR "; " CUDA_TENSOR);
+}
+
+/* A tensor can leave the card, but does not go onto it. */
+static GstCaps *counterpart(GstPadDirection from, gboolean in_cuda_memory)
+{
+  if (from == GST_PAD_SINK)
+    return gst_caps_from_string(in_cuda_memory ? CUDA_TENSOR "; " SYSTEM_TENSOR : SYSTEM_TENSOR);
+
+  GstCaps *video = gst_ek_template_caps(FALSE);
+  if (in_cuda_memory)
+    gst_caps_remove_structure(video, 0);
+  return video;
+}
+
+GstCaps *to_tensor_transform_caps(GstPadDirection from, GstCaps *caps, GstCaps *filter)
+{
+  GstCaps *result = gst_caps_new_empty();
+
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    const GValue *rate = gst_structure_get_value(gst_caps_get_structure(caps, i), "framerate");
+    GstCaps *other = counterpart(from, gst_ek_features_are_cuda(gst_caps_get_features(caps, i)));
+
+    if (rate)
+      gst_caps_set_value(other, "framerate", rate);
+    result = gst_caps_merge(result, other);
+  }
+  if (filter)
+    gst_caps_take(&result, gst_caps_intersect_full(filter, result, GST_CAPS_INTERSECT_FIRST));
+
+  /* Anything else still links, so that it gets the reason. */
+  if (from == GST_PAD_SRC) {
+    g_autoptr(GstCaps) formats = gst_static_caps_get(&usable_formats);
+    g_autoptr(GstCaps) square = gst_static_caps_get(&square_pixels);
+
+    gst_ek_prefer(&result, formats, filter != NULL);
+    gst_ek_prefer(&result, square, filter != NULL);
+  }
+  return result;
+}
+
+static gboolean find_shape(ToTensorShape *shape, const GstVideoInfo *input, gint count,
+                           GError **error)
+{
+  const EkSampleType type = shape->params.type;
+  const gsize n = count, c = gst_ek_color_component_count(input);
+  const gsize h = input->height / count, w = input->width;
+  const guint64 size = (guint64)n * c * h * w *
+                       (type == EK_SAMPLE_F32   ? 4
+                        : type == EK_SAMPLE_F16 ? 2
+                                                : 1);
+
+  if (size > MAX_SIZE) {
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "A tensor of %dx%d pixels in %s is past the limit of 2 GiB; scale the frames first",
+                input->width, input->height, to_tensor_type_name(type));
+    return FALSE;
+  }
+  *shape = shape->params.layout == EK_LAYOUT_NCHW
+               ? (ToTensorShape){shape->params, count, {n, c, h, w}, size}
+               : (ToTensorShape){shape->params, count, {n, h, w, c}, size};
+  return TRUE;
+}
+
+/* NNStreamer puts the innermost axis first, and takes any number of outer 1s or 0s as the same. */
+static gboolean spells(const char *dimensions, const gsize dims[4])
+{
+  g_auto(GStrv) axes = g_strsplit(dimensions, ":", -1);
+  const guint count = g_strv_length(axes);
+
+  for (guint i = 0; i < MAX(count, 4); i++)
+    if ((i < count ? MAX(g_ascii_strtoull(axes[i], NULL, 10), 1) : 1) != (i < 4 ? dims[3 - i] : 1))
+      return FALSE;
+  return TRUE;
+}
+
+static GstCaps *first_fit(const ToTensorShape *shape, GstCaps *offers, GError **error)
+{
+  const char *type = to_tensor_type_name(shape->params.type);
+  const gsize *dims = shape->dims;
+  g_autofree char *ours = g_strdup_printf("%zu:%zu:%zu:%zu", dims[3], dims[2], dims[1], dims[0]);
+
+  for (guint i = 0; i < gst_caps_get_size(offers); i++) {
+    g_autoptr(GstCaps) offer = gst_caps_copy_nth(offers, i);
+    g_autoptr(GstCaps) wanted = gst_caps_copy(offer);
+    const char *theirs = gst_structure_get_string(gst_caps_get_structure(offer, 0), "dimensions");
+
+    gst_caps_set_simple(wanted, "types", G_TYPE_STRING, type, "dimensions", G_TYPE_STRING,
+                        theirs && spells(theirs, dims) ? theirs : ours, NULL);
+    if (gst_caps_can_intersect(wanted, offer))
+      return gst_caps_fixate(g_steal_pointer(&wanted));
+  }
+
+  g_autofree char *text = gst_caps_to_string(offers);
+  g_set_error(
+      error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+      "The tensor has types=%s and dimensions=%s, innermost first, but downstream takes %s. "
+      "They follow `type`, `layout` and the size of the frames",
+      type, ours, text);
+  return NULL;
+}
+
+GstCaps *to_tensor_plan(ToTensorShape *shape, const ToTensorSettings *settings,
+                        const GstVideoInfo *input, gint count, GstCaps *offers, GError **error)
+{
+  if (!GST_VIDEO_INFO_IS_GRAY(input) &&
+      !(GST_VIDEO_INFO_IS_RGB(input) && input->finfo->bits == 8)) {
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "totensor takes 8-bit RGB or grey, but format is %s; set format=RGBP on the "
+                "padborder, padstack or cropstack before it",
+                GST_VIDEO_INFO_NAME(input));
+    return NULL;
+  }
+  return to_tensor_params(settings, input, &shape->params, error) &&
+                 find_shape(shape, input, count, error)
+             ? first_fit(shape, offers, error)
+             : NULL;
+}
+
+GstVideoInfo to_tensor_carrier(const ToTensorShape *shape)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGBA, GST_ROUND_UP_4(shape->size) / 4, 1);
+  return info;
+}

@@ -1,0 +1,1 @@
+plugin_sources += files('caps.c', 'gsttotensor.c', 'properties.c')

@@ -1,0 +1,276 @@
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+#include "stack.h"
+
+static void add_box(GstBuffer *frame, const char *label, int id, EkRect box)
+{
+  gst_buffer_add_video_region_of_interest_meta(frame, label, box.x, box.y, box.width, box.height)
+      ->id = id;
+}
+
+static int slot_int(GstBuffer *batch, int index, const char *field)
+{
+  int value = 0;
+
+  fail_unless(gst_structure_get_int(batch_slot_fields(batch, index), field, &value));
+  return value;
+}
+
+static void assert_source(GstBuffer *batch, int index, int id, EkRect box)
+{
+  const Slot slot = batch_slot(batch, index);
+
+  fail_unless_equals_int(slot_int(batch, index, "region-id"), id);
+  fail_unless_equals_int(slot.valid, box.width > 0);
+  assert_rect((EkRect){slot_int(batch, index, "source-x"), slot_int(batch, index, "source-y"),
+                       slot.source_width, slot.source_height},
+              box);
+}
+
+static GstBuffer *timed_frame(const GstVideoInfo *info)
+{
+  GstBuffer *frame = frame_new_random(info, 0);
+
+  GST_BUFFER_PTS(frame) = GST_SECOND;
+  GST_BUFFER_DURATION(frame) = tick(1);
+  return frame;
+}
+
+/* As it is or converted, progressive or interlaced. The boxes are on every grid. */
+GST_START_TEST(each_box_is_scaled_as_a_picture_of_its_own)
+{
+  static const EkRect boxes[] = {{4, 8, 32, 16}, {12, 4, 8, 16}, {40, 20, 16, 16}};
+  static const EkRect places[] = {{0, 4, 16, 8}, {4, 0, 8, 16}, {0, 0, 16, 16}};
+  const gboolean converts = __i__ & 1;
+  const GstVideoInfo info =
+      video_info(format_name(__i__ / 4), 56, 36, __i__ & 2 ? "interlace-mode=interleaved" : NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  GstHarness *rig = rig_new("cropstack width=16 height=16 slots=3 border-mode=replicate %s",
+                            converts ? "format=RGBP" : "");
+  EkScaleParams params = EK_SCALE_PARAMS_INIT;
+
+  for (int i = 0; i < 3; i++)
+    add_box(frame, "thing", 10 + i, boxes[i]);
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) batch = rig_process(rig, frame);
+  const GstVideoInfo stacked = rig_output_info(rig);
+  g_autoptr(GstBuffer) expected = frame_new(&stacked, 0);
+  const EkImage view = frame_view(&stacked, expected);
+
+  params.border_mode = EK_BORDER_REPLICATE;
+  for (int i = 0; i < 3; i++) {
+    const EkImage slot = ref_crop(&view, (EkRect){0, 16 * i, 16, 16});
+
+    reference_placing(&slot, &stacked, &info, frame, (EkPicture){.from = boxes[i], .to = places[i]},
+                      &params);
+    assert_source(batch, i, 10 + i, boxes[i]);
+    assert_rect(batch_slot(batch, i).picture, places[i]);
+  }
+  assert_frames_equal(&stacked, batch, expected);
+  fail_unless(GST_BUFFER_PTS(batch) == GST_SECOND && GST_BUFFER_DURATION(batch) == tick(1));
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static const struct {
+  const char *format, *settings;
+  EkRect box, cut;
+} cuts[] = {
+    {"RGB", "", {-5, -3, 10, 10}, {0, 0, 5, 7}},
+    {"RGB", "", {35, 25, G_MAXINT, G_MAXINT}, {35, 25, 5, 5}},
+    {"RGB", "margin=0.25", {10, 10, 8, 4}, {8, 9, 12, 6}},
+    {"RGB", "margin=100", {10, 10, 8, 4}, {0, 0, 40, 30}},
+    {"I420", "", {3, 5, 4, 4}, {2, 4, 5, 5}},
+    {"I420", "format=RGB", {3, 5, 1, 1}, {3, 5, 1, 1}},
+    {"RGB", "", {40, 0, 5, 5}, {0}},
+    {"RGB", "", {G_MININT, 0, 5, 5}, {0}},
+    {"RGB", "margin=1", {3, 3, 0, 5}, {0}},
+    {"RGB", "", {3, 3, 5, -1}, {0}},
+};
+
+GST_START_TEST(boxes_grow_and_are_cut_and_none_is_lost)
+{
+  const GstVideoInfo info = video_info(cuts[__i__].format, 40, 30, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  GstHarness *rig = rig_new("cropstack width=8 height=8 %s", cuts[__i__].settings);
+
+  add_box(frame, "thing", 7, cuts[__i__].box);
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) batch = rig_process(rig, frame);
+  fail_unless_equals_int(batch_slot_count(batch), 8);
+  assert_source(batch, 0, 7, cuts[__i__].cut);
+  assert_source(batch, 7, -1, (EkRect){0});
+  if (!cuts[__i__].cut.width)
+    rig_expect_warning(rig, "Region 7");
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(thousands_of_boxes_of_one_label_come_in_order)
+{
+  const GstVideoInfo info = video_info("GRAY8", 64, 64, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  GstHarness *rig = rig_new("cropstack width=4 height=4 slots=7 label=face");
+  const int count = 3000;
+
+  for (int i = 0; i < 2 * count; i++)
+    add_box(frame, i % 2 ? "car" : "face", i / 2, (EkRect){i / 2 % 60, 0, 1 + i / 2 % 4, 9});
+  gst_buffer_add_reference_timestamp_meta(frame, GST_CAPS_ANY, 5, 5);
+  rig_set_input(rig, &info);
+  fail_unless_equals_int(gst_harness_push(rig, gst_buffer_ref(frame)), GST_FLOW_OK);
+  for (int start = 0; start < count; start += 7) {
+    g_autoptr(GstBuffer) batch = gst_harness_try_pull(rig);
+
+    for (int i = start; i < MIN(start + 7, count); i++) {
+      const GstVideoRegionOfInterestMeta *moved =
+          gst_buffer_get_video_region_of_interest_meta_id(batch, i);
+      assert_source(batch, i - start, i, (EkRect){i % 60, 0, 1 + i % 4, 9});
+      fail_unless(moved && (int)moved->y == 4 * (i - start) && moved->h == 4);
+    }
+    fail_unless_equals_string(gst_structure_get_string(batch_slot_fields(batch, 0), "label"),
+                              "face");
+    fail_unless(GST_BUFFER_PTS(batch) == GST_SECOND &&
+                gst_buffer_get_reference_timestamp_meta(batch, NULL));
+  }
+  fail_unless_equals_int(gst_harness_buffers_in_queue(rig), 0);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(a_frame_with_no_region_gives_a_gap)
+{
+  const GstVideoInfo info = video_info("GRAY8", 8, 8, NULL);
+  const GstEventType order[] = {GST_EVENT_STREAM_START, GST_EVENT_CAPS, GST_EVENT_SEGMENT,
+                                GST_EVENT_GAP};
+  GstHarness *rig = rig_new("cropstack");
+  GstClockTime start = 0, duration = 0;
+
+  rig_set_input(rig, &info);
+  fail_unless_equals_int(gst_harness_push(rig, timed_frame(&info)), GST_FLOW_OK);
+  for (guint i = 0; i < G_N_ELEMENTS(order); i++) {
+    g_autoptr(GstEvent) event = gst_harness_try_pull_event(rig);
+
+    fail_unless(event && GST_EVENT_TYPE(event) == order[i]);
+    if (order[i] == GST_EVENT_GAP)
+      gst_event_parse_gap(event, &start, &duration);
+  }
+  fail_unless(start == GST_SECOND && duration == tick(1) && !gst_harness_buffers_in_queue(rig));
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static const struct {
+  const char *format;
+  int width;
+  double overlap;
+  int starts[4], count, last_width;
+} tilings[] = {
+    {"RGB", 48, 0, {0, 16, 32}, 3, 16},
+    {"RGB", 41, 0, {0, 16, 25}, 3, 16},
+    {"RGB", 41, 0.25, {0, 12, 24, 25}, 4, 16},
+    {"RGB", 16, 0.5, {0}, 1, 16},
+    {"RGB", 10, 0, {0}, 1, 10},
+    {"I420", 41, 0.2, {0, 12, 24}, 3, 17},
+};
+
+GST_START_TEST(tiles_cover_the_frame_row_by_row)
+{
+  const int count = tilings[__i__].count, *starts = tilings[__i__].starts;
+  const GstVideoInfo info = video_info(tilings[__i__].format, tilings[__i__].width, 20, NULL);
+  GstHarness *rig = rig_new("cropstack regions=tiles width=16 height=16 slots=9 overlap=%g",
+                            tilings[__i__].overlap);
+
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) batch = rig_process_owned(rig, timed_frame(&info));
+  for (int i = 0; i < 2 * count; i++)
+    assert_source(batch, i, i,
+                  (EkRect){starts[i % count], i < count ? 0 : 4,
+                           i % count == count - 1 ? tilings[__i__].last_width : 16, 16});
+  assert_source(batch, 2 * count, -1, (EkRect){0});
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(sources_are_those_before_a_letterbox)
+{
+  const GstVideoInfo info = video_info("RGB", 128, 64, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  GstHarness *rig = rig_new("padborder width=64 height=64 scale=fit ! cropstack width=8 height=8");
+
+  add_box(frame, "thing", 1, (EkRect){20, 10, 40, 30});
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) batch = rig_process(rig, frame);
+  assert_source(batch, 0, 1, (EkRect){20, 10, 40, 30});
+  fail_if(gst_buffer_get_custom_meta(batch, "GstPadBorderMeta"));
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(sizes_change_while_playing_as_far_as_downstream_lets_them)
+{
+  const GstVideoInfo info = video_info("RGB", 16, 16, NULL);
+  GstHarness *rig = rig_new("cropstack regions=tiles width=16 height=16 slots=1");
+
+  gst_harness_set_sink_caps_str(rig, "video/x-raw,width=[1,20]");
+  rig_set_input(rig, &info);
+  rig_set(rig, "width=20 slots=2");
+  gst_buffer_unref(rig_process_owned(rig, timed_frame(&info)));
+  rig_set(rig, "width=24");
+  gst_buffer_unref(rig_process_owned(rig, timed_frame(&info)));
+  fail_unless(rig_output_info(rig).width == 20 && rig_output_info(rig).height == 32);
+  rig_expect_warning(rig, "old caps stay");
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+#ifdef HAVE_ANALYTICS
+GST_START_TEST(detections_are_cut_out_or_warned_of)
+{
+  const GstVideoInfo info = video_info("GRAY8", 40, 30, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  GstHarness *rig = rig_new("cropstack width=8 height=8 label=face");
+  GstAnalyticsMtd found;
+
+  add_box(frame, "face", 9, (EkRect){0, 0, 4, 4});
+  GstAnalyticsRelationMeta *meta = gst_buffer_add_analytics_relation_meta(frame);
+  gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("car"), 1, 1, 5, 5, 1, &found);
+  gst_analytics_relation_meta_add_one_cls_mtd(meta, 1, g_quark_from_string("face"), &found);
+  gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("face"), -2, 3, 9, 7, 1, &found);
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) batch = rig_process(rig, frame);
+  assert_source(batch, 0, 9, (EkRect){0, 0, 4, 4});
+  if (gst_buffer_get_tensor_meta(batch)) /* the plugin was built with the library */
+    assert_source(batch, 1, (int)found.id, (EkRect){0, 3, 7, 7});
+  else
+    rig_expect_warning(rig, "gstreamer-analytics-1.0");
+  fail_if(gst_buffer_get_analytics_relation_meta(batch));
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+#endif
+
+static Suite *cropstack_suite(void)
+{
+  Suite *suite = suite_create("cropstack");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, each_box_is_scaled_as_a_picture_of_its_own, 0, 4 * N_FORMATS);
+  tcase_add_loop_test(tests, boxes_grow_and_are_cut_and_none_is_lost, 0, G_N_ELEMENTS(cuts));
+  tcase_add_test(tests, thousands_of_boxes_of_one_label_come_in_order);
+  tcase_add_test(tests, a_frame_with_no_region_gives_a_gap);
+  tcase_add_loop_test(tests, tiles_cover_the_frame_row_by_row, 0, G_N_ELEMENTS(tilings));
+  tcase_add_test(tests, sources_are_those_before_a_letterbox);
+  tcase_add_test(tests, sizes_change_while_playing_as_far_as_downstream_lets_them);
+#ifdef HAVE_ANALYTICS
+  tcase_add_test(tests, detections_are_cut_out_or_warned_of);
+#endif
+  return suite;
+}
+
+GST_CHECK_MAIN(cropstack)

@@ -1,0 +1,268 @@
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+#include "rig.h"
+
+static const char *caps_field(GstHarness *rig, const char *field)
+{
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->sinkpad);
+  return g_intern_string(gst_structure_get_string(gst_caps_get_structure(caps, 0), field));
+}
+
+static void assert_tensor(GstBuffer *tensor, const GstVideoInfo *info, GstBuffer *frame, int count,
+                          const EkTensorParams *params)
+{
+  const EkImage view = frame_view(info, frame);
+  const size_t size = ref_tensor_size(&view, params);
+  g_autofree guint8 *expected = g_malloc(size);
+
+  ref_to_tensor(expected, &view, count, params);
+  fail_unless_equals_int(gst_buffer_get_size(tensor), size);
+  fail_unless(gst_buffer_memcmp(tensor, 0, expected, size) == 0);
+}
+
+GST_START_TEST(every_format_is_taken_or_gets_the_remedy)
+{
+  static const char *const types[] = {"float32", "float16", "uint8"};
+  static const EkSampleType sample_types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8};
+  const GstVideoInfo info = video_info(format_name(__i__), 51, 3, NULL);
+  const gboolean is_grey = GST_VIDEO_INFO_IS_GRAY(&info), is_deep = info.finfo->bits > 8;
+  g_autoptr(GstBuffer) plain = frame_new_random(&info, __i__);
+  g_autoptr(GstBuffer) frame = frame_restride(&info, plain);
+
+  for (int i = 0; i < 12; i++) {
+    EkTensorParams params = {sizeof params, sample_types[i % 3], i / 3 % 2, i / 6, 2,
+                             {1, 0.5F, 3},  {0.3F, 0.3F, 0.3F}};
+    GstHarness *rig = rig_new(
+        "totensor type=%s layout=%s channels=%s divisor=2 mean=<%s> std=<0.3>", types[i % 3],
+        params.layout ? "nhwc" : "nchw", params.bgr ? "bgr" : "rgb", is_grey ? "1" : "1,0.5,3");
+
+    rig_set_input(rig, &info);
+    if (!is_grey && (is_deep || !GST_VIDEO_INFO_IS_RGB(&info))) {
+      rig_expect_refusal(rig, gst_buffer_ref(frame));
+      rig_expect_error(rig, GST_VIDEO_INFO_NAME(&info), "format=RGBP");
+    } else if (is_deep && params.type == EK_SAMPLE_U8) {
+      rig_expect_error(rig, "type=uint8");
+    } else {
+      for (int again = 0; again < 2; again++) {
+        g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
+        assert_tensor(tensor, &info, plain, 1, &params);
+      }
+      fail_unless_equals_string(caps_field(rig, "types"), types[i % 3]);
+      fail_unless_equals_string(caps_field(rig, "dimensions"),
+                                params.layout ? (is_grey ? "1:51:3:1" : "3:51:3:1")
+                                              : (is_grey ? "51:3:1:1" : "51:3:3:1"));
+    }
+    rig_expect_silence(rig);
+    gst_harness_teardown(rig);
+  }
+}
+GST_END_TEST
+
+static const char *const bad_settings[][3] = {
+    {"std=<1,0,1>", "RGB", "std has a value of 0"},
+    {"std=<1e-60>", "RGB", "std has a value of 0"},
+    {"divisor=0", "RGB", "divisor is 0"},
+    {"mean=<1,2>", "RGB", "mean has 2 values, but RGB takes 1 or 3"},
+    {"mean=<1,2,3,4>", "RGBA", "mean has 4 values"},
+    {"std=<1,2,3>", "GRAY8", "std has 3 values, but GRAY8 takes 1"},
+    {"mean=<1,red,3>", "RGB", "Value 2 of mean"},
+};
+
+GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
+{
+  const GstVideoInfo info = video_info(bad_settings[__i__][1], 4, 4, NULL);
+  g_autoptr(GstBuffer) frame = frame_new_random(&info, 0);
+  GstHarness *rig = rig_new("totensor %s", bad_settings[__i__][0]);
+
+  rig_set_input(rig, &info);
+  rig_expect_refusal(rig, gst_buffer_ref(frame));
+  rig_expect_error(rig, bad_settings[__i__][2]);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+
+  rig = rig_new("totensor");
+  rig_set_input(rig, &info);
+  rig_set(rig, "%s", bad_settings[__i__][0]);
+  for (int i = 0; i < 2; i++) {
+    g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
+    assert_tensor(tensor, &info, frame, 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+  }
+  rig_expect_warning(rig, "old settings stay", bad_settings[__i__][2]);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(presets_and_sizes_change_while_playing)
+{
+  static const struct {
+    const char *name;
+    float mean[3], std[3];
+  } presets[] = {
+      {"imagenet", {0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}},
+      {"clip", {0.48145466F, 0.4578275F, 0.40821073F}, {0.26862954F, 0.26130258F, 0.27577711F}},
+      {"yolo", {0, 0, 0}, {1, 1, 1}},
+  };
+  GstHarness *rig = rig_new("totensor channels=bgr divisor=1");
+
+  for (int i = 0; i < 6; i++) {
+    const GstVideoInfo info = video_info("BGR", 5 + i / 2, 4, NULL);
+    g_autoptr(GstBuffer) frame = frame_new_random(&info, i);
+    EkTensorParams params = EK_TENSOR_PARAMS_INIT;
+
+    rig_set_input(rig, &info);
+    fail_unless(gst_preset_load_preset(GST_PRESET(rig->element), presets[i % 3].name));
+    rig_set(rig, "type=%s", i % 2 ? "float16" : "float32");
+    params.type = i % 2 ? EK_SAMPLE_F16 : EK_SAMPLE_F32;
+    memcpy(params.mean, presets[i % 3].mean, sizeof params.mean);
+    memcpy(params.std, presets[i % 3].std, sizeof params.std);
+    g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
+    assert_tensor(tensor, &info, frame, 1, &params);
+  }
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* NNStreamer's filters fix their shape, in any of several spellings. */
+GST_START_TEST(a_batch_has_its_shape_from_the_first_caps)
+{
+  static const char *const spellings[] = {"8:4:3:6", "8:4:3:6:1:1:1:1", "8:4:3:5"};
+  const GstVideoInfo info = video_info("RGB", 24, 8, NULL);
+  const char *tiles = "cropstack regions=tiles width=8 height=4 slots=6";
+  g_autoptr(GstBuffer) frame = frame_new_random(&info, 0);
+  GstHarness *rig = rig_new("%s ! videoconvert ! totensor", tiles);
+  GstVideoInfo stacked;
+
+  GST_BUFFER_PTS(frame) = GST_SECOND;
+  gst_harness_set_sink_caps(rig, gst_caps_new_simple("other/tensors", "dimensions", G_TYPE_STRING,
+                                                     spellings[__i__], NULL));
+  rig_set_input(rig, &info);
+  if (__i__ == 2) {
+    rig_expect_error(rig, "dimensions=8:4:3:6", "8:4:3:5");
+  } else {
+    g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
+    g_autoptr(GstBuffer) batch = rig_run_once(tiles, &info, frame, &stacked);
+
+    assert_tensor(tensor, &stacked, batch, 6, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+    fail_unless_equals_string(caps_field(rig, "dimensions"), spellings[__i__]);
+    fail_unless(GST_BUFFER_PTS(tensor) == GST_SECOND);
+    fail_unless(gst_buffer_get_custom_meta(tensor, "GstPadStackMeta"));
+  }
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* As through appsink and appsrc. */
+GST_START_TEST(a_batch_from_elsewhere_has_its_shape_from_its_meta)
+{
+  const GstVideoInfo info = video_info("GRAY8", 8, 8, NULL);
+  g_autoptr(GstBuffer) frame = frame_new_random(&info, 0);
+  GstVideoInfo stacked;
+  g_autoptr(GstBuffer) batch =
+      rig_run_once("cropstack regions=tiles width=4 height=4 slots=4", &info, frame, &stacked);
+  GstHarness *rig = rig_new("totensor");
+
+  rig_set_input(rig, &stacked);
+  gst_buffer_unref(rig_process(rig, batch));
+  fail_unless_equals_string(caps_field(rig, "dimensions"), "4:4:1:4");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(the_limit_on_a_side_is_a_slots)
+{
+  const GstVideoInfo info = video_info("GRAY8", 4, 4, NULL);
+  GstHarness *rig = rig_new("cropstack regions=tiles width=4 height=640 slots=64 ! totensor");
+
+  rig_set_input(rig, &info);
+  gst_buffer_unref(rig_process_owned(rig, frame_new(&info, 0)));
+  fail_unless_equals_string(caps_field(rig, "dimensions"), "4:640:1:64");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* Anamorphic 16:9 is corrected where something can scale it, and taken as it is where not. */
+GST_START_TEST(upstream_is_steered_to_rgb_and_square_pixels)
+{
+  static const struct {
+    const char *middle;
+    int height; /* of the picture, by the meta */
+  } cases[] = {{"padborder width=64 height=64 scale=fit format=RGBP", 36},
+               {"videoconvert ! padborder width=64 height=64 scale=fit", 36},
+               {"padborder top=2 format=RGB", 48},
+               {"padborder top=2 ! videoconvert", 48},
+               {"padstack width=64 height=64 scale=fit format=RGBP", 36}};
+  g_autofree char *description = g_strdup_printf(
+      "videotestsrc ! video/x-raw,format=NV12,width=64,height=48,pixel-aspect-ratio=4/3 ! %s ! "
+      "totensor ! appsink name=sink max-buffers=1",
+      cases[__i__].middle);
+  g_autoptr(GstElement) pipeline = gst_parse_launch(description, NULL);
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  g_autoptr(GstSample) sample = NULL;
+  int height = 0;
+
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_signal_emit_by_name(sink, "try-pull-sample", 20 * GST_SECOND, &sample);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  fail_unless(sample != NULL);
+
+  const gboolean is_batch = strstr(description, "padstack") != NULL;
+  const GstStructure *fields = gst_custom_meta_get_structure(gst_buffer_get_custom_meta(
+      gst_sample_get_buffer(sample), is_batch ? "GstPadStackMeta" : "GstPadBorderMeta"));
+  if (is_batch)
+    fields = gst_value_get_structure(
+        gst_value_array_get_value(gst_structure_get_value(fields, "slots"), 0));
+  fail_unless(gst_structure_get_int(fields, "height", &height));
+  fail_unless_equals_int(height, cases[__i__].height);
+}
+GST_END_TEST
+
+#ifdef HAVE_ANALYTICS
+GST_START_TEST(results_are_tensors)
+{
+  const GstVideoInfo info = video_info("RGB", 8, 4, NULL);
+  GstHarness *rig =
+      rig_new("cropstack regions=tiles slots=2 ! totensor type=float16 tensor-name=input");
+  gpointer state = NULL;
+
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, frame_new(&info, 0));
+  const GstTensorMeta *meta =
+      (GstTensorMeta *)gst_buffer_iterate_meta_filtered(output, &state, GST_TENSOR_META_API_TYPE);
+
+  fail_unless(meta && meta->num_tensors == 1);
+  fail_if(gst_buffer_iterate_meta_filtered(output, &state, GST_TENSOR_META_API_TYPE));
+  const GstTensor *tensor = meta->tensors[0];
+  fail_unless_equals_string(g_quark_to_string(tensor->id), "input");
+  fail_unless(tensor->data_type == GST_TENSOR_DATA_TYPE_FLOAT16 && tensor->num_dims == 4);
+  fail_unless(memcmp(tensor->dims, (const gsize[]){2, 3, 4, 8}, 4 * sizeof(gsize)) == 0);
+  fail_unless(gst_buffer_peek_memory(tensor->data, 0) == gst_buffer_peek_memory(output, 0));
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+#endif
+
+static Suite *totensor_suite(void)
+{
+  Suite *suite = suite_create("totensor");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, every_format_is_taken_or_gets_the_remedy, 0, N_FORMATS);
+  tcase_add_loop_test(tests, bad_settings_are_an_error_at_the_start_and_a_warning_later, 0,
+                      G_N_ELEMENTS(bad_settings));
+  tcase_add_test(tests, presets_and_sizes_change_while_playing);
+  tcase_add_loop_test(tests, a_batch_has_its_shape_from_the_first_caps, 0, 3);
+  tcase_add_test(tests, a_batch_from_elsewhere_has_its_shape_from_its_meta);
+  tcase_add_test(tests, the_limit_on_a_side_is_a_slots);
+  tcase_add_loop_test(tests, upstream_is_steered_to_rgb_and_square_pixels, 0, 5);
+#ifdef HAVE_ANALYTICS
+  tcase_add_test(tests, results_are_tensors);
+#endif
+  return suite;
+}
+
+GST_CHECK_MAIN(totensor)
