@@ -12,7 +12,7 @@ if command -v nvcc >/dev/null; then
   build_packages+=(g++ libgstreamer-plugins-bad1.0-dev libgl-dev)
 fi
 test_packages=(g++ gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly gstreamer1.0-x xvfb xauth
-  python3-gi python3-numpy gir1.2-gst-plugins-base-1.0)
+  gstreamer1.0-libav python3-gst-1.0 python3-numpy gir1.2-gst-rtsp-server-1.0)
 
 die() {
   echo "${0##*/}: $*" >&2
@@ -44,14 +44,15 @@ need_packages() {
     die "could not install ${missing[*]}"
 }
 
-# Makes $1 a virtual environment that has the PyPI packages named after it.
+# Makes $1 a virtual environment that has the PyPI packages named after it. With
+# `with_system=1` it also has the system's, such as PyGObject.
 need_python_packages() {
   local venv=$1
   shift
   [[ -f $venv/installed && $(<"$venv/installed") == "$*" ]] && return
   need_packages python3-venv
   echo "Installing into $venv: $*" >&2
-  python3 -m venv "$venv"
+  "${with_system:+/usr/bin/}python3" -m venv ${with_system:+--system-site-packages} "$venv"
   quietly "$venv/bin/pip" install "$@"
   echo "$*" >"$venv/installed"
 }

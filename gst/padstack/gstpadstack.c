@@ -47,7 +47,10 @@ static gboolean start(GstAggregator *aggregator)
   GST_OBJECT_LOCK(self);
   self->latency = GST_CLOCK_TIME_NONE;
   self->was_sought = FALSE;
+  gst_segment_init(&self->sought, GST_FORMAT_TIME);
   GST_OBJECT_UNLOCK(self);
+  pad_stack_timeline_restart(&self->timeline);
+  pad_stack_restart_segment(self, FALSE);
   return gst_ek_placement_start(&self->placement, GST_ELEMENT(self)) &&
          gst_ek_engine_start(&self->engine);
 }
@@ -59,7 +62,6 @@ static gboolean stop(GstAggregator *aggregator)
 
   for (guint i = 0; i < pads->len; i++)
     pad_stack_pad_reset(pads->pdata[i]);
-  GST_AGGREGATOR_GET_CLASS(aggregator)->flush(aggregator);
   gst_ek_output_reset(&self->output);
   gst_ek_engine_stop(&self->engine);
   return TRUE;
@@ -169,9 +171,7 @@ static GstEvent *without_snapping(GstEvent *seek)
 static gboolean src_event(GstAggregator *aggregator, GstEvent *event)
 {
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK) {
-    GST_OBJECT_LOCK(aggregator);
-    GST_PAD_STACK(aggregator)->was_sought = TRUE;
-    GST_OBJECT_UNLOCK(aggregator);
+    pad_stack_note_seek(GST_PAD_STACK(aggregator), event);
     event = without_snapping(event);
   }
   return PARENT_CLASS->src_event(aggregator, event);

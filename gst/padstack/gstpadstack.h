@@ -24,6 +24,7 @@ struct _GstPadStack {
   gboolean attach_frames;
   GstClockTime latency; /* all that GstAggregator adds to a deadline; NONE unless live */
   gboolean was_sought;
+  GstSegment sought; /* with the start and the rate of the last flushing seek */
 
   /* Held to take buffers from pads, and to release a pad: in 1.22.0, GstAggregator drops a
    * released pad's buffer without that pad's lock. */
@@ -35,6 +36,7 @@ struct _GstPadStack {
   GstEkOutput output;
   gboolean negotiating; /* it is the element, not its base class, that asks */
   gint batches_held;    /* by downstream; -1 if it has not said */
+  GstSegment origin;    /* what downstream's starts as */
   GstSegment segment;   /* downstream's; its format is undefined until the first batch */
 };
 
@@ -64,6 +66,12 @@ GstFlowReturn pad_stack_negotiate(GstPadStack *self, GstEkBatch *batch);
 GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffer *frame);
 
 /* segment.c ==================================================================================== */
+
+/* From any thread. */
+void pad_stack_note_seek(GstPadStack *self, GstEvent *seek);
+
+/* For a flush, or else for a new stream. */
+void pad_stack_restart_segment(GstPadStack *self, gboolean after_seek);
 
 /* Starts downstream's segment, or a new one where the inputs have moved in their streams. */
 void pad_stack_follow_segments(GstPadStack *self, GPtrArray *pads, GstBuffer *const *frames);

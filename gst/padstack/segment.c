@@ -8,19 +8,36 @@ GstClockTime pad_stack_timestamp(const GstPadStack *self, GstClockTime running_t
                                                 MAX(running_time, self->segment.base));
 }
 
-/* GstAggregator's has the start and the rate of the last seek. */
-static GstSegment first_segment(GstPadStack *self)
+/* GstAggregator notes it too, but in the segment that the streaming thread replaces. */
+void pad_stack_note_seek(GstPadStack *self, GstEvent *seek)
 {
-  GST_OBJECT_LOCK(self);
-  GstSegment segment = GST_AGGREGATOR_PAD(self->parent.srcpad)->segment;
-  GST_OBJECT_UNLOCK(self);
+  gdouble rate;
+  GstFormat format;
+  GstSeekFlags flags;
+  GstSeekType start_type;
+  gint64 start;
 
-  if (segment.rate < 0)
-    gst_segment_init(&segment, GST_FORMAT_TIME);
-  segment.stop = GST_CLOCK_TIME_NONE;
-  segment.base = segment.offset = 0;
-  segment.position = segment.start;
-  return segment;
+  gst_event_parse_seek(seek, &rate, &format, &flags, &start_type, &start, NULL, NULL);
+  GST_OBJECT_LOCK(self);
+  GstSegment *sought = &self->sought;
+  self->was_sought = TRUE;
+  if (rate < 0)
+    gst_segment_init(sought, GST_FORMAT_TIME);
+  else if (format == GST_FORMAT_TIME && flags & GST_SEEK_FLAG_FLUSH)
+    gst_segment_do_seek(sought, rate, format, flags, start_type, start, GST_SEEK_TYPE_SET, -1,
+                        NULL);
+  GST_OBJECT_UNLOCK(self);
+}
+
+void pad_stack_restart_segment(GstPadStack *self, gboolean after_seek)
+{
+  gst_segment_init(&self->segment, GST_FORMAT_UNDEFINED);
+  gst_segment_init(&self->origin, GST_FORMAT_TIME);
+  GST_OBJECT_LOCK(self);
+  if (after_seek)
+    self->origin = self->sought;
+  GST_OBJECT_UNLOCK(self);
+  self->origin.offset = 0;
 }
 
 static GstClockTime stream_time(const GstSegment *segment, GstClockTime running_time)
@@ -65,7 +82,7 @@ void pad_stack_follow_segments(GstPadStack *self, GPtrArray *pads, GstBuffer *co
   const GstPadStackPad *leader = NULL;
 
   if (is_first)
-    self->segment = first_segment(self);
+    self->segment = self->origin;
 
   /* Backwards, another input may be longer than the one that led. */
   const gboolean is_over = pad_stack_timestamp(self, self->timeline.start) >= self->segment.stop;
@@ -87,7 +104,7 @@ void pad_stack_follow_segments(GstPadStack *self, GPtrArray *pads, GstBuffer *co
 
   /* Time has gone back on all inputs, to before this segment. */
   if (self->timeline.start < self->segment.base) {
-    self->segment = first_segment(self);
+    self->segment = self->origin;
     changed = TRUE;
   }
   if (changed || is_first)

@@ -112,7 +112,7 @@ static GstFlowReturn flush(GstAggregator *aggregator)
   GstPadStack *self = GST_PAD_STACK(aggregator);
 
   pad_stack_timeline_restart(&self->timeline);
-  gst_segment_init(&self->segment, GST_FORMAT_UNDEFINED);
+  pad_stack_restart_segment(self, TRUE);
   return GST_FLOW_OK;
 }
 
@@ -121,7 +121,8 @@ static GstFlowReturn end_stream(GstPadStack *self, GPtrArray *pads)
 {
   for (guint i = 0; i < pads->len; i++)
     pad_stack_input_restart(&GST_PAD_STACK_PAD(pads->pdata[i])->input);
-  flush(&self->parent);
+  pad_stack_timeline_restart(&self->timeline);
+  pad_stack_restart_segment(self, FALSE);
   return GST_FLOW_EOS;
 }
 

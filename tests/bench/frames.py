@@ -39,7 +39,7 @@ class Frame:
     def data(self) -> np.ndarray:
         first, *rest = self.components
         match self.format:
-            case "I420":
+            case "I420" | "RGBP":
                 return np.concatenate([plane.ravel() for plane in self.components])
             case "NV12" | "P010_10LE":
                 return np.concatenate([first.ravel(), np.dstack(rest).ravel()])

@@ -21,6 +21,7 @@ import canny
 import machine
 import rank
 import scaling
+import tensors
 from measure import MemoryRow, Result, Row
 from rig import BenchError, native
 
@@ -29,6 +30,7 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Row | MemoryRow]]]] = {
     "camera": ("cannyedge for cameras, at 1080p", canny.camera_rows),
     "border": ("padborder, 1080p with a border of 64", borders.border_rows),
     "letterbox": ("padborder, 720p to 4K into 640x640", scaling.letterbox_rows),
+    "tensor": ("Tensors of 640x640, and crops from 1080p RGB", tensors.tensor_rows),
     "batch": ("padstack, about 640x360 RGB into 640x640", borders.batch_rows),
     "median": ("Medians at 1080p", rank.median_rows),
     "minmax": ("Erosion and dilation at 1080p", rank.extreme_rows),

@@ -141,6 +141,17 @@ void rig_add_input(Rig *rig, const char *caps, void *frame, bool drawn)
   g_array_append_val(rig->inputs, input);
 }
 
+void rig_set_regions(Rig *rig, const int (*boxes)[4], int count)
+{
+  GstBuffer **frame = &g_array_index(rig->inputs, Input, 0).frame;
+  g_autoptr(GstBuffer) old = *frame;
+
+  *frame = gst_buffer_copy_region(old, GST_BUFFER_COPY_MEMORY, 0, -1);
+  for (int i = 0; i < count; i++)
+    gst_buffer_add_video_region_of_interest_meta(*frame, "box", boxes[i][0], boxes[i][1],
+                                                 boxes[i][2], boxes[i][3]);
+}
+
 static GstBufferPool *agree_on_pool(const Input *input)
 {
   g_autoptr(GstQuery) query = gst_query_new_allocation(input->caps, TRUE);
@@ -239,6 +250,8 @@ bool rig_capture(Rig *rig, void *frame, size_t size)
   g_autoptr(GstBuffer) target = wrap(frame, size, 0);
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->output);
   GstVideoInfo info;
+  if (gst_structure_has_name(gst_caps_get_structure(caps, 0), "other/tensors"))
+    return gst_buffer_get_size(result) == size && gst_buffer_extract(result, 0, frame, size);
   return gst_video_info_from_caps(&info, caps) && info.size == size &&
          copy_frame(&info, target, result);
 }

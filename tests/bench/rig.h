@@ -34,3 +34,6 @@ const char *rig_gstreamer_version(void);
 /* The heap that a new context holds after one call on a GRAY8 frame, in bytes, or -1. */
 int64_t scratch_of_canny(uint8_t *frame, int width, int height);
 int64_t scratch_of_rank_filter(uint8_t *frame, int width, int height, int radius, int percentile);
+
+/* Regions of interest for the first input's frames, as x, y, width and height. */
+void rig_set_regions(Rig *rig, const int (*boxes)[4], int count);

@@ -17,6 +17,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "rig_new": (c_void_p, c_char_p),
     "rig_free": (None, c_void_p),
     "rig_add_input": (None, c_void_p, c_char_p, c_void_p, c_bool),
+    "rig_set_regions": (None, c_void_p, c_void_p, c_int),
     "rig_step": (c_double, c_void_p),
     "rig_capture": (c_bool, c_void_p, c_void_p, c_size_t),
     "rig_backend": (c_char_p, c_void_p),
@@ -60,6 +61,9 @@ class Element:
         if seconds < 0:
             raise BenchError(f"no frame from {self.description}")
         return seconds
+
+    def set_regions(self, boxes: Sequence[Sequence[int]]) -> None:
+        native().rig_set_regions(self._rig, np.array(boxes, np.intc).ctypes, len(boxes))
 
     def output(self, like: np.ndarray) -> np.ndarray:
         self()  # a first frame may take another path than the rest

@@ -1,4 +1,4 @@
-"""Usage: examples.py FOLDER GST_LAUNCH. Runs the examples built in FOLDER, and the Python one."""
+"""Usage: examples.py FOLDER. Runs the examples in C, which were built in FOLDER."""
 
 import re
 import shutil
@@ -9,15 +9,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import tap
-
-ROOT = Path(__file__).resolve().parents[2]
-SYSTEM_PYTHON = "/usr/bin/python3"  # the one that a distribution's PyGObject is for
-PYTHON_PROBE = """
-import gi, numpy
-gi.require_version("Gst", "1.0")
-from gi.repository import Gst
-print(f"GStreamer {Gst.VERSION_MAJOR}.{Gst.VERSION_MINOR}.", end="")
-"""
 
 
 def output_of(*command: str | Path) -> str:
@@ -48,24 +39,11 @@ def check_viewer(folder: Path) -> None:
         assert output_of(*xvfb, folder / "viewer", source) == f"Showing {source}\n"
 
 
-def check_letterbox(folder: Path, gst_launch: str) -> None:
-    probe = subprocess.run([SYSTEM_PYTHON, "-c", PYTHON_PROBE], capture_output=True, text=True)
-    if probe.returncode or probe.stdout not in output_of(gst_launch, "--version"):
-        raise tap.Skipped("no PyGObject for this GStreamer, or no NumPy")
-    picture = folder / "white box.png"
-    box = "videotestsrc pattern=white num-buffers=1 ! video/x-raw,format=RGB,width=400,height=100"
-    border = "padborder left=200 top=300 right=680 bottom=320"
-    output_of(gst_launch, *f"{box} ! {border} ! pngenc ! filesink".split(), f"location={picture}")
-    output = output_of(SYSTEM_PYTHON, ROOT / "examples/letterbox.py", picture)
-    assert output == "frame 0: 200 300 600 400\n", output
-
-
 if __name__ == "__main__":
-    folder, gst_launch = Path(sys.argv[1]), sys.argv[2]
+    folder = Path(sys.argv[1])
     checks = {
         "library.c": partial(check_library, folder),
         "live.c": partial(check_live, folder),
         "viewer.c": partial(check_viewer, folder),
-        "letterbox.py": partial(check_letterbox, folder, gst_launch),
     }
     sys.exit(tap.run(checks))

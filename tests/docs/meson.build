@@ -15,10 +15,9 @@ gst_launch = gst_tools / 'gst-launch-1.0'
 # name: [script, its arguments, further environment]
 docs_tests = {
   'pipelines': ['pipelines.py', [gst_launch, 'cpu'], {}],
-  'snippets': ['snippets.py', [gst_launch], {}],
   'messages': ['messages.py', [gst_launch], {}],
   'properties': ['properties.py', [gst_tools / 'gst-inspect-1.0'], {}],
-  'examples': ['examples.py', [examples_build_dir, gst_launch], {}],
+  'examples': ['examples.py', [examples_build_dir], {}],
 }
 if 'cuda-memory' in pipeline_tests
   with_nvcodec = {
@@ -28,11 +27,28 @@ if 'cuda-memory' in pipeline_tests
   docs_tests += {'cuda-pipelines': ['pipelines.py', [gst_launch, 'cuda'], with_nvcodec + cuda_test_env]}
 endif
 
-# A distribution's PyGObject is for its own Python.
-system_python = find_program('/usr/bin/python3', 'python3')
+# A distribution's PyGObject is for its own Python, and for its own GStreamer.
+if plugin_deps[0].get_variable('prefix') == '/usr'
+  python = find_program('/usr/bin/python3', 'python3')
+  docs_tests += {
+    'snippets': ['snippets.py', [], {}],
+    'networks': ['networks.py', [gst_launch], {}],
+  }
+  test('rtsp', python,
+    args: files('rtsp.py'),
+    env: docs_vars + {
+      'GST_REGISTRY': meson.current_build_dir() / 'rtsp-registry.bin',
+      'GST_PLUGIN_LOADING_WHITELIST': docs_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':videoparsersbad:libav',
+    },
+    depends: plugin,
+    is_parallel: false,  # it looks at the clock
+    suite: 'docs',
+    timeout: 300,
+  )
+endif
 
 foreach name, how : docs_tests
-  test(name, name == 'snippets' ? system_python : python,
+  test(name, python,
     args: [files(how[0]), how[1]],
     env: docs_vars + how[2],
     depends: [plugin, examples, cuda_test_depends],

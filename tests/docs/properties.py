@@ -10,7 +10,7 @@ from pathlib import Path
 import tap
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-ELEMENTS = ("cannyedge", "nonlinearfilter", "padborder", "padstack")
+ELEMENTS = ("cannyedge", "cropstack", "nonlinearfilter", "padborder", "padstack", "totensor")
 INHERITED = re.compile(r"name|parent|qos|emit-signals|.*latency|start-time.*|current-level-.*")
 
 
@@ -51,15 +51,17 @@ def normalized(value: str) -> str | float:
     try:
         return int(value, 16) if value.startswith("0x") else float(value)
     except ValueError:
-        return value.replace(" ", "").replace("(int)", "").replace("(gint)", "")
+        return value.replace(" ", "").replace("(int)", "").replace("(double)", "")
 
 
 def check(gst_inspect: str, element: str) -> None:
-    page = (DOCS / "elements.md").read_text() + (DOCS / f"{element}.md").read_text()
+    """The page of all elements may have rows that are not this one's."""
+    own_page = (DOCS / f"{element}.md").read_text()
+    page = (DOCS / "elements.md").read_text() + own_page
     rows, properties = table_rows(page), inspect(gst_inspect, element)
     own = {name for name in properties if not INHERITED.fullmatch(name)}
     faults = [f"{name} has no row" for name in own - rows.keys()]
-    faults += [f"{name} does not exist" for name in rows.keys() - properties.keys()]
+    faults += [f"{name} does not exist" for name in table_rows(own_page).keys() - properties.keys()]
     for name in rows.keys() & properties.keys():
         found, stated = properties[name], stated_default(rows[name], element)
         if normalized(found.default) != normalized(stated):

@@ -1,36 +1,29 @@
-"""Usage: snippets.py GST_LAUNCH. Runs the manual's Python on the samples of real pipelines."""
+"""Usage: snippets.py. Runs the manual's Python on the samples of real pipelines."""
 
 import re
-import subprocess
 import sys
 from pathlib import Path
 
+import gi
+import numpy as np
+
 import tap
 
+gi.require_version("Gst", "1.0")
+from gi.repository import Gst
+
+Gst.init(None)
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-
-try:
-    import gi
-
-    gi.require_version("Gst", "1.0")
-    from gi.repository import Gst
-
-    Gst.init(None)
-except ImportError:
-    Gst = None
 
 
 def function_of(page, name):
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
-    names = {}
+    names = {"Gst": Gst, "np": np}
     exec(next(block for block in blocks if f"def {name}(" in block), names)
     return names[name]
 
 
 def first_sample(description):
-    version = subprocess.run([sys.argv[1], "--version"], capture_output=True, text=True).stdout
-    if not Gst or f"GStreamer {Gst.VERSION_MAJOR}.{Gst.VERSION_MINOR}." not in version:
-        raise tap.Skipped("no PyGObject for this GStreamer")
     pipeline = Gst.parse_launch(f"{description} ! appsink name=sink")
     pipeline.set_state(Gst.State.PLAYING)
     sample = pipeline.get_by_name("sink").emit("try-pull-sample", 10 * Gst.SECOND)
@@ -65,6 +58,44 @@ def check_moved_pictures_are_noticed():
         except ValueError:
             continue
         raise AssertionError(f"{tail} went unnoticed")
+
+
+def check_slots_outlive_their_batch():
+    slots_of, to_source = (function_of("padstack.md", name) for name in ("slots_of", "to_source"))
+    source = "videotestsrc ! video/x-raw,format=RGB,width=128,height=32"
+    batches = [
+        slots_of(first_sample(f"{source} ! {element} width=64 height=64 scale=fit").get_buffer())
+        for element in ("padstack attach-frames=true", "cropstack regions=tiles slots=2")
+    ]
+    assert to_source(16, 28, batches[0][0]) == (32, 8)
+    assert batches[0][0]["sample"].get_buffer().get_size() == 128 * 32 * 3
+    assert to_source(1, 18, batches[1][1]) == (65, 2)
+
+
+def check_tensors_equal_numpys():
+    as_array = function_of("networks.md", "as_array")
+    source = (
+        "videotestsrc pattern=colors num-buffers=1 ! video/x-raw,format=RGB,width=256,height=64"
+    )
+    frame = first_sample(source).get_buffer()
+    pixels = np.frombuffer(frame.extract_dup(0, frame.get_size()), np.uint8).reshape(1, 64, 256, 3)
+    mean, std = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+    expected = ((pixels / np.float32(255) - mean) / std).transpose(0, 3, 1, 2)
+    for type in ("float32", "float16"):
+        element = f"totensor type={type} mean=<0.485,0.456,0.406> std=<0.229,0.224,0.225>"
+        sample = first_sample(f"{source} ! {element}")
+        with sample.get_buffer().map(Gst.MapFlags.READ) as mapped:
+            tensor = as_array(sample.get_caps(), mapped)
+            assert tensor.shape == expected.shape
+            assert tensor.tobytes() == expected.astype(type).tobytes()
+
+
+def check_white_is_255():
+    """The manual's caps filter for RGB."""
+    caps = re.search(r"`(format=RGB,colorimetry=\S+)`", (DOCS / "padstack.md").read_text())[1]
+    source = "videotestsrc pattern=white ! video/x-raw,format=I420 ! videoconvert"
+    batch = first_sample(f"{source} ! padstack ! video/x-raw,{caps}").get_buffer()
+    assert min(batch.extract_dup(0, 3)) >= 253  # videoconvert rounds down
 
 
 if __name__ == "__main__":

@@ -118,7 +118,7 @@ static void add_probe(Chain *chain, const char *name, const char *pad_name,
 
 Chain *chain_new(void)
 {
-  static const char *const names[N_STAGES] = {"border", "rank", "canny"};
+  static const char *const names[N_STAGES] = {"border", "rank", "canny", "crop"};
   Chain *chain = g_new0(Chain, 1);
   g_autoptr(GError) error = NULL;
 
@@ -128,6 +128,7 @@ Chain *chain_new(void)
       " ! nonlinearfilter name=rank qos=false " SOME_VALUES " ! tee name=tee ! " QUEUE
       " ! cannyedge name=canny qos=false output=overlay ! stack.sink_0  tee. ! " QUEUE
       " ! stack.sink_1  padstack name=stack " SOME_VALUES
+      " ! cropstack name=crop regions=tiles slots=1 format=RGBP ! totensor name=tensor qos=false"
       " ! appsink name=sink sync=false max-buffers=2 wait-on-eos=false",
       &error));
   fail_if(error, "%s", error ? error->message : "");

@@ -1,7 +1,8 @@
-/* A pipeline of all four elements that records what goes into and out of each:
+/* A pipeline of all six elements that records what goes into and out of each:
  *
- *   source - padborder - queue - nonlinearfilter - tee - queue - cannyedge - padstack - sink
- *                                                     \- queue -------------/
+ *   source - padborder - queue - nonlinearfilter - tee - queue - cannyedge - padstack -.
+ *                                                     \- queue -------------/          |
+ *                                                          sink - totensor - cropstack -'
  *
  * Streaming threads only take copies. The test's own thread judges them. */
 #pragma once
@@ -15,6 +16,7 @@ typedef enum {
   STAGE_BORDER,
   STAGE_RANK,
   STAGE_CANNY,
+  STAGE_CROP,
   N_STAGES
 } Stage;
 

@@ -99,6 +99,18 @@ static void check_filter(const Variants *variants, const Record *record)
                  &record->output);
 }
 
+/* The one tile is the whole batch. */
+static void check_crop(const Frame *input, const Frame *output)
+{
+  const EkPicture whole = {.to = {0, 0, input->info.width, input->info.height}};
+  g_autoptr(GstBuffer) expected = frame_new(&output->info, 0);
+  const EkImage view = frame_view(&output->info, expected);
+
+  reference_placing(&view, &output->info, &input->info, input->buffer, whole,
+                    &(EkScaleParams)EK_SCALE_PARAMS_INIT);
+  assert_frames_equal(&output->info, output->buffer, expected);
+}
+
 void check_record(const Variants *variants, const Record *record)
 {
   fail_unless_equals_uint64(GST_BUFFER_PTS(record->output.buffer),
@@ -109,9 +121,23 @@ void check_record(const Variants *variants, const Record *record)
     fail_if(gst_buffer_get_custom_meta(record->output.buffer, "GstPadBorderMeta"));
   } else if (record->stage == STAGE_BORDER) {
     check_border(variants, &record->input, &record->output);
+  } else if (record->stage == STAGE_CROP) {
+    check_crop(&record->input, &record->output);
   } else {
     check_filter(variants, record);
   }
+}
+
+void check_tensor(GstBuffer *tensor, const Frame *crop)
+{
+  const EkTensorParams params = EK_TENSOR_PARAMS_INIT;
+  const EkImage view = frame_view(&crop->info, crop->buffer);
+  const size_t size = ref_tensor_size(&view, &params);
+  g_autofree guint8 *expected = g_malloc(size);
+
+  ref_to_tensor(expected, &view, 1, &params);
+  fail_unless(GST_BUFFER_PTS(tensor) == GST_BUFFER_PTS(crop->buffer) &&
+              gst_buffer_get_size(tensor) == size && !gst_buffer_memcmp(tensor, 0, expected, size));
 }
 
 static EkImage slot_view(const Frame *batch, int index)

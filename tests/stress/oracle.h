@@ -17,3 +17,5 @@ void check_record(const Variants *variants, const Record *record);
 
 /* `inputs` are the frames that the two slots should show. */
 void check_batch(const Variants *variants, const Frame *batch, const Frame *const inputs[2]);
+
+void check_tensor(GstBuffer *tensor, const Frame *crop);

@@ -1,4 +1,4 @@
-/* Plays short streams through all four elements while caps, properties, position and state change,
+/* Plays short streams through all six elements while caps, properties, position and state change,
  * and checks that no frame is lost, reordered or wrong, and that nothing leaks.
  *
  * EDGEKIT_SOAK_FRAMES and EDGEKIT_SOAK_SEED set the length and the seed. The seed fixes every
@@ -91,8 +91,8 @@ static char *pick_change(Soak *soak)
     return g_strdup_printf("stack::halign=%d stack::multiple=%d", value, 2 << value);
   default:
     return g_strdup_printf("border::n-threads=%d rank::n-threads=%d canny::n-threads=%d "
-                           "stack::n-threads=%d",
-                           value, value, value, value);
+                           "stack::n-threads=%d crop::n-threads=%d tensor::n-threads=%d",
+                           value, value, value, value, value, value);
   }
 }
 
@@ -196,16 +196,15 @@ static void forget_records(Soak *soak)
 
 static void check_sample(Soak *soak, GstSample *sample)
 {
-  Frame batch = {.buffer = gst_sample_get_buffer(sample)};
-
   check_records(soak);
   fail_unless(soak->next_frame < soak->length, "a frame came after the last");
-  fail_unless(gst_video_info_from_caps(&batch.info, gst_sample_get_caps(sample)));
 
   const Record *edges = soak->newest[STAGE_CANNY][soak->next_frame];
   const Record *smooth = soak->newest[STAGE_RANK][soak->next_frame];
-  fail_unless(edges && smooth, "frame %d was lost", soak->next_frame);
-  check_batch(&soak->variants, &batch, (const Frame *[]){&edges->output, &smooth->output});
+  const Record *crop = soak->newest[STAGE_CROP][soak->next_frame];
+  fail_unless(edges && smooth && crop, "frame %d was lost", soak->next_frame);
+  check_batch(&soak->variants, &crop->input, (const Frame *[]){&edges->output, &smooth->output});
+  check_tensor(gst_sample_get_buffer(sample), &crop->output);
   soak->next_frame++;
   soak->frames++;
 }

@@ -1,10 +1,14 @@
 /* The methods that read one or two samples on each axis. Only those samples are converted. */
 #include "lines.h"
 
-/* From the rows of result y to those of the next. */
+enum {
+  FETCH_AHEAD = 2 /* results; a crop's row is done sooner than the next comes from memory */
+};
+
+/* From the rows of result y to those that are fetched meanwhile. */
 static int rows_ahead(const EkTapSpan *spans, int y, int end)
 {
-  return y + 1 < end ? spans[y + 1].first - spans[y].first : 0;
+  return spans[ek_min(y + FETCH_AHEAD, end - 1)].first - spans[y].first;
 }
 
 void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end)

@@ -27,6 +27,23 @@ static Scratch carve_scratch(EkCarver *carver, size_t width)
   return scratch;
 }
 
+/* A byte times 16 bits of the inverse is exact, so the sum is wrong only right beside a tie. */
+static void try_multiplying(EkNormaliser *how)
+{
+  int exponent;
+  const double inverse = 1.0 / how->divisor, mantissa = frexp(inverse, &exponent);
+
+  how->multiplies = !how->deep && how->divisor > 0x1p-60F;
+  if (!how->multiplies)
+    return;
+  how->inverse[0] = (float)ldexp(trunc(mantissa * 0x1p16), exponent - 16);
+  how->inverse[1] = (float)(inverse - how->inverse[0]);
+  for (int byte = 0; byte < 256; byte++) {
+    const float x = (float)byte;
+    how->multiplies &= x * how->inverse[0] + x * how->inverse[1] == x / how->divisor;
+  }
+}
+
 static EkNormaliser normaliser_for(const EkTensorJob *job, int first, int n_channels)
 {
   const EkTensorParams *params = &job->params;
@@ -40,6 +57,7 @@ static EkNormaliser normaliser_for(const EkTensorJob *job, int first, int n_chan
     how.std[i] = params->std[first + i % n_channels];
     how.only_divides &= how.mean[i] == 0 && !signbit(how.mean[i]) && how.std[i] == 1;
   }
+  try_multiplying(&how);
   return how;
 }
 

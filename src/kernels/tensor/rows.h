@@ -14,6 +14,8 @@ enum {
 typedef struct EkNormaliser {
   float mean[EK_TENSOR_BLOCK], std[EK_TENSOR_BLOCK];
   float divisor;
+  float inverse[2];  /* x * inverse[0] + x * inverse[1] */
+  bool multiplies;   /* that is x / divisor, for every x */
   bool only_divides; /* each mean is 0 and each std is 1 */
   bool deep;         /* samples have 16 bits */
   bool halves;

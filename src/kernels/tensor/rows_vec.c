@@ -56,9 +56,9 @@ EK_INLINE vs32 half_bits(vf32 value)
 }
 
 EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count,
-                            bool deep, bool only_divides, bool halves)
+                            bool deep, bool multiplies, bool only_divides, bool halves)
 {
-  const float divisor = how->divisor;
+  const float divisor = how->divisor, high = how->inverse[0], low = how->inverse[1];
 
   for (int next = 0; next < count; next += STEP) {
     const int start = ek_min(next, count - STEP);
@@ -70,7 +70,8 @@ EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser 
         const ptrdiff_t place = pair + i * LANES, x = start + place;
         const vs32 samples = deep ? vec_widen_u16(in + 2 * x) : vec_widen_u8(in + x);
 
-        values[i] = __builtin_convertvector(samples, vf32) / divisor;
+        values[i] = __builtin_convertvector(samples, vf32);
+        values[i] = multiplies ? values[i] * high + values[i] * low : values[i] / divisor;
         if (!only_divides)
           values[i] =
               (values[i] - (vf32)vec_load(how->mean + place)) / (vf32)vec_load(how->std + place);
@@ -88,11 +89,13 @@ EK_INLINE void normalise_to(uint8_t *out, const uint8_t *in, const EkNormaliser 
                             bool halves)
 {
   if (how->deep)
-    normalise_as(out, in, how, count, true, false, halves);
+    normalise_as(out, in, how, count, true, false, false, halves);
+  else if (!how->multiplies)
+    normalise_as(out, in, how, count, false, false, false, halves);
   else if (how->only_divides)
-    normalise_as(out, in, how, count, false, true, halves);
+    normalise_as(out, in, how, count, false, true, true, halves);
   else
-    normalise_as(out, in, how, count, false, false, halves);
+    normalise_as(out, in, how, count, false, true, false, halves);
 }
 
 static void normalise(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count)

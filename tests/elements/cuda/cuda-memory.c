@@ -169,6 +169,37 @@ GST_START_TEST(grey_is_not_made_on_the_card)
 }
 GST_END_TEST
 
+/* A tensor of 3 * 3 * 5 * 33 bytes does not fill the pixels that carry it. */
+GST_START_TEST(tensors_stay_on_the_card_or_come_down)
+{
+  const gboolean stays = __i__ % 2;
+  const GstVideoInfo info = video_info("NV12", 66, 20, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 4);
+  g_autofree char *chain = g_strdup_printf(
+      "cropstack regions=tiles width=33 height=5 slots=3 format=RGBP ! totensor name=subject %s",
+      __i__ < 2 ? "type=uint8" : "mean=<0.1,0.2,0.3> std=<0.7> layout=nhwc");
+  g_autoptr(Outcome) expected = run(input, "%s", chain);
+  g_autoptr(Outcome) actual =
+      run(input, "cudaupload ! " CUDA_CAPS " ! %s%s", chain, stays ? "" : " ! other/tensors");
+
+  fail_if(actual->error, "%s", actual->error);
+  fail_unless_equals_string(actual->backend, "cuda");
+  fail_unless(actual->samples->len == 4 * 3 && expected->samples->len == 4 * 3);
+  for (guint i = 0; i < actual->samples->len; i++) {
+    GstBuffer *ours = gst_sample_get_buffer(actual->samples->pdata[i]);
+    GstMapInfo theirs;
+
+    fail_unless_equals_int(gst_memory_is_type(gst_buffer_peek_memory(ours, 0), "gst.cuda.memory"),
+                           stays);
+    fail_if(gst_buffer_get_video_meta(ours));
+    gst_buffer_map(gst_sample_get_buffer(expected->samples->pdata[i]), &theirs, GST_MAP_READ);
+    fail_unless(gst_buffer_get_size(ours) == theirs.size &&
+                gst_buffer_memcmp(ours, 0, theirs.data, theirs.size) == 0);
+    gst_buffer_unmap(gst_sample_get_buffer(expected->samples->pdata[i]), &theirs);
+  }
+}
+GST_END_TEST
+
 static Suite *cuda_memory_suite(void)
 {
   Suite *suite = suite_create("cuda-memory");
@@ -186,6 +217,7 @@ static Suite *cuda_memory_suite(void)
   tcase_add_loop_test(tcase, grey_results_come_as_shades, 0, 4);
   tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_ELEMENTS);
   tcase_add_loop_test(tcase, scaling_stays_on_the_card, 0, 4);
+  tcase_add_loop_test(tcase, tensors_stay_on_the_card_or_come_down, 0, 4);
   tcase_add_loop_test(tcase, grey_is_not_made_on_the_card, 0, 2);
   tcase_add_loop_test(tcase, a_cuda_pool_has_room_for_what_downstream_holds, 0, 3);
   return suite;

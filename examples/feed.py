@@ -1,0 +1,94 @@
+"""What the examples share: sources, and tensors as NumPy arrays with no copy.
+
+They need NumPy and GStreamer's Python bindings (Debian: python3-numpy, python3-gst-1.0).
+"""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import gi
+import numpy as np
+
+gi.require_version("Gst", "1.0")
+from gi.repository import Gst
+
+Gst.init(None)
+
+Fields = dict[str, Any]
+
+
+def is_live(name: str) -> bool:
+    return name.startswith(("/dev/", "rtsp://", "rtsps://"))
+
+
+def source(name: str) -> str:
+    """A file, a URI or a camera such as /dev/video0, decoded but not converted."""
+    if name.startswith("/dev/"):
+        return f'v4l2src device="{name}" ! decodebin ! video/x-raw ! identity'
+    uri = name if Gst.uri_is_valid(name) else Gst.filename_to_uri(name)
+    return f'uridecodebin uri="{uri}" ! video/x-raw ! identity'
+
+
+def sink(names: list[str]) -> str:
+    """A slow reader skips old frames of cameras, and holds files back."""
+    return f"appsink name=sink sync=false max-buffers=1 drop={any(map(is_live, names))}"
+
+
+def samples(description: str) -> Iterator[Gst.Sample]:
+    pipeline = Gst.parse_launch(description)
+    appsink, ended = pipeline.get_by_name("sink"), False
+    pipeline.set_state(Gst.State.PLAYING)
+    try:
+        while not ended:
+            if sample := appsink.emit("try-pull-sample", Gst.SECOND // 10):
+                yield sample
+            else:
+                ended = appsink.get_property("eos")  # an error comes before the end that it causes
+            if error := pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR):
+                sys.exit(error.parse_error()[0].message)
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
+def tensors(description: str) -> Iterator[tuple[np.ndarray, Gst.Buffer]]:
+    """Each array is the buffer's own memory, and is valid until the next."""
+    for sample in samples(description):
+        caps, buffer = sample.get_caps(), sample.get_buffer()
+        fields = caps.get_structure(0)
+        shape = [int(side) for side in reversed(fields.get_string("dimensions").split(":"))]
+        with buffer.map(Gst.MapFlags.READ) as mapped:
+            yield np.frombuffer(mapped.data, fields.get_string("types")).reshape(shape), buffer
+
+
+def as_dict(structure: Gst.Structure) -> Fields:
+    names = map(structure.nth_field_name, range(structure.n_fields()))
+    return {name: structure.get_value(name) for name in names}
+
+
+def slots(buffer: Gst.Buffer) -> list[Fields]:
+    meta = buffer.get_custom_meta("GstPadStackMeta")
+    return [as_dict(slot) for slot in meta.get_structure().get_value("slots")]
+
+
+def to_source(box: np.ndarray, place: Fields) -> list[int]:
+    """Takes (left, top, right, bottom) from a slot or a letterbox to its source, and clips it."""
+    corner, size, source_corner, source_size = (
+        np.array([place.get(across, 0), place.get(down, 0)] * 2)
+        for across, down in (
+            ("x", "y"),
+            ("width", "height"),
+            ("source-x", "source-y"),
+            ("source-width", "source-height"),
+        )
+    )
+    share = ((box - corner) / size).clip(0, 1)
+    return [round(side) for side in source_corner + share * source_size]
+
+
+def white_box(image: np.ndarray) -> np.ndarray | None:
+    """In place of a network: the box around all that is nearly white in a (3, H, W) image."""
+    rows, columns = np.nonzero(image.min(axis=0) > 0.8)
+    if not rows.size:
+        return None
+    return np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])

@@ -1,0 +1,115 @@
+"""Usage: networks.py GST_LAUNCH. Runs the Python examples on videos whose white boxes are known."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import tap
+
+ROOT = Path(__file__).resolve().parents[2]
+ONNX_PYTHON = ROOT / "build-tools/onnx/bin/python"  # scripts/test makes it
+
+# The size, the box and the number of frames. The scale factors are 1/2 and 1, which lose nothing.
+VIDEOS = [
+    ((1280, 720), (160, 320, 640, 400), 2),
+    ((640, 480), (0, 0, 64, 32), 1),
+    ((480, 640), (400, 560, 480, 640), 2),
+    ((320, 1280), (32, 96, 160, 1024), 2),
+]
+
+SAVE_MODEL = "import sys, onnx.parser; onnx.save(onnx.parser.parse_model(sys.argv[2]), sys.argv[1])"
+
+# It finds the box around what is bright, in one picture at a time.
+DETECTOR = """
+detector (float[1, 3, 640, 640] images) => (float[1, 1, 6] boxes) {
+  bright = Round(images)
+  columns = ReduceMax<axes = [1, 2], keepdims = 0>(bright)
+  rows = ReduceMax<axes = [1, 3], keepdims = 0>(bright)
+  left = ArgMax<axis = 1>(columns)
+  top = ArgMax<axis = 1>(rows)
+  right = ArgMax<axis = 1, select_last_index = 1>(columns)
+  bottom = ArgMax<axis = 1, select_last_index = 1>(rows)
+  all = Concat<axis = 1>(left, top, right, bottom, left, left)
+  sides = Cast<to = 1>(all)
+  keep = Constant<value = float[1, 1, 6] {1, 1, 1, 1, 0, 0}>()
+  more = Constant<value = float[1, 1, 6] {0, 0, 1, 1, 0.5, 7}>()
+  kept = Mul(sides, keep)
+  boxes = Add(kept, more)
+}"""
+
+# Its classes are the channels.
+CLASSIFIER = """
+classifier (float[N, 3, 224, 224] images) => (float[N, 3] scores) {
+  scores = ReduceMax<axes = [2, 3], keepdims = 0>(images)
+}"""
+
+
+def lines_of(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout.splitlines()
+
+
+def write_video(path, size, box, frames):
+    left, top, right, bottom = box
+    pipeline = (
+        f"videotestsrc pattern=white num-buffers={frames}"
+        f" ! video/x-raw,format=I420,width={right - left},height={bottom - top}"
+        f" ! padborder left={left} top={top} right={size[0] - right} bottom={size[1] - bottom}"
+        " ! jpegenc ! avimux ! filesink"
+    )
+    lines_of(sys.argv[1], *pipeline.split(), f"location={path}")
+    return path
+
+
+def boxes_in(frame):
+    shown = [(n, box) for n, (_, box, count) in enumerate(VIDEOS) if frame < count]
+    return [(n, " ".join(map(str, box))) for n, box in shown]
+
+
+def check_letterbox(paths):
+    lines = lines_of(sys.executable, ROOT / "examples/letterbox.py", paths[0])
+    assert lines == [f"frame {frame}: 160 320 640 400" for frame in range(2)], lines
+
+
+def check_batch(paths):
+    expected = []
+    for frame in range(2):
+        expected += [f"batch of shape (4, 3, 640, 640) at {frame / 30:.3f} s"]
+        expected += [f"  sink_{n}: {box}" for n, box in boxes_in(frame)]
+    lines = lines_of(sys.executable, ROOT / "examples/batch.py", *paths)
+    assert lines == expected, lines
+
+
+def infer(graph, paths):
+    if not ONNX_PYTHON.exists():
+        raise tap.Skipped("no onnxruntime")
+    model = paths[0].with_name(f"{graph.split()[0]}.onnx")
+    lines_of(
+        ONNX_PYTHON, "-c", SAVE_MODEL, model, f'<ir_version: 8, opset_import: ["": 13]>{graph}'
+    )
+    return lines_of(ONNX_PYTHON, ROOT / "examples/infer.py", model, *paths)
+
+
+def check_detector(paths):
+    lines = infer(DETECTOR, paths)
+    assert lines == [
+        f"{paths[n]}, frame {frame}: class 7, 0.50, {box}"
+        for frame in range(2)
+        for n, box in boxes_in(frame)
+    ], lines
+
+
+def check_classifier(paths):
+    """Blue is (234 / 255 - 0.406) / 0.225. It sees 224 from (116, 16) of 455x256."""
+    lines = infer(CLASSIFIER, paths[:2])
+    assert lines[0] == f"{paths[0]}, frame 0: class 2, 2.27, 326 45 956 675", lines
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        videos = [write_video(Path(folder) / f"video {n}.avi", *v) for n, v in enumerate(VIDEOS)]
+        checks = (check_letterbox, check_batch, check_detector, check_classifier)
+        sys.exit(tap.run({check.__name__: partial(check, videos) for check in checks}))
