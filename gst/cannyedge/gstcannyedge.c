@@ -13,10 +13,10 @@
  * Since: 0.1
  */
 #include "caps.h"
-#include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
-#include "properties.h"
+#include "frames.h"
+#include "points.h"
 
 G_DECLARE_FINAL_TYPE(GstCannyEdge, gst_canny_edge, GST, CANNY_EDGE, GstEkFilter)
 
@@ -25,13 +25,14 @@ struct _GstCannyEdge {
 
   /* Under the object lock. Once caps have come, only the streaming thread changes `output`. */
   GstCannyEdgeSettings requested;
-  gboolean streaming;
+  gboolean started, streaming;
   EkCannyOutput output; /* the one that the caps are for */
 
   GstCannyEdgeSettings active;
   gboolean has_caps;
   EkCannyOutput output_tried; /* so that a refused change is warned of once */
   gboolean warned_of_source;
+  GstCannyEdgeMemory memory;
 };
 
 G_DEFINE_TYPE_WITH_CODE(GstCannyEdge, gst_canny_edge, GST_TYPE_EK_FILTER,
@@ -96,6 +97,18 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   return TRUE;
 }
 
+static void forget_scene(GstCannyEdge *self)
+{
+  self->memory = (GstCannyEdgeMemory){.warned_of_range = self->memory.warned_of_range};
+}
+
+static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
+    forget_scene(GST_CANNY_EDGE(trans));
+  return GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->sink_event(trans, event);
+}
+
 static gboolean set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *in_info,
                          GstCaps *outcaps, GstVideoInfo *out_info)
 {
@@ -109,6 +122,7 @@ static gboolean set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *
     return FALSE;
   }
   self->has_caps = TRUE;
+  forget_scene(self);
   self->output_tried = self->output; /* a refused output may suit the new input */
   return TRUE;
 }
@@ -179,13 +193,28 @@ static void prepare_frame(GstEkFilter *filter)
   check_source(self);
 }
 
+static gboolean start(GstBaseTransform *trans)
+{
+  GstCannyEdge *self = GST_CANNY_EDGE(trans);
+
+  GST_OBJECT_LOCK(self);
+  g_autofree char *fault = gst_canny_edge_settings_fault(&self->requested);
+  self->started = !fault;
+  GST_OBJECT_UNLOCK(self);
+
+  if (fault)
+    GST_EK_ERROR(self, LIBRARY, SETTINGS, "%s", fault);
+  return !fault && GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->start(trans);
+}
+
 static gboolean stop(GstBaseTransform *trans)
 {
   GstCannyEdge *self = GST_CANNY_EDGE(trans);
 
   GST_OBJECT_LOCK(self);
-  self->streaming = self->has_caps = self->warned_of_source = FALSE;
+  self->started = self->streaming = self->has_caps = self->warned_of_source = FALSE;
   GST_OBJECT_UNLOCK(self);
+  self->memory = (GstCannyEdgeMemory){0};
   return GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->stop(trans);
 }
 
@@ -197,78 +226,10 @@ static GstEkInputUse input_use(GstEkFilter *filter)
                                                                      : GST_EK_INPUT_READ;
 }
 
-static EkCannyParams frame_params(GstCannyEdge *self)
-{
-  const GstCannyEdgeSettings *settings = &self->active;
-  const GstEkSettings *shared = &self->parent.engine.active;
-  const GstVideoFilter *video = GST_VIDEO_FILTER(self);
-  EkCannyParams params = EK_CANNY_PARAMS_INIT;
-
-  params.low = settings->low_threshold;
-  params.high = settings->high_threshold;
-  params.automatic = settings->automatic;
-  params.color = settings->color && GST_VIDEO_INFO_IS_RGB(&video->in_info);
-  params.aperture = settings->aperture;
-  params.blur = settings->blur;
-  params.norm = settings->norm;
-  params.border_mode = shared->border_mode;
-  params.border_value = CLAMP(shared->border_value, 0, G_MAXUINT8);
-  params.output = self->output;
-
-  /* Grey results keep the defaults, which are the ends of the full range. */
-  if (gst_canny_edge_paints_input(self->output) || !GST_VIDEO_INFO_IS_GRAY(&video->out_info)) {
-    const guint32 ink = self->output == EK_CANNY_OVERLAY ? settings->edge_color : GST_EK_WHITE;
-    gst_ek_color_check_alpha(GST_ELEMENT(self), "edge-color", ink, &video->out_info);
-    params.foreground = gst_ek_color_from_argb(&video->out_info, ink);
-    params.background = gst_ek_color_from_argb(&video->out_info, GST_EK_BLACK);
-  }
-  return params;
-}
-
-/* The thresholds are the top field's. */
-static void post_stats(GstCannyEdge *self, const GstBuffer *buffer, const EkCannyStats fields[2])
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
-  const GstClockTime running_time =
-      segment->format == GST_FORMAT_TIME
-          ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer))
-          : GST_CLOCK_TIME_NONE;
-  const guint64 edge_pixels = fields[0].edge_pixels + fields[1].edge_pixels;
-
-  /* clang-format off */
-  GstStructure *stats = gst_structure_new("cannyedge",
-      "running-time", GST_TYPE_CLOCK_TIME, running_time,
-      "edge-pixels", G_TYPE_UINT64, edge_pixels,
-      "low-threshold", G_TYPE_DOUBLE, fields[0].low,
-      "high-threshold", G_TYPE_DOUBLE, fields[0].high, NULL);
-  /* clang-format on */
-  gst_element_post_message(GST_ELEMENT(self), gst_message_new_element(GST_OBJECT(self), stats));
-}
-
-typedef struct {
-  EkContext *context;
-  EkCannyParams params;
-  EkCannyStats *stats; /* for each field, or NULL */
-} Call;
-
-static EkStatus detect(gpointer data, const EkImage *dst, const EkImage *src, int field)
-{
-  const Call *call = data;
-  return ek_canny(call->context, dst, src, &call->params, call->stats ? &call->stats[field] : NULL);
-}
-
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
 {
   GstCannyEdge *self = GST_CANNY_EDGE(filter);
-  EkCannyStats stats[2] = {0};
-  Call call = {filter->engine.context, frame_params(self),
-               self->active.post_messages ? stats : NULL};
-
-  if (!gst_ek_engine_each_field(&filter->engine, out, in, detect, &call))
-    return FALSE;
-  if (call.stats)
-    post_stats(self, in->video.buffer, stats);
-  return TRUE;
+  return gst_canny_edge_process(filter, &self->active, self->output, &self->memory, out, in);
 }
 
 /* The object =================================================================================== */
@@ -278,8 +239,15 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GstCannyEdge *self = GST_CANNY_EDGE(object);
 
   GST_OBJECT_LOCK(self);
-  const gboolean own = gst_canny_edge_settings_set(&self->requested, id, value);
+  GstCannyEdgeSettings changed = self->requested;
+  const gboolean own = gst_canny_edge_settings_set(&changed, id, value);
+  g_autofree char *fault = self->started ? gst_canny_edge_settings_fault(&changed) : NULL;
+  if (!fault)
+    self->requested = changed;
   GST_OBJECT_UNLOCK(self);
+
+  if (fault)
+    GST_EK_WARNING(self, LIBRARY, SETTINGS, "%s. The old value stays", fault);
   if (!own)
     gst_ek_engine_set_property(&self->parent.engine, id, value, pspec);
 }
@@ -310,6 +278,8 @@ static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
   trans_class->transform_caps = transform_caps;
   trans_class->fixate_caps = fixate_caps;
   trans_class->query = query;
+  trans_class->sink_event = sink_event;
+  trans_class->start = start;
   trans_class->stop = stop;
   GST_VIDEO_FILTER_CLASS(klass)->set_info = set_info;
   filter_class->snapshot = snapshot;
@@ -318,6 +288,7 @@ static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
   filter_class->process = process;
 
   gst_ek_log_register(klass, "cannyedge", "Canny edge detector");
+  gst_canny_edge_meta_register();
   gst_ek_settings_install(object_class, EK_BORDER_REPLICATE);
   gst_canny_edge_settings_install(object_class);
   gst_ek_filter_class_add_pad_templates(filter_class);

@@ -1,1 +1,1 @@
-plugin_sources += files('caps.c', 'gstcannyedge.c', 'properties.c')
+plugin_sources += files('caps.c', 'frames.c', 'gstcannyedge.c', 'points.c', 'properties.c')

@@ -15,6 +15,14 @@ enum {
   PROP_OUTPUT,
   PROP_EDGE_COLOR,
   PROP_POST_MESSAGES,
+  PROP_INPUT_RANGE,
+  PROP_AUTO_RANGE,
+  PROP_SENSITIVITY,
+  PROP_SMOOTHING,
+  PROP_REGION,
+  PROP_EDGE_WIDTH,
+  PROP_EDGE_OPACITY,
+  PROP_EDGE_POINTS,
 };
 
 static const GEnumValue threshold_modes[] = {
@@ -56,128 +64,158 @@ const char *gst_canny_edge_output_nick(EkCannyOutput output)
   return outputs[output].value_nick;
 }
 
+static GParamSpec *numbers_spec(const char *name, const char *nick, const char *blurb, int least,
+                                int most)
+{
+  return gst_param_spec_array(name, nick, blurb,
+                              g_param_spec_int("number", "Number", "One of the array", least, most,
+                                               0, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS),
+                              GST_EK_PARAM_LIVE);
+}
+
 void gst_canny_edge_settings_install(GObjectClass *klass)
 {
   const EkCannyParams defaults = EK_CANNY_PARAMS_INIT;
-
-  g_object_class_install_property(
-      klass, PROP_LOW_THRESHOLD,
+  GParamSpec *specs[] = {
       g_param_spec_double("low-threshold", "Low threshold",
                           "A gradient above this continues an edge; in cv::Canny's units", 0,
-                          MAX_THRESHOLD, defaults.low, CURVE));
-  g_object_class_install_property(
-      klass, PROP_HIGH_THRESHOLD,
+                          MAX_THRESHOLD, defaults.low, CURVE),
       g_param_spec_double("high-threshold", "High threshold",
                           "A gradient above this starts an edge; in cv::Canny's units", 0,
-                          MAX_THRESHOLD, defaults.high, CURVE));
-  g_object_class_install_property(
-      klass, PROP_THRESHOLD_MODE,
+                          MAX_THRESHOLD, defaults.high, CURVE),
       gst_ek_param_spec_enum("threshold-mode", "Threshold mode", "Where the thresholds come from",
-                             "GstCannyEdgeThresholdMode", threshold_modes, FALSE, CURVE));
-  g_object_class_install_property(klass, PROP_APERTURE,
-                                  gst_ek_param_spec_enum("aperture", "Aperture", "The Sobel size",
-                                                         "GstCannyEdgeAperture", apertures,
-                                                         defaults.aperture, CURVE));
-  g_object_class_install_property(
-      klass, PROP_NORM,
+                             "GstCannyEdgeThresholdMode", threshold_modes, FALSE, CURVE),
+      gst_ek_param_spec_enum("aperture", "Aperture", "The Sobel size", "GstCannyEdgeAperture",
+                             apertures, defaults.aperture, CURVE),
       gst_ek_param_spec_enum("norm", "Norm", "How a gradient's strength is measured",
-                             "GstCannyEdgeNorm", norms, defaults.norm, CURVE));
-  g_object_class_install_property(
-      klass, PROP_BLUR,
+                             "GstCannyEdgeNorm", norms, defaults.norm, CURVE),
       gst_ek_param_spec_enum("blur", "Blur", "Blur first, as cv::GaussianBlur with sigma 0",
-                             "GstCannyEdgeBlur", blurs, defaults.blur, CURVE));
-  g_object_class_install_property(
-      klass, PROP_SOURCE,
+                             "GstCannyEdgeBlur", blurs, defaults.blur, CURVE),
       gst_ek_param_spec_enum("source", "Source", "What the gradients are taken of",
-                             "GstCannyEdgeSource", sources, FALSE, LIVE));
-  g_object_class_install_property(klass, PROP_OUTPUT,
-                                  gst_ek_param_spec_enum("output", "Output", "What is drawn",
-                                                         "GstCannyEdgeOutput", outputs,
-                                                         defaults.output, LIVE));
-  g_object_class_install_property(
-      klass, PROP_EDGE_COLOR,
+                             "GstCannyEdgeSource", sources, FALSE, LIVE),
+      gst_ek_param_spec_enum("output", "Output", "What is drawn", "GstCannyEdgeOutput", outputs,
+                             defaults.output, LIVE),
       g_param_spec_uint("edge-color", "Edge colour",
-                        "For output=overlay: 0xAARRGGBB, which is written, not blended", 0,
-                        G_MAXUINT32, 0xffff0000, CURVE));
-  g_object_class_install_property(
-      klass, PROP_POST_MESSAGES,
-      g_param_spec_boolean("post-messages", "Post messages",
-                           "Post an element message with each frame's edge count and thresholds",
-                           FALSE, LIVE));
+                        "For output=overlay: 0xAARRGGBB, which is written; edge-opacity blends it",
+                        0, G_MAXUINT32, 0xffff0000, CURVE),
+      g_param_spec_boolean(
+          "post-messages", "Post messages",
+          "Post an element message with each frame's edge count, sharpness, thresholds and range",
+          FALSE, LIVE),
+      numbers_spec("input-range", "Input range",
+                   "<low, high>: the samples that count as 0 and 255, in place of the top 8 bits",
+                   0, G_MAXUINT16),
+      g_param_spec_boolean("auto-range", "Automatic range", "Take input-range from each frame",
+                           FALSE, CURVE),
+      g_param_spec_double("sensitivity", "Sensitivity",
+                          "For threshold-mode=auto: more edges above 1, and fewer below", 0.01, 100,
+                          defaults.sensitivity, CURVE),
+      g_param_spec_double("smoothing", "Smoothing",
+                          "The share of earlier frames in automatic thresholds and ranges", 0, 1,
+                          defaults.smoothing, CURVE),
+      numbers_spec("region", "Region",
+                   "<x, y, width, height>: look at this part of the frame alone", -EK_MAX_SIDE,
+                   EK_MAX_SIDE),
+      g_param_spec_uint("edge-width", "Edge width",
+                        "Draw edges so many pixels wide; an even number counts as the next odd one",
+                        1, EK_MAX_EDGE_WIDTH, defaults.edge_width, CURVE),
+      g_param_spec_double("edge-opacity", "Edge opacity",
+                          "For output=overlay: how much of edge-color shows", 0, 1,
+                          defaults.opacity, CURVE),
+      g_param_spec_boolean("edge-points", "Edge points",
+                           "Attach a GstCannyEdgeMeta with each edge's position between pixels",
+                           FALSE, LIVE),
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS(specs); i++)
+    g_object_class_install_property(klass, PROP_LOW_THRESHOLD + i, specs[i]);
+}
+
+/* Where each property's value lies. Its type says what it is: an enum is an int. */
+static gpointer field_of(const GstCannyEdgeSettings *settings, guint id)
+{
+  gconstpointer fields[] = {
+      &settings->low_threshold, &settings->high_threshold, &settings->automatic,
+      &settings->aperture,      &settings->norm,           &settings->blur,
+      &settings->color,         &settings->output,         &settings->edge_color,
+      &settings->post_messages, &settings->input_range,    &settings->auto_range,
+      &settings->sensitivity,   &settings->smoothing,      &settings->region,
+      &settings->edge_width,    &settings->edge_opacity,   &settings->edge_points,
+  };
+  G_STATIC_ASSERT(G_N_ELEMENTS(fields) == PROP_EDGE_POINTS - PROP_LOW_THRESHOLD + 1);
+  return id >= PROP_LOW_THRESHOLD && id <= PROP_EDGE_POINTS
+             ? (gpointer)fields[id - PROP_LOW_THRESHOLD]
+             : NULL;
+}
+
+static void set_numbers(GstCannyEdgeNumbers *numbers, const GValue *array)
+{
+  *numbers = (GstCannyEdgeNumbers){.count = gst_value_array_get_size(array)};
+  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->values)); i++)
+    numbers->values[i] = g_value_get_int(gst_value_array_get_value(array, i));
+}
+
+static void get_numbers(const GstCannyEdgeNumbers *numbers, GValue *array)
+{
+  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->values)); i++) {
+    GValue number = G_VALUE_INIT;
+    g_value_set_int(g_value_init(&number, G_TYPE_INT), numbers->values[i]);
+    gst_value_array_append_and_take_value(array, &number);
+  }
 }
 
 gboolean gst_canny_edge_settings_set(GstCannyEdgeSettings *settings, guint id, const GValue *value)
 {
-  switch (id) {
-  case PROP_LOW_THRESHOLD:
-    settings->low_threshold = g_value_get_double(value);
-    return TRUE;
-  case PROP_HIGH_THRESHOLD:
-    settings->high_threshold = g_value_get_double(value);
-    return TRUE;
-  case PROP_THRESHOLD_MODE:
-    settings->automatic = g_value_get_enum(value);
-    return TRUE;
-  case PROP_APERTURE:
-    settings->aperture = g_value_get_enum(value);
-    return TRUE;
-  case PROP_NORM:
-    settings->norm = g_value_get_enum(value);
-    return TRUE;
-  case PROP_BLUR:
-    settings->blur = g_value_get_enum(value);
-    return TRUE;
-  case PROP_SOURCE:
-    settings->color = g_value_get_enum(value);
-    return TRUE;
-  case PROP_OUTPUT:
-    settings->output = g_value_get_enum(value);
-    return TRUE;
-  case PROP_EDGE_COLOR:
-    settings->edge_color = g_value_get_uint(value);
-    return TRUE;
-  case PROP_POST_MESSAGES:
-    settings->post_messages = g_value_get_boolean(value);
-    return TRUE;
-  default:
+  gpointer field = field_of(settings, id);
+
+  if (!field)
     return FALSE;
-  }
+  if (G_VALUE_HOLDS_DOUBLE(value))
+    *(double *)field = g_value_get_double(value);
+  else if (G_VALUE_HOLDS_ENUM(value))
+    *(int *)field = g_value_get_enum(value);
+  else if (G_VALUE_HOLDS_BOOLEAN(value))
+    *(gboolean *)field = g_value_get_boolean(value);
+  else if (G_VALUE_HOLDS_UINT(value))
+    *(guint *)field = g_value_get_uint(value);
+  else
+    set_numbers(field, value);
+  return TRUE;
 }
 
 gboolean gst_canny_edge_settings_get(const GstCannyEdgeSettings *settings, guint id, GValue *value)
 {
-  switch (id) {
-  case PROP_LOW_THRESHOLD:
-    g_value_set_double(value, settings->low_threshold);
-    return TRUE;
-  case PROP_HIGH_THRESHOLD:
-    g_value_set_double(value, settings->high_threshold);
-    return TRUE;
-  case PROP_THRESHOLD_MODE:
-    g_value_set_enum(value, settings->automatic);
-    return TRUE;
-  case PROP_APERTURE:
-    g_value_set_enum(value, settings->aperture);
-    return TRUE;
-  case PROP_NORM:
-    g_value_set_enum(value, settings->norm);
-    return TRUE;
-  case PROP_BLUR:
-    g_value_set_enum(value, settings->blur);
-    return TRUE;
-  case PROP_SOURCE:
-    g_value_set_enum(value, settings->color);
-    return TRUE;
-  case PROP_OUTPUT:
-    g_value_set_enum(value, settings->output);
-    return TRUE;
-  case PROP_EDGE_COLOR:
-    g_value_set_uint(value, settings->edge_color);
-    return TRUE;
-  case PROP_POST_MESSAGES:
-    g_value_set_boolean(value, settings->post_messages);
-    return TRUE;
-  default:
+  gconstpointer field = field_of(settings, id);
+
+  if (!field)
     return FALSE;
-  }
+  if (G_VALUE_HOLDS_DOUBLE(value))
+    g_value_set_double(value, *(const double *)field);
+  else if (G_VALUE_HOLDS_ENUM(value))
+    g_value_set_enum(value, *(const int *)field);
+  else if (G_VALUE_HOLDS_BOOLEAN(value))
+    g_value_set_boolean(value, *(const gboolean *)field);
+  else if (G_VALUE_HOLDS_UINT(value))
+    g_value_set_uint(value, *(const guint *)field);
+  else
+    get_numbers(field, value);
+  return TRUE;
+}
+
+char *gst_canny_edge_settings_fault(const GstCannyEdgeSettings *settings)
+{
+  const GstCannyEdgeNumbers *range = &settings->input_range, *region = &settings->region;
+
+  if (range->count != 0 && range->count != 2)
+    return g_strdup_printf("input-range takes two numbers, <low, high>, but has %u", range->count);
+  if (range->count && range->values[0] >= range->values[1])
+    return g_strdup_printf("input-range is <%d, %d>, but its low must be less than its high",
+                           range->values[0], range->values[1]);
+  if (region->count != 0 && region->count != 4)
+    return g_strdup_printf("region takes four numbers, <x, y, width, height>, but has %u",
+                           region->count);
+  if (region->count && (region->values[2] < 1 || region->values[3] < 1))
+    return g_strdup_printf("region is %dx%d, but must be at least 1x1; <> is the whole frame",
+                           region->values[2], region->values[3]);
+  return NULL;
 }

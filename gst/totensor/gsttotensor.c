@@ -19,6 +19,7 @@
 #include "common/pools.h"
 #include "common/tensormeta.h"
 #include "elements.h"
+#include "pool.h"
 
 G_DECLARE_FINAL_TYPE(GstToTensor, gst_to_tensor, GST, TO_TENSOR, GstEkFilter)
 
@@ -116,9 +117,9 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
 static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
 {
   g_autoptr(GstCaps) carrier = gst_video_info_to_caps(&GST_VIDEO_FILTER(trans)->out_info);
-  g_autoptr(GstBufferPool) pool = NULL;
+  g_autoptr(GstBufferPool) carriers = NULL;
+  const guint size = (guint)GST_TO_TENSOR(trans)->shape.size;
   GstCaps *caps = NULL;
-  guint size = 0;
 
   gst_query_parse_allocation(query, &caps, NULL);
   gst_caps_set_features(carrier, 0, gst_caps_features_copy(gst_caps_get_features(caps, 0)));
@@ -126,7 +127,9 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
   g_autoptr(GstQuery) for_carrier = gst_query_new_allocation(carrier, TRUE);
   if (!gst_ek_engine_decide_dense_allocation(&GST_EK_FILTER(trans)->engine, for_carrier))
     return FALSE;
-  gst_query_parse_nth_allocation_pool(for_carrier, 0, &pool, &size, NULL, NULL);
+  gst_query_parse_nth_allocation_pool(for_carrier, 0, &carriers, NULL, NULL, NULL);
+
+  g_autoptr(GstBufferPool) pool = to_tensor_pool_new(carriers, size);
   gst_ek_query_set_only_pool(query, pool, size);
   return TRUE;
 }
@@ -170,12 +173,7 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
 static GstFlowReturn transform(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
 {
   const GstToTensor *self = GST_TO_TENSOR(trans);
-  GstMeta *carrier_meta = (GstMeta *)gst_buffer_get_video_meta(output);
 
-  if (carrier_meta) {
-    GST_META_FLAG_UNSET(carrier_meta, GST_META_FLAG_LOCKED);
-    gst_buffer_remove_meta(output, carrier_meta);
-  }
   gst_buffer_set_size(output, (gssize)GST_VIDEO_FILTER(trans)->out_info.size);
 
   const GstFlowReturn flow = PARENT_CLASS->transform(trans, input, output);

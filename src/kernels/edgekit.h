@@ -40,6 +40,7 @@ extern "C" {
 #define EK_MAX_SIDE 32768      /* of an image, or of one picture in a stack */
 #define EK_MAX_REACH (1 << 28) /* of a scaled picture's size and offset */
 #define EK_MAX_MASK_SIDE 63    /* of a rank filter's window */
+#define EK_MAX_EDGE_WIDTH 15
 #define EK_MAX_THREADS 256
 
 /* Of the library that is loaded, as "major.minor.patch". */
@@ -337,6 +338,22 @@ typedef enum EkCannyOutput {
   EK_CANNY_DIRECTION,  /* 0, 45, 90 or 135 */
 } EkCannyOutput;
 
+/* Samples in their own depth. */
+typedef struct EkRange {
+  int32_t low, high;
+} EkRange;
+
+/* What automatic values carry from one frame to the next. Zero it to start afresh. */
+typedef struct EkCannyHistory {
+  int64_t opaque[8];
+} EkCannyHistory;
+
+/* The first pixel's centre is (0.5, 0.5), and a point never leaves its pixel. The gradient is the
+ * pixel's, and points from dark to bright. */
+typedef struct EkEdgePoint {
+  float x, y, gx, gy;
+} EkEdgePoint;
+
 typedef struct EkCannyParams {
   size_t size;
   double low, high; /* as in cv::Canny: not negative, in either order */
@@ -346,15 +363,35 @@ typedef struct EkCannyParams {
   int blur;         /* 0, or 3, 5 or 7 as in cv::GaussianBlur with sigma 0 */
   EkNorm norm;
   EkBorderMode border_mode;
-  uint8_t border_value; /* deeper samples are cut to their top 8 bits first, so this has 8 */
+  uint8_t border_value; /* deeper samples are brought to 8 bits first, so this has 8 */
   EkCannyOutput output;
   EkColor foreground, background; /* in dst's format */
+
+  /* Unless it is {0, 0}, a sample v is clamped to this and becomes, in place of its top 8 bits,
+   * ((v - low) * 255 + (high - low) / 2) / (high - low). 0 <= low < high <= 65535. */
+  EK_ADDED EkRange range;
+  bool automatic_range; /* take it from the image, but wide enough that noise stays small */
+  double sensitivity;   /* 0.01 to 100: automatic thresholds are divided by it */
+  double smoothing;     /* 0 to 1: the share of `history` in automatic values */
+  EkRect region;        /* unless empty, it is cut to the image and stands for it */
+  int edge_width;       /* odd, to 15: edges are painted dilated by a box, within the region */
+  double opacity;       /* 0 to 1, of the overlay */
+
+  /* Each of these may be NULL. On CUDA, the call waits if one is not. */
+  EkCannyHistory *history; /* read and written */
+  EkRange *range_used;     /* for the top 8 bits, all of the depth */
+  double *sharpness;       /* the mean of gx^2 + gy^2 */
+  /* Is called once if there are edges, for host memory that takes a point for each edge pixel, in
+   * row order. If it returns NULL, the call fails with EK_ERROR_MEMORY. */
+  EkEdgePoint *(*reserve_points)(void *user, size_t count);
+  void *user;
 } EkCannyParams;
 
 /* clang-format off */
 #define EK_CANNY_PARAMS_INIT                                                                       \
   {sizeof(EkCannyParams), 50, 150, false, false, 3, 0, EK_NORM_L1, EK_BORDER_REPLICATE, 0,         \
-   EK_CANNY_EDGES, {{65535, 65535, 65535, 65535}}, {{0, 0, 0, 0}}}
+   EK_CANNY_EDGES, {{65535, 65535, 65535, 65535}}, {{0, 0, 0, 0}},                                 \
+   {0, 0}, false, 1, 0, {0, 0, 0, 0}, 1, 1, NULL, NULL, NULL, NULL, NULL}
 /* clang-format on */
 
 typedef struct EkCannyStats {
@@ -365,6 +402,9 @@ typedef struct EkCannyStats {
 /* The whole detector. dst has src's size. `stats` may be NULL; on CUDA, asking for it waits. */
 EK_API EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
                          const EkCannyParams *params, EkCannyStats *stats);
+
+/* Where the samples that Canny reads lie, but for a few hot or dead pixels. On CUDA it waits. */
+EK_API EkStatus ek_canny_survey(EkContext *context, EkRange *found, const EkImage *src);
 
 /* The detector's three stages, on images of one size and one component.
  *

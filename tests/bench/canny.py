@@ -7,8 +7,9 @@ from functools import partial
 import cv2
 import numpy as np
 
-from frames import FULL_HD, SIZES, Frame, Size, noise, photos, weak_spiral
+from frames import FULL_HD, SIZES, Frame, Size, decoded_frames, noise, photos, weak_spiral
 from measure import Pair, Pairs, Row, timed, without_ipp
+from released import Released
 from rig import BenchError, Element
 
 # They grow with the aperture's gain, so that each finds about as many edges.
@@ -107,6 +108,74 @@ def worst_pairs(picture: Callable[[], np.ndarray]) -> Pairs:
 def scaling_pairs() -> Pairs:
     for frame in photos("GRAY8", SIZES["4K"]):
         yield Canny(threads=2).element(frame), Canny().element(frame)
+
+
+def thermal_pair(photo: Frame, automatic: bool) -> Pair:
+    """The photo as 14-bit samples. OpenCV finds its range with no regard for hot pixels."""
+    frame = Frame("GRAY16_LE", [photo.data.astype("<u2") * 4 + 7000 + noise() // 64])
+    setting = "auto-range=true" if automatic else "input-range=<7000,8023>"
+    limits = []
+    for field in ("range-low", "range-high"):
+        reporter = Element(f"cannyedge {setting} post-messages=true", [frame])
+        reporter()
+        limits.append(int(reporter.message_field(field)))
+    low, high = limits
+    levels = (frame.data.clip(low, high).astype(int) - low) * 255 + (high - low) // 2
+    expected = without_ipp(lambda: cv2.Canny((levels // (high - low)).astype(np.uint8), 50, 150))
+    shifted, grey, edges = np.empty_like(frame.data), *(np.empty_like(photo.data) for _ in range(2))
+
+    def work() -> np.ndarray:
+        if automatic:
+            cv2.normalize(frame.data, grey, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+        else:
+            cv2.subtract(frame.data, (low,), shifted)
+            cv2.convertScaleAbs(shifted, grey, 255 / (high - low))
+        return cv2.Canny(grey, 50, 150, edges)
+
+    return Element(f"cannyedge {setting}", [frame]).giving(expected), timed(work)
+
+
+def wide_pair(frame: Frame) -> Pair:
+    find_edges, box, wide = Canny().opencv(frame), np.ones((5, 5), np.uint8), frame.data.copy()
+
+    def work() -> np.ndarray:
+        return cv2.dilate(find_edges(), box, wide)
+
+    return Element("cannyedge edge-width=5", [frame]).giving(without_ipp(work)), timed(work)
+
+
+def cost_pairs(setting: str) -> Pairs:
+    for frame in photos("GRAY8"):
+        yield Element(f"cannyedge {setting}", [frame]), Canny().element(frame)
+
+
+def released_pairs(setting: str, frames: Callable[[], list[Frame]]) -> Pairs:
+    for frame in frames():
+        theirs = Released(f"cannyedge {setting}", [frame])
+        yield Element(f"cannyedge {setting}", [frame]).giving(theirs.output(frame.data)), theirs
+
+
+def inspection_rows() -> Iterator[Row]:
+    for name, peer, automatic in (
+        ("input-range", "subtract, convertScaleAbs, Canny", False),
+        ("auto-range", "normalize, Canny", True),
+    ):
+        pairs = partial(map, partial(thermal_pair, automatic=automatic), photos("GRAY8"))
+        yield Row(f"GRAY16, {name}", peer, pairs, 5)
+    yield Row("edge-width=5", "Canny, dilate", lambda: map(wide_pair, photos("GRAY8")), 6)
+    for setting, target in (
+        ("post-messages=true", 1.15),
+        ("edge-points=true", 2),
+        ("region=<480,270,960,540>", 0.5),
+    ):
+        yield Row(setting, "ours, without", partial(cost_pairs, setting), target, cost=True)
+
+
+def released_rows() -> Iterator[Row]:
+    for setting, target in (("norm=l1", 1.15), ("norm=l2", 1.1), ("blur=5", 1.1)):
+        for name, frames in (("photos", partial(photos, "GRAY8")), ("video", decoded_frames)):
+            pairs = partial(released_pairs, setting, frames)
+            yield Row(f"{setting}, {name}", "version 0.1", pairs, target)
 
 
 def aperture_rows(threads: int = 1) -> Iterator[Row]:

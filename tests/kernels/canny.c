@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness.h"
 
@@ -46,30 +47,106 @@ static EkCannyParams random_params(void)
   return params;
 }
 
+/* Each is set now and then, so that they come alone and together. */
+static void add_extras(EkCannyParams *params, const EkImage *src)
+{
+  const int most = (1 << ref_depth(&src->format)) - 1;
+
+  if (random_in(0, 3) == 0) {
+    params->range.low = random_in(0, most / random_in(1, 16) - 1);
+    params->range.high = random_in(params->range.low + 1, random_in(0, 7) ? most : 65535);
+  }
+  params->automatic_range = random_in(0, 4) == 0;
+  params->sensitivity = random_in(0, 1) ? 1 : pow(10, random_in(-200, 200) / 100.0);
+  params->smoothing = random_in(0, 10) / 10.0;
+  if (random_in(0, 2) == 0)
+    params->region = (EkRect){random_in(-2, src->width), random_in(-1, src->height / 2),
+                              random_in(1, src->width), random_in(1, src->height + 1)};
+  params->edge_width = random_in(0, 1) ? 1 : 1 + 2 * random_in(1, 7);
+  params->opacity = random_in(0, 1) ? 1 : random_in(0, 100) / 100.0;
+}
+
+/* All that a call tells besides the picture. */
+typedef struct {
+  EkCannyHistory history;
+  EkRange range;
+  double sharpness;
+  Picture *points; /* one row, so that it lies between guard pages */
+} Findings;
+
+static EkEdgePoint *reserve_points(void *user, size_t count)
+{
+  const EkFormat floats = packed_format(4, EK_SAMPLE_F32);
+  const bool were_aligned = pictures_keep_samples_aligned;
+  Findings *findings = user;
+
+  CHECK(!findings->points && count > 0);
+  pictures_keep_samples_aligned = true;
+  findings->points = picture_new(&floats, (int)count, 1);
+  pictures_keep_samples_aligned = were_aligned;
+  return picture_host(findings->points)->planes[0].data;
+}
+
+static EkCannyParams asking_for(const EkCannyParams *given, Findings *findings, unsigned wishes)
+{
+  EkCannyParams params = *given;
+  params.history = wishes & 1 ? &findings->history : NULL;
+  params.range_used = wishes & 2 ? &findings->range : NULL;
+  params.sharpness = wishes & 4 ? &findings->sharpness : NULL;
+  params.reserve_points = wishes & 8 ? reserve_points : NULL;
+  params.user = findings;
+  return params;
+}
+
+static void compare_findings(const Findings *found, const Findings *right, uint64_t edge_pixels)
+{
+  CHECK(memcmp(&found->history, &right->history, sizeof found->history) == 0);
+  CHECK(found->range.low == right->range.low && found->range.high == right->range.high);
+  CHECK(found->sharpness == right->sharpness);
+  CHECK(!found->points == !right->points);
+  CHECK(!found->points || memcmp(picture_host(found->points)->planes[0].data,
+                                 picture_host(right->points)->planes[0].data,
+                                 edge_pixels * sizeof(EkEdgePoint)) == 0);
+}
+
 /* Runs the path and the reference, into a new picture or, with no format, in place. */
-static EkCannyStats compare(const Path *path, Picture *src, const EkFormat *format,
-                            const EkCannyParams *p)
+static EkCannyStats compare_after(const Path *path, Picture *src, const EkFormat *format,
+                                  const EkCannyParams *p, EkCannyHistory *history)
 {
   const EkImage *in = picture_host(src);
   Picture *dst = format ? picture_new(format, in->width, in->height) : src;
   Picture *expected = picture_clone(dst);
   const bool counted = random_in(0, 1);
+  const unsigned wishes = (random_in(0, 1) ? random_in(0, 15) : 0) | (history != NULL);
+  Findings found = {.history = history ? *history : (EkCannyHistory){{0}}}, right = found;
+  const EkCannyParams ours = asking_for(p, &found, wishes), theirs = asking_for(p, &right, wishes);
 
   describe(
       "%dx%d, %d components of type %d to %d of %d%s, output %d, aperture %d, norm %d, blur %d, "
-      "colour %d, border %d, thresholds %g %g, automatic %d",
+      "colour %d, border %d, thresholds %g %g %d, range %d %d %d, region %d %d %d %d, width %d, "
+      "opacity %g",
       in->width, in->height, in->format.n_components, in->format.type,
       picture_host(dst)->format.n_components, picture_host(dst)->format.type,
       format ? "" : " in place", p->output, p->aperture, p->norm, p->blur, p->color, p->border_mode,
-      p->low, p->high, p->automatic);
-  const EkCannyStats right = ref_canny(picture_host(expected), in, p);
+      p->low, p->high, p->automatic, p->range.low, p->range.high, p->automatic_range, p->region.x,
+      p->region.y, p->region.width, p->region.height, p->edge_width, p->opacity);
+  const EkCannyStats right_stats = ref_canny(picture_host(expected), in, &theirs);
   EkCannyStats stats = {0};
-  CHECK_OK(path, ek_canny(path->context, picture_send(path, dst), picture_send(path, src), p,
+  CHECK_OK(path, ek_canny(path->context, picture_send(path, dst), picture_send(path, src), &ours,
                           counted ? &stats : NULL));
   picture_expect(path, dst, expected);
-  CHECK(!counted || (stats.edge_pixels == right.edge_pixels && stats.low == right.low &&
-                     stats.high == right.high));
-  return right;
+  CHECK(!counted || (stats.edge_pixels == right_stats.edge_pixels && stats.low == right_stats.low &&
+                     stats.high == right_stats.high));
+  compare_findings(&found, &right, right_stats.edge_pixels);
+  if (history)
+    *history = found.history;
+  return right_stats;
+}
+
+static EkCannyStats compare(const Path *path, Picture *src, const EkFormat *format,
+                            const EkCannyParams *params)
+{
+  return compare_after(path, src, format, params, NULL);
 }
 
 static void every_width(const Path *path)
@@ -103,7 +180,10 @@ static void compare_output(const Path *path, const EkFormat *format, EkCannyOutp
   for (int c = 1; output >= EK_CANNY_CANDIDATES && !to->rgb && c < 3; c++)
     params.foreground.u[c] = params.background.u[c];
 
-  compare(path, scene_new(format, width, height), to, &params);
+  Picture *src = scene_new(format, width, height);
+  if (random_in(0, 1))
+    add_extras(&params, picture_host(src));
+  compare(path, src, to, &params);
   pictures_free();
 }
 
@@ -137,6 +217,85 @@ static void large_frames(const Path *path)
     compare(path, scene_new(GRAY8, sizes[i][0], sizes[i][1]), GRAY8, &params);
     compare_output(path, video_format(i % 2 ? "NV12" : "RGB"), EK_CANNY_OVERLAY, sizes[i][0],
                    sizes[i][1]);
+  }
+}
+
+/* Noise of a few levels under bars, clipped patches and lines, so that pieces of all kinds count.
+ */
+static Picture *wall_new(const EkFormat *format, int width, int height)
+{
+  Picture *wall = picture_new(format, width, height);
+  const EkImage *image = picture_host(wall);
+  const int most = (1 << ref_depth(format)) - 1, noise = random_in(0, 12),
+            bar = random_in(0, height / 2);
+  const int level = random_in(0, most - 60), patch = random_in(1, 40);
+
+  for (int c = 0; c < format->n_components; c++)
+    for (int y = 0; y < ref_height(image, c); y++)
+      for (int x = 0; x < ref_width(image, c); x++) {
+        const bool flat = y < bar || (x / patch + y / patch) % 5 == 0;
+        ref_set(image, c, x, y, (level + (flat ? 60 : random_in(0, noise))) << format->shift);
+      }
+  return wall;
+}
+
+static void automatic_values_over_frames(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 6, 60, 200); i++) {
+    const EkFormat *format = &video_formats[random_in(0, n_video_formats - 1)].format;
+    const int width = random_in(1, i ? 150 : by_effort(path, 700, 700, 4000)),
+              height = random_in(1, 70);
+    EkCannyParams params = random_params();
+    EkCannyHistory history = {{0}};
+
+    params.smoothing = random_in(0, 10) / 10.0;
+    params.sensitivity = random_in(2, 30) / 10.0;
+    for (int frame = 0; frame < 3; frame++) {
+      Picture *src = (random_in(0, 2) ? wall_new : scene_new)(format, width, height);
+      const EkRange right = ref_canny_survey(picture_host(src));
+      EkRange found;
+
+      CHECK_OK(path, ek_canny_survey(path->context, &found, picture_send(path, src)));
+      CHECK(found.low == right.low && found.high == right.high);
+      params.automatic = random_in(0, 5);
+      params.automatic_range = random_in(0, 3);
+      compare_after(path, src, GRAY8, &params, &history);
+      pictures_free();
+    }
+  }
+}
+
+/* In a scrambled order, so that a level that is off by one changes the magnitudes around it. */
+static void stretching_every_sample(const Path *path)
+{
+  static const EkRange ranges[] = {
+      {0, 65535}, {1, 65535}, {29500, 29650}, {65534, 65535}, {0, 1023}};
+  Picture *src = picture_new(video_format("GRAY16_LE"), 4096, 16);
+  EkCannyParams params = EK_CANNY_PARAMS_INIT;
+
+  for (int i = 0; i < 65536; i++)
+    ref_set(picture_host(src), 0, i % 4096, i / 4096, (uint16_t)(i * 40503));
+  params.output = EK_CANNY_MAGNITUDE;
+  for (int i = 0; i < by_effort(path, 1, 12, 200); i++) {
+    params.range = i < 5 ? ranges[i] : (EkRange){random_in(0, 9999), random_in(10000, 65535)};
+    compare(path, src, video_format("GRAY16_LE"), &params);
+  }
+}
+
+static void regions_and_widths_across_words(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 12, 200, 600); i++) {
+    const EkFormat *format = video_format(i % 2 ? "I420" : "YUY2");
+    const int width = random_in(1, 300), height = random_in(1, 40);
+    Picture *src = wall_new(format, width, height);
+    EkCannyParams params = EK_CANNY_PARAMS_INIT;
+
+    params.output = (EkCannyOutput)random_in(0, 2);
+    params.edge_width = 1 + 2 * random_in(0, 7);
+    params.region = (EkRect){random_in(0, width - 1), random_in(0, height - 1), random_in(0, 200),
+                             i % 8 ? random_in(1, 40) : INT32_MAX};
+    compare(path, src, params.output != EK_CANNY_EDGES && i % 3 ? NULL : format, &params);
+    pictures_free();
   }
 }
 
@@ -326,6 +485,19 @@ static void chosen_thresholds_work_by_hand(const Path *path)
   }
 }
 
+static EkEdgePoint *refuse_points(void *user, size_t count)
+{
+  return NULL;
+}
+
+static void no_room_for_points(const Path *path)
+{
+  EkCannyParams params = EK_CANNY_PARAMS_INIT;
+  params.reserve_points = refuse_points;
+  CHECK(ek_canny(path->context, picture_send(path, picture_new(GRAY8, 20, 20)),
+                 picture_send(path, picture_new(GRAY8, 20, 20)), &params, NULL) == EK_ERROR_MEMORY);
+}
+
 static void refuses_bad_arguments(const Path *path)
 {
   const EkImage *src = picture_host(picture_new(GRAY8, 8, 8));
@@ -333,7 +505,8 @@ static void refuses_bad_arguments(const Path *path)
   const EkImage *small = picture_host(picture_new(GRAY8, 8, 7));
   const EkImage *nv12 = picture_host(picture_new(video_format("NV12"), 8, 8));
   const EkCannyParams good = EK_CANNY_PARAMS_INIT;
-  EkCannyParams bad[] = {good, good, good, good, good, good, good, good, good};
+  EkCannyParams bad[] = {good, good, good, good, good, good, good, good, good,
+                         good, good, good, good, good, good, good, good, good};
 
   bad[0].size = 0;
   bad[1].low = -1;
@@ -344,6 +517,15 @@ static void refuses_bad_arguments(const Path *path)
   bad[6].border_mode = (EkBorderMode)5;
   bad[7].output = (EkCannyOutput)6;
   bad[8].color = true;
+  bad[9].range = (EkRange){5, 5};
+  bad[10].range = (EkRange){0, 65536};
+  bad[11].sensitivity = 0;
+  bad[12].smoothing = NAN;
+  bad[13].region.width = -1;
+  bad[14].edge_width = 2;
+  bad[15].edge_width = -1;
+  bad[16].edge_width = 17;
+  bad[17].opacity = 1.5;
   for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
     describe("bad parameters %zu", i);
     CHECK(ek_canny(path->context, dst, src, &bad[i], NULL) == EK_ERROR_ARGUMENT);
@@ -374,5 +556,9 @@ const Test canny_tests[] = {
     {"chained stages equal the detector", chained_stages_equal_the_detector, false},
     {"chosen thresholds work by hand", chosen_thresholds_work_by_hand, false},
     {"refuses bad arguments", refuses_bad_arguments, true},
+    {"automatic values over frames", automatic_values_over_frames, false},
+    {"stretching every sample", stretching_every_sample, false},
+    {"regions and widths across words", regions_and_widths_across_words, false},
+    {"no room for points", no_room_for_points, false},
     {0},
 };

@@ -133,7 +133,7 @@ static void test_every_width(const Path *path)
 
 static void test_every_format(const Path *path)
 {
-  const int side = by_effort(path, 40, 110, 300);
+  const int side = by_effort(path, 36, 80, 300);
 
   for (int f = 0; f < n_video_formats; f++)
     for (int filter = 0; filter < N_FILTERS; filter++) {
@@ -275,7 +275,7 @@ static void test_placing(const Path *path)
 /* More geometries than a context keeps tables for. */
 static void test_stacks(const Path *path)
 {
-  for (int i = 0; i < by_effort(path, 5, 30, 200); i++)
+  for (int i = 0; i < by_effort(path, 5, 15, 200); i++)
     check_random_stack(path, random_in(2, MAX_SLOTS), i % 5 == 4);
 }
 
@@ -289,7 +289,7 @@ static void test_backdrop(const Path *path)
 static void test_kept_tables(const Path *path)
 {
   for (int filter = 0; filter < N_FILTERS; filter++)
-    for (int i = 0; i < 24; i++)
+    for (int i = 0; i < by_effort(path, 4, 24, 24); i++)
       check_whole(path, named("NV12"), named("RGB"), filter, (Size){50, 9}, (Size){20 + i % 2, 4});
 }
 

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "reference.h"
+#include "canny.h"
 
 enum {
   MAYBE = 127,
@@ -12,32 +12,6 @@ enum {
 static const int gauss[4][7] = {{1}, {1, 2, 1}, {1, 4, 6, 4, 1}, {2, 7, 14, 18, 14, 7, 2}};
 static const int smooth[4][7] = {{0}, {1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}};
 static const int derive[4][7] = {{0}, {-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}};
-
-#define FOR_PIXELS(image)                                                                          \
-  for (int y = 0; y < (image)->height; y++)                                                        \
-    for (int x = 0; x < (image)->width; x++)
-
-static void *allocate(size_t count, size_t size)
-{
-  void *memory = calloc(count, size);
-  if (!memory)
-    abort();
-  return memory;
-}
-
-static EkImage plane_like(const EkImage *image, EkSampleType type)
-{
-  const ptrdiff_t stride = (ptrdiff_t)image->width * ref_sample_size(type);
-  return (EkImage){.format = {.type = type, .n_components = 1, .components = {{.step = 1}}},
-                   .width = image->width,
-                   .height = image->height,
-                   .planes = {{allocate(image->height, stride), stride}}};
-}
-
-static void plane_free(const EkImage *image)
-{
-  free(image->planes[0].data);
-}
 
 static uint64_t get_or_zero(const EkImage *image, int x, int y)
 {
@@ -50,16 +24,20 @@ static int64_t get_signed(const EkImage *image, int x, int y)
   return image->format.type == EK_SAMPLE_S16 ? (int16_t)bits : (int32_t)bits;
 }
 
-static int top_bits(const EkImage *src, int c, int x, int y)
+static int level_of(const EkImage *src, int c, int x, int y, EkRange range)
 {
-  const uint64_t top = ref_get(src, c, x, y) >> (src->format.shift + ref_depth(&src->format) - 8);
-  return top > 255 ? 255 : (int)top;
+  const int sample = (int)(ref_get(src, c, x, y) >> src->format.shift);
+  if (range.high == 0)
+    return ref_clamp(sample >> (ref_depth(&src->format) - 8), 0, 255);
+  return ((ref_clamp(sample, range.low, range.high) - range.low) * 255 +
+          (range.high - range.low) / 2) /
+         (range.high - range.low);
 }
 
-static int grey(const EkImage *src, int x, int y)
+static int grey(const EkImage *src, int x, int y, EkRange range)
 {
-  return (9798 * top_bits(src, 0, x, y) + 19235 * top_bits(src, 1, x, y) +
-          3735 * top_bits(src, 2, x, y) + 16384) >>
+  return (9798 * level_of(src, 0, x, y, range) + 19235 * level_of(src, 1, x, y, range) +
+          3735 * level_of(src, 2, x, y, range) + 16384) >>
          15;
 }
 
@@ -95,7 +73,8 @@ static EkImage channel(const EkImage *src, int c, const EkCannyParams *params)
 
   FOR_PIXELS (src)
     ref_set(&sharp, 0, x, y,
-            src->format.rgb && !params->color ? grey(src, x, y) : top_bits(src, c, x, y));
+            src->format.rgb && !params->color ? grey(src, x, y, params->range)
+                                              : level_of(src, c, x, y, params->range));
   FOR_PIXELS (src)
     ref_set(&blurred, 0, x, y, (correlate(&sharp, blur, x, y) + scale / 2) / scale);
   plane_free(&sharp);
@@ -201,43 +180,6 @@ void ref_canny_trace(const EkImage *edges, const EkImage *candidates)
   free(stack);
 }
 
-static int compare(const void *a, const void *b)
-{
-  return *(const int *)a - *(const int *)b;
-}
-
-static int larger(int a, int b)
-{
-  return a > b ? a : b;
-}
-
-/* From the L1 magnitudes on up to 32 evenly spaced rows. */
-static void choose_thresholds(const EkImage *src, const EkCannyParams *params, EkCannyStats *stats)
-{
-  static const int floors[] = {0, 16, 192, 160};
-  const EkImage gx = plane_like(src, EK_SAMPLE_S16), gy = plane_like(src, EK_SAMPLE_S16);
-  EkCannyParams l1 = *params;
-  l1.norm = EK_NORM_L1;
-  ref_canny_gradients(&gx, &gy, src, &l1);
-
-  const int rows = src->height < 32 ? src->height : 32, grain = params->aperture == 3 ? 2 : 24;
-  int *samples = allocate((size_t)rows * src->width, sizeof *samples), n = 0;
-  for (int row = 0; row < rows; row++)
-    for (int x = 0, y = (2 * row + 1) * src->height / (2 * rows); x < src->width; x++)
-      samples[n++] =
-          (int)norm_of(get_signed(&gx, x, y), get_signed(&gy, x, y), EK_NORM_L1) / grain * grain;
-  qsort(samples, n, sizeof *samples, compare);
-
-  int high = larger(samples[n * 9 / 10], 3 * samples[n / 2]);
-  high = larger(params->norm == EK_NORM_L2 ? high * 4 / 5 : high, floors[params->aperture / 2]);
-  const int low = high * 2 / 5, unit = params->aperture == 7 ? 16 : 1;
-  stats->low = low * unit;
-  stats->high = high * unit;
-  free(samples);
-  plane_free(&gx);
-  plane_free(&gy);
-}
-
 static uint64_t in_magnitude_units(double threshold, const EkCannyParams *params)
 {
   threshold = fmin(threshold / (params->aperture == 7 ? 16 : 1), 32767);
@@ -256,10 +198,18 @@ static bool covers_edge(const EkImage *edges, const EkComponent *component, int 
 static uint64_t painted(const EkImage *dst, const EkImage *src, bool edge, int c, int x, int y,
                         const EkCannyParams *params)
 {
-  if ((params->output == EK_CANNY_OVERLAY && !edge) ||
-      (params->output == EK_CANNY_MASK && (edge || c == 3)))
-    return ref_get(src, c, x, y);
-  return ref_color(&dst->format, edge ? &params->foreground : &params->background, c);
+  const uint32_t ink = ref_color(&dst->format, edge ? &params->foreground : &params->background, c);
+  if (params->output == EK_CANNY_EDGES || (params->output == EK_CANNY_MASK && !edge && c != 3))
+    return ink;
+
+  const uint32_t under = (uint32_t)ref_get(src, c, x, y);
+  const double opacity = round(params->opacity * 32768) / 32768;
+  if (params->output == EK_CANNY_MASK || !edge)
+    return under;
+  if (opacity == 1)
+    return ink;
+  const int shift = dst->format.shift, gap = (int)(ink >> shift) - (int)(under >> shift);
+  return under + (int64_t)floor(gap * opacity + 0.5) * (1 << shift);
 }
 
 static uint64_t shaded(const EkFormat *format, uint32_t level, int c, const EkCannyParams *params)
@@ -290,29 +240,130 @@ static void write_output(const EkImage *dst, const EkImage *src, const EkImage *
       }
 }
 
-EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *params)
+static float strength(const EkImage *magnitude, int x, int y, EkNorm norm)
 {
+  const float m = (float)get_or_zero(magnitude, x, y);
+  return norm == EK_NORM_L2 ? sqrtf(m) : m;
+}
+
+/* What is found in the region. */
+typedef struct {
+  EkImage gx, gy, magnitude, direction, candidates, edges;
+} Stages;
+
+static void write_points(EkEdgePoint *to, const Stages *s, EkRect region, EkNorm norm)
+{
+  FOR_PIXELS (&s->edges) {
+    const uint64_t direction = ref_get(&s->direction, 0, x, y);
+    const int dx = direction < 90 ? 1 : direction == 90 ? 0 : -1, dy = direction > 0;
+    if (!ref_get(&s->edges, 0, x, y))
+      continue;
+
+    const float peak = strength(&s->magnitude, x, y, norm);
+    const float rise = peak - strength(&s->magnitude, x - dx, y - dy, norm);
+    const float fall = peak - strength(&s->magnitude, x + dx, y + dy, norm);
+    const float lean = rise - fall, bend = rise + fall, top = bend > 0 ? lean / bend / 2 : 0;
+    const float offset = fmaxf(fminf(top, 255.F / 512), -255.F / 512);
+    const float across = 0.5F + offset * (float)dx, down = 0.5F + offset * (float)dy;
+    *to++ = (EkEdgePoint){(float)(region.x + x) + across, (float)(region.y + y) + down,
+                          (float)get_signed(&s->gx, x, y), (float)get_signed(&s->gy, x, y)};
+  }
+}
+
+/* A copy of the components that are read, so that it can start anywhere. */
+static EkImage cut_out(const EkImage *src, EkRect region)
+{
+  EkImage part = {.format = src->format, .width = region.width, .height = region.height};
+  part.format.n_components = src->format.rgb ? 3 : 1;
+  for (int c = 0; c < part.format.n_components; c++) {
+    part.format.components[c] = (EkComponent){.plane = (uint8_t)c, .step = 1};
+    part.planes[c] = plane_like(&part, src->format.type).planes[0];
+    FOR_PIXELS (&part)
+      ref_set(&part, c, x, y, ref_get(src, c, region.x + x, region.y + y));
+  }
+  return part;
+}
+
+static EkRect region_of(const EkImage *src, EkRect asked)
+{
+  if (!asked.width || !asked.height)
+    return (EkRect){0, 0, src->width, src->height};
+  const int x = ref_clamp(asked.x, 0, src->width), y = ref_clamp(asked.y, 0, src->height);
+  return (EkRect){x, y, ref_clamp((int64_t)asked.x + asked.width, 0, src->width) - x,
+                  ref_clamp((int64_t)asked.y + asked.height, 0, src->height) - y};
+}
+
+/* Settles the range and the thresholds. With no pixels, automatic ones are none. */
+static EkCannyStats adapt(const EkImage *part, EkCannyParams *params)
+{
+  const EkCannyHistory before = params->history ? *params->history : (EkCannyHistory){{0}};
+  const bool empty = !part->width || !part->height;
+  EkCannyHistory after = {{0}};
   EkCannyStats stats = {0, fmin(params->low, params->high), fmax(params->low, params->high)};
+
+  if (params->automatic_range)
+    params->range = empty ? (EkRange){0, 0} : ref_choose_range(part, params, &before, &after);
   if (params->automatic)
-    choose_thresholds(src, params, &stats);
+    stats = empty ? (EkCannyStats){0} : ref_choose_thresholds(part, params, &before, &after);
+  if (params->history)
+    *params->history = after;
+  if (params->range_used)
+    *params->range_used =
+        params->range.high ? params->range : (EkRange){0, (1 << ref_depth(&part->format)) - 1};
+  return stats;
+}
 
-  const EkImage gx = plane_like(src, EK_SAMPLE_S16), gy = plane_like(src, EK_SAMPLE_S16);
-  const EkImage magnitude = plane_like(src, EK_SAMPLE_U32),
-                direction = plane_like(src, EK_SAMPLE_U8);
-  const EkImage candidates = plane_like(src, EK_SAMPLE_U8), edges = plane_like(src, EK_SAMPLE_U8);
-  ref_canny_gradients(&gx, &gy, src, params);
-  ref_canny_polar(&magnitude, &direction, &gx, &gy, params->norm);
-  ref_canny_suppress(&candidates, &magnitude, &direction, in_magnitude_units(stats.low, params),
-                     in_magnitude_units(stats.high, params));
-  ref_canny_trace(&edges, &candidates);
-  FOR_PIXELS (&edges)
-    stats.edge_pixels += ref_get(&edges, 0, x, y) != 0;
+static void draw(const EkImage *dst, const EkImage *src, const Stages *s, EkRect region,
+                 const EkCannyParams *params)
+{
+  const EkImage *by_output[] = {&s->edges,      &s->edges,     &s->edges,
+                                &s->candidates, &s->magnitude, &s->direction};
+  const EkImage *shown = by_output[params->output], whole = plane_like(dst, shown->format.type);
+  const int reach = shown == &s->edges ? params->edge_width / 2 : 0;
 
-  const EkImage *by_output[] = {&edges, &edges, &edges, &candidates, &magnitude, &direction};
-  write_output(dst, src, by_output[params->output], params);
+  FOR_PIXELS (shown) {
+    const uint64_t value = ref_get(shown, 0, x, y);
+    for (int j = y - reach; value && j <= y + reach; j++)
+      for (int i = x - reach; i <= x + reach; i++)
+        if (i >= 0 && j >= 0 && i < region.width && j < region.height)
+          ref_set(&whole, 0, region.x + i, region.y + j, value);
+  }
+  write_output(dst, src, &whole, params);
+  plane_free(&whole);
+}
 
-  const EkImage *planes[] = {&gx, &gy, &magnitude, &direction, &candidates, &edges, NULL};
+EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *given)
+{
+  EkCannyParams params = *given;
+  const EkRect region = region_of(src, params.region);
+  const EkImage part = cut_out(src, region);
+  EkCannyStats stats = adapt(&part, &params);
+  const Stages s = {plane_like(&part, EK_SAMPLE_S16), plane_like(&part, EK_SAMPLE_S16),
+                    plane_like(&part, EK_SAMPLE_U32), plane_like(&part, EK_SAMPLE_U8),
+                    plane_like(&part, EK_SAMPLE_U8),  plane_like(&part, EK_SAMPLE_U8)};
+  uint64_t energy = 0;
+
+  ref_canny_gradients(&s.gx, &s.gy, &part, &params);
+  ref_canny_polar(&s.magnitude, &s.direction, &s.gx, &s.gy, params.norm);
+  ref_canny_suppress(&s.candidates, &s.magnitude, &s.direction,
+                     in_magnitude_units(stats.low, &params),
+                     in_magnitude_units(stats.high, &params));
+  ref_canny_trace(&s.edges, &s.candidates);
+  FOR_PIXELS (&part) {
+    stats.edge_pixels += ref_get(&s.edges, 0, x, y) != 0;
+    energy += norm_of(get_signed(&s.gx, x, y), get_signed(&s.gy, x, y), EK_NORM_L2);
+  }
+  if (params.sharpness)
+    *params.sharpness = energy ? (double)energy / ((double)part.width * part.height) : 0;
+  if (params.reserve_points && stats.edge_pixels)
+    write_points(params.reserve_points(params.user, stats.edge_pixels), &s, region, params.norm);
+  draw(dst, src, &s, region, &params);
+
+  const EkImage *planes[] = {&s.gx,         &s.gy,    &s.magnitude, &s.direction,
+                             &s.candidates, &s.edges, NULL};
   for (const EkImage **plane = planes; *plane; plane++)
     plane_free(*plane);
+  for (int c = 0; c < part.format.n_components; c++)
+    free(part.planes[c].data);
   return stats;
 }

@@ -33,6 +33,7 @@ void ref_to_tensor(void *tensor, const EkImage *src, int count, const EkTensorPa
 
 /* dst must not be src. */
 EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *params);
+EkRange ref_canny_survey(const EkImage *src);
 /* The detector's gradients, into S16 or S32 images. */
 void ref_canny_gradients(const EkImage *gx, const EkImage *gy, const EkImage *src,
                          const EkCannyParams *params);

@@ -138,8 +138,13 @@ static double kernel(int filter, double x)
   }
 }
 
-/* Result i of m, from n samples that lie `step` apart. */
-static double smooth(const double *samples, size_t step, int n, int m, int i, const Pass *pass)
+typedef struct {
+  int first, end;
+  double *weights; /* by sample */
+} Taps;
+
+/* Those of result i of m, from n samples. */
+static void find_taps(Taps *taps, int n, int m, int i, const Pass *pass)
 {
   const int filter = pass->filter;
   const double s = (double)n / m, stretch = fmax(s, 1),
@@ -147,17 +152,24 @@ static double smooth(const double *samples, size_t step, int n, int m, int i, co
   const double reach = stretch * (filter == EK_FILTER_LINEAR    ? 1
                                   : filter == EK_FILTER_LANCZOS ? 3
                                                                 : 2);
-  const int first = (int)fmax(centre - reach + 0.5, 0), end = (int)fmin(centre + reach + 0.5, n);
-  double total = 0, sum = 0;
+  double total = 0;
 
-  if (m == n)
-    return samples[i * step];
-  for (int k = first; k < end; k++)
-    total += kernel(filter, fabs((k - centre + 0.5) * (1 / stretch)));
-  for (int k = first; k < end; k++) {
-    const double weight = kernel(filter, fabs((k - centre + 0.5) * (1 / stretch))) / total;
-    sum += (pass->deep ? weight : round(weight * (1 << 22))) * samples[k * step];
+  taps->first = (int)fmax(centre - reach + 0.5, 0);
+  taps->end = (int)fmin(centre + reach + 0.5, n);
+  for (int k = taps->first; k < taps->end; k++)
+    total += taps->weights[k] = kernel(filter, fabs((k - centre + 0.5) * (1 / stretch)));
+  for (int k = taps->first; k < taps->end; k++) {
+    const double weight = taps->weights[k] / total;
+    taps->weights[k] = pass->deep ? weight : round(weight * (1 << 22));
   }
+}
+
+/* From samples that lie `step` apart. */
+static double smooth(const double *samples, size_t step, const Taps *taps, const Pass *pass)
+{
+  double sum = 0;
+  for (int k = taps->first; k < taps->end; k++)
+    sum += taps->weights[k] * samples[k * step];
   return pass->deep ? sum : clamp(floor(sum / (1 << 22) + 0.5), 0, 255);
 }
 
@@ -186,8 +198,10 @@ static Plane resize_axis(Plane in, int m, const Pass *pass)
   const Plane out = plane_new(pass->across ? m : in.width, pass->across ? in.height : m);
   const double s = (double)n / m;
   double centre = s / 2 + pass->lead * (1 - s);
+  Taps taps = {.weights = plane_new(n, 1).at};
 
   for (int i = 0; i < m; i++) {
+    find_taps(&taps, n, m, i, pass);
     for (int other = 0; other < (pass->across ? in.height : in.width); other++) {
       const double *samples = pass->across ? &AT(in, 0, other) : &AT(in, other, 0);
       double *result = pass->across ? &AT(out, i, other) : &AT(out, other, i);
@@ -199,10 +213,11 @@ static Plane resize_axis(Plane in, int m, const Pass *pass)
       else if (pass->filter == EK_FILTER_OPENCV_LINEAR)
         *result = blend(samples, step, n, m, i, pass);
       else
-        *result = smooth(samples, step, n, m, i, pass);
+        *result = m == n ? samples[i * step] : smooth(samples, step, &taps, pass);
     }
     centre += s;
   }
+  free(taps.weights);
   free(in.at);
   return out;
 }

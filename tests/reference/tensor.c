@@ -21,7 +21,9 @@ size_t ref_tensor_size(const EkImage *src, const EkTensorParams *params)
 
 static void store(uint8_t *tensor, size_t index, int sample, int c, const EkTensorParams *params)
 {
-  const float value = ((float)sample / params->divisor - params->mean[c]) / params->std[c];
+  /* A step at a time, since some machines keep more bits within an expression. */
+  const float scaled = (float)sample / params->divisor, centred = scaled - params->mean[c];
+  const float value = centred / params->std[c];
   const uint16_t half = to_half(value);
 
   if (params->type == EK_SAMPLE_F32)

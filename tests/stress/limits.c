@@ -76,6 +76,15 @@ static GPtrArray *extremes(GParamSpec *spec)
   } else if (strcmp(spec->name, "label") == 0 || strcmp(spec->name, "tensor-name") == 0) {
     add_text(values, "");
     add_text(values, "été");
+  } else if (strcmp(spec->name, "input-range") == 0) {
+    add_text(values, "<0,1>");
+    add_text(values, "<0,65535>");
+    add_text(values, "<65534,65535>");
+  } else if (strcmp(spec->name, "region") == 0) {
+    add_text(values, "<9,5,1,1>");
+    add_text(values, "<-32767,-32767,1,1>");
+    add_text(values, "<32767,32767,32767,32767>");
+    add_text(values, "<-1,-1,32767,32767>");
   } else if (GST_IS_PARAM_SPEC_ARRAY_LIST(spec)) {
     add_array(values, spec, -1);
     add_array(values, spec, 1);
@@ -345,7 +354,11 @@ static Suite *limits_suite(void)
   tcase_add_checked_fixture(sizes, cap_memory, lift_cap);
   tcase_add_loop_test(sizes, inputs_past_the_limits_are_refused, 0, N_ELEMENTS);
   tcase_add_test(sizes, outputs_past_the_limits_are_refused);
+#ifdef __SANITIZE_THREAD__ /* under which the last case takes half a minute to fill its frame */
+  tcase_add_loop_test(sizes, a_lack_of_memory_is_one_error_that_says_so, 0, 5);
+#else
   tcase_add_loop_test(sizes, a_lack_of_memory_is_one_error_that_says_so, 0, 6);
+#endif
   return suite;
 }
 

@@ -287,9 +287,10 @@ static gboolean has_failed(Soak *soak)
     g_autoptr(GError) error = NULL;
 
     gst_structure_get(gst_message_get_structure(message), "gerror", G_TYPE_ERROR, &error, NULL);
-    /* GstBaseTransform says this when a flush cuts into a negotiation, which it then repeats. */
+    /* GstBaseTransform says this when a flush cuts into a negotiation, which it then repeats.
+     * And a small frame of deep grey may happen to have a narrow range. */
     if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING &&
-        strcmp(error->message, "not negotiated") == 0)
+        (strcmp(error->message, "not negotiated") == 0 || strstr(error->message, "input-range")))
       continue;
     fail_unless(soak->damaged_frame != NO_FRAME &&
                     (strstr(error->message, "too small") || strstr(error->message, "GstVideoMeta")),

@@ -149,7 +149,7 @@ __device__ void gather(Column &column, const EkBorderArguments &job, const EkBor
   }
 }
 
-__device__ bool lies_within(int x, int margin, EkRange range)
+__device__ bool lies_within(int x, int margin, EkExtent range)
 {
   return x - margin >= range.start && x + chunk_size + margin <= range.end;
 }

@@ -19,7 +19,7 @@ typedef struct {
  * luma is then merged in from a row of its own. */
 typedef struct {
   EkRowPlan plan;
-  EkRange right; /* pixels */
+  EkExtent right; /* pixels */
   int width, parity, start;
   EkPlane rows;
   EkPackedKernel together; /* saves that detour, if not NULL */
@@ -33,7 +33,7 @@ typedef struct {
 static void plan_units(Units *units, const Run *run, EkAxis axis, const EkPlaneLayout *layout)
 {
   const int width = ek_shift_up(run->job->dst->width, layout->shift_x);
-  const EkRange picture = ek_axis_visible(axis, width);
+  const EkExtent picture = ek_axis_visible(axis, width);
 
   ek_plan_init(&units->picture, run->kernels, run->job->params->mode, axis, layout->unit_size);
   ek_plan_range(&units->picture, picture.start, picture.end);
@@ -42,13 +42,13 @@ static void plan_units(Units *units, const Run *run, EkAxis axis, const EkPlaneL
   ek_plan_range(&units->sides, picture.end, width);
 }
 
-static EkRange range_of_right_luma(const EkBorderSource *source, EkBorderMode mode, int width)
+static EkExtent range_of_right_luma(const EkBorderSource *source, EkBorderMode mode, int width)
 {
   const bool whole_pairs = source->luma_x.offset == 2 * source->x.offset &&
                            source->luma_x.length == 2 * source->x.length;
   if (whole_pairs && (mode == EK_BORDER_CONSTANT || mode == EK_BORDER_WRAP))
-    return (EkRange){0, width};
-  return (EkRange){source->straight.start / 2, source->straight.end / 2};
+    return (EkExtent){0, width};
+  return (EkExtent){source->straight.start / 2, source->straight.end / 2};
 }
 
 /* Scratch rows for the luma of packed 4:2:2. */
@@ -138,7 +138,7 @@ static int count_even_rows(EkAxis axis, EkBorderMode mode, int y, int end, int *
 }
 
 /* Writes some of a slot's rows, which count from the slot's top. */
-static void write_slot(const Run *run, int band, int plane, int slot, EkRange rows)
+static void write_slot(const Run *run, int band, int plane, int slot, EkExtent rows)
 {
   const EkBorderJob *job = run->job;
   const EkPlaneLayout layout = ek_plane_layout(&job->dst->format, plane);

@@ -10,18 +10,18 @@ static EkPlane valid_plane(const EkBorderJob *job, int slot, int plane, const Ek
                    whole->stride};
 }
 
-static EkRange straight_bytes(const EkBorderSource *source, const EkPlaneLayout *layout, int width)
+static EkExtent straight_bytes(const EkBorderSource *source, const EkPlaneLayout *layout, int width)
 {
-  const EkRange units = ek_axis_visible(source->x, ek_shift_up(width, layout->shift_x));
-  const EkRange bytes = {units.start * layout->unit_size, units.end * layout->unit_size};
+  const EkExtent units = ek_axis_visible(source->x, ek_shift_up(width, layout->shift_x));
+  const EkExtent bytes = {units.start * layout->unit_size, units.end * layout->unit_size};
   if (!layout->packed_422)
     return bytes;
 
   /* A copy to an odd offset moves luma against chroma. */
   if (2 * source->luma_x.offset != 4 * source->x.offset + source->luma_start)
-    return (EkRange){0, 0};
-  const EkRange pixels = ek_axis_visible(source->luma_x, width);
-  return (EkRange){2 * pixels.start, ek_min(2 * pixels.end, bytes.end)};
+    return (EkExtent){0, 0};
+  const EkExtent pixels = ek_axis_visible(source->luma_x, width);
+  return (EkExtent){2 * pixels.start, ek_min(2 * pixels.end, bytes.end)};
 }
 
 EkBorderSource ek_border_source(const EkBorderJob *job, int slot, int plane)

@@ -3,9 +3,9 @@
 
 #include "core/common.h"
 
-typedef struct EkRange {
+typedef struct EkExtent {
   int start, end;
-} EkRange;
+} EkExtent;
 
 typedef struct EkAxis {
   int offset; /* within twice EK_MAX_SIDE of 0, so that no sum overflows */
@@ -14,8 +14,8 @@ typedef struct EkAxis {
 
 typedef struct EkBorderSource {
   EkPlane plane;
-  EkAxis x, y;      /* in the plane's units and rows */
-  EkRange straight; /* the bytes of an output row that are a plain copy of the picture's */
+  EkAxis x, y;       /* in the plane's units and rows */
+  EkExtent straight; /* the bytes of an output row that are a plain copy of the picture's */
 
   /* Packed 4:2:2 places its luma on its own, pixel by pixel. */
   EkAxis luma_x;
@@ -42,9 +42,9 @@ EK_SHARED int ek_axis_index(EkAxis axis, int i, EkBorderMode mode)
 }
 
 /* Which of `width` positions the picture covers. */
-EK_SHARED EkRange ek_axis_visible(EkAxis axis, int width)
+EK_SHARED EkExtent ek_axis_visible(EkAxis axis, int width)
 {
-  const EkRange range = {ek_clamp(axis.offset, 0, width),
-                         ek_clamp(axis.offset + axis.length, 0, width)};
+  const EkExtent range = {ek_clamp(axis.offset, 0, width),
+                          ek_clamp(axis.offset + axis.length, 0, width)};
   return range;
 }

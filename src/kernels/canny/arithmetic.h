@@ -1,6 +1,8 @@
 /* The parts of Canny's arithmetic that the CPU and CUDA back ends share. */
 #pragma once
 
+#include <math.h>
+
 #include "core/common.h"
 
 enum {
@@ -14,9 +16,7 @@ enum {
 
   EK_TAN_22 = 13573, /* tan(22.5 degrees) * 2^15; the tangent of 67.5 is 2 more */
 
-  /* Automatic thresholds come from a histogram of the L1 magnitudes on this many rows. */
-  EK_SAMPLED_ROWS = 32,
-  EK_MAGNITUDE_BINS = 1024,
+  EK_OPAQUE = 1 << 15,
 };
 
 /* In the units of the magnitude, so squared for L2. */
@@ -24,10 +24,12 @@ typedef struct EkThresholds {
   int32_t low, high;
 } EkThresholds;
 
-typedef struct EkCannyResult {
-  uint32_t edge_pixels; /* if the job asks */
-  EkThresholds chosen;  /* if they are automatic; not squared */
-} EkCannyResult;
+/* A sample as a level of 0 to 255. */
+EK_SHARED int ek_stretch(int sample, EkRange range)
+{
+  const int span = range.high - range.low;
+  return (ek_clamp(sample - range.low, 0, span) * 255 + span / 2) / span;
+}
 
 EK_SHARED int ek_grey(int r, int g, int b)
 {
@@ -89,28 +91,38 @@ EK_SHARED uint64_t ek_fill_runs(uint64_t seeds, uint64_t run)
   return seeds;
 }
 
-EK_SHARED int ek_sampled_row(int index, int height)
+/* ek_direction_step() of a Sobel gradient's direction, in 32 bits and with no branch. */
+EK_SHARED EkStep ek_gradient_step(int gx, int gy)
 {
-  return (2 * index + 1) * height / (2 * ek_min(height, EK_SAMPLED_ROWS));
+  const int x = gx < 0 ? -gx : gx, y = gy < 0 ? -gy : gy, lean = y * (1 << 15) - x * EK_TAN_22;
+  const int sloped = lean > 0, steep = lean > x << 16, falling = (gx ^ gy) < 0;
+  const EkStep step = {(1 - steep) * (1 - 2 * (sloped & falling)), sloped};
+  return step;
 }
 
-/* L1 magnitudes stay below 2041 for aperture 3, and below 24481 for the others. */
-EK_SHARED int ek_magnitude_bin(int magnitude, int aperture)
+/* How many steps from a peak lies the top of the parabola through it and its neighbours. It stops
+ * just short of a half, by a margin that a float resolves at any position. */
+EK_SHARED float ek_peak_offset(float before, float peak, float after)
 {
-  return aperture == 3 ? magnitude / 2 : magnitude / 24;
+  const float rise = peak - before, fall = peak - after, most = 0.5F - 1.0F / 512;
+  const float lean = rise - fall, bend = rise + fall, divisor = 2 * bend + 0x1p-60F;
+  const float offset = lean / divisor;
+  const float at_most = offset < most ? offset : most;
+  return at_most > -most ? at_most : -most;
 }
 
-/* Thresholds, not yet squared, from the bins of the median and of the 90th percentile. The
- * strongest tenth of the gradients start edges, if they stand clear of the median, which is noise
- * or texture. The floor is the most that noise of one level either way can reach. */
-EK_SHARED EkThresholds ek_choose_thresholds(int median_bin, int top_bin, int aperture, bool l2)
+EK_SHARED EkEdgePoint ek_edge_point(int x, int y, int gx, int gy, float offset)
 {
-  const int l1 = ek_max(top_bin, 3 * median_bin) * (aperture == 3 ? 2 : 24);
-  const int least = aperture == 3 ? 16 : aperture == 5 ? 192 : 160;
-  /* Over all angles, L2 averages pi / 4 of L1. */
-  const int high = ek_max(l2 ? l1 * 4 / 5 : l1, least);
-  const EkThresholds chosen = {high * 2 / 5, high};
-  return chosen;
+  const EkStep step = ek_gradient_step(gx, gy);
+  const float across = 0.5F + offset * (float)step.dx, down = 0.5F + offset * (float)step.dy;
+  const EkEdgePoint point = {(float)x + across, (float)y + down, (float)gx, (float)gy};
+  return point;
+}
+
+EK_SHARED float ek_strength(int gx, int gy, bool l2)
+{
+  return l2 ? sqrtf((float)(gx * gx + gy * gy))
+            : (float)((gx < 0 ? -gx : gx) + (gy < 0 ? -gy : gy));
 }
 
 EK_SHARED EkThresholds ek_square_thresholds(EkThresholds plain, bool l2)
@@ -124,4 +136,11 @@ EK_SHARED EkThresholds ek_square_thresholds(EkThresholds plain, bool l2)
 EK_SHARED uint32_t ek_shade(uint32_t level, uint32_t black, uint32_t white)
 {
   return (white * level + black * (255 - level) + 127) / 255;
+}
+
+/* A stored sample moved toward `ink`, with `opacity` out of EK_OPAQUE. */
+EK_SHARED int ek_blend(int sample, int ink, int opacity, int shift)
+{
+  return sample +
+         ((((ink >> shift) - (sample >> shift)) * opacity + EK_OPAQUE / 2) >> 15) * (1 << shift);
 }

@@ -1,5 +1,5 @@
 /* Rows of a bit per pixel: making them, tracing them and painting them. */
-#include "rows.h"
+#include "loops.h"
 #include "simd/vec.h"
 
 enum {
@@ -124,6 +124,6 @@ void VEC_SYMBOL(ek_bit_rows)(EkBitRows *rows)
   rows->pack = pack;
   rows->sweep = sweep;
   rows->find_seeds = find_seeds;
-  rows->count = ek_count_bits;
   rows->paint = paint_row;
+  use_loops(rows);
 }

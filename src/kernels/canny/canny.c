@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+_Static_assert(sizeof(EkCannyMemory) <= sizeof(EkCannyHistory), "the history holds the memory");
+
 static EkStatus check_same_size(EkContext *context, const EkImage *a, const EkImage *b)
 {
   EK_REQUIRE(context, a->width == b->width && a->height == b->height,
@@ -22,6 +24,32 @@ static bool is_kernel_size(int size)
   return size == 3 || size == 5 || size == 7;
 }
 
+static EkStatus check_within(EkContext *context, const char *name, double value, double least,
+                             double most)
+{
+  EK_REQUIRE(context, value >= least && value <= most, "the %s is %g; it must be %g to %g", name,
+             value, least, most);
+  return EK_OK;
+}
+
+static EkStatus check_extras(EkContext *context, const EkCannyParams *params)
+{
+  const EkRange range = params->range;
+  EK_REQUIRE(context,
+             (range.low == 0 && range.high == 0) ||
+                 (range.low >= 0 && range.low < range.high && range.high <= UINT16_MAX),
+             "the range is %d to %d; it must rise, within 0 to 65535", range.low, range.high);
+  EK_REQUIRE(context, params->region.width >= 0 && params->region.height >= 0,
+             "the region is %dx%d; its size must not be negative", params->region.width,
+             params->region.height);
+  EK_REQUIRE(context, params->edge_width % 2 == 1 && params->edge_width <= EK_MAX_EDGE_WIDTH,
+             "the edge width is %d; it must be odd, from 1 to %d", params->edge_width,
+             EK_MAX_EDGE_WIDTH);
+  EK_TRY(check_within(context, "sensitivity", params->sensitivity, 0.01, 100));
+  EK_TRY(check_within(context, "smoothing", params->smoothing, 0, 1));
+  return check_within(context, "opacity", params->opacity, 0, 1);
+}
+
 static EkStatus check_params(EkContext *context, const EkCannyParams *params)
 {
   EK_REQUIRE(context, params->low >= 0 && params->high >= 0,
@@ -33,6 +61,7 @@ static EkStatus check_params(EkContext *context, const EkCannyParams *params)
   EK_REQUIRE(context, (unsigned)params->output <= EK_CANNY_DIRECTION,
              "the output is %d; it must be 0 to 5", params->output);
   EK_TRY(check_norm(context, params->norm));
+  EK_TRY(check_extras(context, params));
   return ek_border_mode_check(context, params->border_mode);
 }
 
@@ -72,6 +101,70 @@ static int32_t to_magnitude(double threshold, const EkCannyParams *params)
   return (int32_t)(params->norm == EK_NORM_L2 ? plain * plain : plain);
 }
 
+static int cut_to(int64_t position, int size)
+{
+  return position < 0 ? 0 : position > size ? size : (int)position;
+}
+
+static EkRect region_within(EkRect region, const EkImage *image)
+{
+  if (region.width == 0 || region.height == 0)
+    return (EkRect){0, 0, image->width, image->height};
+
+  const int x = cut_to(region.x, image->width), y = cut_to(region.y, image->height);
+  const int width = cut_to((int64_t)region.x + region.width, image->width) - x;
+  const int height = cut_to((int64_t)region.y + region.height, image->height) - y;
+  return width && height ? (EkRect){x, y, width, height} : (EkRect){0};
+}
+
+/* An overlay in place changes nothing beyond the samples that cover the region. */
+static void shrink_to_region(EkCannyJob *job, EkImage *view)
+{
+  const EkRect grid = ek_format_grid(&job->dst->format);
+  EkRect *region = &job->region;
+  const int right = (int)ek_round_up(region->x + region->width, grid.width);
+  const int bottom = (int)ek_round_up(region->y + region->height, grid.height);
+
+  job->left = region->x - region->x % grid.width;
+  job->top = region->y - region->y % grid.height;
+  *view = ek_image_view(job->dst,
+                        (EkRect){job->left, job->top, ek_min(right, job->dst->width) - job->left,
+                                 ek_min(bottom, job->dst->height) - job->top});
+  job->dst = job->src = view;
+  region->x -= job->left;
+  region->y -= job->top;
+}
+
+static EkAdaptation adaptation_of(const EkCannyParams *params)
+{
+  EkAdaptation how = {
+      (int)lround(params->smoothing * EK_UNIT), (int)lround(params->sensitivity * EK_UNIT), {0}};
+  if (params->history)
+    memcpy(&how.memory, params->history, sizeof how.memory);
+  return how;
+}
+
+static void report(const EkCannyJob *job, EkCannyStats *stats)
+{
+  const EkCannyParams *params = job->params;
+  const EkCannyResult *result = job->result;
+  const double pixels = (double)job->region.width * job->region.height;
+  const EkRange range = params->automatic_range ? result->range : params->range;
+
+  if (stats && params->automatic)
+    *stats = (EkCannyStats){result->edge_pixels, result->chosen.low * threshold_unit(params),
+                            result->chosen.high * threshold_unit(params)};
+  else if (stats)
+    *stats = (EkCannyStats){result->edge_pixels, fmin(params->low, params->high),
+                            fmax(params->low, params->high)};
+  if (params->history)
+    memcpy(params->history, &result->memory, sizeof result->memory);
+  if (params->range_used)
+    *params->range_used = range.high ? range : (EkRange){0, ek_format_most(&job->src->format)};
+  if (params->sharpness)
+    *params->sharpness = pixels > 0 ? (double)result->energy / pixels : 0;
+}
+
 EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
                   const EkCannyParams *params, EkCannyStats *stats)
 {
@@ -81,23 +174,37 @@ EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
   EK_TRY(check_params(context, params));
   EK_TRY(check_images(context, dst, src, params));
 
-  const double low = fmin(params->low, params->high), high = fmax(params->low, params->high);
+  const bool overlay = params->output == EK_CANNY_OVERLAY;
   EkCannyResult result = {0};
-  const EkCannyJob job = {
+  EkImage part;
+  EkCannyJob job = {
       .dst = dst,
       .src = src,
       .params = params,
-      .thresholds = {to_magnitude(low, params), to_magnitude(high, params)},
-      .count_edges = stats != NULL,
+      .region = region_within(params->region, src),
+      .thresholds = {to_magnitude(fmin(params->low, params->high), params),
+                     to_magnitude(fmax(params->low, params->high), params)},
+      .adaptation = adaptation_of(params),
+      .opacity = overlay ? (int)lround(params->opacity * EK_OPAQUE) : EK_OPAQUE,
+      .count_edges = stats || params->reserve_points,
       .result = &result,
   };
+  if (overlay && job.region.width && ek_image_same_view(dst, src))
+    shrink_to_region(&job, &part);
   EK_TRY((context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job));
+  report(&job, stats);
+  return EK_OK;
+}
 
-  if (stats) {
-    stats->edge_pixels = result.edge_pixels;
-    stats->low = params->automatic ? result.chosen.low * threshold_unit(params) : low;
-    stats->high = params->automatic ? result.chosen.high * threshold_unit(params) : high;
-  }
+EkStatus ek_canny_survey(EkContext *context, EkRange *found, const EkImage *src)
+{
+  EK_TRY(ek_image_check(context, src, "src", EK_TYPES_PIXELS, 1));
+  EK_REQUIRE(context, found, "the range is NULL");
+
+  EkCannyResult result = {0};
+  const EkSurveyJob job = {.src = src, .result = &result};
+  EK_TRY((context->cuda ? ek_canny_survey_cuda : ek_canny_survey_cpu)(context, &job));
+  *found = result.found;
   return EK_OK;
 }
 

@@ -1,7 +1,8 @@
 /* Canny's kernels, as one module. cuda.c says in which order they run. */
+#include "automatic.cuh"
 #include "detect.cuh"
 #include "input.cuh"
+#include "measure.cuh"
 #include "output.cuh"
 #include "stages.cuh"
-#include "thresholds.cuh"
 #include "trace.cuh"

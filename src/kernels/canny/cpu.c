@@ -1,9 +1,11 @@
 /* The detector on the CPU. Each band makes one pass over its rows, a few rows deep, that leaves two
- * bits per pixel; it traces those; and once the bands are joined, the bits become the output. */
+ * bits per pixel; it traces those; and once the bands are joined, the bits become the output.
+ * Points take a second pass, since the first cannot know which candidates will be edges. */
 #include <string.h>
 
 #include "input.h"
 #include "output.h"
+#include "survey.h"
 
 /* A pixel costs about as much as copying this many bytes. */
 enum {
@@ -13,12 +15,16 @@ enum {
 typedef struct {
   EkContext *context;
   const EkCannyJob *job;
+  EkImage src; /* the region */
+  EkRange range;
   EkGradientRows rows;
   EkThresholds thresholds;
   bool traced;
   EkBitPlanes bits;
   EkOutput output;
   EkBands bands;
+  uint64_t energies[EK_MAX_THREADS]; /* by band */
+  EkEdgePoint *points;
 } Detector;
 
 typedef struct {
@@ -28,6 +34,9 @@ typedef struct {
   EkGradients row, below, other_channel;
   uint8_t *above, *no_magnitude;
   uint16_t *levels;
+  EkOutputRoom room;
+  uint8_t *pairs[3];
+  int32_t *point_work;
 } Band;
 
 static void carve_gradients(EkGradients *row, EkCarver *carver, int phases, int width)
@@ -41,8 +50,8 @@ static void carve_gradients(EkGradients *row, EkCarver *carver, int phases, int 
 static void band_init(Band *band, EkCarver *carver, const Detector *detector, int index)
 {
   const EkCannyParams *params = detector->job->params;
-  const EkFormat *format = &detector->job->src->format;
-  const int width = detector->job->src->width, phases = params->norm == EK_NORM_L2 ? 4 : 2;
+  const EkFormat *format = &detector->src.format;
+  const int width = detector->src.width, phases = params->norm == EK_NORM_L2 ? 4 : 2;
 
   *band = (Band){0};
   band->setup = (EkGradientSetup){
@@ -50,10 +59,11 @@ static void band_init(Band *band, EkCarver *carver, const Detector *detector, in
       .aperture = params->aperture,
       .l2 = params->norm == EK_NORM_L2,
       .thresholds = detector->thresholds,
-      .work = ek_carve_rows(carver, 4, width),
+      .work = ek_carve_rows(carver, 6, width),
       .pixel_size = format->components[0].step * ek_sample_size(format->type),
   };
-  ek_input_init(&band->input, carver, detector->job, detector->context->isa);
+  ek_input_init(&band->input, carver, &detector->src, params, detector->range,
+                detector->context->isa);
   carve_gradients(&band->row, carver, phases, width);
   carve_gradients(&band->below, carver, phases, width);
   if (params->color)
@@ -61,6 +71,11 @@ static void band_init(Band *band, EkCarver *carver, const Detector *detector, in
   band->above = ek_carve_rows(carver, phases, width);
   band->no_magnitude = ek_carve_rows(carver, phases, width);
   band->levels = ek_carve_rows(carver, 2, width);
+  band->room = ek_output_carve(&detector->output, carver);
+  for (int i = 0; params->reserve_points && i < 3; i++)
+    band->pairs[i] = ek_carve_rows(carver, 4, width);
+  if (params->reserve_points)
+    band->point_work = ek_carve(carver, 4 * sizeof(int32_t) * ek_point_work_size(width));
 
   /* The rows' margins must be zero. What follows need not be. */
   if (!ek_is_measuring(carver))
@@ -74,10 +89,15 @@ static void band_open(Band *band, const Detector *detector, int index)
   band_init(band, &carver, detector, index);
 }
 
-static void find_gradients(const Detector *detector, Band *band, EkGradients *to, int y)
+static void move_to(Band *band, int y)
 {
   ek_input_move(&band->input, y);
   band->setup.upcoming = ek_input_upcoming(&band->input);
+}
+
+static void find_gradients(const Detector *detector, Band *band, EkGradients *to, int y)
+{
+  move_to(band, y);
   detector->rows.gradient(to, band->input.window[0], &band->setup);
   for (int c = 1; c < band->input.n_channels; c++) {
     detector->rows.gradient(&band->other_channel, band->input.window[c], &band->setup);
@@ -85,33 +105,44 @@ static void find_gradients(const Detector *detector, Band *band, EkGradients *to
   }
 }
 
-/* The bin that holds sample number `rank`. */
-static int bin_of_rank(const uint32_t *histogram, uint32_t rank)
+static int activity_of(const uint16_t *magnitudes)
 {
-  int bin = 0;
-  for (uint32_t seen = histogram[0]; seen <= rank; seen += histogram[bin])
-    bin++;
-  return bin;
+  int sum = 0, zeros = 0;
+  for (int i = 0; i < EK_PIECE; i++) {
+    sum += magnitudes[i];
+    zeros += !magnitudes[i];
+  }
+  return ek_activity(sum, zeros);
 }
 
-static EkThresholds choose_thresholds(const Detector *detector)
+static EkStatus choose_thresholds(Detector *detector)
 {
-  const int width = detector->job->src->width, height = detector->job->src->height;
-  const int rows = ek_min(height, EK_SAMPLED_ROWS), aperture = detector->job->params->aperture;
-  uint32_t histogram[EK_MAGNITUDE_BINS] = {0};
+  const EkCannyJob *job = detector->job;
+  const int width = detector->src.width, height = detector->src.height;
+  const int aperture = job->params->aperture;
+  const bool l2 = job->params->norm == EK_NORM_L2;
+  EkPieces pieces = ek_threshold_pieces(width, height);
+  uint32_t histogram[EK_BINS] = {0}, below;
   Band band;
 
+  EK_TRY(ek_pieces_reserve(detector->context, &pieces));
   band_open(&band, detector, 0);
   band.setup.l2 = false;
-  for (int i = 0; i < rows; i++) {
-    find_gradients(detector, &band, &band.row, ek_sampled_row(i, height));
+  for (int row = 0; row < pieces.rows; row++) {
+    find_gradients(detector, &band, &band.row, ek_sampled_row(row, height));
     detector->rows.magnitudes(band.levels, &band.row, &band.setup);
     for (int x = 0; x < width; x++)
       histogram[ek_magnitude_bin(band.levels[x], aperture)]++;
+    for (int i = 0; i < pieces.across; i++)
+      pieces.activities[row * pieces.across + i] =
+          activity_of(band.levels + (ptrdiff_t)i * EK_PIECE);
   }
-  return ek_choose_thresholds(bin_of_rank(histogram, rows * width / 2),
-                              bin_of_rank(histogram, rows * width * 9 / 10), aperture,
-                              detector->job->params->norm == EK_NORM_L2);
+  ek_choose_thresholds(job->result, &job->adaptation,
+                       ek_bin_of_rank(histogram, pieces.rows * width / 2, &below),
+                       ek_bin_of_rank(histogram, pieces.rows * width * 9 / 10, &below),
+                       ek_pieces_noise(&pieces), aperture, l2);
+  detector->thresholds = ek_square_thresholds(job->result->chosen, l2);
+  return EK_OK;
 }
 
 static void finish_row(const Detector *detector, const Band *band, int y)
@@ -126,11 +157,11 @@ static void finish_row(const Detector *detector, const Band *band, int y)
                             band->below.magnitude, &band->setup);
   }
   if (output == EK_CANNY_CANDIDATES) {
-    ek_output_candidates(&detector->output, bits, y);
+    ek_output_candidates(&detector->output, &band->room, bits, y);
   } else if (ek_output_is_levels(output)) {
     (output == EK_CANNY_MAGNITUDE ? detector->rows.magnitudes
                                   : detector->rows.directions)(band->levels, row, &band->setup);
-    ek_output_levels(&detector->output, band->levels, y);
+    ek_output_levels(&detector->output, &band->room, band->levels, y);
   }
   if (detector->traced)
     ek_tracer_add_row(&band->tracer, y);
@@ -148,7 +179,8 @@ static void move_down(Band *band)
 
 static void detect_band(void *data, int index)
 {
-  const Detector *detector = data;
+  Detector *detector = data;
+  uint64_t energy = 0;
   Band band;
 
   /* A band starts with zero magnitudes, which is what lies above the image. */
@@ -160,52 +192,133 @@ static void detect_band(void *data, int index)
       band.below.magnitude = band.no_magnitude;
     if (y >= band.tracer.top)
       finish_row(detector, &band, y);
+    if (y >= band.tracer.top && detector->job->params->sharpness)
+      energy += detector->rows.energy(&band.row, &band.setup);
     move_down(&band);
   }
   if (detector->traced)
     ek_tracer_finish(&band.tracer);
+  detector->energies[index] = energy;
+}
+
+static void find_pairs(const Detector *detector, Band *band, int y)
+{
+  uint8_t *to = band->pairs[(y + 1) % 3];
+
+  if (y < 0 || y >= detector->src.height) {
+    memset(to, 0, 4 * ek_padded_pitch(detector->src.width) - EK_ROW_MARGIN);
+    return;
+  }
+  move_to(band, y);
+  for (int c = 0; c < band->input.n_channels; c++)
+    detector->rows.pairs(to, band->input.window[c], c > 0, &band->setup);
+}
+
+static void locate_band(void *data, int index)
+{
+  const Detector *detector = data;
+  const EkCannyJob *job = detector->job;
+  Band band;
+
+  band_open(&band, detector, index);
+  EkEdgePoint *to = detector->points + ek_count_edges(&detector->bits, 0, band.tracer.top);
+  for (int y = band.tracer.top, next_pairs = -1; y < band.tracer.bottom; y++) {
+    if (!ek_count_edges(&detector->bits, y, y + 1))
+      continue;
+    for (next_pairs = ek_max(next_pairs, y - 1); next_pairs <= y + 1; next_pairs++)
+      find_pairs(detector, &band, next_pairs);
+
+    const EkPointRow row = {
+        .edges = ek_edge_row(&detector->bits, y),
+        .above = band.pairs[y % 3],
+        .here = band.pairs[(y + 1) % 3],
+        .below = band.pairs[(y + 2) % 3],
+        .width = detector->src.width,
+        .left = job->left + job->region.x,
+        .y = job->top + job->region.y + y,
+        .l2 = band.setup.l2,
+        .work = band.point_work,
+    };
+    to += detector->bits.rows.points(to, &row);
+  }
+}
+
+/* The bands' memory serves again, now that they have finished. */
+static EkOutputRoom open_room(const Detector *detector, int index)
+{
+  EkCarver carver = ek_band_carver(&detector->bands, index);
+  const EkOutputRoom room = ek_output_carve(&detector->output, &carver);
+  memset(carver.block, 0, carver.used);
+  return room;
 }
 
 static void paint_band(void *data, int index)
 {
   const Detector *detector = data;
-  ek_output_paint(&detector->output, &detector->bits, index, detector->bands.count);
+  const EkOutputRoom room = open_room(detector, index);
+  ek_output_paint(&detector->output, &room, &detector->bits, index, detector->bands.count);
+}
+
+static EkStatus detect(Detector *detector)
+{
+  const EkCannyJob *job = detector->job;
+  const EkBands *bands = &detector->bands;
+
+  if (job->params->automatic)
+    EK_TRY(choose_thresholds(detector));
+  ek_bands_run(detector->context, bands, detect_band, detector);
+  for (int band = 0; band < bands->count; band++)
+    job->result->energy += detector->energies[band];
+
+  if (detector->traced) {
+    EkCarver carver = ek_band_carver(bands, 0);
+    EkTracer tracer;
+    ek_tracer_init(&tracer, &carver, &detector->bits, 0, bands->count);
+    ek_tracer_join_bands(&tracer, bands->count);
+  }
+  if (job->count_edges)
+    job->result->edge_pixels = (uint32_t)ek_count_edges(&detector->bits, 0, detector->src.height);
+  if (job->params->reserve_points)
+    EK_TRY(ek_reserve_points(detector->context, job, &detector->points));
+  if (detector->points)
+    ek_bands_run(detector->context, bands, locate_band, detector);
+  return EK_OK;
 }
 
 EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job)
 {
-  EkCannyResult *result = job->result;
-  const int width = job->src->width, height = job->src->height;
+  const int width = job->region.width, height = job->region.height;
   const bool painted = !ek_output_is_levels(job->params->output);
   Detector detector = {
       .context = context,
       .job = job,
+      .src = ek_region_view(job->src, job->region),
+      .range = job->params->range,
       .rows = ek_gradient_rows(context->isa),
       .thresholds = job->thresholds,
       .traced = painted || job->count_edges,
-      .bands = ek_bands_for(context, height, (double)width * height * WORK_PER_PIXEL),
+      .bands = ek_bands_for(context, ek_max(height, 1), (double)width * height * WORK_PER_PIXEL),
   };
+  if (job->params->automatic_range && width) {
+    EK_TRY(
+        ek_canny_survey_cpu(context, &(EkSurveyJob){&detector.src, job->adaptation, job->result}));
+    detector.range = job->result->range;
+  }
   EK_TRY(ek_bit_planes_init(&detector.bits, context, width, height));
+  ek_output_init(&detector.output, job, context->isa);
 
   Band band;
   EkCarver measure = {0};
   band_init(&band, &measure, &detector, 0);
   EK_TRY(ek_bands_reserve(context, &detector.bands, measure));
-  ek_output_init(&detector.output, job, context->isa);
 
-  if (job->params->automatic) {
-    result->chosen = choose_thresholds(&detector);
-    detector.thresholds = ek_square_thresholds(result->chosen, job->params->norm == EK_NORM_L2);
-  }
-  ek_bands_run(context, &detector.bands, detect_band, &detector);
-  if (detector.traced) {
-    EkCarver carver = ek_band_carver(&detector.bands, 0);
-    ek_tracer_init(&band.tracer, &carver, &detector.bits, 0, detector.bands.count);
-    ek_tracer_join_bands(&band.tracer, detector.bands.count);
-  }
-  if (painted)
+  if (width)
+    EK_TRY(detect(&detector));
+  if (painted) {
     ek_bands_run(context, &detector.bands, paint_band, &detector);
-  if (job->count_edges)
-    result->edge_pixels = (uint32_t)ek_bit_planes_count_edges(&detector.bits);
+  } else {
+    const EkOutputRoom room = open_room(&detector, 0);
+    ek_output_blank_rows(&detector.output, &room);
+  }
   return EK_OK;
 }

@@ -1,7 +1,7 @@
 /* Canny on CUDA. Three launches do the usual job: one finds candidates and traces them within
  * tiles, one joins the tiles, and one paints. A source that is not an aligned plane of bytes, a
- * blur and automatic thresholds each add theirs in front. Their number never depends on the
- * picture. */
+ * blur and automatic values each add theirs in front. A region, wide edges and points take the
+ * edges through a plane of bits. The number of launches never depends on the picture. */
 #include "cuda/device.h"
 #include "cuda_args.h"
 #include "paint.h"
@@ -37,27 +37,57 @@ static CannyPlanes planes_new(EkContext *context, int count, int width, int heig
   return planes;
 }
 
-static CannyPlanes read_planes(EkContext *context, const EkImage *src, bool color)
+static CannyState *state_new(EkContext *context)
 {
-  const EkFormat *format = &src->format;
-  CannyReadArgs args = {
-      .count = format->rgb ? 3 : 1,
-      .excess_bits = ek_format_excess_bits(format),
-      .type = format->type,
-  };
-  for (int c = 0; c < args.count; c++) {
-    const EkComponent *component = &format->components[c];
-    const EkPlane *plane = &src->planes[component->plane];
-    args.from[c] =
-        (EkPlane){ek_row(plane, 0) + (ptrdiff_t)component->offset * ek_sample_size(format->type),
-                  plane->stride};
-    args.steps[c] = component->step;
-  }
-  if (args.count == 1 && args.type == EK_SAMPLE_U8 && args.steps[0] == 1 &&
-      ((uintptr_t)args.from[0].data | (uintptr_t)args.from[0].stride) % 4 == 0)
-    return (CannyPlanes){{args.from[0]}, 1, src->width, src->height};
+  const uintptr_t state = ek_cuda_scratch(context, sizeof(CannyState));
+  ek_cuda_clear(context, state, sizeof(CannyState));
+  return (CannyState *)state; /* NOLINT(performance-no-int-to-ptr) */
+}
 
-  args.to = planes_new(context, color ? 3 : 1, src->width, src->height);
+static EkPieces with_arrays(EkContext *context, EkPieces pieces)
+{
+  const size_t size = ek_max(pieces.across, 1) * sizeof(int32_t) * pieces.rows;
+  int32_t **const arrays[] = {&pieces.activities, &pieces.noises, &pieces.lows, &pieces.highs};
+  for (int i = 0; i < EK_COUNT(arrays); i++)
+    *arrays[i] = scratch(context, size);
+  return pieces;
+}
+
+static void choose_range(EkContext *context, const EkImage *src, EkAdaptation how,
+                         CannyState *state)
+{
+  CannySurveyArgs args = {
+      .pieces = with_arrays(context, ek_range_pieces(src)),
+      .adaptation = how,
+      .most = ek_format_most(&src->format),
+      .state = state,
+  };
+  for (int c = 0; c < ek_components_read(&src->format); c++)
+    args.from[c] = ek_component_samples(src, c);
+  ek_cuda_launch(
+      context, over_grid("ek_canny_survey_pieces", args.pieces.across, args.pieces.rows, 1), &args);
+  ek_cuda_launch(context, (EkLaunch){"ek_canny_choose_range", {1}, {EK_BINS}}, &args);
+}
+
+static CannyPlanes read_planes(EkContext *context, const EkImage *src, const EkCannyParams *params,
+                               const CannyState *state)
+{
+  CannyReadArgs args = {
+      .count = ek_components_read(&src->format),
+      .excess_bits = ek_format_excess_bits(&src->format),
+      .range = params->range,
+      .state = params->automatic_range ? state : NULL,
+  };
+  for (int c = 0; c < args.count; c++)
+    args.from[c] = ek_component_samples(src, c);
+
+  const EkSamples *luma = &args.from[0];
+  if (args.count == 1 && luma->type == EK_SAMPLE_U8 && luma->step == 1 && !params->range.high &&
+      !params->automatic_range &&
+      ((uintptr_t)luma->first.data | (uintptr_t)luma->first.stride) % 4 == 0)
+    return (CannyPlanes){{luma->first}, 1, src->width, src->height};
+
+  args.to = planes_new(context, params->color ? 3 : 1, src->width, src->height);
   ek_cuda_launch(context, over_grid("ek_canny_read", ek_div_up(src->width, 4), src->height, 1),
                  &args);
   return args.to;
@@ -74,14 +104,15 @@ static CannyPlanes blur_planes(EkContext *context, CannyPlanes from, int size)
   return args.to;
 }
 
-static void choose_thresholds(EkContext *context, const CannyDetectArgs *args)
+static void choose_thresholds(EkContext *context, const CannyDetectArgs *detect, EkAdaptation how)
 {
+  const int width = detect->from.width;
+  const CannyChooseArgs args = {
+      *detect, with_arrays(context, ek_threshold_pieces(width, detect->from.height)), how};
   const EkLaunch sample = {
-      "ek_canny_sample",
-      {ek_div_up(args->from.width, CANNY_THREADS), ek_min(args->from.height, EK_SAMPLED_ROWS)},
-      {CANNY_THREADS}};
-  ek_cuda_launch(context, sample, args);
-  ek_cuda_launch(context, (EkLaunch){"ek_canny_choose", {1}, {EK_MAGNITUDE_BINS}}, args);
+      "ek_canny_sample", {ek_div_up(width, CANNY_THREADS), args.pieces.rows}, {CANNY_THREADS}};
+  ek_cuda_launch(context, sample, &args);
+  ek_cuda_launch(context, (EkLaunch){"ek_canny_choose", {1}, {EK_BINS}}, &args);
 }
 
 static CannyCells cells_new(EkContext *context, int width, int height)
@@ -123,36 +154,52 @@ static CannyPaintPlane paint_plane(const EkImage *dst, const EkImage *src, int i
   return plane;
 }
 
-/* Joins the tiles, and paints the edges unless the output is levels. */
-static void finish_tracing(EkContext *context, CannyPaintArgs *args, const EkImage *dst,
-                           const EkImage *src, const EkCannyParams *params)
+static EkLaunch over_cells(const char *kernel, int width, int height)
 {
-  args->n_planes = ek_output_is_levels(params->output) ? 0 : ek_plane_count(&dst->format);
-  for (int p = 0; p < args->n_planes; p++)
-    args->planes[p] =
-        paint_plane(dst, ek_output_shows_source(params->output) ? src : NULL, p, params);
-
-  ek_cuda_launch(context, over_tiles("ek_canny_join_tiles", dst->width, dst->height), &args->cells);
-  ek_cuda_launch(
-      context, over_grid("ek_canny_paint", ek_div_up(dst->width, 8), ek_div_up(dst->height, 2), 1),
-      args);
+  return over_grid(kernel, ek_div_up(width, 8), ek_div_up(height, 2), 1);
 }
 
-static void shade(EkContext *context, const EkImage *dst, const uint16_t *levels,
-                  const EkCannyParams *params)
+static void join_tiles(EkContext *context, const CannyCells *cells, int width, int height)
 {
-  const EkColor black = ek_level_color(&dst->format, params, 0);
-  const EkColor white = ek_level_color(&dst->format, params, UINT16_MAX);
+  ek_cuda_launch(context, over_tiles("ek_canny_join_tiles", width, height), cells);
+}
+
+/* `args` says where the edges come from. The job's images are on the device. */
+static void paint(EkContext *context, CannyPaintArgs args, const EkCannyJob *job)
+{
+  const EkImage *dst = job->dst;
+
+  args.n_planes = ek_plane_count(&dst->format);
+  args.opacity = job->opacity;
+  args.shift = dst->format.shift;
+  args.type = dst->format.type;
+  for (int p = 0; p < args.n_planes; p++)
+    args.planes[p] = paint_plane(dst, ek_output_shows_source(job->params->output) ? job->src : NULL,
+                                 p, job->params);
+  ek_cuda_launch(context, over_cells("ek_canny_paint", dst->width, dst->height), &args);
+}
+
+static void shade(EkContext *context, const uint16_t *levels, const EkCannyJob *job)
+{
+  const EkImage *dst = job->dst;
+  const EkColor black = ek_level_color(&dst->format, job->params, 0);
+  const EkColor white = ek_level_color(&dst->format, job->params, UINT16_MAX);
   const bool spare_luma = ek_plane_layout(&dst->format, 0).packed_422 && dst->width % 2;
-  const CannyShadeArgs args = {*dst, levels, black, white, dst->width + spare_luma};
+  const CannyShadeArgs args = {*dst, levels, job->region, black, white, dst->width + spare_luma};
   ek_cuda_launch(context, over_grid("ek_canny_shade", args.width, dst->height, 1), &args);
 }
 
-static CannyDetectArgs prepare(EkContext *context, const EkCannyJob *job, const EkImage *src)
+static bool is_awaited(const EkCannyJob *job)
 {
   const EkCannyParams *params = job->params;
+  return job->count_edges || params->history || params->range_used || params->sharpness;
+}
+
+static CannyDetectArgs prepare(EkContext *context, const EkCannyJob *job)
+{
+  const EkCannyParams *params = job->params;
+  const EkImage src = ek_region_view(job->src, job->region);
   CannyDetectArgs args = {
-      .from = read_planes(context, src, params->color),
       .border_mode = params->border_mode,
       .border_value = params->border_value,
       .aperture = params->aperture,
@@ -161,50 +208,144 @@ static CannyDetectArgs prepare(EkContext *context, const EkCannyJob *job, const 
       .thresholds = job->thresholds,
       .output = params->output,
   };
+  if (params->automatic || params->automatic_range || is_awaited(job))
+    args.state = state_new(context);
+  if (params->automatic_range)
+    choose_range(context, &src, job->adaptation, args.state);
+  args.from = read_planes(context, &src, params, args.state);
   if (params->blur)
     args.from = blur_planes(context, args.from, params->blur);
-  if (params->automatic || job->count_edges) {
-    args.state = scratch(context, sizeof *args.state);
-    ek_cuda_clear(context, (uintptr_t)args.state, sizeof *args.state);
-  }
   if (params->automatic)
-    choose_thresholds(context, &args);
+    choose_thresholds(context, &args, job->adaptation);
   return args;
 }
 
-static void queue_detector(EkContext *context, const void *data)
+static CannyDetectArgs detect(EkContext *context, const EkCannyJob *job)
 {
-  const EkCannyJob *job = data;
   static const char *const kernels[][2] = {{"ek_canny_detect_3_l1", "ek_canny_detect_3_l2"},
                                            {"ek_canny_detect_5_l1", "ek_canny_detect_5_l2"},
                                            {"ek_canny_detect_7_l1", "ek_canny_detect_7_l2"}};
-  const EkCannyParams *params = job->params;
-  const bool levels = ek_output_is_levels(params->output), traced = !levels || job->count_edges;
+  const int width = job->region.width, height = job->region.height;
+  const bool levels = ek_output_is_levels(job->params->output),
+             traced = !levels || job->count_edges;
+  CannyDetectArgs args = prepare(context, job);
 
-  const EkImage src = ek_cuda_image(context, job->src, EK_ACCESS_READ);
-  const EkImage dst = ek_cuda_image(context, job->dst, EK_ACCESS_WRITE);
-  CannyDetectArgs args = prepare(context, job, &src);
   if (traced)
-    args.cells = cells_new(context, src.width, src.height);
+    args.cells = cells_new(context, width, height);
   if (levels)
-    args.levels = scratch(context, (size_t)src.width * src.height * sizeof *args.levels);
+    args.levels = scratch(context, (size_t)width * height * sizeof *args.levels);
+  ek_cuda_launch(context, over_tiles(kernels[args.aperture / 2 - 1][args.l2], width, height),
+                 &args);
+  if (traced)
+    join_tiles(context, &args.cells, width, height);
+  if (job->params->sharpness)
+    ek_cuda_launch(context, over_grid("ek_canny_energy", width, ek_div_up(height, ENERGY_ROWS), 1),
+                   &args);
+  return args;
+}
 
-  ek_cuda_launch(context,
-                 over_tiles(kernels[args.aperture / 2 - 1][args.l2], src.width, src.height), &args);
-  if (traced)
-    finish_tracing(
-        context,
-        &(CannyPaintArgs){.cells = args.cells, .state = job->count_edges ? args.state : NULL}, &dst,
-        &src, params);
+static CannyResolveArgs resolve(EkContext *context, const CannyDetectArgs *found,
+                                const EkCannyJob *job)
+{
+  const size_t rows = ek_round_up(job->region.height, TILE_HEIGHT);
+  const int pitch = found->cells.pitch / 16;
+  CannyResolveArgs args = {
+      .cells = found->cells,
+      .bits = {scratch(context, rows * pitch * sizeof(uint32_t)), pitch, job->region,
+               job->params->edge_width / 2},
+      .state = job->count_edges ? found->state : NULL,
+  };
+  if (job->params->reserve_points) {
+    args.row_counts = scratch(context, rows * sizeof *args.row_counts);
+    ek_cuda_clear(context, (uintptr_t)args.row_counts, rows * sizeof *args.row_counts);
+  }
+  ek_cuda_launch(context, over_cells("ek_canny_resolve", job->region.width, job->region.height),
+                 &args);
+  return args;
+}
+
+static void download_result(EkContext *context, EkCannyResult *result, const CannyState *state)
+{
+  ek_cuda_download(context, result, (uintptr_t)state, sizeof *result);
+}
+
+static EkStatus fetch_points(EkContext *context, const CannyDetectArgs *found,
+                             const CannyResolveArgs *edges, const EkCannyJob *job)
+{
+  EkEdgePoint *points;
+  download_result(context, job->result, found->state);
+  EK_TRY(ek_reserve_points(context, job, &points));
+  if (!points)
+    return EK_OK;
+
+  /* Room for a power of two, since scratch memory that grows costs a wait. */
+  const size_t size = job->result->edge_pixels * sizeof *points;
+  const CannyPointsArgs args = {*found,
+                                edges->bits,
+                                edges->row_counts,
+                                scratch(context, (size_t)2 << (63 - __builtin_clzll(size))),
+                                job->left + job->region.x,
+                                job->top + job->region.y};
+  ek_cuda_launch(context, (EkLaunch){"ek_canny_points", {job->region.height}, {CANNY_THREADS}},
+                 &args);
+  ek_cuda_download(context, points, (uintptr_t)args.points, size);
+  return EK_OK;
+}
+
+typedef struct {
+  const EkCannyJob *job;
+  EkStatus *points_status;
+} Call;
+
+static void queue_detector(EkContext *context, const void *data)
+{
+  const Call *call = data;
+  const EkImage src = ek_cuda_image(context, call->job->src, EK_ACCESS_READ);
+  const EkImage dst = ek_cuda_image(context, call->job->dst, EK_ACCESS_WRITE);
+  EkCannyJob job = *call->job;
+  job.src = &src;
+  job.dst = &dst;
+
+  const bool levels = ek_output_is_levels(job.params->output);
+  const CannyDetectArgs found = job.region.width ? detect(context, &job) : (CannyDetectArgs){0};
+  CannyPaintArgs edges = {0};
+
+  if (!levels && ek_is_drawn_as_found(&job) && !job.params->reserve_points) {
+    edges = (CannyPaintArgs){.cells = found.cells, .state = job.count_edges ? found.state : NULL};
+  } else if (job.region.width && (!levels || job.count_edges)) {
+    const CannyResolveArgs resolved = resolve(context, &found, &job);
+    edges.bits = resolved.bits;
+    if (job.params->reserve_points) /* before an overlay changes the source */
+      *call->points_status = fetch_points(context, &found, &resolved, &job);
+  }
   if (levels)
-    shade(context, &dst, args.levels, params);
-  if (job->count_edges)
-    ek_cuda_download(context, job->result, (uintptr_t)args.state, sizeof *job->result);
+    shade(context, found.levels, &job);
+  else
+    paint(context, edges, &job);
+  if (job.region.width && is_awaited(&job))
+    download_result(context, job.result, found.state);
 }
 
 EkStatus ek_canny_cuda(EkContext *context, const EkCannyJob *job)
 {
-  return ek_cuda_run(context, queue_detector, job);
+  EkStatus points_status = EK_OK;
+  EK_TRY(ek_cuda_run(context, queue_detector, &(Call){job, &points_status}));
+  return points_status;
+}
+
+static void queue_survey(EkContext *context, const void *data)
+{
+  const EkSurveyJob *job = data;
+  const EkImage src = ek_cuda_image(context, job->src, EK_ACCESS_READ);
+  CannyState *state = state_new(context);
+
+  choose_range(context, &src, job->adaptation, state);
+  download_result(context, job->result, state);
+}
+
+EkStatus ek_canny_survey_cuda(EkContext *context, const EkSurveyJob *job)
+{
+  return ek_cuda_run(context, queue_survey, job);
 }
 
 static EkPlane device_plane(EkContext *context, const EkImage *image, EkAccess access)
@@ -257,13 +398,14 @@ EkStatus ek_canny_suppress_cuda(EkContext *context, const EkSuppressJob *job)
 static void queue_trace(EkContext *context, const void *data)
 {
   const EkTraceJob *job = data;
-  const EkCannyParams white_on_black = EK_CANNY_PARAMS_INIT;
-
   const EkImage dst = ek_cuda_image(context, job->edges, EK_ACCESS_WRITE);
+  EkCannyParams params;
+  const EkCannyJob plain = ek_plain_job(&dst, &params);
   const CannyMapArgs args = {device_plane(context, job->candidates, EK_ACCESS_READ), dst.width,
                              dst.height, cells_new(context, dst.width, dst.height)};
   ek_cuda_launch(context, over_tiles("ek_canny_stage_trace", dst.width, dst.height), &args);
-  finish_tracing(context, &(CannyPaintArgs){.cells = args.cells}, &dst, NULL, &white_on_black);
+  join_tiles(context, &args.cells, dst.width, dst.height);
+  paint(context, (CannyPaintArgs){.cells = args.cells}, &plain);
 }
 
 EkStatus ek_canny_trace_cuda(EkContext *context, const EkTraceJob *job)

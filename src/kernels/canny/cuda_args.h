@@ -6,7 +6,7 @@
  * union-find forest, in which node 0 stands for all that is strong and cell i is node i + 1. */
 #pragma once
 
-#include "arithmetic.h"
+#include "automatic.h"
 
 enum {
   CANNY_THREADS = 256,
@@ -23,6 +23,9 @@ enum {
 
   /* One thread reads or blurs four pixels, and blurs this many rows of them. */
   BLUR_ROWS = 8,
+
+  /* One thread sums the squared gradients of this many rows. */
+  ENERGY_ROWS = 8,
 };
 
 /* Whole tiles of cells. */
@@ -40,14 +43,23 @@ typedef struct CannyPlanes {
 
 typedef struct CannyState {
   EkCannyResult result;
-  uint32_t histogram[EK_MAGNITUDE_BINS];
+  uint32_t histogram[EK_BINS];
 } CannyState;
+
+typedef struct CannySurveyArgs {
+  EkSamples from[3];
+  EkPieces pieces;
+  EkAdaptation adaptation;
+  int most;
+  CannyState *state;
+} CannySurveyArgs;
 
 typedef struct CannyReadArgs {
   CannyPlanes to;
-  EkPlane from[3]; /* the first sample of each component: luma, or R, G and B */
-  int steps[3], count, excess_bits;
-  EkSampleType type;
+  EkSamples from[3]; /* luma, or R, G and B */
+  int count, excess_bits;
+  EkRange range;
+  const CannyState *state; /* if it holds the range */
 } CannyReadArgs;
 
 typedef struct CannyBlurArgs {
@@ -66,6 +78,35 @@ typedef struct CannyDetectArgs {
   uint16_t *levels; /* for the outputs that are levels: rows of the image's width */
 } CannyDetectArgs;
 
+typedef struct CannyChooseArgs {
+  CannyDetectArgs detect;
+  EkPieces pieces;
+  EkAdaptation adaptation;
+} CannyChooseArgs;
+
+/* The traced edges of a region, a bit per pixel. It covers whole tiles. */
+typedef struct CannyBits {
+  uint32_t *words;
+  int pitch;
+  EkRect region;
+  int radius; /* of the dilation with which they are drawn */
+} CannyBits;
+
+typedef struct CannyResolveArgs {
+  CannyCells cells;
+  CannyBits bits;
+  CannyState *state;    /* to count the edges in, or NULL */
+  uint32_t *row_counts; /* likewise */
+} CannyResolveArgs;
+
+typedef struct CannyPointsArgs {
+  CannyDetectArgs detect;
+  CannyBits bits;
+  const uint32_t *row_counts;
+  EkEdgePoint *points;
+  int left, top;
+} CannyPointsArgs;
+
 /* How edges become a plane's 32-bit words. It repeats after `period` words, which cover `pixels`.
  */
 typedef struct CannyStroke {
@@ -82,15 +123,19 @@ typedef struct CannyPaintPlane {
 } CannyPaintPlane;
 
 typedef struct CannyPaintArgs {
-  CannyCells cells;
+  CannyCells cells; /* the edges are these, or if they are NULL, the bits */
+  CannyBits bits;
   CannyState *state; /* to count the edges in, or NULL */
   int n_planes;
+  int opacity, shift;
+  EkSampleType type;
   CannyPaintPlane planes[4];
 } CannyPaintArgs;
 
 typedef struct CannyShadeArgs {
   EkImage to;
   const uint16_t *levels;
+  EkRect region;
   EkColor black, white; /* a lone component's are 0 and its largest value */
   int width;            /* of component 0, with the spare luma of packed 4:2:2 */
 } CannyShadeArgs;

@@ -6,7 +6,8 @@
 
 enum {
   L1 = 2,
-  L2 = 4
+  L2 = 4,
+  PAIRS = 0, /* no magnitudes are kept, but gradients, which lie as those of L2 do */
 };
 
 EK_INLINE vu8 splat(int32_t value, int phases)
@@ -36,13 +37,15 @@ typedef struct {
   vu8 low;
   const uint8_t *upcoming;
   ptrdiff_t pixel_size;
+  bool l2, merge; /* for PAIRS */
 } Row;
 
 EK_INLINE Row row_open(const EkGradients *arrays, const EkGradientSetup *setup, int phases)
 {
   return (Row){*arrays,         ek_padded_pitch(setup->width),
                setup->width,    splat(setup->thresholds.low, phases),
-               setup->upcoming, setup->pixel_size};
+               setup->upcoming, setup->pixel_size,
+               setup->l2,       false};
 }
 
 EK_INLINE vu8 row_magnitudes(const Row *row, int phases, ptrdiff_t x, int at)
@@ -69,6 +72,27 @@ EK_INLINE void store_magnitudes(Row *row, int phases, ptrdiff_t x, const vu8 mag
   row->arrays.n_busy += vec_any(exceeds(largest, row->low, phases));
 }
 
+EK_INLINE vs32 pair_magnitudes(vs16 pairs, bool l2)
+{
+  return l2 ? vec_madd(pairs, pairs) : vec_madd(vec_abs_s16(pairs), vec_splat_s16(1));
+}
+
+EK_INLINE void store_pairs(const Row *row, ptrdiff_t x, const vs16 gx[2], const vs16 gy[2])
+{
+  UNROLLED
+  for (int phase = 0; phase < 4; phase++) {
+    const vs16 across = gx[phase % 2], down = gy[phase % 2];
+    vs16 pairs = phase < 2 ? vec_mix_lanes(across, (vs16)((vu32)down << 16))
+                           : vec_mix_lanes((vs16)((vu32)across >> 16), down);
+    if (row->merge) {
+      const vs16 old = (vs16)row_magnitudes(row, L2, x, phase);
+      pairs =
+          vec_select(pair_magnitudes(pairs, row->l2) > pair_magnitudes(old, row->l2), pairs, old);
+    }
+    vec_store(row->arrays.magnitude + phase * row->pitch + x, pairs);
+  }
+}
+
 /* gx and gy are of the even pixels and of the odd ones. */
 EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[2],
                                const vs16 gy[2])
@@ -77,6 +101,10 @@ EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[
   if (VEC_SIZE > 16)
     __builtin_prefetch(row->upcoming + (x + 16) * row->pixel_size);
 
+  if (phases == PAIRS) {
+    store_pairs(row, x, gx, gy);
+    return;
+  }
   vu8 magnitudes[4];
   UNROLLED
   for (int odd = 0; odd < 2; odd++) {
@@ -181,18 +209,24 @@ EK_INLINE void sobel_wide(Row *row, int phases, const uint8_t *const *window, in
   }
 }
 
+EK_INLINE void sobel(Row *row, int phases, const uint8_t *const *window,
+                     const EkGradientSetup *setup)
+{
+  if (setup->aperture == 3)
+    sobel_3(row, phases, window);
+  else if (setup->aperture == 5)
+    sobel_wide(row, phases, window, 2, setup->work);
+  else
+    sobel_wide(row, phases, window, 3, setup->work);
+  clear_past_end(row, phases == PAIRS ? L2 : phases);
+}
+
 EK_INLINE void gradient_in(int phases, EkGradients *to, const uint8_t *const *window,
                            const EkGradientSetup *setup)
 {
   Row row = row_open(to, setup, phases);
   row.arrays.n_busy = 0;
-  if (setup->aperture == 3)
-    sobel_3(&row, phases, window);
-  else if (setup->aperture == 5)
-    sobel_wide(&row, phases, window, 2, setup->work);
-  else
-    sobel_wide(&row, phases, window, 3, setup->work);
-  clear_past_end(&row, phases);
+  sobel(&row, phases, window, setup);
   to->n_busy = row.arrays.n_busy;
 }
 
@@ -329,6 +363,50 @@ EK_INLINE vu16 direction_levels(const Row *row, int phases, ptrdiff_t x, int odd
   return (vu16)(is.sloped & vec_select(is.steep, vec_splat_s16(90), 45 + (is.falling & 90)));
 }
 
+/* A lane of a block sums four squares, which is below 2^31. Past the row's end, the magnitude of 0
+ * cuts `run` to 0 as well. */
+EK_INLINE uint64_t energy_in(int phases, const EkGradients *arrays, const EkGradientSetup *setup)
+{
+  const Row row = row_open(arrays, setup, phases);
+  vu64 words = {0}, upper_halves = {0};
+
+  for (ptrdiff_t x = 0; x < row.width; x += VEC_SIZE) {
+    vs32 squares = {0};
+    UNROLLED
+    for (int phase = 0; phase < phases; phase++) {
+      const vu8 magnitude = row_magnitudes(&row, phases, x, phase);
+      if (phases == L2) {
+        squares += (vs32)magnitude;
+        continue;
+      }
+      const vs16 run = vec_abs_s16((vs16)vec_load(half_block(row.arrays.run, x, phase)));
+      const vs16 across = (vs16)vec_min_u16((vu16)run, (vu16)magnitude);
+      const vs16 rise = (vs16)magnitude - across;
+      squares += vec_madd(across, across) + vec_madd(rise, rise);
+    }
+    words += (vu64)squares;
+    upper_halves += (vu64)squares >> 32;
+  }
+
+  uint64_t sum = 0;
+  for (int i = 0; i < VEC_SIZE / 8; i++)
+    sum += words[i] - (upper_halves[i] << 32) + upper_halves[i];
+  return sum;
+}
+
+static uint64_t energy(const EkGradients *row, const EkGradientSetup *setup)
+{
+  return setup->l2 ? energy_in(L2, row, setup) : energy_in(L1, row, setup);
+}
+
+static void pairs(uint8_t *to, const uint8_t *const *window, bool merge,
+                  const EkGradientSetup *setup)
+{
+  Row row = row_open(&(EkGradients){.magnitude = to}, setup, L2);
+  row.merge = merge;
+  sobel(&row, PAIRS, window, setup);
+}
+
 static void gradient(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
 {
   if (setup->l2)
@@ -380,4 +458,6 @@ void VEC_SYMBOL(ek_gradient_rows)(EkGradientRows *rows)
   rows->suppress = suppress;
   rows->magnitudes = magnitudes;
   rows->directions = directions;
+  rows->energy = energy;
+  rows->pairs = pairs;
 }

@@ -3,16 +3,22 @@
 #include <limits.h>
 #include <string.h>
 
-void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIsa isa)
+static bool is_read_as_stored(const EkInput *input)
 {
-  const EkCannyParams *params = job->params;
-  const EkFormat *format = &job->src->format;
-  const int width = job->src->width;
+  return input->src->format.type == EK_SAMPLE_U8 && !input->range.high;
+}
+
+void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
+                   const EkCannyParams *params, EkRange range, EkIsa isa)
+{
+  const EkFormat *format = &src->format;
+  const int width = src->width;
 
   *input = (EkInput){
       .rows = ek_input_rows(isa),
-      .src = job->src,
+      .src = src,
       .params = params,
+      .range = range,
       .n_channels = params->color ? 3 : 1,
       .window_y = INT_MIN,
   };
@@ -24,15 +30,17 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIs
     input->sharp_y[i] = -1;
   for (int c = 0; format->rgb && !params->color && c < 3; c++)
     input->rgb[c] = ek_carve_rows(carver, 1, width);
-  if (params->blur || format->type != EK_SAMPLE_U8)
+  if (params->blur || !is_read_as_stored(input))
     input->work = ek_carve_rows(carver, 4, width);
 }
 
 static void read_samples(const EkInput *input, uint8_t *to, const uint8_t *from, int count)
 {
   const EkFormat *format = &input->src->format;
-  if (format->type == EK_SAMPLE_U8)
+  if (is_read_as_stored(input))
     memcpy(to, from, count);
+  else if (input->range.high)
+    input->rows.stretch(to, from, format, input->range, count);
   else
     input->rows.narrow(to, from, ek_format_excess_bits(format),
                        format->type == EK_SAMPLE_U16_SWAPPED, count);
@@ -42,7 +50,7 @@ static void read_samples(const EkInput *input, uint8_t *to, const uint8_t *from,
 static void read_interleaved(const EkInput *input, uint8_t *const to[4], const uint8_t *from,
                              int step)
 {
-  if (input->src->format.type != EK_SAMPLE_U8) {
+  if (!is_read_as_stored(input)) {
     read_samples(input, input->work, from, input->src->width * step);
     from = input->work;
   }
@@ -55,7 +63,7 @@ static void read_row(const EkInput *input, const EkChannels *to, int y)
   uint8_t *by_plane[4][4] = {0};
   int steps[4] = {0};
 
-  for (int c = 0; c < (format->rgb ? 3 : 1); c++) {
+  for (int c = 0; c < ek_components_read(format); c++) {
     const EkComponent *component = &format->components[c];
     uint8_t *row = input->rgb[0] ? input->rgb[c] : to->row[input->n_channels - 1 - c];
     steps[component->plane] = component->step;

@@ -89,13 +89,18 @@ static __device__ __forceinline__ int filter_down(const int (&rows)[ROWS][4], in
   return sum;
 }
 
-static __device__ int top_bits(const CannyReadArgs &args, int c, int x, int y)
+static __device__ int read_level(const CannyReadArgs &args, EkRange range, int c, int x, int y)
 {
-  if (args.type == EK_SAMPLE_U8)
-    return __ldg(row_of(args.from[c], y) + x * args.steps[c]);
-  const uint32_t sample = __ldg(row_of<uint16_t>(args.from[c], y) + x * args.steps[c]);
-  const uint32_t value = args.type == EK_SAMPLE_U16 ? sample : __byte_perm(sample, 0, 0x4401);
-  return ek_min(static_cast<int>(value >> args.excess_bits), 255);
+  const EkSamples &from = args.from[c];
+  int sample;
+  if (from.type == EK_SAMPLE_U8) {
+    sample = __ldg(row_of(from.first, y) + x * from.step);
+  } else {
+    const uint32_t stored = __ldg(row_of<uint16_t>(from.first, y) + x * from.step);
+    sample = static_cast<int>(from.type == EK_SAMPLE_U16 ? stored : __byte_perm(stored, 0, 0x4401));
+  }
+  return range.high ? ek_stretch(sample >> from.shift, range)
+                    : ek_min(sample >> args.excess_bits, 255);
 }
 
 /* The planes that this and the blur write have room for a whole last word. */
@@ -105,6 +110,7 @@ extern "C" __global__ void ek_canny_read(const __grid_constant__ CannyReadArgs a
   if (4 * word >= args.to.width || y >= args.to.height)
     return;
 
+  const EkRange range = args.state ? args.state->result.range : args.range;
   uint32_t words[3] = {0, 0, 0};
 #pragma unroll
   for (int i = 0; i < 4; i++) {
@@ -112,7 +118,7 @@ extern "C" __global__ void ek_canny_read(const __grid_constant__ CannyReadArgs a
     int samples[3];
 #pragma unroll
     for (int c = 0; c < 3; c++)
-      samples[c] = c < args.count ? top_bits(args, args.count - 1 - c, x, y) : 0;
+      samples[c] = c < args.count ? read_level(args, range, args.count - 1 - c, x, y) : 0;
     if (args.count > args.to.count)
       samples[0] = ek_grey(samples[2], samples[1], samples[0]);
 #pragma unroll

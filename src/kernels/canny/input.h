@@ -15,6 +15,7 @@ typedef struct EkInput {
   EkInputRows rows;
   const EkImage *src;
   const EkCannyParams *params;
+  EkRange range; /* {0, 0} for the top 8 bits */
   int n_channels;
 
   /* For each channel, the aperture's rows from the top down. */
@@ -29,7 +30,8 @@ typedef struct EkInput {
   uint8_t *rgb[3], *work;
 } EkInput;
 
-void ek_input_init(EkInput *input, EkCarver *carver, const EkCannyJob *job, EkIsa isa);
+void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
+                   const EkCannyParams *params, EkRange range, EkIsa isa);
 
 /* Centres the window on row y. One row down from the last costs one row's work. */
 void ek_input_move(EkInput *input, int y);

@@ -50,6 +50,43 @@ static void narrow(uint8_t *to, const uint8_t *from, int shift, bool swapped, in
   }
 }
 
+/* The dividend is below 2^24, and a quotient lies at least 2^-16 under the next integer, so floats
+ * are exact. Saturating the results stands for the clamp. */
+EK_INLINE void stretch_as(EkSampleType type, uint8_t *to, const uint8_t *from, int shift,
+                          EkRange range, int count)
+{
+  const int span = range.high - range.low, bias = span / 2 - 255 * range.low;
+
+  for (ptrdiff_t next = 0; next < count; next += VEC_SIZE) {
+    const ptrdiff_t x = within_row(next, count);
+    vs32 levels[4];
+    UNROLLED
+    for (ptrdiff_t i = 0; i < 4; i++) {
+      const ptrdiff_t at = x + i * (VEC_SIZE / 4);
+      vs32 v = type == EK_SAMPLE_U8 ? vec_widen_u8(from + at) : vec_widen_u16(from + 2 * at);
+      v = (type == EK_SAMPLE_U16_SWAPPED ? (vs32)vec_swap_bytes((vu16)v) : v) >> shift;
+      levels[i] = __builtin_convertvector(
+          __builtin_convertvector(v * 255 + bias, vf32) / (float)span, vs32);
+    }
+    const vu8 first = vec_in_order((vu8)vec_clip_s16(levels[0], levels[1]));
+    const vu8 second = vec_in_order((vu8)vec_clip_s16(levels[2], levels[3]));
+    vec_store(to + x, vec_in_order(vec_clip_u8((vs16)first, (vs16)second)));
+  }
+}
+
+static void stretch(uint8_t *to, const uint8_t *from, const EkFormat *format, EkRange range,
+                    int count)
+{
+  if (count < VEC_SIZE)
+    ek_input_rows(EK_ISA_SCALAR).stretch(to, from, format, range, count);
+  else if (format->type == EK_SAMPLE_U8)
+    stretch_as(EK_SAMPLE_U8, to, from, 0, range, count);
+  else if (format->type == EK_SAMPLE_U16)
+    stretch_as(EK_SAMPLE_U16, to, from, format->shift, range, count);
+  else
+    stretch_as(EK_SAMPLE_U16_SWAPPED, to, from, format->shift, range, count);
+}
+
 /* The weights sum to 2^15, so grey is G plus the weighted differences of R and B from it. */
 EK_INLINE vu16 grey_lanes(vu16 r, vu16 g, vu16 b)
 {
@@ -116,6 +153,7 @@ void VEC_SYMBOL(ek_input_rows)(EkInputRows *rows)
 {
   rows->split = split;
   rows->narrow = narrow;
+  rows->stretch = stretch;
   rows->grey = grey;
   rows->blur = blur;
 }

@@ -1,16 +1,26 @@
 /* Canny's back ends. canny.c has checked their arguments. */
 #pragma once
 
-#include "arithmetic.h"
+#include "automatic.h"
 #include "core/image.h"
 
 typedef struct EkCannyJob {
   const EkImage *dst, *src;
   const EkCannyParams *params;
+  EkRect region;           /* within the images; it may be empty */
+  int left, top;           /* of the images in the caller's, for points */
   EkThresholds thresholds; /* unless they are automatic */
+  EkAdaptation adaptation;
+  int opacity; /* out of EK_OPAQUE */
   bool count_edges;
-  EkCannyResult *result;
+  EkCannyResult *result; /* zeroed */
 } EkCannyJob;
+
+typedef struct EkSurveyJob {
+  const EkImage *src;
+  EkAdaptation adaptation;
+  EkCannyResult *result;
+} EkSurveyJob;
 
 typedef struct EkTraceJob {
   const EkImage *edges, *candidates;
@@ -43,11 +53,46 @@ static inline int ek_format_excess_bits(const EkFormat *format)
   return format->shift + ek_format_depth(format) - 8;
 }
 
+static inline int ek_format_most(const EkFormat *format)
+{
+  return (1 << ek_format_depth(format)) - 1;
+}
+
+/* Luma, or R, G and B. */
+static inline int ek_components_read(const EkFormat *format)
+{
+  return format->rgb ? 3 : 1;
+}
+
+/* Whether the edges are painted where and as they are found. */
+static inline bool ek_is_drawn_as_found(const EkCannyJob *job)
+{
+  return job->params->edge_width == 1 && job->region.width == job->dst->width &&
+         job->region.height == job->dst->height;
+}
+
+/* A job that paints white on black, for tracing alone. `params` is filled in. */
+EkCannyJob ek_plain_job(const EkImage *dst, EkCannyParams *params);
+
+/* A view in which only the components that are read are valid, so it can start anywhere. */
+EkImage ek_region_view(const EkImage *src, EkRect region);
+
+EkSamples ek_component_samples(const EkImage *src, int component);
+
+/* Their numbers, with no arrays yet. */
+EkPieces ek_threshold_pieces(int width, int height);
+EkPieces ek_range_pieces(const EkImage *src);
+
+/* Asks the caller for room for the result's edge pixels. With none, `points` is NULL. */
+EkStatus ek_reserve_points(EkContext *context, const EkCannyJob *job, EkEdgePoint **points);
+
+EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job);
 EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job);
 EkStatus ek_canny_polar_cpu(EkContext *context, const EkPolarJob *job);
 EkStatus ek_canny_suppress_cpu(EkContext *context, const EkSuppressJob *job);
 EkStatus ek_canny_trace_cpu(EkContext *context, const EkTraceJob *job);
 
+EkStatus ek_canny_survey_cuda(EkContext *context, const EkSurveyJob *job);
 EkStatus ek_canny_cuda(EkContext *context, const EkCannyJob *job);
 EkStatus ek_canny_polar_cuda(EkContext *context, const EkPolarJob *job);
 EkStatus ek_canny_suppress_cuda(EkContext *context, const EkSuppressJob *job);

@@ -1,7 +1,7 @@
 /* Writes Canny's results in the destination's format. */
 #pragma once
 
-#include "input.cuh"
+#include "measure.cuh"
 #include "trace.cuh"
 
 /* The edges of four cells: eight pixels of the upper row in byte 0, and of the lower in byte 2. */
@@ -34,6 +34,60 @@ static __device__ uint32_t resolve_cells(const CannyCells &frame, int first)
     edges |= ((cell & 3) | (cell & 12) << 14) << 2 * i;
   }
   return edges;
+}
+
+/* The same for a thread's place in the grid, which is 32 threads wide. */
+static __device__ uint32_t resolve_own_cells(const CannyCells &frame)
+{
+  const int column = 4 * (blockIdx.x * 32 + threadIdx.x),
+            row = blockIdx.y * blockDim.y + threadIdx.y;
+  return column < frame.pitch ? resolve_cells(frame, row * frame.pitch + column) : 0;
+}
+
+static __device__ void count_edges(uint32_t *total, uint32_t edges)
+{
+  const uint32_t count = sum_lanes(__popc(edges));
+  if (threadIdx.x == 0 && count)
+    atomicAdd(total, count);
+}
+
+/* For all that does not paint edges where they are found. */
+extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
+    ek_canny_resolve(const __grid_constant__ CannyResolveArgs args)
+{
+  const int byte = blockIdx.x * 32 + threadIdx.x, top = 2 * (blockIdx.y * blockDim.y + threadIdx.y);
+  const uint32_t edges = resolve_own_cells(args.cells);
+
+  for (int j = 0; j < 2; j++) {
+    if (byte < 4 * args.bits.pitch)
+      reinterpret_cast<uint8_t *>(args.bits.words + (top + j) * args.bits.pitch)[byte] =
+          static_cast<uint8_t>(edges >> 16 * j);
+    if (args.row_counts)
+      count_edges(args.row_counts + top + j, edges >> 16 * j & 255);
+  }
+  if (args.state)
+    count_edges(&args.state->result.edge_pixels, edges);
+}
+
+/* Eight pixels of a row of the destination, dilated and cut to the region. They are bits 8 to 15 of
+ * `near`. */
+static __device__ uint32_t draw_byte(const CannyBits &bits, int frame_x, int frame_y)
+{
+  const int x = frame_x - bits.region.x, y = frame_y - bits.region.y;
+  const int width = bits.region.width, height = bits.region.height;
+  if (x <= -8 || x >= width || y < 0 || y >= height)
+    return 0;
+
+  const int word = (x - 8) >> 5;
+  uint32_t near = 0, drawn = 0;
+  for (int row = max(y - bits.radius, 0); row <= min(y + bits.radius, height - 1); row++) {
+    const uint32_t *words = bits.words + row * bits.pitch;
+    near |= __funnelshift_r(word < 0 ? 0 : words[word], word + 1 < bits.pitch ? words[word + 1] : 0,
+                            (x - 8) & 31);
+  }
+  for (int by = -bits.radius; by <= bits.radius; by++)
+    drawn |= near >> (8 + by);
+  return drawn & 255U << max(-x, 0) & 255U >> max(x + 8 - width, 0);
 }
 
 static __device__ bool is_word_aligned(const void *address)
@@ -70,11 +124,26 @@ static __device__ uint32_t apply_stroke(const CannyStroke &stroke, uint32_t edge
          (~hit & (stroke.off | (source & stroke.keep_off)));
 }
 
+static __device__ uint32_t blend_word(const CannyPaintArgs &args, uint32_t source, uint32_t ink)
+{
+  const int bits = args.type == EK_SAMPLE_U8 ? 8 : 16;
+  const uint32_t most = (1U << bits) - 1,
+                 order = args.type == EK_SAMPLE_U16_SWAPPED ? 0x2301 : 0x3210;
+  const uint32_t under = __byte_perm(source, 0, order), over = __byte_perm(ink, 0, order);
+  uint32_t word = 0;
+
+  for (int at = 0; at < 32; at += bits)
+    word |= static_cast<uint32_t>(
+                ek_blend(under >> at & most, over >> at & most, args.opacity, args.shift))
+            << at;
+  return __byte_perm(word, 0, order);
+}
+
 /* A warp writes its span of the plane's rows, a word for each lane at a time. `edges` are each
  * lane's resolve_cells(). No period is longer than 16 pixels or straddles them. */
 template <int PERIOD>
-static __device__ __forceinline__ void paint_span(const CannyPaintPlane &plane, uint32_t edges,
-                                                  int cell_row)
+static __device__ __forceinline__ void
+paint_span(const CannyPaintArgs &args, const CannyPaintPlane &plane, uint32_t edges, int cell_row)
 {
   const uint32_t sixteen = edges | __shfl_down_sync(~0U, edges, 1) << 8;
   const int start = static_cast<int>(blockIdx.x) * plane.span_size;
@@ -93,6 +162,8 @@ static __device__ __forceinline__ void paint_span(const CannyPaintPlane &plane, 
       const uint32_t source = plane.source.data ? load_part(row_of(plane.source, y) + x, left) : 0;
       uint32_t painted = apply_stroke(plane.strokes[word % PERIOD],
                                       plane.shift_y ? both | both >> 16 : both >> 16 * j, source);
+      if (args.opacity < EK_OPAQUE)
+        painted = blend_word(args, source, painted);
       if (plane.spare_luma && left == 4)
         painted = __byte_perm(painted, 0, plane.spare_luma == 2 ? 0x3010 : 0x1210);
       store_part(row_of(plane.to, y) + x, painted, left);
@@ -104,28 +175,23 @@ static __device__ __forceinline__ void paint_span(const CannyPaintPlane &plane, 
 extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
     ek_canny_paint(const __grid_constant__ CannyPaintArgs args)
 {
-  const int column = 4 * (blockIdx.x * 32 + threadIdx.x),
-            row = blockIdx.y * blockDim.y + threadIdx.y;
-  const uint32_t edges =
-      column < args.cells.pitch ? resolve_cells(args.cells, row * args.cells.pitch + column) : 0;
+  const int x = 8 * (blockIdx.x * 32 + threadIdx.x), row = blockIdx.y * blockDim.y + threadIdx.y;
+  const uint32_t edges = args.cells.cells ? resolve_own_cells(args.cells)
+                                          : draw_byte(args.bits, x, 2 * row) |
+                                                draw_byte(args.bits, x, 2 * row + 1) << 16;
 
   for (int p = 0; p < args.n_planes; p++) {
     const CannyPaintPlane &plane = args.planes[p];
     if (plane.period == 1)
-      paint_span<1>(plane, edges, row);
+      paint_span<1>(args, plane, edges, row);
     else if (plane.period == 2)
-      paint_span<2>(plane, edges, row);
+      paint_span<2>(args, plane, edges, row);
     else
-      paint_span<3>(plane, edges, row);
+      paint_span<3>(args, plane, edges, row);
   }
 
-  if (args.state) {
-    uint32_t count = __popc(edges);
-    for (int reach = 16; reach > 0; reach /= 2)
-      count += __shfl_xor_sync(~0U, count, reach);
-    if (threadIdx.x == 0 && count)
-      atomicAdd(&args.state->result.edge_pixels, count);
-  }
+  if (args.state)
+    count_edges(&args.state->result.edge_pixels, edges);
 }
 
 /* A thread for each pixel writes the samples that start there. */
@@ -136,7 +202,10 @@ extern "C" __global__ void ek_canny_shade(const __grid_constant__ CannyShadeArgs
   if (x >= args.width || y >= args.to.height)
     return;
 
-  const uint32_t level = args.levels[y * args.to.width + min(x, args.to.width - 1)];
+  const int column = min(x, args.to.width - 1) - args.region.x, row = y - args.region.y;
+  const bool inside =
+      column >= 0 && column < args.region.width && row >= 0 && row < args.region.height;
+  const uint32_t level = inside ? args.levels[row * args.region.width + column] : 0;
   for (int c = 0; c < format.n_components; c++) {
     const EkComponent &component = format.components[c];
     if (x % (1 << component.shift_x) || y % (1 << component.shift_y))

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rows.h"
+#include "automatic.h"
+#include "loops.h"
 
 typedef int16_t Taps[EK_MAX_WINDOW];
 
@@ -26,6 +27,14 @@ static void narrow(uint8_t *to, const uint8_t *from, int shift, bool swapped, in
     memcpy(&sample, from + i * sizeof sample, sizeof sample);
     to[i] = (uint8_t)ek_min((swapped ? __builtin_bswap16(sample) : sample) >> shift, 255);
   }
+}
+
+static void stretch(uint8_t *to, const uint8_t *from, const EkFormat *format, EkRange range,
+                    int count)
+{
+  const EkSamples samples = {.step = 1, .shift = format->shift, .type = format->type};
+  for (int i = 0; i < count; i++)
+    to[i] = (uint8_t)ek_stretch(ek_sample_at(&samples, from, i), range);
 }
 
 static void grey(uint8_t *restrict to, uint8_t *const rgb[3], int width)
@@ -67,6 +76,7 @@ void ek_input_rows_scalar(EkInputRows *rows)
 {
   rows->split = split;
   rows->narrow = narrow;
+  rows->stretch = stretch;
   rows->grey = grey;
   rows->blur = blur;
 }
@@ -104,7 +114,7 @@ EK_INLINE void sobels(EkGradients *to, const uint8_t *const *window, int radius,
   sobel(to->rise, window, smooth[radius], derive[radius], radius, setup);
 }
 
-static void gradient(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
+static void find_sobels(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
 {
   if (setup->aperture == 3)
     sobels(to, window, 1, setup);
@@ -112,6 +122,11 @@ static void gradient(EkGradients *to, const uint8_t *const *window, const EkGrad
     sobels(to, window, 2, setup);
   else
     sobels(to, window, 3, setup);
+}
+
+static void gradient(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
+{
+  find_sobels(to, window, setup);
   for (int x = 0; x < setup->width; x++)
     set_magnitude(to, x, setup->l2);
 }
@@ -162,6 +177,32 @@ static void directions(uint16_t *to, const EkGradients *row, const EkGradientSet
     to[x] = (uint16_t)ek_direction(row->run[x], row->rise[x]);
 }
 
+static uint64_t energy(const EkGradients *row, const EkGradientSetup *setup)
+{
+  uint64_t sum = 0;
+  for (int x = 0; x < setup->width; x++)
+    sum += ek_magnitude(row->run[x], row->rise[x], true);
+  return sum;
+}
+
+static void pairs(uint8_t *to, const uint8_t *const *window, bool merge,
+                  const EkGradientSetup *setup)
+{
+  const ptrdiff_t pitch = ek_padded_pitch(setup->width);
+  EkGradients row = {.run = (int16_t *)(setup->work + 2 * pitch),
+                     .rise = (int16_t *)(setup->work + 4 * pitch)};
+
+  find_sobels(&row, window, setup);
+  for (int x = 0; x < setup->width; x++) {
+    int16_t *pair = (int16_t *)(to + ek_pair_place(x, (int)pitch));
+    if (!merge || ek_magnitude(row.run[x], row.rise[x], setup->l2) >
+                      ek_magnitude(pair[0], pair[1], setup->l2)) {
+      pair[0] = row.run[x];
+      pair[1] = row.rise[x];
+    }
+  }
+}
+
 void ek_gradient_rows_scalar(EkGradientRows *rows)
 {
   rows->gradient = gradient;
@@ -169,6 +210,8 @@ void ek_gradient_rows_scalar(EkGradientRows *rows)
   rows->suppress = suppress;
   rows->magnitudes = magnitudes;
   rows->directions = directions;
+  rows->energy = energy;
+  rows->pairs = pairs;
 }
 
 static void pack(uint64_t *candidates, uint64_t *edges, const uint8_t *map, int width)
@@ -222,6 +265,6 @@ void ek_bit_rows_scalar(EkBitRows *rows)
   rows->pack = pack;
   rows->sweep = sweep;
   rows->find_seeds = find_seeds;
-  rows->count = ek_count_bits;
   rows->paint = paint_row;
+  use_loops(rows);
 }

@@ -18,6 +18,9 @@ typedef struct EkInputRows {
   void (*split)(uint8_t *const to[4], const uint8_t *from, int step, int width);
   /* 16-bit samples, shifted down and saturated. */
   void (*narrow)(uint8_t *to, const uint8_t *from, int shift, bool swapped, int count);
+  /* ek_stretch() of samples of any type. */
+  void (*stretch)(uint8_t *to, const uint8_t *from, const EkFormat *format, EkRange range,
+                  int count);
   /* All rows of these two are padded. The blur's `work` is two padded rows. */
   void (*grey)(uint8_t *to, uint8_t *const rgb[3], int width);
   void (*blur)(uint8_t *to, const uint8_t *const *window, int size, uint8_t *work, int width);
@@ -36,7 +39,7 @@ typedef struct EkGradientSetup {
   int width, aperture;
   bool l2;
   EkThresholds thresholds;
-  uint8_t *work; /* four padded rows */
+  uint8_t *work; /* six padded rows */
   /* The source row that is read next. Fetching it during the gradient hides the wait for memory. */
   const uint8_t *upcoming;
   int pixel_size;
@@ -54,7 +57,33 @@ typedef struct EkGradientRows {
   /* As outputs show them, into a padded row. */
   void (*magnitudes)(uint16_t *to, const EkGradients *row, const EkGradientSetup *setup);
   void (*directions)(uint16_t *to, const EkGradients *row, const EkGradientSetup *setup);
+  /* The sum of gx^2 + gy^2. */
+  uint64_t (*energy)(const EkGradients *row, const EkGradientSetup *setup);
+  /* Signed gradients, for points. With `merge`, only those stronger than what `to` holds. */
+  void (*pairs)(uint8_t *to, const uint8_t *const *window, bool merge,
+                const EkGradientSetup *setup);
 } EkGradientRows;
+
+/* A row of pairs is four padded rows, with pixel x in row x % 4. Each has gx and then gy in 16
+ * bits. Outside the image they are zero. */
+static inline int ek_pair_place(int x, int pitch)
+{
+  return (x & 3) * pitch + (x & ~3);
+}
+
+/* One row's edge pixels, as points. */
+typedef struct EkPointRow {
+  const uint64_t *edges;
+  const uint8_t *above, *here, *below; /* rows of pairs, in one block of memory */
+  int width, left, y;                  /* `left` and `y` only count toward the positions */
+  bool l2;
+  int32_t *work; /* four arrays of ek_point_work_size() */
+} EkPointRow;
+
+static inline int ek_point_work_size(int width)
+{
+  return (int)ek_padded_pitch(width) + EK_ALIGN / 4;
+}
 
 /* How bits become the bytes of a plane. It repeats every EK_PAINT_UNITS units. Byte i is an edge if
  * byte index[i] of the period's bits has any of bits[i]; then it is on[i] | (source & keep_on[i]),
@@ -80,16 +109,13 @@ typedef struct EkBitRows {
   /* `source` may be `to`, or NULL if the paint keeps nothing. */
   void (*paint)(uint8_t *to, const uint8_t *source, const uint64_t *bits, const EkPaint *paint,
                 int size);
+  /* ek_blend() of each sample of `source` toward that of `ink`, into `ink`. */
+  void (*blend)(uint8_t *ink, const uint8_t *source, const EkFormat *format, int opacity, int size);
+  /* Sets the bits within `radius` columns of a set one. */
+  void (*thicken)(uint64_t *to, const uint64_t *from, int radius, int words);
+  /* Returns how many it wrote. */
+  int (*points)(EkEdgePoint *to, const EkPointRow *row);
 } EkBitRows;
-
-/* Every table has its own copy, compiled for its instruction set. */
-static inline uint64_t ek_count_bits(const uint64_t *bits, size_t words)
-{
-  uint64_t count = 0;
-  for (size_t i = 0; i < words; i++)
-    count += __builtin_popcountll(bits[i]);
-  return count;
-}
 
 EK_DECLARE_ROWS(EkInputRows, ek_input_rows)
 EK_DECLARE_ROWS(EkGradientRows, ek_gradient_rows)

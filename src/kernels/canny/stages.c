@@ -129,13 +129,14 @@ static void trace_band(void *data, int band)
 static void paint_band(void *data, int band)
 {
   const MapTracer *job = data;
-  ek_output_paint(&job->output, &job->bits, band, job->bands.count);
+  ek_output_paint(&job->output, &(EkOutputRoom){0}, &job->bits, band, job->bands.count);
 }
 
 EkStatus ek_canny_trace_cpu(EkContext *context, const EkTraceJob *job)
 {
   const EkImage *edges = job->edges;
-  const EkCannyParams white_on_black = EK_CANNY_PARAMS_INIT;
+  EkCannyParams params;
+  const EkCannyJob plain = ek_plain_job(edges, &params);
   MapTracer map = {.map = job->candidates, .bands = choose_bands(context, edges)};
   EK_TRY(ek_bit_planes_init(&map.bits, context, edges->width, edges->height));
 
@@ -143,7 +144,7 @@ EkStatus ek_canny_trace_cpu(EkContext *context, const EkTraceJob *job)
   EkCarver measure = {0};
   ek_tracer_init(&tracer, &measure, &map.bits, 0, map.bands.count);
   EK_TRY(ek_bands_reserve(context, &map.bands, measure));
-  ek_output_init(&map.output, &(EkCannyJob){.dst = edges, .params = &white_on_black}, context->isa);
+  ek_output_init(&map.output, &plain, context->isa);
 
   ek_bands_run(context, &map.bands, trace_band, &map);
   tracer = band_tracer(&map, 0);

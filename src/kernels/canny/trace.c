@@ -36,9 +36,10 @@ void ek_bit_planes_clear_row(const EkBitPlanes *planes, int y)
   memset(ek_edge_row(planes, y) - WORDS_BEFORE, 0, planes->pitch * sizeof(uint64_t));
 }
 
-uint64_t ek_bit_planes_count_edges(const EkBitPlanes *planes)
+uint64_t ek_count_edges(const EkBitPlanes *planes, int top, int bottom)
 {
-  return planes->rows.count(planes->edges - WORDS_BEFORE, (size_t)planes->pitch * planes->height);
+  return planes->rows.count(ek_edge_row(planes, top) - WORDS_BEFORE,
+                            (size_t)planes->pitch * (bottom - top));
 }
 
 void ek_tracer_init(EkTracer *tracer, EkCarver *carver, const EkBitPlanes *planes, int band,

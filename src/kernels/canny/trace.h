@@ -46,7 +46,7 @@ static inline uint64_t *ek_edge_row(const EkBitPlanes *planes, int y)
 }
 
 void ek_bit_planes_clear_row(const EkBitPlanes *planes, int y);
-uint64_t ek_bit_planes_count_edges(const EkBitPlanes *planes);
+uint64_t ek_count_edges(const EkBitPlanes *planes, int top, int bottom);
 
 void ek_tracer_init(EkTracer *tracer, EkCarver *carver, const EkBitPlanes *planes, int band,
                     int n_bands);

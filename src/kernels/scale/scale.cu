@@ -7,6 +7,7 @@ namespace
 
 constexpr int tile_width = EK_SCALE_TILE_WIDTH, tile_height = EK_SCALE_TILE_HEIGHT;
 constexpr int block_height = EK_SCALE_BLOCK_HEIGHT, block_size = tile_width * block_height;
+constexpr int least_blocks = 2; /* left to choose, the compiler spills to fit more */
 constexpr int n_results = tile_height / block_height;
 constexpr int strip_rows = 64; /* of the source, filtered across at a time */
 
@@ -206,7 +207,7 @@ __device__ double filter_deep(const EkDeviceLayer &job, int channel, int x, int 
 
 } // namespace
 
-extern "C" __global__ void __launch_bounds__(block_size)
+extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     ek_scale_nearest(const __grid_constant__ EkScaleArguments arguments)
 {
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];
@@ -228,7 +229,7 @@ extern "C" __global__ void __launch_bounds__(block_size)
   }
 }
 
-extern "C" __global__ void __launch_bounds__(block_size)
+extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     ek_scale_blend(const __grid_constant__ EkScaleArguments arguments)
 {
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];
@@ -241,7 +242,7 @@ extern "C" __global__ void __launch_bounds__(block_size)
 
 /* The block filters a strip of the source across into shared memory, and each thread adds those of
  * its taps that lie in the strip. So any ratio takes the same memory. */
-extern "C" __global__ void __launch_bounds__(block_size)
+extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     ek_scale_filter(const __grid_constant__ EkScaleArguments arguments)
 {
   __shared__ uint32_t strip[strip_rows][tile_width];
@@ -279,8 +280,7 @@ extern "C" __global__ void __launch_bounds__(block_size)
                 apply_alpha(layer.shape, round_sums(sums[result]), unweigh));
 }
 
-/* Left to choose, the compiler spills to fit more blocks. */
-extern "C" __global__ void __launch_bounds__(block_size, 2)
+extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     ek_scale_deep(const __grid_constant__ EkScaleArguments arguments)
 {
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];

@@ -1,6 +1,8 @@
-foreach name : ['results', 'streams', 'automatic']
+foreach name : ['results', 'streams', 'automatic', 'measuring']
   test('cannyedge-' + name,
-    executable('test-cannyedge-' + name, name + '.c', 'expected.c', dependencies: element_test_dep),
+    executable('test-cannyedge-' + name, name + '.c', 'expected.c', 'scenes.c',
+      dependencies: element_test_dep,
+    ),
     env: element_test_env,
     depends: plugin,
     suite: 'elements',

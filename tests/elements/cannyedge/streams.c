@@ -197,7 +197,7 @@ GST_START_TEST(messages_follow_a_controller_curve)
         G_TYPE_UINT64, (guint64)count_samples(&edges, 0, 255), "low-threshold", G_TYPE_DOUBLE, 50.0,
         "high-threshold", G_TYPE_DOUBLE, 200.0 + 200 * second, NULL);
 
-    fail_unless(message && gst_structure_is_equal(gst_message_get_structure(message), expected));
+    fail_unless(message && gst_structure_is_subset(gst_message_get_structure(message), expected));
   }
   rig_set(rig, "post-messages=false");
   gst_buffer_unref(rig_process_owned(rig, frame_new(&info, 0)));

@@ -169,7 +169,7 @@ GST_START_TEST(grey_is_not_made_on_the_card)
 }
 GST_END_TEST
 
-/* A tensor of 3 * 3 * 5 * 33 bytes does not fill the pixels that carry it. */
+/* A tensor of 3 * 3 * 5 * 33 bytes is no whole number of words. */
 GST_START_TEST(tensors_stay_on_the_card_or_come_down)
 {
   const gboolean stays = __i__ % 2;

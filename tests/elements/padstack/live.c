@@ -189,6 +189,7 @@ static GstBusSyncReply release_named_pad(GstBus *bus, GstMessage *message, gpoin
     if (pad)
       gst_element_release_request_pad(element, pad);
   }
+  gst_message_unref(message);
   return GST_BUS_DROP;
 }
 

@@ -21,6 +21,6 @@ test('padstack-schedules',
     dependencies: element_test_dep,
   ),
   env: element_test_env,
-  suite: 'elements',
+  suite: 'library',
   timeout: 120,
 )

@@ -1,0 +1,18 @@
+/* cannyedge's work on one frame, and what it keeps from one to the next. */
+#pragma once
+
+#include "common/filter.h"
+#include "properties.h"
+
+/* The streaming thread's own. Zeroed, it starts afresh. */
+typedef struct {
+  EkCannyHistory history[2]; /* by field */
+  GstCannyEdgeSettings last; /* that the history is of */
+  guint frames;
+  gboolean warned_of_range;
+} GstCannyEdgeMemory;
+
+/* For GstEkFilterClass.process. `output` is the one that the caps are for. */
+gboolean gst_canny_edge_process(GstEkFilter *filter, const GstCannyEdgeSettings *settings,
+                                EkCannyOutput output, GstCannyEdgeMemory *memory,
+                                const GstEkFrame *out, const GstEkFrame *in);

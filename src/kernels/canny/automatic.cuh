@@ -1,0 +1,131 @@
+/* Automatic thresholds and ranges, chosen on the device so that the host need not wait. The kernels
+ * that choose are one block, with a thread for each bin. */
+#pragma once
+
+#include "measure.cuh"
+
+struct BinOfRank {
+  uint32_t bin, below;
+};
+
+/* The bin of a rank is the number of bins whose running total does not exceed it. */
+static __device__ BinOfRank bin_of_rank(uint32_t count, uint32_t rank)
+{
+  __shared__ uint32_t warp_totals[EK_BINS / 32], below;
+  const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+
+  uint32_t total = running_total(count);
+  if (lane == 31)
+    warp_totals[warp] = total;
+  __syncthreads();
+  total += sum_lanes(lane < warp ? warp_totals[lane] : 0);
+
+  const uint32_t bin = min(__syncthreads_count(total <= rank), EK_BINS - 1);
+  if (threadIdx.x == bin)
+    below = total - count;
+  __syncthreads();
+  return {bin, below};
+}
+
+/* Value number `rank` in order, or EK_LEFT_OUT if there is none. A thread reads only the values
+ * whose index is its own, modulo the block. */
+static __device__ int select_rank(const int32_t *values, int count, uint32_t rank)
+{
+  __shared__ uint32_t histogram[EK_BINS];
+  uint32_t found = 0;
+
+#pragma unroll 1
+  for (int round = 0; round < 2; round++) {
+    histogram[threadIdx.x] = 0;
+    __syncthreads();
+    for (int i = threadIdx.x; i < count; i += EK_BINS) {
+      const uint32_t value = values[i];
+      if (round == 0 || value / EK_BINS == found)
+        atomicAdd(histogram + (round == 0 ? value / EK_BINS : value % EK_BINS), 1U);
+    }
+    __syncthreads();
+    const BinOfRank place = bin_of_rank(histogram[threadIdx.x], rank);
+    found = found * EK_BINS + place.bin;
+    rank -= place.below;
+  }
+  return static_cast<int>(found);
+}
+
+static __device__ int64_t pieces_noise(const EkPieces &pieces)
+{
+  const int count = pieces.across * pieces.rows;
+  int kept = 0;
+
+  for (int first = 0; first < count; first += EK_BINS) {
+    const int i = first + static_cast<int>(threadIdx.x);
+    if (i < count)
+      pieces.noises[i] = ek_piece_noise(&pieces, i % pieces.across, i / pieces.across);
+    kept += __syncthreads_count(i < count && pieces.noises[i] != EK_LEFT_OUT);
+  }
+  const int tenth = select_rank(pieces.noises, count, kept / 10);
+  return ek_noise_ceiling(tenth, select_rank(pieces.noises, count, kept / 2));
+}
+
+/* A thread for each pixel of the sampled rows. */
+extern "C" __global__ void ek_canny_sample(const __grid_constant__ CannyChooseArgs args)
+{
+  __shared__ uint32_t histogram[EK_BINS];
+  const CannyDetectArgs &detect = args.detect;
+  const int x = blockIdx.x * CANNY_THREADS + threadIdx.x;
+  const int y = ek_sampled_row(blockIdx.y, detect.from.height);
+
+  for (int bin = threadIdx.x; bin < EK_BINS; bin += CANNY_THREADS)
+    histogram[bin] = 0;
+  __syncthreads();
+
+  const int magnitude = magnitude_of(sobel_of_pixel(detect, x, y, false), false);
+  const int sum = sum_lanes<EK_PIECE>(magnitude), zeros = sum_lanes<EK_PIECE>(magnitude ? 0 : 1);
+  if (x < detect.from.width)
+    atomicAdd(histogram + ek_magnitude_bin(magnitude, detect.aperture), 1U);
+  if (x % EK_PIECE == 0 && x / EK_PIECE < args.pieces.across)
+    args.pieces.activities[blockIdx.y * args.pieces.across + x / EK_PIECE] =
+        ek_activity(sum, zeros);
+  __syncthreads();
+
+  for (int bin = threadIdx.x; bin < EK_BINS; bin += CANNY_THREADS)
+    if (histogram[bin])
+      atomicAdd(detect.state->histogram + bin, histogram[bin]);
+}
+
+extern "C" __global__ void __launch_bounds__(EK_BINS)
+    ek_canny_choose(const __grid_constant__ CannyChooseArgs args)
+{
+  const CannyDetectArgs &detect = args.detect;
+  const uint32_t samples = args.pieces.rows * detect.from.width;
+  const uint32_t count = detect.state->histogram[threadIdx.x];
+  const int median = static_cast<int>(bin_of_rank(count, samples / 2).bin);
+  const int top = static_cast<int>(bin_of_rank(count, samples * 9 / 10).bin);
+  const int64_t noise = pieces_noise(args.pieces);
+
+  if (threadIdx.x == 0)
+    ek_choose_thresholds(&detect.state->result, &args.adaptation, median, top, noise,
+                         detect.aperture, detect.l2);
+}
+
+/* A thread for each piece. */
+extern "C" __global__ void ek_canny_survey_pieces(const __grid_constant__ CannySurveyArgs args)
+{
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+  const int height = args.from[0].height, rows = ek_sampled_rows(height);
+
+  if (i < args.pieces.across && row < args.pieces.rows)
+    ek_survey_piece(&args.pieces, row * args.pieces.across + i, &args.from[row / rows],
+                    i * EK_PIECE, ek_sampled_row(row % rows, height));
+}
+
+extern "C" __global__ void __launch_bounds__(EK_BINS)
+    ek_canny_choose_range(const __grid_constant__ CannySurveyArgs args)
+{
+  const int count = args.pieces.across * args.pieces.rows, strays = ek_stray_pieces(count);
+  const int low = select_rank(args.pieces.lows, count, strays);
+  const int high = select_rank(args.pieces.highs, count, count - 1 - strays);
+  const int64_t noise = pieces_noise(args.pieces);
+
+  if (threadIdx.x == 0)
+    ek_choose_range(&args.state->result, &args.adaptation, EkRange{low, high}, noise, args.most);
+}

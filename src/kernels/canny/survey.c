@@ -1,0 +1,76 @@
+#include "survey.h"
+
+#include "core/scratch.h"
+
+static int count_of(const EkPieces *pieces)
+{
+  return pieces->across * pieces->rows;
+}
+
+EkStatus ek_pieces_reserve(EkContext *context, EkPieces *pieces)
+{
+  const int count = ek_max(count_of(pieces), 1);
+
+  pieces->activities = ek_scratch(context, EK_SCRATCH_IMAGE, count, 4 * sizeof(int32_t));
+  if (!pieces->activities)
+    return EK_ERROR_MEMORY;
+  pieces->noises = pieces->activities + count;
+  pieces->lows = pieces->noises + count;
+  pieces->highs = pieces->lows + count;
+  return EK_OK;
+}
+
+int ek_bin_of_rank(const uint32_t histogram[EK_BINS], uint32_t rank, uint32_t *below)
+{
+  int bin = 0;
+  for (*below = 0; bin < EK_BINS - 1 && *below + histogram[bin] <= rank; bin++)
+    *below += histogram[bin];
+  return bin;
+}
+
+/* Value number `rank` in order, or EK_LEFT_OUT if there is none. */
+static int select_rank(const int32_t *values, int count, uint32_t rank)
+{
+  uint32_t coarse[EK_BINS] = {0}, fine[EK_BINS] = {0}, below;
+
+  for (int i = 0; i < count; i++)
+    coarse[(uint32_t)values[i] / EK_BINS]++;
+  const uint32_t bin = ek_bin_of_rank(coarse, rank, &below);
+  for (int i = 0; i < count; i++)
+    fine[(uint32_t)values[i] % EK_BINS] += (uint32_t)values[i] / EK_BINS == bin;
+  return (int)bin * EK_BINS + ek_bin_of_rank(fine, rank - below, &below);
+}
+
+int64_t ek_pieces_noise(const EkPieces *pieces)
+{
+  int kept = 0;
+  for (int y = 0; y < pieces->rows; y++)
+    for (int x = 0; x < pieces->across; x++) {
+      pieces->noises[kept] = ek_piece_noise(pieces, x, y);
+      kept += pieces->noises[kept] != EK_LEFT_OUT;
+    }
+  return ek_noise_ceiling(select_rank(pieces->noises, kept, kept / 10),
+                          select_rank(pieces->noises, kept, kept / 2));
+}
+
+EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job)
+{
+  const EkImage *src = job->src;
+  const int rows = ek_sampled_rows(src->height);
+  EkPieces pieces = ek_range_pieces(src);
+  EK_TRY(ek_pieces_reserve(context, &pieces));
+
+  for (int row = 0; row < pieces.rows; row++) {
+    const EkSamples samples = ek_component_samples(src, row / rows);
+    const int y = ek_sampled_row(row % rows, src->height);
+    for (int i = 0; i < pieces.across; i++)
+      ek_survey_piece(&pieces, row * pieces.across + i, &samples, i * EK_PIECE, y);
+  }
+
+  const int count = count_of(&pieces), strays = ek_stray_pieces(count);
+  const EkRange found = {select_rank(pieces.lows, count, strays),
+                         select_rank(pieces.highs, count, count - 1 - strays)};
+  ek_choose_range(job->result, &job->adaptation, found, ek_pieces_noise(&pieces),
+                  ek_format_most(&src->format));
+  return EK_OK;
+}

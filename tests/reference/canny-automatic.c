@@ -1,0 +1,177 @@
+/* Automatic thresholds and ranges, by sorting. Fractions are in 65536ths. */
+#include <math.h>
+
+#include "canny.h"
+
+enum {
+  ONE = 65536,
+  PIECE = 16
+};
+
+typedef struct {
+  int sum, zeros;
+} Piece;
+
+static int compare(const void *a, const void *b)
+{
+  return *(const int *)a - *(const int *)b;
+}
+
+static int64_t larger(int64_t a, int64_t b)
+{
+  return a > b ? a : b;
+}
+
+static int rows_of(const EkImage *src)
+{
+  return ref_clamp(src->height, 0, 32);
+}
+
+static int row_at(const EkImage *src, int index)
+{
+  return (2 * index + 1) * src->height / (2 * rows_of(src));
+}
+
+static bool is_flat(const Piece *piece)
+{
+  return piece->zeros >= PIECE / 2;
+}
+
+static bool stands_out(const Piece *piece, int step)
+{
+  return is_flat(piece - step) != is_flat(piece) && is_flat(piece + step) != is_flat(piece);
+}
+
+/* Frees the pieces. */
+static int64_t noise_ceiling(Piece *pieces, int across, int rows)
+{
+  int *sums = allocate((size_t)across * rows, sizeof *sums), n = 0;
+  for (int y = 0; y < rows; y++)
+    for (int x = 0; x < across; x++) {
+      const Piece *piece = &pieces[y * across + x];
+      if ((x > 0 && x < across - 1 && stands_out(piece, 1)) ||
+          (y > 0 && y < rows - 1 && stands_out(piece, across)))
+        sums[n++] = 0;
+      else if (!is_flat(piece))
+        sums[n++] = piece->sum;
+    }
+  qsort(sums, n, sizeof *sums, compare);
+
+  const int tenth = sums[n / 10], median = sums[n / 2];
+  free(sums);
+  free(pieces);
+  return (int64_t)(fmin(6.5 * tenth, 4.75 * median) / PIECE * ONE);
+}
+
+/* A pair of values moves toward `now`, unless it is new. */
+static void follow(int64_t after[2], const int64_t before[2], const int64_t now[2],
+                   double smoothing)
+{
+  for (int i = 0; i < 2; i++)
+    after[i] = now[i] + (before[1] ? (before[i] - now[i]) * lround(smoothing * ONE) / ONE : 0);
+}
+
+EkCannyStats ref_choose_thresholds(const EkImage *src, const EkCannyParams *params,
+                                   const EkCannyHistory *before, EkCannyHistory *after)
+{
+  static const int floors[] = {0, 16, 192, 160};
+  const EkImage gx = plane_like(src, EK_SAMPLE_S16), gy = plane_like(src, EK_SAMPLE_S16);
+  EkCannyParams l1 = *params;
+  l1.norm = EK_NORM_L1;
+  ref_canny_gradients(&gx, &gy, src, &l1);
+
+  const int rows = rows_of(src), across = src->width / PIECE,
+            grain = params->aperture == 3 ? 2 : 24;
+  int *samples = allocate((size_t)rows * src->width, sizeof *samples), n = 0;
+  Piece *pieces = allocate((size_t)rows * across, sizeof *pieces);
+  for (int row = 0; row < rows; row++)
+    for (int x = 0, y = row_at(src, row); x < src->width; x++) {
+      const int magnitude =
+          abs((int16_t)ref_get(&gx, 0, x, y)) + abs((int16_t)ref_get(&gy, 0, x, y));
+      samples[n++] = magnitude / grain * grain;
+      if (x / PIECE < across) {
+        pieces[row * across + x / PIECE].sum += magnitude;
+        pieces[row * across + x / PIECE].zeros += magnitude == 0;
+      }
+    }
+  qsort(samples, n, sizeof *samples, compare);
+
+  const int fifths = params->norm == EK_NORM_L2 ? 4 : 5, unit = params->aperture == 7 ? 16 : 1;
+  const int64_t strong = larger(samples[n * 9 / 10], (int64_t)3 * samples[n / 2]) * fifths / 5;
+  const int64_t now[] = {noise_ceiling(pieces, across, rows) * fifths / 5,
+                         larger(strong, floors[params->aperture / 2]) * ONE};
+  free(samples);
+  plane_free(&gx);
+  plane_free(&gy);
+  follow(after->opaque, before->opaque, now, params->smoothing);
+
+  const int64_t noise = after->opaque[0] / lround(params->sensitivity * ONE);
+  const int64_t high = larger(after->opaque[1] / lround(params->sensitivity * ONE), noise);
+  const int64_t low = larger(high * 2 / 5, noise / 2);
+  return (EkCannyStats){0, (double)(low * unit), (double)(high * unit)};
+}
+
+static EkRange survey(const EkImage *src, int64_t *noise)
+{
+  const int rows = rows_of(src) * (src->format.rgb ? 3 : 1),
+            across = (src->width + PIECE - 1) / PIECE;
+  const int n = rows * across;
+  int *lows = allocate(n, sizeof *lows), *highs = allocate(n, sizeof *highs);
+  Piece *pieces = allocate(n, sizeof *pieces);
+
+  for (int i = 0; i < n; i++) {
+    const int c = i / across / rows_of(src), y = row_at(src, i / across % rows_of(src));
+    int medians[PIECE];
+    for (int j = 0; j < PIECE; j++) {
+      int v[3];
+      for (int k = -1; k <= 1; k++)
+        v[k + 1] = (int)(ref_get(src, c,
+                                 ref_border_index(i % across * PIECE + j + 2 * k, src->width,
+                                                  EK_BORDER_WRAP),
+                                 ref_border_index(y + 2 * k, src->height, EK_BORDER_WRAP)) >>
+                         src->format.shift);
+      pieces[i].sum += abs(v[0] - v[1]);
+      qsort(v, 3, sizeof *v, compare);
+      pieces[i].zeros += v[0] == v[2];
+      medians[j] = v[1];
+    }
+    qsort(medians, PIECE, sizeof *medians, compare);
+    lows[i] = medians[0];
+    highs[i] = medians[PIECE - 1];
+  }
+  qsort(lows, n, sizeof *lows, compare);
+  qsort(highs, n, sizeof *highs, compare);
+
+  const EkRange found = {lows[n / 256], highs[n - 1 - n / 256]};
+  *noise = noise_ceiling(pieces, across, rows);
+  free(lows);
+  free(highs);
+  return found;
+}
+
+EkRange ref_canny_survey(const EkImage *src)
+{
+  int64_t noise;
+  return survey(src, &noise);
+}
+
+static EkRange widened(int64_t low, int64_t high, int64_t least, int most)
+{
+  const int span = ref_clamp(larger(high - low, least), 0, most);
+  const int start = ref_clamp((low + high - span) / 2, 0, most - span);
+  return (EkRange){start, start + span};
+}
+
+EkRange ref_choose_range(const EkImage *src, const EkCannyParams *params,
+                         const EkCannyHistory *before, EkCannyHistory *after)
+{
+  int64_t noise, *kept = after->opaque + 2;
+  const EkRange found = survey(src, &noise);
+  const int64_t least = larger(12 * noise / ONE, 64);
+  const int most = (1 << ref_depth(&src->format)) - 1;
+  const EkRange now = widened(found.low, found.high, least, most);
+
+  follow(kept, before->opaque + 2, (int64_t[]){(int64_t)now.low * ONE, (int64_t)now.high * ONE},
+         params->smoothing);
+  return widened((kept[0] + ONE / 2) / ONE, (kept[1] + ONE / 2) / ONE, least * 3 / 4, most);
+}
