@@ -9,8 +9,8 @@ kernel_args = [
   '-DEK_VERSION="@0@"'.format(meson.project_version()),
   # A fused product rounds differently from the peers', and from one back end to the next.
   '-ffp-contract=off',
-  # With these, loops that take roots and compare floats become vectors. No result changes.
-  '-fno-math-errno', '-fno-trapping-math',
+  # So that a loop of square roots becomes one instruction.
+  '-fno-math-errno',
   # Tracking the variables of unrolled kernels for a debugger takes GCC 40% of its time.
   cc.get_supported_arguments('-fno-var-tracking'),
 ]

@@ -267,10 +267,11 @@ double rig_message_field(Rig *rig, const char *field)
 {
   g_autoptr(GstMessage) message =
       gst_bus_pop_filtered(GST_ELEMENT_BUS(rig->pipeline), GST_MESSAGE_ELEMENT);
-  double value = -1;
-  if (message)
-    gst_structure_get_double(gst_message_get_structure(message), field, &value);
-  return value;
+  const GValue *value =
+      message ? gst_structure_get_value(gst_message_get_structure(message), field) : NULL;
+  if (!value)
+    return -1;
+  return G_VALUE_HOLDS_INT(value) ? g_value_get_int(value) : g_value_get_double(value);
 }
 
 const char *rig_gstreamer_version(void)

@@ -100,12 +100,16 @@ EK_SHARED EkStep ek_gradient_step(int gx, int gy)
   return step;
 }
 
-/* How many steps from a peak lies the top of the parabola through it and its neighbours. It stops
- * just short of a half, by a margin that a float resolves at any position. */
+/* Just short of a half, by a margin that a float resolves at any position. */
+#define EK_MOST_OFFSET (0.5F - 1.0F / 512)
+/* Changes no divisor but 0. */
+#define EK_TINY 0x1p-60F
+
+/* How many steps from a peak lies the top of the parabola through it and its neighbours. */
 EK_SHARED float ek_peak_offset(float before, float peak, float after)
 {
-  const float rise = peak - before, fall = peak - after, most = 0.5F - 1.0F / 512;
-  const float lean = rise - fall, bend = rise + fall, divisor = 2 * bend + 0x1p-60F;
+  const float rise = peak - before, fall = peak - after, most = EK_MOST_OFFSET;
+  const float lean = rise - fall, bend = rise + fall, divisor = 2 * bend + EK_TINY;
   const float offset = lean / divisor;
   const float at_most = offset < most ? offset : most;
   return at_most > -most ? at_most : -most;

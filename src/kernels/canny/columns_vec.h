@@ -11,6 +11,27 @@ enum {
   COLUMN_LEAD = 4
 };
 
+/* A line is read in three parts: its inner blocks, which see no border, and those on either side.
+ * A block reads at most COLUMN_LEAD beyond itself. */
+typedef struct {
+  ptrdiff_t start, end;
+  bool inner;
+} Part;
+
+EK_INLINE Part line_part(int index, ptrdiff_t width, ptrdiff_t end)
+{
+  const ptrdiff_t last = (width - COLUMN_LEAD) & -VEC_SIZE,
+                  split = last > VEC_SIZE ? last : VEC_SIZE;
+  return index == 0   ? (Part){0, VEC_SIZE, false}
+         : index == 1 ? (Part){VEC_SIZE, split, true}
+                      : (Part){split, end, false};
+}
+
+EK_INLINE const uint8_t *line_row(EkLine line, Part part)
+{
+  return part.inner ? line.inner : line.ends;
+}
+
 /* For the block of pixels at x, the values of pixels x + at, x + at + phases and so on. */
 EK_INLINE vu8 load_phase(const uint8_t *rows, ptrdiff_t pitch, int phases, ptrdiff_t x, int at)
 {

@@ -75,7 +75,7 @@ static void band_init(Band *band, EkCarver *carver, const Detector *detector, in
   for (int i = 0; params->reserve_points && i < 3; i++)
     band->pairs[i] = ek_carve_rows(carver, 4, width);
   if (params->reserve_points)
-    band->point_work = ek_carve(carver, 4 * sizeof(int32_t) * ek_point_work_size(width));
+    band->point_work = ek_carve_rows(carver, 16, width);
 
   /* The rows' margins must be zero. What follows need not be. */
   if (!ek_is_measuring(carver))
@@ -218,6 +218,7 @@ static void locate_band(void *data, int index)
 {
   const Detector *detector = data;
   const EkCannyJob *job = detector->job;
+  const EkPointRows kernels = ek_point_rows(detector->context->isa);
   Band band;
 
   band_open(&band, detector, index);
@@ -239,7 +240,7 @@ static void locate_band(void *data, int index)
         .l2 = band.setup.l2,
         .work = band.point_work,
     };
-    to += detector->bits.rows.points(to, &row);
+    to += kernels.locate(to, &row);
   }
 }
 

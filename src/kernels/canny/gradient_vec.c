@@ -98,8 +98,6 @@ EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[
                                const vs16 gy[2])
 {
   __builtin_prefetch(row->upcoming + x * row->pixel_size);
-  if (VEC_SIZE > 16)
-    __builtin_prefetch(row->upcoming + (x + 16) * row->pixel_size);
 
   if (phases == PAIRS) {
     store_pairs(row, x, gx, gy);
@@ -121,36 +119,53 @@ EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[
   store_magnitudes(row, phases, x, magnitudes);
 }
 
-/* The last block may reach past the image, where the magnitude is 0. */
+/* The last block may reach past the image, where the gradient is 0. */
 EK_INLINE void clear_past_end(const Row *row, int phases)
 {
   const uint8_t inside = row->width % VEC_SIZE;
   const ptrdiff_t x = row->width - inside;
 
   for (int phase = 0; inside && phase < phases; phase++) {
-    const vu8 pixel = (vec_lane_numbers() & (uint8_t)-phases) + (uint8_t)phase;
+    const vu8 kept = (vu8)((vec_lane_numbers() & (uint8_t)-phases) + (uint8_t)phase < inside);
     vec_store(row->arrays.magnitude + phase * row->pitch + x,
-              row_magnitudes(row, phases, x, phase) & (vu8)(pixel < inside));
+              row_magnitudes(row, phases, x, phase) & kept);
+    if (phases == L1) {
+      int16_t *run = half_block(row->arrays.run, x, phase);
+      vec_store(run, vec_load(run) & kept);
+    }
   }
 }
 
-/* 1 2 1 and -1 0 1 are the sum and the difference of two neighbouring pairs of pixels. */
-EK_INLINE void sobel_3(Row *row, int phases, const uint8_t *const *window)
+/* A pixel lies where four boxes of 2x2 overlap. The differences of their sums along the two
+ * diagonals add up to gx, and differ by gy.
+ *
+ *   upper[0]   upper[1]
+ *            x
+ *   lower[0]   lower[1]   */
+EK_INLINE void sobel_3(Row *row, int phases, const EkLine *window)
 {
-  const uint8_t *up = window[0], *middle = window[1], *down = window[2];
+  for (int index = 0; index < 3; index++) {
+    const Part part = line_part(index, row->width, row->width);
+    const uint8_t *up = line_row(window[0], part), *middle = line_row(window[1], part);
+    const uint8_t *down = line_row(window[2], part);
 
-  for (ptrdiff_t x = 0; x < row->width; x += VEC_SIZE) {
-    vs16 smoothed[3], derived[3];
-    UNROLLED
-    for (int i = 0; i < 3; i++) {
-      const vs16 u = vec_pair_sums(vec_load(up + x + i - 1));
-      const vs16 m = vec_pair_sums(vec_load(middle + x + i - 1));
-      const vs16 d = vec_pair_sums(vec_load(down + x + i - 1));
-      smoothed[i] = u + m + m + d;
-      derived[i] = d - u;
+    for (ptrdiff_t x = part.start; x < part.end; x += VEC_SIZE) {
+      vs16 upper[3], lower[3], gx[2], gy[2];
+      UNROLLED
+      for (int i = 0; i < 3; i++) {
+        const vs16 shared = vec_pair_sums(vec_load(middle + x + i - 1));
+        upper[i] = shared + vec_pair_sums(vec_load(up + x + i - 1));
+        lower[i] = shared + vec_pair_sums(vec_load(down + x + i - 1));
+      }
+      UNROLLED
+      for (int odd = 0; odd < 2; odd++) {
+        const vs16 falling = (vs16)vec_hold((vu8)(lower[odd + 1] - upper[odd]));
+        const vs16 rising = (vs16)vec_hold((vu8)(upper[odd + 1] - lower[odd]));
+        gx[odd] = falling + rising;
+        gy[odd] = falling - rising;
+      }
+      store_gradients(row, phases, x, gx, gy);
     }
-    store_gradients(row, phases, x, (vs16[]){smoothed[1] - smoothed[0], smoothed[2] - smoothed[1]},
-                    (vs16[]){derived[0] + derived[1], derived[1] + derived[2]});
   }
 }
 
@@ -183,18 +198,26 @@ EK_INLINE void sobel_across(vs16 *gx, vs16 *gy, const Folded *smoothed, const Fo
   }
 }
 
-EK_INLINE void sobel_wide(Row *row, int phases, const uint8_t *const *window, int radius,
+EK_INLINE void sobel_wide(Row *row, int phases, const EkLine *window, int radius,
                           uint8_t *restrict work)
 {
   const ptrdiff_t pitch = row->pitch;
   uint8_t *smoothed = work, *derived = work + 2 * pitch;
 
-  for (ptrdiff_t x = 0; x < row->width + 2 * COLUMN_LEAD; x += VEC_SIZE) {
+  for (int index = 0; index < 3; index++) {
+    const Part part = line_part(index, row->width, row->width + 2 * COLUMN_LEAD);
+    const uint8_t *rows[EK_MAX_WINDOW];
     UNROLLED
-    for (int odd = 0; odd < 2; odd++) {
-      const Folded columns = fold_down(window, radius, x, odd);
-      vec_store(smoothed + odd * pitch + x, binomial(&columns, radius));
-      vec_store(derived + odd * pitch + x, derivative(&columns, radius));
+    for (int k = 0; k <= 2 * radius; k++)
+      rows[k] = line_row(window[k], part);
+
+    for (ptrdiff_t x = part.start; x < part.end; x += VEC_SIZE) {
+      UNROLLED
+      for (int odd = 0; odd < 2; odd++) {
+        const Folded columns = fold_down(rows, radius, x, odd);
+        vec_store(smoothed + odd * pitch + x, binomial(&columns, radius));
+        vec_store(derived + odd * pitch + x, derivative(&columns, radius));
+      }
     }
   }
   for (ptrdiff_t x = 0; x < row->width; x += VEC_SIZE) {
@@ -209,8 +232,7 @@ EK_INLINE void sobel_wide(Row *row, int phases, const uint8_t *const *window, in
   }
 }
 
-EK_INLINE void sobel(Row *row, int phases, const uint8_t *const *window,
-                     const EkGradientSetup *setup)
+EK_INLINE void sobel(Row *row, int phases, const EkLine *window, const EkGradientSetup *setup)
 {
   if (setup->aperture == 3)
     sobel_3(row, phases, window);
@@ -221,7 +243,7 @@ EK_INLINE void sobel(Row *row, int phases, const uint8_t *const *window,
   clear_past_end(row, phases == PAIRS ? L2 : phases);
 }
 
-EK_INLINE void gradient_in(int phases, EkGradients *to, const uint8_t *const *window,
+EK_INLINE void gradient_in(int phases, EkGradients *to, const EkLine *window,
                            const EkGradientSetup *setup)
 {
   Row row = row_open(to, setup, phases);
@@ -282,10 +304,13 @@ EK_INLINE Directions find_directions(const Row *row, int phases, ptrdiff_t x, in
   return (Directions){rise > t, rise > (vs16)((vu16)t + (vu16)across + (vu16)across), run >> 15};
 }
 
-/* A mask over half a block, for the lanes of one of its phases. */
-EK_INLINE vu8 phase_mask(vs16 mask, int phases, int phase)
+/* Selects for one phase, by a mask over its half of the block. For L2, a phase is every other lane
+ * of that mask, and only its sign counts. */
+EK_INLINE vu8 select_by(vs16 mask, int phases, int phase, vu8 a, vu8 b)
 {
-  return phases == L1 ? (vu8)mask : (vu8)((vs32)(phase < 2 ? (vu32)mask << 16 : (vu32)mask) >> 16);
+  if (phases == L1)
+    return vec_select(mask, a, b);
+  return (vu8)vec_select_s32((vs32)(phase < 2 ? (vu32)mask << 16 : (vu32)mask), (vs32)a, (vs32)b);
 }
 
 /* Each phase's mask gives one byte of a lane, which puts the pixels back in order. For L1:
@@ -325,13 +350,13 @@ EK_INLINE void suppress_in(int phases, uint8_t *candidates, uint8_t *edges,
     for (int phase = 0; phase < phases; phase++) {
       const Directions is = find_directions(&row, phases, x, phase % 2);
       const vu8 magnitude = row_magnitudes(&row, phases, x, phase);
-      vu8 bar = vec_select(phase_mask(is.falling, phases, phase),
-                           rival(rows, row.pitch, phases, x, phase, ek_direction_step(135)),
-                           rival(rows, row.pitch, phases, x, phase, ek_direction_step(45)));
-      bar = vec_select(phase_mask(is.steep, phases, phase),
-                       rival(rows, row.pitch, phases, x, phase, ek_direction_step(90)), bar);
-      bar = vec_select(phase_mask(is.sloped, phases, phase), bar,
-                       rival(rows, row.pitch, phases, x, phase, ek_direction_step(0)));
+      vu8 bar = select_by(is.falling, phases, phase,
+                          rival(rows, row.pitch, phases, x, phase, ek_direction_step(135)),
+                          rival(rows, row.pitch, phases, x, phase, ek_direction_step(45)));
+      bar = select_by(is.steep, phases, phase,
+                      rival(rows, row.pitch, phases, x, phase, ek_direction_step(90)), bar);
+      bar = select_by(is.sloped, phases, phase, bar,
+                      rival(rows, row.pitch, phases, x, phase, ek_direction_step(0)));
       peaks[phase] = exceeds(magnitude, larger(bar, row.low, phases), phases);
       strong[phase] = exceeds(magnitude, high, phases);
     }
@@ -363,34 +388,41 @@ EK_INLINE vu16 direction_levels(const Row *row, int phases, ptrdiff_t x, int odd
   return (vu16)(is.sloped & vec_select(is.steep, vec_splat_s16(90), 45 + (is.falling & 90)));
 }
 
-/* A lane of a block sums four squares, which is below 2^31. Past the row's end, the magnitude of 0
- * cuts `run` to 0 as well. */
+/* Four squares in each lane. */
+EK_INLINE vu32 block_energy(const Row *row, int phases, ptrdiff_t x)
+{
+  vu32 squares = {0};
+  UNROLLED
+  for (int phase = 0; phase < phases; phase++) {
+    const vu8 magnitude = row_magnitudes(row, phases, x, phase);
+    if (phases == L2) {
+      squares += (vu32)magnitude;
+    } else {
+      const vs16 across = vec_abs_s16((vs16)vec_load(half_block(row->arrays.run, x, phase)));
+      const vs16 rise = (vs16)magnitude - across;
+      squares += (vu32)vec_madd(across, across) + (vu32)vec_madd(rise, rise);
+    }
+  }
+  return squares;
+}
+
+/* A square is below 2^21 for aperture 3 and 2^28 for the others, which bounds what a lane sums. */
 EK_INLINE uint64_t energy_in(int phases, const EkGradients *arrays, const EkGradientSetup *setup)
 {
   const Row row = row_open(arrays, setup, phases);
-  vu64 words = {0}, upper_halves = {0};
+  const int stretch = (setup->aperture == 3 ? 512 : 4) * VEC_SIZE;
+  vu64 sums = {0};
 
-  for (ptrdiff_t x = 0; x < row.width; x += VEC_SIZE) {
-    vs32 squares = {0};
-    UNROLLED
-    for (int phase = 0; phase < phases; phase++) {
-      const vu8 magnitude = row_magnitudes(&row, phases, x, phase);
-      if (phases == L2) {
-        squares += (vs32)magnitude;
-        continue;
-      }
-      const vs16 run = vec_abs_s16((vs16)vec_load(half_block(row.arrays.run, x, phase)));
-      const vs16 across = (vs16)vec_min_u16((vu16)run, (vu16)magnitude);
-      const vs16 rise = (vs16)magnitude - across;
-      squares += vec_madd(across, across) + vec_madd(rise, rise);
-    }
-    words += (vu64)squares;
-    upper_halves += (vu64)squares >> 32;
+  for (int start = 0; start < setup->width; start += stretch) {
+    vu32 squares = {0};
+    for (ptrdiff_t x = start; x < ek_min(start + stretch, setup->width); x += VEC_SIZE)
+      squares += block_energy(&row, phases, x);
+    sums += ((vu64)squares & UINT32_MAX) + ((vu64)squares >> 32);
   }
 
   uint64_t sum = 0;
   for (int i = 0; i < VEC_SIZE / 8; i++)
-    sum += words[i] - (upper_halves[i] << 32) + upper_halves[i];
+    sum += sums[i];
   return sum;
 }
 
@@ -399,15 +431,14 @@ static uint64_t energy(const EkGradients *row, const EkGradientSetup *setup)
   return setup->l2 ? energy_in(L2, row, setup) : energy_in(L1, row, setup);
 }
 
-static void pairs(uint8_t *to, const uint8_t *const *window, bool merge,
-                  const EkGradientSetup *setup)
+static void pairs(uint8_t *to, const EkLine *window, bool merge, const EkGradientSetup *setup)
 {
   Row row = row_open(&(EkGradients){.magnitude = to}, setup, L2);
   row.merge = merge;
   sobel(&row, PAIRS, window, setup);
 }
 
-static void gradient(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
+static void gradient(EkGradients *to, const EkLine *window, const EkGradientSetup *setup)
 {
   if (setup->l2)
     gradient_in(L2, to, window, setup);

@@ -8,6 +8,16 @@ static bool is_read_as_stored(const EkInput *input)
   return input->src->format.type == EK_SAMPLE_U8 && !input->range.high;
 }
 
+static EkSides sides_of(int size, int width, EkBorderMode mode)
+{
+  EkSides sides = {.radius = size / 2};
+  for (int i = 0; width && i < sides.radius; i++) {
+    sides.left[i] = ek_border_index(-1 - i, width, mode);
+    sides.right[i] = ek_border_index(width + i, width, mode);
+  }
+  return sides;
+}
+
 void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
                    const EkCannyParams *params, EkRange range, EkIsa isa)
 {
@@ -21,17 +31,22 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
       .range = range,
       .n_channels = params->color ? 3 : 1,
       .window_y = INT_MIN,
+      .sides = sides_of(params->aperture, width, params->border_mode),
+      .blur_sides = sides_of(params->blur, width, EK_BORDER_REFLECT101),
   };
   for (int c = 0; c < input->n_channels; c++) {
     input->rings[c] = ek_carve_ring(carver, params->aperture, width);
-    input->sharp[c] = ek_carve_ring(carver, params->blur, width);
+    input->sharp.row[c] = ek_carve_rows(carver, params->blur > 0, width);
+    input->sums[c] = ek_carve_ring(carver, params->blur, 2 * ek_padded_pitch(width));
   }
   for (int i = 0; i < params->blur; i++)
-    input->sharp_y[i] = -1;
+    input->summed_y[i] = -1;
   for (int c = 0; format->rgb && !params->color && c < 3; c++)
     input->rgb[c] = ek_carve_rows(carver, 1, width);
-  if (params->blur || !is_read_as_stored(input))
+  if (!is_read_as_stored(input))
     input->work = ek_carve_rows(carver, 4, width);
+  input->in_place = input->rows.reads_inner && is_read_as_stored(input) && !format->rgb &&
+                    format->components[0].step == 1 && width >= 2 * EK_LINE_END;
 }
 
 static void read_samples(const EkInput *input, uint8_t *to, const uint8_t *from, int count)
@@ -78,43 +93,66 @@ static void read_row(const EkInput *input, const EkChannels *to, int y)
     input->rows.grey(to->row[0], input->rgb, input->src->width);
 }
 
-static void fill_sides(const EkInput *input, const EkChannels *rows, int radius, EkBorderMode mode)
+/* Returns channel 0's inner row. */
+static const uint8_t *read_line(const EkInput *input, const EkChannels *to, int y)
+{
+  const int last = input->src->width - EK_LINE_END;
+
+  if (!input->in_place) {
+    read_row(input, to, y);
+    return to->row[0];
+  }
+  const uint8_t *row = ek_row(&input->src->planes[input->src->format.components[0].plane], y);
+  memcpy(to->row[0], row, EK_LINE_END);
+  memcpy(to->row[0] + last, row + last, EK_LINE_END);
+  return row;
+}
+
+static EkLine line_of(const EkChannels *rows, int channel, const uint8_t *inner)
+{
+  return (EkLine){rows->row[channel], channel ? rows->row[channel] : inner};
+}
+
+EK_INLINE void fill_sides(const EkInput *input, const EkChannels *rows, const EkSides *sides)
 {
   const int width = input->src->width;
-  for (int i = 0; i < radius; i++) {
-    const int left = ek_border_index(-1 - i, width, mode);
-    const int right = ek_border_index(width + i, width, mode);
-    for (int c = 0; c < input->n_channels; c++) {
+  const uint8_t constant = input->params->border_value;
+
+  for (int c = 0; c < input->n_channels; c++)
+    for (int i = 0; i < sides->radius; i++) {
       uint8_t *row = rows->row[c];
-      row[-1 - i] = left < 0 ? input->params->border_value : row[left];
-      row[width + i] = right < 0 ? input->params->border_value : row[right];
+      row[-1 - i] = sides->left[i] < 0 ? constant : row[sides->left[i]];
+      row[width + i] = sides->right[i] < 0 ? constant : row[sides->right[i]];
     }
-  }
 }
 
 /* The reflected rows lie within `size` consecutive ones, so no two of them share a place. */
 static void read_blurred_row(EkInput *input, const EkChannels *to, int y)
 {
-  const int size = input->params->blur;
-  const uint8_t *window[3][EK_MAX_WINDOW];
+  const int size = input->params->blur, width = input->src->width;
+  const uint8_t *sums[3][EK_MAX_WINDOW];
 
   for (int i = 0; i < size; i++) {
     const int row = ek_border_index(y - size / 2 + i, input->src->height, EK_BORDER_REFLECT101);
-    EkChannels sharp = {0};
+    const int place = row % size;
+    const bool known = input->summed_y[place] == row;
+    const uint8_t *inner = known ? NULL : read_line(input, &input->sharp, row);
 
-    for (int c = 0; c < input->n_channels; c++)
-      window[c][i] = sharp.row[c] = ek_ring_place(&input->sharp[c], row);
-    if (input->sharp_y[row % size] != row) {
-      input->sharp_y[row % size] = row;
-      read_row(input, &sharp, row);
-      fill_sides(input, &sharp, size / 2, EK_BORDER_REFLECT101);
+    if (!known)
+      fill_sides(input, &input->sharp, &input->blur_sides);
+    for (int c = 0; c < input->n_channels; c++) {
+      uint8_t *own = input->sums[c].rows + place * input->sums[c].pitch;
+      if (!known)
+        input->rows.blur_across(own, line_of(&input->sharp, c, inner), size, width);
+      sums[c][i] = own;
     }
+    input->summed_y[place] = row;
   }
   for (int c = 0; c < input->n_channels; c++)
-    input->rows.blur(to->row[c], window[c], size, input->work, input->src->width);
+    input->rows.blur_down(to->row[c], sums[c], size, width);
 }
 
-/* Row y, which may lie in the border, replaces the window's oldest. */
+/* Row y, which may lie in the border, joins the window at its bottom. */
 static void push_row(EkInput *input, int y)
 {
   const EkCannyParams *params = input->params;
@@ -123,14 +161,22 @@ static void push_row(EkInput *input, int y)
 
   for (int c = 0; c < input->n_channels; c++)
     to.row[c] = ek_ring_push(&input->rings[c]);
+
+  const uint8_t *inner = to.row[0];
   if (row < 0)
     for (int c = 0; c < input->n_channels; c++)
       memset(to.row[c], params->border_value, input->src->width);
   else if (params->blur)
     read_blurred_row(input, &to, row);
   else
-    read_row(input, &to, row);
-  fill_sides(input, &to, params->aperture / 2, params->border_mode);
+    inner = read_line(input, &to, row);
+  fill_sides(input, &to, &input->sides);
+
+  for (int c = 0; c < input->n_channels; c++) {
+    for (int i = 0; i < EK_MAX_WINDOW - 1; i++)
+      input->window[c][i] = input->window[c][i + 1];
+    input->window[c][params->aperture - 1] = line_of(&to, c, inner);
+  }
 }
 
 void ek_input_move(EkInput *input, int y)
@@ -140,10 +186,6 @@ void ek_input_move(EkInput *input, int y)
   for (int row = y == input->window_y + 1 ? last : last + 1 - size; row <= last; row++)
     push_row(input, row);
   input->window_y = y;
-
-  for (int c = 0; c < input->n_channels; c++)
-    for (int i = 0; i < size; i++)
-      input->window[c][i] = ek_ring_row(&input->rings[c], size - 1 - i);
 }
 
 const uint8_t *ek_input_upcoming(const EkInput *input)

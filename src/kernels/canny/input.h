@@ -11,21 +11,30 @@ typedef struct EkChannels {
   uint8_t *row[3];
 } EkChannels;
 
+/* The columns that the borders on either side show, from the nearest on; -1 is the constant. */
+typedef struct EkSides {
+  int radius, left[EK_MAX_WINDOW / 2], right[EK_MAX_WINDOW / 2];
+} EkSides;
+
 typedef struct EkInput {
   EkInputRows rows;
   const EkImage *src;
   const EkCannyParams *params;
   EkRange range; /* {0, 0} for the top 8 bits */
   int n_channels;
+  bool in_place; /* lines are read from the source, but for their ends */
 
-  /* For each channel, the aperture's rows from the top down. */
-  const uint8_t *window[3][EK_MAX_WINDOW];
+  /* For each channel, the aperture's lines from the top down. */
+  EkLine window[3][EK_MAX_WINDOW];
   int window_y;
+  EkSides sides, blur_sides;
   EkRing rings[3];
 
-  /* Rows before the blur, by their numbers, and which row each place holds. */
-  EkRing sharp[3];
-  int sharp_y[EK_MAX_WINDOW];
+  /* For the blur: a row as it is read, and sums across by row number, with the row of each place.
+   */
+  EkChannels sharp;
+  EkRing sums[3];
+  int summed_y[EK_MAX_WINDOW];
 
   uint8_t *rgb[3], *work;
 } EkInput;

@@ -44,13 +44,13 @@ static void grey(uint8_t *restrict to, uint8_t *const rgb[3], int width)
 }
 
 /* Sums each column of the window, from -radius on. The taps sum to at most 64, so that fits. */
-EK_INLINE void filter_down(int16_t *restrict sums, const uint8_t *const *window, const Taps taps,
+EK_INLINE void filter_down(int16_t *restrict sums, const EkLine *window, const Taps taps,
                            int radius, int width)
 {
   for (int i = 0; i < width + 2 * radius; i++) {
     int sum = 0;
     for (int k = 0; k <= 2 * radius; k++)
-      sum += taps[k] * window[k][i - radius];
+      sum += taps[k] * window[k].ends[i - radius];
     sums[i] = (int16_t)sum;
   }
 }
@@ -63,22 +63,37 @@ EK_INLINE int filter_across(const int16_t *sums, const Taps taps, int radius)
   return sum;
 }
 
-static void blur(uint8_t *to, const uint8_t *const *window, int size, uint8_t *work, int width)
+static void blur_across(uint8_t *to, EkLine line, int size, int width)
 {
-  const int radius = size / 2, shift = 4 * radius;
-  int16_t *sums = (int16_t *)work;
-  filter_down(sums, window, gauss[radius], radius, width);
-  for (int x = 0; x < width; x++)
-    to[x] = (uint8_t)((filter_across(sums + x, gauss[radius], radius) + (1 << shift) / 2) >> shift);
+  int16_t *sums = (int16_t *)to;
+  for (int x = 0; x < width; x++) {
+    int sum = 0;
+    for (int k = 0; k < size; k++)
+      sum += gauss[size / 2][k] * line.ends[x + k - size / 2];
+    sums[x] = (int16_t)sum;
+  }
+}
+
+static void blur_down(uint8_t *to, const uint8_t *const *sums, int size, int width)
+{
+  const int shift = 4 * (size / 2);
+  for (int x = 0; x < width; x++) {
+    int sum = (1 << shift) / 2;
+    for (int k = 0; k < size; k++)
+      sum += gauss[size / 2][k] * ((const int16_t *)sums[k])[x];
+    to[x] = (uint8_t)(sum >> shift);
+  }
 }
 
 void ek_input_rows_scalar(EkInputRows *rows)
 {
+  rows->reads_inner = false;
   rows->split = split;
   rows->narrow = narrow;
   rows->stretch = stretch;
   rows->grey = grey;
-  rows->blur = blur;
+  rows->blur_across = blur_across;
+  rows->blur_down = blur_down;
 }
 
 /* 16 bits for L1, 32 for L2. */
@@ -96,8 +111,8 @@ EK_INLINE void set_magnitude(const EkGradients *row, int x, bool l2)
     ((int16_t *)row->magnitude)[x] = (int16_t)(abs(gx) + abs(gy));
 }
 
-EK_INLINE void sobel(int16_t *restrict to, const uint8_t *const *window, const Taps across,
-                     const Taps down, int radius, const EkGradientSetup *setup)
+EK_INLINE void sobel(int16_t *restrict to, const EkLine *window, const Taps across, const Taps down,
+                     int radius, const EkGradientSetup *setup)
 {
   int16_t *sums = (int16_t *)setup->work;
   filter_down(sums, window, down, radius, setup->width);
@@ -107,14 +122,14 @@ EK_INLINE void sobel(int16_t *restrict to, const uint8_t *const *window, const T
   }
 }
 
-EK_INLINE void sobels(EkGradients *to, const uint8_t *const *window, int radius,
+EK_INLINE void sobels(EkGradients *to, const EkLine *window, int radius,
                       const EkGradientSetup *setup)
 {
   sobel(to->run, window, derive[radius], smooth[radius], radius, setup);
   sobel(to->rise, window, smooth[radius], derive[radius], radius, setup);
 }
 
-static void find_sobels(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
+static void find_sobels(EkGradients *to, const EkLine *window, const EkGradientSetup *setup)
 {
   if (setup->aperture == 3)
     sobels(to, window, 1, setup);
@@ -124,7 +139,7 @@ static void find_sobels(EkGradients *to, const uint8_t *const *window, const EkG
     sobels(to, window, 3, setup);
 }
 
-static void gradient(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup)
+static void gradient(EkGradients *to, const EkLine *window, const EkGradientSetup *setup)
 {
   find_sobels(to, window, setup);
   for (int x = 0; x < setup->width; x++)
@@ -185,8 +200,7 @@ static uint64_t energy(const EkGradients *row, const EkGradientSetup *setup)
   return sum;
 }
 
-static void pairs(uint8_t *to, const uint8_t *const *window, bool merge,
-                  const EkGradientSetup *setup)
+static void pairs(uint8_t *to, const EkLine *window, bool merge, const EkGradientSetup *setup)
 {
   const ptrdiff_t pitch = ek_padded_pitch(setup->width);
   EkGradients row = {.run = (int16_t *)(setup->work + 2 * pitch),
@@ -267,4 +281,32 @@ void ek_bit_rows_scalar(EkBitRows *rows)
   rows->find_seeds = find_seeds;
   rows->paint = paint_row;
   use_loops(rows);
+}
+
+static const int16_t *pair_at(const uint8_t *pairs, int x, const EkPointRow *row)
+{
+  return (const int16_t *)(pairs + ek_pair_place(x, (int)ek_padded_pitch(row->width)));
+}
+
+static int locate(EkEdgePoint *to, const EkPointRow *row)
+{
+  int count = 0;
+  for (int x = 0; x < row->width; x++) {
+    if (!(row->edges[x / 64] >> x % 64 & 1))
+      continue;
+    const int16_t *peak = pair_at(row->here, x, row);
+    const EkStep step = ek_gradient_step(peak[0], peak[1]);
+    const int16_t *before = pair_at(step.dy ? row->above : row->here, x - step.dx, row);
+    const int16_t *after = pair_at(step.dy ? row->below : row->here, x + step.dx, row);
+    const float offset = ek_peak_offset(ek_strength(before[0], before[1], row->l2),
+                                        ek_strength(peak[0], peak[1], row->l2),
+                                        ek_strength(after[0], after[1], row->l2));
+    to[count++] = ek_edge_point(row->left + x, row->y, peak[0], peak[1], offset);
+  }
+  return count;
+}
+
+void ek_point_rows_scalar(EkPointRows *rows)
+{
+  rows->locate = locate;
 }

@@ -8,12 +8,21 @@
 
 enum {
   EK_MAX_WINDOW = 7,
+  EK_LINE_END = 2 * EK_MAX_VECTOR_SIZE,
   EK_PAINT_UNITS = EK_MAX_VECTOR_SIZE,  /* so that a period is whole vectors */
   EK_PAINT_PERIOD = EK_PAINT_UNITS * 8, /* bytes, for four 16-bit channels */
 };
 
+/* A padded row of 8-bit samples with its borders filled in. Where the source has those very
+ * samples, only EK_LINE_END of them at each end are copied to it, and `inner` is the source's row.
+ */
+typedef struct EkLine {
+  const uint8_t *ends, *inner;
+} EkLine;
+
 /* From the source's samples to rows of 8-bit grey. */
 typedef struct EkInputRows {
+  bool reads_inner; /* whether the blur and the gradient do; otherwise `ends` must be whole */
   /* Takes `step` interleaved channels apart; those whose row is NULL are dropped. */
   void (*split)(uint8_t *const to[4], const uint8_t *from, int step, int width);
   /* 16-bit samples, shifted down and saturated. */
@@ -21,9 +30,11 @@ typedef struct EkInputRows {
   /* ek_stretch() of samples of any type. */
   void (*stretch)(uint8_t *to, const uint8_t *from, const EkFormat *format, EkRange range,
                   int count);
-  /* All rows of these two are padded. The blur's `work` is two padded rows. */
+  /* All rows of these are padded. */
   void (*grey)(uint8_t *to, uint8_t *const rgb[3], int width);
-  void (*blur)(uint8_t *to, const uint8_t *const *window, int size, uint8_t *work, int width);
+  /* The blur's two steps. Sums across take two padded rows, in an order that only these know. */
+  void (*blur_across)(uint8_t *sums, EkLine line, int size, int width);
+  void (*blur_down)(uint8_t *to, const uint8_t *const *sums, int size, int width);
 } EkInputRows;
 
 /* One row's gradients. Only the kernels know the order within each array. */
@@ -47,8 +58,8 @@ typedef struct EkGradientSetup {
 
 /* The order of EkGradients ties these together: an instruction set has all of them or none. */
 typedef struct EkGradientRows {
-  /* `window` is `aperture` padded rows, with their borders filled in. */
-  void (*gradient)(EkGradients *to, const uint8_t *const *window, const EkGradientSetup *setup);
+  /* `window` is `aperture` lines. */
+  void (*gradient)(EkGradients *to, const EkLine *window, const EkGradientSetup *setup);
   /* Takes `other` where its magnitude is greater. */
   void (*keep_stronger)(EkGradients *to, const EkGradients *other, const EkGradientSetup *setup);
   /* Sets bits in two zeroed rows. `above` and `below` are magnitudes. */
@@ -60,8 +71,7 @@ typedef struct EkGradientRows {
   /* The sum of gx^2 + gy^2. */
   uint64_t (*energy)(const EkGradients *row, const EkGradientSetup *setup);
   /* Signed gradients, for points. With `merge`, only those stronger than what `to` holds. */
-  void (*pairs)(uint8_t *to, const uint8_t *const *window, bool merge,
-                const EkGradientSetup *setup);
+  void (*pairs)(uint8_t *to, const EkLine *window, bool merge, const EkGradientSetup *setup);
 } EkGradientRows;
 
 /* A row of pairs is four padded rows, with pixel x in row x % 4. Each has gx and then gy in 16
@@ -77,13 +87,8 @@ typedef struct EkPointRow {
   const uint8_t *above, *here, *below; /* rows of pairs, in one block of memory */
   int width, left, y;                  /* `left` and `y` only count toward the positions */
   bool l2;
-  int32_t *work; /* four arrays of ek_point_work_size() */
+  int32_t *work; /* sixteen padded rows */
 } EkPointRow;
-
-static inline int ek_point_work_size(int width)
-{
-  return (int)ek_padded_pitch(width) + EK_ALIGN / 4;
-}
 
 /* How bits become the bytes of a plane. It repeats every EK_PAINT_UNITS units. Byte i is an edge if
  * byte index[i] of the period's bits has any of bits[i]; then it is on[i] | (source & keep_on[i]),
@@ -113,10 +118,14 @@ typedef struct EkBitRows {
   void (*blend)(uint8_t *ink, const uint8_t *source, const EkFormat *format, int opacity, int size);
   /* Sets the bits within `radius` columns of a set one. */
   void (*thicken)(uint64_t *to, const uint64_t *from, int radius, int words);
-  /* Returns how many it wrote. */
-  int (*points)(EkEdgePoint *to, const EkPointRow *row);
 } EkBitRows;
+
+typedef struct EkPointRows {
+  /* Returns how many it wrote. */
+  int (*locate)(EkEdgePoint *to, const EkPointRow *row);
+} EkPointRows;
 
 EK_DECLARE_ROWS(EkInputRows, ek_input_rows)
 EK_DECLARE_ROWS(EkGradientRows, ek_gradient_rows)
 EK_DECLARE_ROWS(EkBitRows, ek_bit_rows)
+EK_DECLARE_ROWS(EkPointRows, ek_point_rows)

@@ -6,6 +6,7 @@
  *
  *   vec_min_u8, vec_max_u8, vec_min_u16, vec_max_u16, vec_max_s16, vec_max_s32, vec_abs_s16
  *   vec_select_u8(mask, a, b)     a where the mask's byte is all ones, b where it is zero
+ *   vec_select_s32(signs, a, b)   a where the sign is set, otherwise b
  *   vec_any(mask)                 whether any byte of such a mask is set
  *   vec_store_bits(p, mask)       a bit per byte of it: VEC_SIZE / 8 bytes
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
@@ -26,6 +27,7 @@
  *   vec_madd(a, b)                each even product plus the odd one after it, in 32 bits
  *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
  *   vec_store_merged(p, n, in)    the reverse of vec_load_split()
+ *   vec_store_quads(p, a, b, c, d)  a0 b0 c0 d0 a1 and so on, of floats: four vectors
  *   vec_widen_u8(p), _u16(p)      as many samples as there are 32-bit lanes
  *
  * These work on each 16 bytes alone, so what one of them zips, another packs back into order:
@@ -145,6 +147,20 @@ EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
 /* These take vectors of any type. */
 #define vec_store(to, v) vec_store_u8(to, (vu8)(v))
 #define vec_select(mask, a, b) ((__typeof__(a))vec_select_u8((vu8)(mask), (vu8)(a), (vu8)(b)))
+
+#if !defined(VEC_X86)
+EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
+{
+  return vec_select(signs >> 31, a, b);
+}
+
+EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
+{
+  UNROLLED
+  for (int i = 0; i < 4; i++)
+    vec_store((uint8_t *)to + i * sizeof a, ((vf32){a[i], b[i], c[i], d[i]}));
+}
+#endif
 
 /* 0, 1, 2 and so on. Masks and indices computed from it fold into constants. */
 EK_INLINE vu8 vec_lane_numbers(void)

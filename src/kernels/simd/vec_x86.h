@@ -49,6 +49,11 @@ EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
   return (vu8)VEC_X86(blendv_epi8)((VecNative)b, (VecNative)a, (VecNative)mask);
 }
 
+EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
+{
+  return (vs32)VEC_X86(blendv_ps)((vf32)b, (vf32)a, (vf32)signs);
+}
+
 EK_INLINE bool vec_any(vu8 mask)
 {
   return VEC_X86(movemask_epi8)((VecNative)mask) != 0;
@@ -139,6 +144,17 @@ EK_INLINE void vec_store_merged(uint8_t *to, int n, const vu8 in[4])
   UNROLLED
   for (ptrdiff_t i = 0; i < n; i++)
     vec_store_parts(to + 16 * i, to + 16 * (i + n), out[i]);
+}
+
+EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
+{
+  const vf32 ac[2] = {VEC_X86(unpacklo_ps)(a, c), VEC_X86(unpackhi_ps)(a, c)};
+  const vf32 bd[2] = {VEC_X86(unpacklo_ps)(b, d), VEC_X86(unpackhi_ps)(b, d)};
+  UNROLLED
+  for (ptrdiff_t i = 0; i < 4; i++)
+    vec_store_parts((uint8_t *)to + 16 * i, (uint8_t *)to + 16 * (i + 4),
+                    (vu8)(i % 2 ? VEC_X86(unpackhi_ps)(ac[i / 2], bd[i / 2])
+                                : VEC_X86(unpacklo_ps)(ac[i / 2], bd[i / 2])));
 }
 
 EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
