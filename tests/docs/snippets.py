@@ -1,7 +1,10 @@
 """Usage: snippets.py. Runs the manual's Python on the samples of real pipelines."""
 
+import hashlib
+import math
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 import gi
@@ -88,6 +91,30 @@ def check_tensors_equal_numpys():
             tensor = as_array(sample.get_caps(), mapped)
             assert tensor.shape == expected.shape
             assert tensor.tobytes() == expected.astype(type).tobytes()
+
+
+def check_a_parts_width():
+    width_of_dark_part = function_of("cannyedge.md", "width_of_dark_part")
+    shadow = [math.erf((x - 87.8) / 1.3) - math.erf((x - 211.05) / 1.3) for x in range(300)]
+    noise = np.random.default_rng(0).normal(0, 2, (160, 300))
+    with tempfile.NamedTemporaryFile() as file:
+        np.rint(235 - 102 * np.array(shadow) + noise).astype(np.uint8).tofile(file.name)
+        sample = first_sample(
+            f"filesrc location={file.name} ! rawvideoparse format=gray8 width=300 height=160 ! "
+            + width_of_dark_part.__doc__.split("`")[1]
+        )
+    assert abs(width_of_dark_part(sample.get_buffer()) - 123.25) < 0.05
+
+
+def check_still_images_equal_opencvs():
+    """The digests are of cv2.Canny(cv2.imread(photo), 100, 200), from OpenCV 5.1."""
+    chain = re.search(r"photo.jpg ! (.*) ! pngenc", (DOCS / "cannyedge.md").read_text())[1]
+    for photo, digest in (("rocket.jpg", "178bdf6d28ce60e7"), ("chelsea.png", "6ef4726299a19ea1")):
+        sample = first_sample(f'filesrc location="{DOCS}/../data/photos/{photo}" ! {chain}')
+        width, height = map(sample.get_caps().get_structure(0).get_value, ("width", "height"))
+        with sample.get_buffer().map(Gst.MapFlags.READ) as mapped:
+            edges = np.frombuffer(mapped.data, np.uint8).reshape(height, -1)[:, :width].tobytes()
+        assert hashlib.sha256(edges).hexdigest().startswith(digest), photo
 
 
 def check_white_is_255():
