@@ -291,7 +291,7 @@ static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
   gst_canny_edge_meta_register();
   gst_ek_settings_install(object_class, EK_BORDER_REPLICATE);
   gst_canny_edge_settings_install(object_class);
-  gst_ek_filter_class_add_pad_templates(filter_class);
+  gst_ek_filter_class_add_pad_templates(filter_class, FALSE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Canny edge detector", "Filter/Effect/Video",
       "Finds edges with the same results as OpenCV's Canny", "The gst-edgekit authors");

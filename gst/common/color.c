@@ -120,7 +120,9 @@ EkColor gst_ek_color_from_samples(const GstVideoInfo *info, const int *samples, 
   const guint32 largest = largest_sample(info);
   EkColor color = {{largest, largest, largest, largest}};
 
-  for (int c = 0; c < MIN(count, (int)GST_VIDEO_INFO_N_COMPONENTS(info)); c++)
+  for (int c = 0; c < MIN(count, MAX((int)GST_VIDEO_INFO_N_COMPONENTS(info),
+                                     gst_ek_color_component_count(info)));
+       c++)
     color.u[c] = MIN((guint32)samples[c], largest);
   return color;
 }

@@ -1,5 +1,6 @@
 #include "filter.h"
 
+#include "bayer.h"
 #include "log.h"
 #include "pools.h"
 #include "tensormeta.h"
@@ -83,6 +84,7 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
       !PARENT_CLASS->set_caps(trans, incaps, outcaps))
     return FALSE;
   gst_ek_parse_caps(&GST_VIDEO_FILTER(trans)->in_info, incaps);
+  gst_ek_parse_caps(&GST_VIDEO_FILTER(trans)->out_info, outcaps);
   GST_EK_DEBUG(trans, "caps %" GST_PTR_FORMAT " give %" GST_PTR_FORMAT, incaps, outcaps);
   gst_ek_forget_refusal(trans);
   return TRUE;
@@ -91,12 +93,17 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
 /* Any filter may send upstream's buffers on, at the latest after a live change. */
 static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
 {
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(trans)->in_info;
   const int held = MAX(GST_EK_FILTER(trans)->buffers_held, 0);
 
   if (!decide_query) /* in passthrough, downstream answers */
     return PARENT_CLASS->propose_allocation(trans, NULL, query);
-  if (!gst_ek_engine_propose_allocation(engine_of(trans), query) ||
-      !PARENT_CLASS->propose_allocation(trans, decide_query, query))
+  /* GstVideoFilter would offer a video pool and GstVideoMeta, of which neither knows a mosaic. */
+  if (gst_ek_is_bayer(info))
+    gst_query_add_allocation_pool(query, NULL, info->size, 0, 0);
+  else if (!gst_ek_engine_propose_allocation(engine_of(trans), query))
+    return FALSE;
+  if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))
     return FALSE;
   GST_EK_DEBUG(trans, "telling upstream of the %d buffers that downstream holds", held);
   gst_ek_query_hold_buffers(query, held);
@@ -113,12 +120,17 @@ static gboolean filter_meta(GstBaseTransform *trans, GstQuery *query, GType api,
 static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
 {
   GstEkFilter *self = GST_EK_FILTER(trans);
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(trans)->out_info;
 
   self->peer_reads_video_meta =
       gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
   self->buffers_held = gst_ek_query_buffers_held(query);
   if (!gst_ek_engine_decide_allocation(&self->engine, query))
     return FALSE;
+  if (gst_ek_is_bayer(info)) {
+    g_autoptr(GstBufferPool) pool = gst_buffer_pool_new();
+    gst_ek_query_set_only_pool(query, pool, info->size);
+  }
   gst_ek_query_use_allocator(query);
   return PARENT_CLASS->decide_allocation(trans, query);
 }
@@ -311,11 +323,13 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
   gst_type_mark_as_plugin_api(GST_TYPE_EK_FILTER, 0);
 }
 
-void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass)
+void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass, gboolean with_bayer)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
   g_autoptr(GstCaps) caps = gst_ek_template_caps(TRUE);
 
+  if (with_bayer)
+    gst_caps_append(caps, gst_ek_bayer_template_caps());
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(

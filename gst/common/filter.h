@@ -55,7 +55,7 @@ GType gst_ek_filter_get_type(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstEkFilter, gst_object_unref)
 
 /* Always pads "sink" and "src", with gst_ek_template_caps() and overlays. */
-void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass);
+void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass, gboolean with_bayer);
 
 /* Whether downstream has said that it follows the strides and offsets of a GstVideoMeta. */
 gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter);

@@ -1,5 +1,6 @@
 #include "format.h"
 
+#include "bayer.h"
 #include "log.h"
 
 #define CUDA_FEATURE "memory:CUDAMemory"
@@ -128,6 +129,9 @@ gboolean gst_ek_parse_caps(GstVideoInfo *info, const GstCaps *caps)
     return FALSE;
 
   const GstStructure *fields = gst_caps_get_structure(caps, 0);
+  if (gst_ek_structure_is_bayer(fields))
+    return gst_ek_bayer_parse(info, fields);
+
   const char *site = gst_structure_get_string(fields, "chroma-site");
   if (site && GST_VIDEO_INFO_IS_YUV(info) && gst_video_chroma_site_from_string(site))
     info->chroma_site = gst_video_chroma_site_from_string(site);
@@ -158,6 +162,12 @@ gboolean gst_ek_info_from_caps(GstElement *element, GstVideoInfo *info, const Gs
     GST_EK_REFUSE(element, STREAM, FORMAT, "These caps do not describe a video frame: %s", text);
     return FALSE;
   }
+  if (gst_ek_is_bayer(info) &&
+      !(gst_ek_check_size(GST_VIDEO_INFO_FORMAT(info), width, height, 1, &error) &&
+        gst_ek_bayer_check_size(width, height, &error))) {
+    GST_EK_REFUSE(element, STREAM, FORMAT, "%s", error->message);
+    return FALSE;
+  }
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS ||
       info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     GST_EK_REFUSE(element, STREAM, FORMAT,
@@ -180,6 +190,9 @@ static void prefer_string(GstStructure *structure, const char *field, const char
 
 void gst_ek_keep_colorimetry(GstStructure *structure, const GstVideoInfo *source)
 {
+  if (gst_ek_is_bayer(source))
+    return;
+
   g_autofree char *colorimetry = gst_video_colorimetry_to_string(&source->colorimetry);
   g_autofree char *chroma_site = gst_video_chroma_site_to_string(source->chroma_site);
 

@@ -22,7 +22,7 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
 /* Whether a frame of `count` stacked pictures is within the limits. The error names the limit. */
 gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int count, GError **error);
 
-/* gst_video_info_from_caps(), with two fields that it misses: a chroma site that comes with no
+/* gst_video_info_from_caps(), with what it misses: Bayer formats, a chroma site that comes with no
  * colorimetry, on 1.22, and alpha-mode=premultiplied. */
 gboolean gst_ek_parse_caps(GstVideoInfo *info, const GstCaps *caps);
 

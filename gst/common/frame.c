@@ -1,5 +1,6 @@
 #include "frame.h"
 
+#include "bayer.h"
 #include "log.h"
 #include "pools.h"
 
@@ -231,7 +232,9 @@ static gboolean check_crop(GstElement *element, const GstVideoInfo *info, GstBuf
   /* No view starts within a pair of packed 4:2:2 pixels, or pairs one field with the other's
    * chroma. */
   const guint columns = info->finfo->n_planes == 1 ? 1U << info->finfo->w_sub[1] : 1;
-  const guint rows = gst_ek_field_count(info, buffer) == 2 ? 2U << info->finfo->h_sub[1] : 1;
+  const guint rows = gst_ek_is_bayer(info)                   ? 2
+                     : gst_ek_field_count(info, buffer) == 2 ? 2U << info->finfo->h_sub[1]
+                                                             : 1;
   if (crop->x % columns == 0 && crop->y % rows == 0)
     return TRUE;
   GST_EK_ERROR(element, STREAM, FORMAT,
@@ -312,6 +315,10 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
     move_to_corner(frame, crop);
   if (usable && gst_ek_needs_extra_chroma_row(info, buffer) && !has_extra_rows(frame))
     usable = use_taller_copy(element, frame, info);
+  if (gst_ek_is_bayer(info)) {
+    gst_ek_bayer_pair_up(&frame->image);
+    frame->n_fields = 2;
+  }
   if (!usable)
     gst_ek_frame_unmap(frame);
   return usable;

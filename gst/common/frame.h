@@ -5,7 +5,7 @@
 
 typedef struct {
   GstVideoFrame video;
-  EkImage image; /* at the size in the caps, from the corner of gst_ek_frame_crop() */
+  EkImage image; /* at the size in the caps, from the corner of gst_ek_frame_crop(); see bayer.h */
   int n_fields;
 
   /*< private >*/

@@ -1,5 +1,5 @@
 plugin_sources += files(
-  'caps.c',
+  'bayer.c', 'caps.c',
   'color.c',
   'engine.c',
   'filter.c',

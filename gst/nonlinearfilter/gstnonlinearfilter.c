@@ -2,8 +2,8 @@
  * SECTION:element-nonlinearfilter
  * @title: nonlinearfilter
  *
- * Takes the median, minimum, maximum or any percentile under a mask, with the same results as
- * OpenCV's medianBlur, erode and dilate.
+ * Takes the median or any percentile under a mask, and does morphology, with the same results as
+ * OpenCV's medianBlur, erode, dilate and morphologyEx. It also repairs hot pixels and holes.
  *
  * ## Example launch line
  * |[
@@ -12,6 +12,7 @@
  *
  * Since: 0.1
  */
+#include "common/bayer.h"
 #include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
@@ -24,6 +25,11 @@ typedef enum {
   FUNCTION_MIN,
   FUNCTION_MAX,
   FUNCTION_PERCENTILE,
+  FUNCTION_OPEN, /* from here on, in the order of EkMorphology */
+  FUNCTION_CLOSE,
+  FUNCTION_GRADIENT,
+  FUNCTION_TOPHAT,
+  FUNCTION_BLACKHAT,
 } Function;
 
 typedef enum {
@@ -40,6 +46,8 @@ enum {
   PROP_PATTERN,
   PROP_MASK,
   PROP_COMPONENTS,
+  PROP_THRESHOLD,
+  PROP_INVALID_VALUE,
 };
 
 static const GEnumValue functions[] = {
@@ -47,6 +55,13 @@ static const GEnumValue functions[] = {
     {FUNCTION_MIN, "The least sample (erode)", "min"},
     {FUNCTION_MAX, "The greatest sample (dilate)", "max"},
     {FUNCTION_PERCENTILE, "The sample at percentile", "percentile"},
+    {FUNCTION_OPEN, "min, then max: removes light specks", "open"},
+    {FUNCTION_CLOSE, "max, then min: fills dark specks", "close"},
+    {FUNCTION_GRADIENT, "max less min: outlines", "gradient"},
+    {FUNCTION_TOPHAT, "What open removes", "tophat"},
+    {FUNCTION_BLACKHAT, "What close fills", "blackhat"},
+    {FUNCTION_MIN, "The same as min", "erode"},
+    {FUNCTION_MAX, "The same as max", "dilate"},
     {0},
 };
 
@@ -72,6 +87,8 @@ typedef struct {
   EkPattern pattern;
   Components components;
   GstEkMask mask;
+  guint threshold;
+  int invalid_value;
 } Settings;
 
 G_DECLARE_FINAL_TYPE(GstNonlinearFilter, gst_nonlinear_filter, GST, NONLINEAR_FILTER, GstEkFilter)
@@ -196,8 +213,10 @@ static GstEkInputUse input_use(GstEkFilter *filter)
 {
   GstNonlinearFilter *self = GST_NONLINEAR_FILTER(filter);
   const gboolean has_window = self->active.mask.height > 0 || self->active.radius > 0;
+  const gboolean subtracts = self->active.function >= FUNCTION_GRADIENT;
 
-  return has_window && component_bits(self) ? GST_EK_INPUT_READ : GST_EK_INPUT_FORWARD;
+  return (has_window || subtracts) && component_bits(self) ? GST_EK_INPUT_READ
+                                                           : GST_EK_INPUT_FORWARD;
 }
 
 static gboolean frame_params(GstNonlinearFilter *self, EkRankParams *params)
@@ -209,7 +228,12 @@ static gboolean frame_params(GstNonlinearFilter *self, EkRankParams *params)
                                 [FUNCTION_MAX] = 100,
                                 [FUNCTION_PERCENTILE] = settings->percentile};
 
-  params->percentile = percentiles[settings->function];
+  if (settings->function < FUNCTION_OPEN)
+    params->percentile = percentiles[settings->function];
+  else
+    params->morphology = EK_MORPHOLOGY_OPEN + (settings->function - FUNCTION_OPEN);
+  params->threshold = settings->threshold;
+  params->invalid_value = settings->invalid_value;
   params->pattern = settings->pattern;
   params->radius = (int)settings->radius;
   params->mask = settings->mask.height > 0 ? settings->mask.cells : NULL;
@@ -224,19 +248,29 @@ static gboolean frame_params(GstNonlinearFilter *self, EkRankParams *params)
 
 typedef struct {
   EkContext *context;
+  const GstVideoInfo *info;
   EkRankParams params;
 } Call;
 
 static EkStatus filter_field(gpointer data, const EkImage *dst, const EkImage *src, int field)
 {
   const Call *call = data;
-  return ek_rank_filter(call->context, dst, src, &call->params);
+  EkRankParams params = call->params;
+
+  params.border_color = gst_ek_field_color(call->info, params.border_color, field);
+  return ek_rank_filter(call->context, dst, src, &params);
 }
 
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
 {
-  Call call = {filter->engine.context, EK_RANK_PARAMS_INIT};
+  Call call = {filter->engine.context, &GST_VIDEO_FILTER(filter)->in_info, EK_RANK_PARAMS_INIT};
+  const int invalid = GST_NONLINEAR_FILTER(filter)->active.invalid_value;
+  const int most = (1 << GST_VIDEO_INFO_COMP_DEPTH(call.info, 0)) - 1;
 
+  if (invalid > most && gst_ek_is_news(filter, "invalid-value"))
+    GST_EK_WARNING(filter, LIBRARY, SETTINGS,
+                   "invalid-value is %d, but the samples of %s end at %d, so all of them count",
+                   invalid, GST_VIDEO_INFO_NAME(call.info), most);
   return frame_params(GST_NONLINEAR_FILTER(filter), &call.params) &&
          gst_ek_engine_each_field(&filter->engine, out, in, filter_field, &call);
 }
@@ -273,6 +307,12 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   case PROP_COMPONENTS:
     self->requested.components = g_value_get_enum(value);
     break;
+  case PROP_THRESHOLD:
+    self->requested.threshold = g_value_get_uint(value);
+    break;
+  case PROP_INVALID_VALUE:
+    self->requested.invalid_value = g_value_get_int(value);
+    break;
   default:
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
   }
@@ -307,6 +347,12 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *p
     break;
   case PROP_COMPONENTS:
     g_value_set_enum(value, self->requested.components);
+    break;
+  case PROP_THRESHOLD:
+    g_value_set_uint(value, self->requested.threshold);
+    break;
+  case PROP_INVALID_VALUE:
+    g_value_set_int(value, self->requested.invalid_value);
     break;
   default:
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, pspec);
@@ -347,6 +393,16 @@ static void install_properties(GObjectClass *klass)
                                                          "What is filtered; the rest is copied",
                                                          "GstNonlinearFilterComponents",
                                                          component_sets, COMPONENTS_ALL, CURVE));
+  g_object_class_install_property(
+      klass, PROP_THRESHOLD,
+      g_param_spec_uint("threshold", "Threshold",
+                        "Replace a sample only where the result differs from it by more than this",
+                        0, G_MAXUINT16, defaults.threshold, CURVE));
+  g_object_class_install_property(
+      klass, PROP_INVALID_VALUE,
+      g_param_spec_int("invalid-value", "Invalid value",
+                       "Samples of this value do not count, and are filled in (-1 = none)", -1,
+                       G_MAXUINT16, defaults.invalid_value, CURVE));
 }
 
 static void finalize(GObject *object)
@@ -375,8 +431,8 @@ static void gst_nonlinear_filter_class_init(GstNonlinearFilterClass *klass)
 
   gst_ek_log_register(klass, "nonlinearfilter", "Non-linear filter");
   install_properties(object_class);
-  gst_ek_filter_class_add_pad_templates(filter_class);
+  gst_ek_filter_class_add_pad_templates(filter_class, TRUE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Non-linear filter", "Filter/Effect/Video",
-      "Median, erode, dilate or any percentile, under any mask", "The gst-edgekit authors");
+      "Medians, percentiles and morphology, under any mask", "The gst-edgekit authors");
 }

@@ -13,6 +13,7 @@
  *
  * Since: 0.1
  */
+#include "common/bayer.h"
 #include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
@@ -259,7 +260,8 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
   GST_OBJECT_LOCK(self);
   const gboolean allowed = self->no_copy;
   GST_OBJECT_UNLOCK(self);
-  return allowed && !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
+  return allowed && !gst_ek_is_bayer(&GST_VIDEO_FILTER(self)->in_info) &&
+         !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
          !self->layout.converts && !self->layout.window.width && !self->active.backdrop &&
          !pad_border_layout_adds_nothing(&self->layout) &&
          gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
@@ -417,7 +419,7 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
       &filter->engine, out, &video->out_info, 1, &self->active.placement, self->active.backdrop};
   const GstEkPicture picture = {in,
                                 &video->in_info,
-                                {0, 0, in->image.width, in->image.height},
+                                {0, 0, video->in_info.width, video->in_info.height},
                                 self->layout.mapping.picture,
                                 self->layout.window};
 
@@ -497,7 +499,7 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
                            "that follow a GstVideoMeta's strides",
                            FALSE, GST_EK_PARAM_LIVE));
   gst_ek_picture_meta_register();
-  gst_ek_filter_class_add_pad_templates(filter_class);
+  gst_ek_filter_class_add_pad_templates(filter_class, TRUE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Border and letterbox", "Filter/Effect/Video",
       "Adds borders to video, or letterboxes it to a size", "The gst-edgekit authors");

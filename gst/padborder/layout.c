@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "common/bayer.h"
 #include "common/format.h"
 #include "sizes.h"
 
@@ -22,6 +23,19 @@ static gboolean check_field_order(int top, const GstVideoInfo *input, GError **e
   g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
               "top=%d would swap the fields of interlaced %s video; use a multiple of %d", top,
               GST_VIDEO_INFO_NAME(input), rows);
+  return FALSE;
+}
+
+static gboolean check_mosaic(const PadBorderRequest *request, GError **error)
+{
+  const GstEkBorders borders = request->borders;
+
+  if (borders.left % 2 == 0 && borders.top % 2 == 0)
+    return TRUE;
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "left=%d and top=%d would shift the Bayer pattern, and so swap its colours; both "
+              "must be even",
+              borders.left, borders.top);
   return FALSE;
 }
 
@@ -217,14 +231,17 @@ gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest
   Draft draft = {bound, request->trim ? (GstEkSize){0, 0} : bound, par,
                  .borders = request->borders};
 
-  if (!check_field_order(request->borders.top, input, error))
+  if ((gst_ek_is_bayer(input) && !check_mosaic(request, error)) ||
+      !check_field_order(request->borders.top, input, error))
     return FALSE;
   size_picture(&draft, request, input);
   if (!size_canvas(&draft, request, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
   settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);
-  if (!check_limits(&draft, input, error))
+  if (!check_limits(&draft, input, error) ||
+      (gst_ek_is_bayer(input) &&
+       !gst_ek_bayer_check_size(draft.canvas.width, draft.canvas.height, error)))
     return FALSE;
   *layout = (PadBorderLayout){draft.canvas, .mapping.source = {input->width, input->height}};
   place_picture(layout, &draft, placement, gst_ek_grid(input));

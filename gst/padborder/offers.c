@@ -156,14 +156,29 @@ static gboolean upstream_lists_a_fit(GstPad *sinkpad, GstCaps *fitting)
   return FALSE;
 }
 
+static gboolean is_suited(GstCapsFeatures *features, GstStructure *structure, gpointer request)
+{
+  return pad_border_request_suits(request, structure, NULL);
+}
+
+/* A camera that has nothing else still links, and gets the reason. */
+static GstCaps *suited_inputs(const PadBorderRequest *request, GstCaps *inputs)
+{
+  g_autoptr(GstCaps) suited = gst_caps_copy(inputs);
+
+  gst_caps_filter_and_map_in_place(suited, is_suited, (gpointer)request);
+  return gst_caps_ref(gst_caps_is_empty(suited) ? inputs : suited);
+}
+
 /* Downstream is asked about any size. Asked about upstream's size as padded, it would prefer that,
  * and a scaler upstream would stretch the picture to fill what `multiple` adds. */
 GstCaps *gst_ek_offer_upstream(const PadBorderRequest *request, GstPad *sinkpad, GstPad *srcpad,
                                GstCaps *filter)
 {
   g_autoptr(GstCaps) possible = gst_pad_get_pad_template_caps(srcpad);
-  g_autoptr(GstCaps) inputs =
+  g_autoptr(GstCaps) given =
       gst_caps_intersect_full(filter ? filter : possible, possible, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr(GstCaps) inputs = filter ? suited_inputs(request, given) : gst_caps_ref(given);
   g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, request, GST_PAD_SINK, inputs);
   GstCaps *known = request->may_convert ? inputs : filter; /* formats that we take */
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, outputs);

@@ -46,9 +46,9 @@ static void describe_views(GstStructure *output, const GstCaps *input, const Gst
 static GstCaps *output_caps(GstCaps *downstream, const GstVideoInfo *input,
                             const PadBorderLayout *layout, GstEkRatio par)
 {
-  g_autoptr(GstCaps) size =
-      gst_caps_new_simple("video/x-raw", "width", G_TYPE_INT, layout->canvas.width, "height",
-                          G_TYPE_INT, layout->canvas.height, NULL);
+  g_autoptr(GstCaps) size = gst_caps_new_simple(
+      gst_structure_get_name(gst_caps_get_structure(downstream, 0)), "width", G_TYPE_INT,
+      layout->canvas.width, "height", G_TYPE_INT, layout->canvas.height, NULL);
   gst_caps_set_features(size, 0, gst_caps_features_new_any());
 
   GstCaps *caps = gst_caps_make_writable(
@@ -80,7 +80,8 @@ GstCaps *pad_border_plan(PadBorderLayout *layout, const PadBorderRequest *reques
   if (!gst_ek_parse_caps(&given, input))
     return refuse_caps(error, "These caps do not describe a video frame", input);
   if (!gst_ek_placement_check(placement, error) ||
-      !gst_ek_can_convert_in(placement, gst_caps_get_features(input, 0), error))
+      !gst_ek_can_convert_in(placement, gst_caps_get_features(input, 0), error) ||
+      !pad_border_request_suits(request, gst_caps_get_structure(input, 0), error))
     return NULL;
 
   const GstVideoInfo info = gst_ek_converted_info(placement, &given);

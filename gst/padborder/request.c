@@ -1,5 +1,7 @@
 #include "request.h"
 
+#include "common/bayer.h"
+
 #include "common/settings.h"
 
 enum {
@@ -106,4 +108,19 @@ gboolean pad_border_request_get(const PadBorderRequest *request, guint id, GValu
     return gst_ek_placement_get_property(&request->placement, id - PROP_FIRST_PLACEMENT, value);
   }
   return TRUE;
+}
+
+gboolean pad_border_request_suits(const PadBorderRequest *request, const GstStructure *input,
+                                  GError **error)
+{
+  const char *property = request->placement.scale != GST_EK_SCALE_NONE ? "scale"
+                         : request->placement.format                   ? "format"
+                         : request->backdrop                           ? "backdrop"
+                                                                       : NULL;
+  if (!property || !gst_ek_structure_is_bayer(input))
+    return TRUE;
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "`%s` would mix the colour sites of a Bayer mosaic; put bayer2rgb before padborder",
+              property);
+  return FALSE;
 }

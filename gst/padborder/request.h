@@ -28,6 +28,10 @@ static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
 void pad_border_request_install_properties(GObjectClass *object_class);
 
 /* Whether `value` is a `borders` that does not have four values. */
+/* Whether it can be met for this kind of input: a Bayer mosaic is only ever copied. */
+gboolean pad_border_request_suits(const PadBorderRequest *request, const GstStructure *input,
+                                  GError **error);
+
 gboolean pad_border_request_is_miscounted(guint id, const GValue *value);
 
 /* For those ids, with the object lock held. FALSE for an unknown property. */

@@ -15,8 +15,8 @@
 #define NEVER GST_CLOCK_TIME_NONE
 
 #define FOR_EACH_INPUT(input, timeline)                                                            \
-  for (PadStackInput **next_ = (timeline)->inputs, *input = NULL;                                  \
-       next_ != (timeline)->inputs + (timeline)->count && (input = *next_); next_++)
+  for (PadStackInput **next_ = (timeline)->inputs, *(input) = NULL;                                \
+       next_ != (timeline)->inputs + (timeline)->count && ((input) = *next_); next_++)
 
 /* Inputs ======================================================================================= */
 
@@ -197,7 +197,8 @@ static gboolean stays_with_anchor(const PadStackTimeline *timeline, const Survey
 {
   const GstClockTime reach = survey->duration * 3 / 2;
 
-  return timeline->is_live && input->was_in_last_batch && survey->anchor->was_in_last_batch &&
+  return timeline->is_live && input->was_in_last_batch && survey->anchor &&
+         survey->anchor->was_in_last_batch &&
          pad_stack_input_period(input) <= survey->duration + survey->duration / 100 &&
          input->start < MIN(input->last_start, survey->anchor->start) + reach;
 }

@@ -1,5 +1,6 @@
 #include "draw.h"
 
+#include "common/bayer.h"
 #include "common/log.h"
 
 static EkFilter filter_of(const GstEkPlacement *placement)
@@ -53,8 +54,12 @@ static void check_range(const GstEkCanvas *canvas, const GstVideoInfo *from)
 }
 
 /* The top is a row of the first field. A rectangle of one row is in both. */
-static EkRect in_field(EkRect rect, int field, int n_fields)
+static EkRect in_field(EkRect rect, const GstVideoInfo *info, int field, int n_fields)
 {
+  if (gst_ek_is_bayer(info)) {
+    rect.x /= 2;
+    rect.width /= 2;
+  }
   rect.y /= n_fields;
   rect.height = MAX((rect.height - field + n_fields - 1) / n_fields, MIN(rect.height, 1));
   return rect;
@@ -67,10 +72,10 @@ static EkPicture describe_field(const GstEkCanvas *canvas, const GstEkPicture *g
 
   *source = gst_ek_image_field(&given->frame->image, field, n_fields);
   picture.source = source;
-  picture.from = in_field(given->from, field, n_fields);
+  picture.from = in_field(given->from, given->info, field, n_fields);
   picture.from.y = MIN(picture.from.y, source->height - 1);
-  picture.to = in_field(given->to, field, n_fields);
-  picture.window = in_field(given->window, field, n_fields);
+  picture.to = in_field(given->to, given->info, field, n_fields);
+  picture.window = in_field(given->window, given->info, field, n_fields);
   if (n_fields > 1)
     picture.flags |= field ? EK_PICTURE_BOTTOM_FIELD : EK_PICTURE_TOP_FIELD;
   return picture;
@@ -104,7 +109,9 @@ static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given,
 
   for (int field = 0; field < n_fields; field++) {
     const EkImage dst = gst_ek_image_field(&view, field, n_fields);
+    EkScaleParams own = *params;
 
+    own.border_color = gst_ek_field_color(canvas->info, params->border_color, field);
     for (int i = 0; i < count; i++) {
       if (!given[first + i].frame)
         continue;
@@ -113,7 +120,7 @@ static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given,
       pictures[i].window.y = MIN(pictures[i].window.y, dst.height / count - 1);
     }
     if (!gst_ek_engine_check(canvas->engine,
-                             ek_scale(canvas->engine->context, &dst, pictures, count, params)))
+                             ek_scale(canvas->engine->context, &dst, pictures, count, &own)))
       return FALSE;
   }
   return TRUE;

@@ -139,10 +139,8 @@ GstCaps *to_tensor_plan(ToTensorShape *shape, const ToTensorSettings *settings,
 
 GstVideoInfo to_tensor_carrier(const ToTensorShape *shape)
 {
-  const gboolean is_words = shape->size % 4 == 0;
   GstVideoInfo info;
 
-  gst_video_info_set_format(&info, is_words ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGB,
-                            is_words ? shape->size / 4 : (shape->size + 2) / 3, 1);
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGBA, GST_ROUND_UP_4(shape->size) / 4, 1);
   return info;
 }

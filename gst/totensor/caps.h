@@ -21,6 +21,5 @@ GstCaps *to_tensor_plan(ToTensorShape *shape, const ToTensorSettings *settings,
                         const GstVideoInfo *input, gint count, GstCaps *offers, GError **error);
 
 /* A video frame of one row that has room for the tensor. Pools of CUDA memory make only video, and
- * pad its rows. A tensor of three channels fills its pixels exactly: GStreamer downloads whole
- * pixels into as many bytes as the buffer has. */
+ * pad its rows. */
 GstVideoInfo to_tensor_carrier(const ToTensorShape *shape);

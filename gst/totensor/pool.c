@@ -21,6 +21,11 @@ static GstFlowReturn alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
     return GST_FLOW_ERROR;
 
   GstMemory *memory = gst_buffer_get_memory(carrier, 0);
+  GstMapInfo map;
+
+  /* CUDA memory downloads whole pixels into a host copy, which gets its size at the first map. */
+  if (self->size % 4 && gst_memory_map(memory, &map, GST_MAP_READ))
+    gst_memory_unmap(memory, &map);
   gst_buffer_remove_all_memory(carrier);
   *buffer = gst_buffer_new();
   gst_buffer_append_memory(*buffer, memory);

@@ -37,7 +37,7 @@ static const GEnumValue orders[] = {
 static int type_number(EkSampleType type)
 {
   int number = 0;
-  while (sample_types[number] != type)
+  while (number + 1 < (int)G_N_ELEMENTS(sample_types) && sample_types[number] != type)
     number++;
   return number;
 }

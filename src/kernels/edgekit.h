@@ -432,6 +432,16 @@ typedef enum EkPattern {
   EK_PATTERN_DISK,  /* 4 (dx^2 + dy^2) <= side^2, as in OpenVX */
 } EkPattern;
 
+/* As in cv::morphologyEx. Each step has the border, and differences stop at 0. */
+typedef enum EkMorphology {
+  EK_MORPHOLOGY_NONE,
+  EK_MORPHOLOGY_OPEN,     /* the maximum of the minimum */
+  EK_MORPHOLOGY_CLOSE,    /* the minimum of the maximum */
+  EK_MORPHOLOGY_GRADIENT, /* the maximum less the minimum */
+  EK_MORPHOLOGY_TOPHAT,   /* src less its opening */
+  EK_MORPHOLOGY_BLACKHAT, /* the closing less src */
+} EkMorphology;
+
 typedef struct EkRankParams {
   size_t size;
   double percentile; /* 0 is the minimum (erode), 50 the median, 100 the maximum (dilate) */
@@ -442,15 +452,23 @@ typedef struct EkRankParams {
   unsigned components;         /* bit c filters component c; the others are copied */
   EkBorderMode border_mode;
   EkColor border_color;
+
+  EK_ADDED EkMorphology morphology; /* any but the first takes the place of `percentile` */
+  /* These two are in the samples' own depth. */
+  uint32_t threshold;    /* a valid sample stays unless the result differs from it by more */
+  int32_t invalid_value; /* -1 for none; such samples do not count, and their difference is 0 */
 } EkRankParams;
 
 /* clang-format off */
 #define EK_RANK_PARAMS_INIT                                                                        \
-  {sizeof(EkRankParams), 50, EK_PATTERN_BOX, 1, NULL, 0, 0, 15, EK_BORDER_REPLICATE, {{0, 0, 0, 0}}}
+  {sizeof(EkRankParams), 50, EK_PATTERN_BOX, 1, NULL, 0, 0, 15, EK_BORDER_REPLICATE, {{0, 0, 0, 0}}, \
+   EK_MORPHOLOGY_NONE, 0, -1}
 /* clang-format on */
 
-/* Of the n samples under the window, sorted, each sample of dst is number
- * min(n - 1, floor(n * percentile / 100)). dst has src's size and format. */
+/* Of the n valid samples under the window, sorted, each sample of dst is number
+ * min(n - 1, floor(n * percentile / 100)); with none it is invalid. dst has src's size and format.
+ *
+ * A Bayer mosaic is two images, of its even and its odd rows, with two channels each. */
 EK_API EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
                                const EkRankParams *params);
 

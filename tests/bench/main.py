@@ -36,6 +36,8 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Row | MemoryRow]]]] = {
     "batch": ("padstack, about 640x360 RGB into 640x640", borders.batch_rows),
     "median": ("Medians at 1080p", rank.median_rows),
     "minmax": ("Erosion and dilation at 1080p", rank.extreme_rows),
+    "morphology": ("Morphology, GRAY8 at 1080p", rank.morphology_rows),
+    "repair": ("Medians that repair, at 1080p", rank.repair_rows),
     "sizes": ("From 480p to 8K", machine.size_rows),
     "threads": ("Two threads on each side", machine.thread_rows),
     "cpu": ("Instruction sets; OpenCV keeps its best", machine.instruction_set_rows),

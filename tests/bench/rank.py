@@ -7,11 +7,16 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from frames import FULL_HD, Frame, Size, mosaic
-from measure import Pair, Pairs, Row, timed
+from frames import FULL_HD, Frame, Size, mosaic, noise
+from measure import Pair, Pairs, Row, memcpy, timed
+from released import Released
 from rig import Element
 
 MEDIAN_TARGETS = {3: 1.2, 5: 2.5, 7: 30, 9: 15, 11: 1, 13: 1, 15: 1, 21: 1, 31: 1, 63: 1}
+RELEASED_TARGETS = {
+    "GRAY8": {3: 0.95, 9: 0.95, 11: 2, 13: 1.3, 15: 0.95, 17: 0.95},
+    "GRAY16_LE": {3: 0.95, 9: 0.95, 11: 3, 15: 2.5, 17: 2, 31: 2, 63: 2},
+}
 FORMATS = ("GRAY8", "RGB")
 PATTERNS = ("box", "cross", "disk")
 
@@ -52,6 +57,53 @@ def deep_median_pairs(side: int) -> Pairs:
     yield ours, median_pair(mosaic("GRAY8"), side)[0]
 
 
+def released_pairs(format: str, side: int) -> Pairs:
+    frame, description = mosaic(format), f"nonlinearfilter radius={side // 2}"
+    theirs = Released(description, [frame])
+    yield Element(description, [frame]).giving(theirs.output(frame.data)), theirs
+
+
+def repair_pairs(format: str, side: int, setting: str) -> Pairs:
+    """A twentieth of the samples are 0, all over the frame."""
+    samples = mosaic(format).data * (noise() >= 13)
+    frame, description = Frame(format, [samples]), f"nonlinearfilter radius={side // 2}"
+    yield Element(f"{description} {setting}", [frame]), Element(description, [frame])
+
+
+def morphology_pairs(function: str, pattern: str, side: int) -> Pairs:
+    frame, operation = mosaic("GRAY8"), getattr(cv2, f"MORPH_{function.upper()}")
+    arguments = frame.data, operation, window(pattern, side), np.empty_like(frame.data)
+    theirs = partial(cv2.morphologyEx, *arguments, borderType=cv2.BORDER_REPLICATE)
+    settings = f"function={function} pattern={pattern} radius={side // 2}"
+    yield Element(f"nonlinearfilter {settings}", [frame]).giving(theirs()), timed(theirs)
+
+
+def slowest_pairs(format: str) -> Pairs:
+    """A chequerboard has the most runs."""
+    frame, rows = mosaic(format), (("10" * 32)[y % 2 :][:63] for y in range(63))
+    yield Element(f"nonlinearfilter mask={'/'.join(rows)}", [frame]), memcpy(frame.data)
+
+
+def morphology_rows() -> Iterator[Row]:
+    for function in ("open", "gradient", "tophat"):
+        for pattern, side in [*(("box", side) for side in range(3, 16, 2)), ("disk", 15)]:
+            pairs = partial(morphology_pairs, function, pattern, side)
+            charted = (function, pattern, side) == ("tophat", "box", 15)
+            name = f"{function}, {pattern} {side}x{side}"
+            yield Row(name, "cv2.morphologyEx", pairs, 2, charted=charted)
+
+
+def repair_rows() -> Iterator[Row]:
+    for setting, target in (("threshold=20", 1.2), ("invalid-value=0", 4)):
+        for format in ("GRAY8", "GRAY16_LE"):
+            for side in (3, 5, 7, 9):
+                pairs, name = (
+                    partial(repair_pairs, format, side, setting),
+                    f"{side}x{side}, {format}",
+                )
+                yield Row(f"{setting}, {name}", "ours, without", pairs, target, cost=True)
+
+
 def videomedian_pairs() -> Pairs:
     frame = mosaic("I420")
     luma, *chroma = frame.components
@@ -76,6 +128,14 @@ def median_rows() -> Iterator[Row]:
     for side in (7, 9, 15, 31):
         pairs = partial(deep_median_pairs, side)
         yield Row(f"median {side}x{side}, GRAY16", "ours, GRAY8", pairs, cost=True)
+    for format, targets in RELEASED_TARGETS.items():
+        for side, target in targets.items():
+            pairs = partial(released_pairs, format, side)
+            yield Row(f"median {side}x{side}, {format}", "version 0.1", pairs, target)
+    for format in RELEASED_TARGETS:
+        yield Row(
+            f"the slowest mask, {format}", "memcpy", partial(slowest_pairs, format), cost=True
+        )
     yield Row("median 3x3, I420 luma", "videomedian", videomedian_pairs)
 
 

@@ -180,6 +180,14 @@ static void test_erode_and_dilate(const Path *path)
     check_rank(load("source"), load("erode-%s", windows[i].name), &params);
     params.percentile = 100;
     check_rank(load("source"), load("dilate-%s", windows[i].name), &params);
+
+    for (int step = 0; step < 5; step++) {
+      const EkImage *source = load("source"), *five = load("morphology-%s", windows[i].name);
+      const EkImage expected =
+          ref_crop(five, (EkRect){0, step * source->height, source->width, source->height});
+      params.morphology = (EkMorphology)(EK_MORPHOLOGY_OPEN + step);
+      check_rank(source, &expected, &params);
+    }
   }
 }
 
@@ -244,6 +252,6 @@ const Test peer_tests[] = {
     {"Canny", test_canny, true},
     {"copyMakeBorder", test_copy_make_border, true},
     {"medianBlur", test_median_blur, true},
-    {"erode and dilate", test_erode_and_dilate, true},
+    {"erode, dilate and morphologyEx", test_erode_and_dilate, true},
     {0},
 };

@@ -49,19 +49,49 @@ static void paint(const EkImage *image, Content content)
       }
 }
 
+/* From a few to nearly all, alone and in patches. */
+static void punch_holes(const EkImage *image, int invalid)
+{
+  const int share = random_in(0, 100), side = random_in(0, 1) ? 1 : random_in(2, 30);
+  const uint32_t salt = random_bits();
+  for (int c = 0; invalid >= 0 && c < image->format.n_components; c++)
+    for (int y = 0; y < ref_height(image, c); y++)
+      for (int x = 0; x < ref_width(image, c); x++) {
+        const uint32_t patch = (x / side * 7919 + y / side * 104729 + c + salt) * 2654435761U;
+        if ((int)((patch ^ patch >> 13) * 2654435761U >> 16) % 100 < share)
+          ref_set(image, c, x, y, (uint64_t)invalid << image->format.shift);
+      }
+}
+
+/* Mostly at the ends of the range, as depth cameras have it. */
+static int random_invalid(const EkFormat *format)
+{
+  const int most = (1 << ref_depth(format)) - 1;
+  return random_in(0, 2) ? most * random_in(0, 1) : random_in(0, most);
+}
+
+static void add_extras(EkRankParams *params, const EkFormat *format)
+{
+  params->morphology = random_in(0, 1) ? EK_MORPHOLOGY_NONE : (EkMorphology)random_in(1, 5);
+  params->threshold = random_in(0, 2) ? 0 : random_bits() >> random_in(14, 31);
+  params->invalid_value = random_in(0, 1) ? -1 : random_invalid(format);
+}
+
 static void compare(const Path *path, const EkFormat *format, int width, int height,
                     const EkRankParams *params)
 {
   const Content content = (Content)random_in(0, N_CONTENTS - 1);
   describe("%dx%d, type %d, %d components of which %#x, content %d; pattern %d, radius %d, "
-           "mask %dx%d, percentile %g, border %d",
+           "mask %dx%d, percentile %g, border %d, morphology %d, threshold %u, invalid %d",
            width, height, format->type, format->n_components, params->components, content,
            params->pattern, params->radius, params->mask_width, params->mask_height,
-           params->percentile, params->border_mode);
+           params->percentile, params->border_mode, params->morphology, params->threshold,
+           params->invalid_value);
 
   Picture *src = picture_new(format, width, height), *actual = picture_new(format, width, height);
   Picture *expected = picture_clone(actual);
   paint(picture_host(src), content);
+  punch_holes(picture_host(src), params->invalid_value);
   ref_rank_filter(picture_host(expected), picture_host(src), params);
   CHECK_OK(path, ek_rank_filter(path->context, picture_send(path, actual), picture_send(path, src),
                                 params));
@@ -93,7 +123,7 @@ static double random_percentile(void)
 
 /* Every network, then separable extremes, tables of extremes, bisection and column histograms. */
 static const Window small_windows[] = {
-    EK_NETWORKS(NETWORK_WINDOW){EK_PATTERN_BOX, 0, 50},
+    EK_SMALL_NETWORKS(NETWORK_WINDOW) EK_LARGE_NETWORKS(NETWORK_WINDOW){EK_PATTERN_BOX, 0, 50},
     {EK_PATTERN_BOX, 3, 0},
     {EK_PATTERN_DISK, 4, 100},
     {EK_PATTERN_DISK, 5, 0},
@@ -101,7 +131,7 @@ static const Window small_windows[] = {
     {EK_PATTERN_CROSS, 6, 0},
     {EK_PATTERN_BOX, 1, 30},
     {EK_PATTERN_DISK, 3, 50},
-    {EK_PATTERN_BOX, 6, 50},
+    {EK_PATTERN_BOX, 6, 40},
 };
 
 static void every_width(const Path *path)
@@ -112,7 +142,7 @@ static void every_width(const Path *path)
       const int stride = by_effort(path, 23, path->context->n_threads > 1 ? 7 : 1, 1);
       const int height = small_windows[i].radius < 2 ? 5 : 1;
       /* Kernels other than the networks take four vectors at a time. */
-      const int most_bytes = i >= EK_NETWORK_NONE && small_windows[i].radius < 5 ? 165 : 70;
+      const int most_bytes = i >= EK_COUNT(steps) && small_windows[i].radius < 5 ? 165 : 70;
       for (int width = random_in(1, stride); width * size <= most_bytes; width += stride)
         compare_packed(path, 1, type, width, random_in(1, height), small_windows[i]);
     }
@@ -132,6 +162,8 @@ static void every_format(const Path *path)
     for (int round = by_effort(path, 2, 12, 60); round > 0; round--) {
       EkRankParams params = params_for(small_windows[random_in(0, EK_COUNT(small_windows) - 1)]);
       params.components = random_in(0, 1) ? 15 : random_in(0, 15);
+      if (round % 2)
+        add_extras(&params, &video_formats[f].format);
       compare(path, &video_formats[f].format, random_in(1, 70), random_in(1, 9), &params);
     }
 }
@@ -184,6 +216,8 @@ static void free_masks(const Path *path)
     const int pixels = 20000 / (random_mask(mask, params.mask_width, params.mask_height) + 20);
     const int width = random_in(1, ek_min(pixels, 150));
     const EkFormat format = packed_format(random_in(1, 4), random_type());
+    if (round % 2)
+      add_extras(&params, &format);
     compare(path, &format, width, ek_clamp(pixels / width, 1, 70), &params);
   }
 }
@@ -236,9 +270,68 @@ static void extremes_of_long_rows(const Path *path)
 /* The networks' spans, with several blocks of rows. */
 static void networks_on_long_rows(const Path *path)
 {
-  for (int i = 0; i < EK_NETWORK_NONE; i += by_effort(path, 4, 1, 1))
-    compare_packed(path, 1, EK_SAMPLE_U16, random_in(190, 230), by_effort(path, 9, 66, 200),
-                   small_windows[i]);
+  for (int i = 0; i < EK_COUNT(steps); i += by_effort(path, 4, 1, 1))
+    compare_packed(path, 1, EK_SAMPLE_U16, random_in(190, 230),
+                   by_effort(path, 9, small_windows[i].radius < 5 ? 66 : 9, 200), small_windows[i]);
+}
+
+static void extras_at_every_width(const Path *path)
+{
+  for (int width = 1; width <= 140; width += by_effort(path, 7, 1, 1)) {
+    const EkFormat format = packed_format(width % 5 ? 1 : 3, random_type());
+    EkRankParams params =
+        params_for((Window){(EkPattern)random_in(0, 2), random_in(0, 2), random_percentile()});
+    for (int i = 0; i < 3; i++) {
+      add_extras(&params, &format);
+      compare(path, &format, width, random_in(1, 6), &params);
+    }
+  }
+}
+
+static void networks_with_holes(const Path *path)
+{
+  static const Window windows[] = {EK_HOLED_NETWORKS(NETWORK_WINDOW)};
+  for (int i = 0; i < EK_COUNT(windows); i++)
+    for (int round = by_effort(path, 1, 8, 100); round > 0; round--) {
+      const EkFormat format = packed_format(1, random_type());
+      EkRankParams params = params_for(windows[i]);
+      params.invalid_value = random_invalid(&format);
+      compare(path, &format, random_in(1, round % 4 ? 70 : 10), random_in(1, round % 4 ? 12 : 90),
+              &params);
+    }
+}
+
+/* Several turns of the ring between two steps, and rows that are read from it in place. */
+static void morphology_over_many_rows(const Path *path)
+{
+  for (int round = 0; round < by_effort(path, 5, 50, 400); round++) {
+    const EkFormat *format = video_format(round % 4 ? "GRAY8" : round % 8 ? "YUY2" : "GRAY16_BE");
+    const int radius = round % 3 ? random_in(1, 3) : random_in(4, EK_MAX_MASK_SIDE / 2);
+    EkRankParams params = params_for(
+        (Window){radius > 3 ? EK_PATTERN_CROSS : (EkPattern)random_in(0, 2), radius, 50});
+
+    add_extras(&params, format);
+    params.morphology = (EkMorphology)(1 + round / 5 % 5);
+    params.border_mode = (EkBorderMode)(round % 5);
+    if (radius == 1 && round % 2)
+      compare(path, format, random_in(400, 440), random_in(62, 70), &params);
+    else
+      compare(path, format, random_in(1, 5), random_in(60, radius > 8 ? 520 : 200), &params);
+  }
+}
+
+/* These span several of the tiles that are sorted. */
+static void large_deep_boxes(const Path *path)
+{
+  for (int round = 0; round < by_effort(path, 2, 8, 60); round++) {
+    const EkFormat format =
+        packed_format(1 + (round % 4 == 3), round % 4 == 1 ? EK_SAMPLE_U8 : EK_SAMPLE_U16);
+    const int along = random_in(100, 140), radius = round < 2 ? 8 : random_in(8, 18);
+    EkRankParams params = params_for((Window){EK_PATTERN_BOX, radius, random_in(1, 99)});
+
+    params.invalid_value = round % 2 ? random_invalid(&format) : -1;
+    compare(path, &format, round % 3 ? along : 3, round % 3 ? 3 : along, &params);
+  }
 }
 
 static void whole_frames(const Path *path)
@@ -256,7 +349,7 @@ static void whole_frames(const Path *path)
 static bool compare_forced(const Path *path, const EkRankMethod *method, const EkFormat *format,
                            int width, Window window)
 {
-  const EkRankParams params = params_for(window);
+  EkRankParams params = params_for(window);
   const int height = random_in(1, window.radius < 3 ? 6 : 2);
   Picture *src = picture_new(format, width, height), *actual = picture_new(format, width, height);
   Picture *expected = picture_clone(actual);
@@ -267,7 +360,9 @@ static bool compare_forced(const Path *path, const EkRankMethod *method, const E
   describe("%s on %dx%d, type %d, %d components; pattern %d, radius %d, percentile %g",
            method->name, width, height, format->type, format->n_components, window.pattern,
            window.radius, window.percentile);
+  params.invalid_value = random_in(0, 2) ? -1 : random_invalid(format);
   paint(picture_host(src), (Content)random_in(0, N_CONTENTS - 1));
+  punch_holes(picture_host(src), params.invalid_value);
   const bool suits = ek_rank_filter_cpu(path->context, &job) == EK_OK;
   if (suits) {
     ref_rank_filter(picture_host(expected), picture_host(src), &params);
@@ -290,8 +385,9 @@ static void every_method_by_force(const Path *path)
           const EkFormat format = packed_format(random_in(0, 2) ? 1 : random_in(2, 4), type);
           n_compared += compare_forced(path, *method, &format, width, small_windows[i]);
         }
-      const bool exists = *method != &ek_rank_columns ||
-                          (type == EK_SAMPLE_U8 && path->context->isa != EK_ISA_SCALAR);
+      const bool needs_vectors = *method == &ek_rank_columns || *method == &ek_rank_ordinal;
+      const bool exists = (!needs_vectors || path->context->isa != EK_ISA_SCALAR) &&
+                          (*method != &ek_rank_columns || type == EK_SAMPLE_U8);
       describe("%s, type %d", (*method)->name, type);
       CHECK((n_compared > 0) == exists);
     }
@@ -428,7 +524,8 @@ static size_t scratch_for(const EkRankParams *params, int height)
 static void scratch_ignores_the_height(const Path *path)
 {
   for (int i = 0; i < EK_COUNT(small_windows); i++) {
-    const EkRankParams params = params_for(small_windows[i]);
+    EkRankParams params = params_for(small_windows[i]);
+    params.morphology = (EkMorphology)(i % 6);
     CHECK(scratch_for(&params, 150) == scratch_for(&params, 2));
   }
 }
@@ -459,6 +556,8 @@ static void bad_arguments(const Path *path)
       {{.size = size, .radius = -1}, "radius is -1"},
       {{.size = size, .radius = 32}, "radius is 32"},
       {{.size = size, .border_mode = 5}, "border mode is 5"},
+      {{.size = size, .morphology = 6}, "morphology is 6"},
+      {{.size = size, .invalid_value = -2}, "invalid value is -2"},
       {{.size = size, .mask = zeros, .mask_width = 3, .mask_height = 3}, "all zeros"},
       {{.size = size, .mask = zeros, .mask_width = 2, .mask_height = 3}, "2x3"},
       {{.size = size, .mask = zeros, .mask_width = 1, .mask_height = 65}, "1x65"},
@@ -497,6 +596,10 @@ const Test rank_tests[] = {
     {"wide and tall", wide_and_tall, false},
     {"extremes of long rows", extremes_of_long_rows, false},
     {"networks on long rows", networks_on_long_rows, false},
+    {"extras at every width", extras_at_every_width, false},
+    {"networks with holes", networks_with_holes, false},
+    {"morphology over many rows", morphology_over_many_rows, false},
+    {"large deep boxes", large_deep_boxes, false},
     {"every method by force", every_method_by_force, false},
     {"whole frames", whole_frames, false},
     {"the high byte counts most", high_byte_counts_most, false},

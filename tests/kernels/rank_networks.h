@@ -9,7 +9,7 @@
 
 enum {
   MAX_SIDE = 16,
-  MAX_SLOTS = 128,
+  MAX_SLOTS = 512,
   MAX_EXHAUSTIVE_CELLS = 25,
 };
 
@@ -22,6 +22,7 @@ typedef struct {
   int lowest_row, number;
 } Step;
 
+#define WITH_LARGE
 #define STEP_FUNCTION static
 #define lanes_min(a, b) ((a) & (b))
 #define lanes_max(a, b) ((a) | (b))
@@ -35,7 +36,7 @@ typedef struct {
 static const struct {
   const char *name;
   void (*run)(Step *step);
-} steps[] = {EK_NETWORKS(NETWORK)};
+} steps[] = {EK_SMALL_NETWORKS(NETWORK) EK_LARGE_NETWORKS(NETWORK)};
 
 /* One of a step's results, and the cells of the image that it should depend on. */
 typedef struct {
@@ -122,7 +123,7 @@ static void prove_result(const Path *path, EkNetworkId id, int row, int surround
 
 static void prove_networks(const Path *path)
 {
-  for (EkNetworkId id = 0; id < EK_NETWORK_NONE; id++) {
+  for (EkNetworkId id = 0; (int)id < EK_COUNT(steps); id++) {
     const EkNetworkShape *network = &ek_network_shapes[id];
     CHECK(network->slots <= MAX_SLOTS && 2 * network->radius < MAX_SIDE);
     for (int row = 0; row < network->rows; row++)

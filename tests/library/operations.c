@@ -99,7 +99,7 @@ const Operation operations[] = {
   {"rank_filter", rank_filter, {.rank = EK_RANK_PARAMS_INIT}, 2, {PLAIN(U8), PLAIN(U8)}},
   {"rank_filter, masked", rank_filter,
    {.rank = {sizeof(EkRankParams), 30, .mask = mask, .mask_width = 5, .mask_height = 3,
-             .components = 1}},
+             .components = 1, .morphology = EK_MORPHOLOGY_TOPHAT, .invalid_value = -1}},
    2, {PLAIN(U16), PLAIN(U16)}},
   {0},
 };

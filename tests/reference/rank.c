@@ -18,6 +18,13 @@ static int compare(const void *a, const void *b)
   return *(const int *)a - *(const int *)b;
 }
 
+/* As stored; -1 for none. */
+static int invalid_of(const EkImage *src, const EkRankParams *params)
+{
+  const int value = params->invalid_value;
+  return value >= 0 && value < 1 << ref_depth(&src->format) ? value << src->format.shift : -1;
+}
+
 static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *params)
 {
   const int rx = params->mask ? params->mask_width / 2 : params->radius;
@@ -32,18 +39,77 @@ static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *
       const int sy = ref_border_index(y + dy, ref_height(src, c), params->border_mode);
       samples[n++] = sx < 0 || sy < 0 ? (int)ref_color(&src->format, &params->border_color, c)
                                       : (int)ref_get(src, c, sx, sy);
+      n -= samples[n - 1] == invalid_of(src, params);
     }
+  if (n == 0)
+    return invalid_of(src, params);
   qsort(samples, n, sizeof *samples, compare);
   const int rank = (int)(n * params->percentile / 100);
   return samples[rank < n ? rank : n - 1];
 }
 
+#define FOR_SAMPLES(image)                                                                         \
+  for (int c = 0; c < (image)->format.n_components; c++)                                           \
+    for (int y = 0; y < ref_height(image, c); y++)                                                 \
+      for (int x = 0; x < ref_width(image, c); x++)
+
+/* A new image, with a plane for each component. */
+static EkImage ranked(const EkImage *src, const EkRankParams *given, double percentile)
+{
+  EkRankParams params = *given;
+  EkImage result = *src;
+
+  params.percentile = percentile;
+  for (int c = 0; c < src->format.n_components; c++) {
+    EkComponent *component = &result.format.components[c];
+    *component = (EkComponent){(uint8_t)c, 0, 1, component->shift_x, component->shift_y};
+    result.planes[c] =
+        (EkPlane){calloc(src->height, (size_t)2 * src->width), (ptrdiff_t)2 * src->width};
+    if (!result.planes[c].data)
+      abort();
+  }
+  FOR_SAMPLES (src)
+    if (params.components >> c & 1)
+      ref_set(&result, c, x, y, rank_at(src, c, x, y, &params));
+  return result;
+}
+
+static int finished(int result, int first, int original, int invalid, const EkImage *src,
+                    const EkRankParams *params)
+{
+  const int other = params->morphology == EK_MORPHOLOGY_GRADIENT ? first : original;
+  const int difference =
+      params->morphology == EK_MORPHOLOGY_TOPHAT ? other - result : result - other;
+  const uint32_t most = (1U << ref_depth(&src->format)) - 1;
+  const int threshold = (int)(params->threshold < most ? params->threshold : most)
+                        << src->format.shift;
+
+  if (params->morphology >= EK_MORPHOLOGY_GRADIENT && result != invalid)
+    result = other != invalid && difference > 0 ? difference : 0;
+  return original == invalid || abs(result - original) > threshold ? result : original;
+}
+
 void ref_rank_filter(const EkImage *dst, const EkImage *src, const EkRankParams *params)
 {
-  for (int c = 0; c < src->format.n_components; c++)
-    for (int y = 0; y < ref_height(src, c); y++)
-      for (int x = 0; x < ref_width(src, c); x++)
-        ref_set(dst, c, x, y,
-                params->components >> c & 1 ? (uint64_t)rank_at(src, c, x, y, params)
-                                            : ref_get(src, c, x, y));
+  const EkMorphology kind = params->morphology;
+  const double first_percentile =
+      kind == EK_MORPHOLOGY_CLOSE || kind == EK_MORPHOLOGY_BLACKHAT ? 100 : 0;
+  const EkImage first = ranked(src, params, kind ? first_percentile : params->percentile);
+  const EkImage last =
+      kind ? ranked(kind == EK_MORPHOLOGY_GRADIENT ? src : &first, params, 100 - first_percentile)
+           : first;
+
+  FOR_SAMPLES (src) {
+    const int original = (int)ref_get(src, c, x, y);
+    ref_set(dst, c, x, y,
+            params->components >> c & 1
+                ? finished((int)ref_get(&last, c, x, y), (int)ref_get(&first, c, x, y), original,
+                           invalid_of(src, params), src, params)
+                : original);
+  }
+  for (int c = 0; c < src->format.n_components; c++) {
+    free(first.planes[c].data);
+    if (kind)
+      free(last.planes[c].data);
+  }
 }

@@ -32,7 +32,7 @@ size_t ref_tensor_size(const EkImage *src, const EkTensorParams *params);
 void ref_to_tensor(void *tensor, const EkImage *src, int count, const EkTensorParams *params);
 
 /* dst must not be src. */
-EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *params);
+EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *given);
 EkRange ref_canny_survey(const EkImage *src);
 /* The detector's gradients, into S16 or S32 images. */
 void ref_canny_gradients(const EkImage *gx, const EkImage *gy, const EkImage *src,

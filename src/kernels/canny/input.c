@@ -157,9 +157,9 @@ static void push_row(EkInput *input, int y)
 {
   const EkCannyParams *params = input->params;
   const int row = ek_border_index(y, input->src->height, params->border_mode);
-  EkChannels to = {0};
+  EkChannels to = {{ek_ring_push(&input->rings[0])}};
 
-  for (int c = 0; c < input->n_channels; c++)
+  for (int c = 1; c < input->n_channels; c++)
     to.row[c] = ek_ring_push(&input->rings[c]);
 
   const uint8_t *inner = to.row[0];

@@ -124,7 +124,7 @@ void ek_output_paint(const EkOutput *output, const EkOutputRoom *room, const EkB
   const int bottom = 2 * ek_band_start(band + 1, n_bands, pairs), words = drawn_words(output);
 
   for (int y = 2 * ek_band_start(band, n_bands, pairs); y < bottom; y += 2) {
-    const int rows = ek_min(2, height - y);
+    const int rows = y + 1 < height ? 2 : 1;
     const uint64_t *edges[2] = {NULL, NULL};
     for (int j = 0; j < rows; j++) {
       edges[j] = draw_row(output, room, room->drawn[j], bits, bits->edges, y + j);

@@ -15,8 +15,11 @@ EkStatus ek_driver_open(EkContext *context, EkDriver *driver)
 {
   /* Never closed: the driver has threads of its own. */
   void *library = dlopen("libcuda.so.1", RTLD_NOW);
-  if (!library)
-    return ek_fail(context, EK_ERROR_CUDA, "no CUDA driver: %s", dlerror());
+  if (!library) {
+    ek_fail(context, EK_ERROR_CUDA, "no CUDA driver: %s", dlerror());
+    (void)dlerror(); /* frees the message, which the thread would keep */
+    return EK_ERROR_CUDA;
+  }
 
   for (int i = 0; i < EK_COUNT(symbols); i++) {
     void *function = dlsym(library, symbols[i].name);

@@ -28,13 +28,15 @@ static void filter(const EkStrip *strip, EkCarver *carver)
       continue;
     find_taps(taps, strip, &source.ring);
     strip->kernels->bisect(ek_strip_target(strip, y), taps, window->cells, window->rank,
-                           strip->size, work);
+                           strip->ranks, strip->size, work);
     ek_strip_commit(strip, y);
   }
 }
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
+  if (window->holes && window->cells > EK_MAX_GROUP_CELLS)
+    return (EkRankOffer){0};
   const int cycles = sample_size * (40 + 7 * window->cells);
   return (EkRankOffer){(float)cycles / (float)kernels->lanes, 4096, 1};
 }

@@ -8,13 +8,13 @@
  *   result   3  11  11  11  12   */
 #pragma once
 
+#include <string.h>
+
 #include "lanes_vec.h"
 #include "rows.h"
 
 enum {
-  SAMPLE_MAX = (1 << RANK_BITS) - 1,
   SIGN = 1 << (RANK_BITS - 1), /* flipping it makes signed comparisons serve */
-  MAX_GROUP_CELLS = 128,       /* UNROLL windows of these fit the first-level cache */
 };
 
 /* The windows of `count` vectors, cell by cell, with flipped signs. `count` is 1 or UNROLL, and
@@ -26,13 +26,14 @@ typedef struct {
 
 /* Sets all ones where more than `rank` cells are below the guess. The rank may not fit a lane, so
  * it is counted down as two digits, a stretch of cells at a time. */
-EK_INLINE void find_too_high(Lanes *too_high, Group group, const Lanes *guesses, int rank)
+EK_INLINE void find_too_high(Lanes *too_high, Group group, const Lanes *guesses,
+                             const Lanes *low_ranks, int high_rank)
 {
   const int stretch = group.count == 1 ? SAMPLE_MAX / UNROLL * UNROLL : group.total;
   Lanes low[UNROLL], high[UNROLL];
   for (int v = 0; v < group.count; v++) {
-    low[v] = lanes_splat(rank ^ SIGN);
-    high[v] = lanes_splat(rank >> RANK_BITS);
+    low[v] = low_ranks[v] ^ lanes_splat(SIGN);
+    high[v] = lanes_splat(high_rank);
   }
 
   for (int first = 0; first < group.total; first += stretch) {
@@ -75,8 +76,22 @@ EK_INLINE unsigned gather(Group group, Lanes *least, const uint8_t *const *taps,
          UINT32_MAX << __builtin_ctz(lanes_any_bits(used));
 }
 
+/* Each lane's rank among its valid cells, for one of a group's vectors. */
+EK_INLINE Lanes ranks_among_valid(Group group, int v, int n_taps, const uint16_t *ranks)
+{
+  Lanes valid = lanes_splat(n_taps);
+  for (int i = 0; i < n_taps; i++)
+    valid += lanes_equal(group.cells[i * group.count + v], lanes_splat(SAMPLE_MAX ^ SIGN));
+
+  Sample each[sizeof valid / sizeof(Sample)];
+  memcpy(each, &valid, sizeof valid);
+  for (int lane = 0; lane < EK_COUNT(each); lane++)
+    each[lane] = (Sample)ranks[each[lane]];
+  return lanes_load(each);
+}
+
 EK_INLINE void bisect_groups(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank,
-                             size_t size, Lanes *work, int count)
+                             const uint16_t *ranks, size_t size, Lanes *work, int count)
 {
   const Group group = {work, count, (int)ek_round_up(n_taps * count, UNROLL)};
   for (int i = n_taps * count; i < group.total; i++)
@@ -84,15 +99,17 @@ EK_INLINE void bisect_groups(uint8_t *dst, const uint8_t *const *taps, int n_tap
 
   for (size_t x = 0; x < size; x += count * sizeof(Lanes)) {
     size_t places[UNROLL];
-    Lanes results[UNROLL], guesses[UNROLL], too_high[UNROLL];
+    Lanes results[UNROLL], guesses[UNROLL], too_high[UNROLL], low_ranks[UNROLL];
     for (int v = 0; v < count; v++)
       places[v] = within(x + v * sizeof(Lanes), size);
 
     const unsigned bits = gather(group, results, taps, n_taps, places);
+    for (int v = 0; v < count; v++)
+      low_ranks[v] = ranks ? ranks_among_valid(group, v, n_taps, ranks) : lanes_splat(rank);
     for (unsigned bit = bits & ~(bits / 2); bit & bits; bit /= 2) {
       for (int v = 0; v < count; v++)
         guesses[v] = lanes_min(results[v], lanes_splat(SAMPLE_MAX - bit)) + lanes_splat(bit);
-      find_too_high(too_high, group, guesses, rank);
+      find_too_high(too_high, group, guesses, low_ranks, rank >> RANK_BITS);
       for (int v = 0; v < count; v++)
         results[v] = lanes_max(results[v], (Lanes)(guesses[v] & ~too_high[v]));
     }
@@ -102,11 +119,11 @@ EK_INLINE void bisect_groups(uint8_t *dst, const uint8_t *const *taps, int n_tap
 }
 
 /* Each pass waits for the one before, so small windows take several vectors side by side. */
-static void bisect(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank, size_t size,
-                   void *work)
+static void bisect(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank,
+                   const uint16_t *ranks, size_t size, void *work)
 {
-  if (n_taps <= MAX_GROUP_CELLS)
-    bisect_groups(dst, taps, n_taps, rank, size, work, UNROLL);
+  if (n_taps <= EK_MAX_GROUP_CELLS)
+    bisect_groups(dst, taps, n_taps, rank, ranks, size, work, UNROLL);
   else
-    bisect_groups(dst, taps, n_taps, rank, size, work, 1);
+    bisect_groups(dst, taps, n_taps, rank, NULL, size, work, 1);
 }

@@ -45,7 +45,7 @@ static void filter(const EkStrip *strip, EkCarver *carver)
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
-  if (!kernels->update_columns || !ek_window_is_box(window))
+  if (!kernels->update_columns || !ek_window_is_box(window) || window->holes)
     return (EkRankOffer){0};
   return (EkRankOffer){27, 2048, 1};
 }

@@ -1,4 +1,5 @@
-/* The CPU driver: cuts an image into views, bands and strips, and hands each to one method. */
+/* The CPU driver: cuts an image into views, bands and strips, and hands each to one method.
+ * Two steps take turns over a few rows at a time, with a ring between them. */
 #include <string.h>
 
 #include "core/bands.h"
@@ -6,40 +7,62 @@
 
 enum {
   COPY_BYTES_PER_CYCLE = 10,
+  LEAST_RING_DEPTH = 64,
   KEEP_PERIOD = 48, /* whole units of any size, and whole vectors */
 };
 
 typedef struct {
-  const EkRankJob *filter;
-  EkRankRows kernels;
+  EkWindow window;
+  EkHoles holes;
   const EkRankMethod *method;
   EkRankOffer offer;
+} Step;
+
+typedef struct {
+  const EkRankJob *filter;
+  EkRankRows kernels;
+  EkRankSteps plan;
+  Step steps[2];
+  const uint16_t *ranks;
   EkRankView views[4];
   int n_views;
   EkBands bands;
 } Job;
 
-const EkRankMethod *const ek_rank_methods[] = {&ek_rank_sliding,
-                                               &ek_rank_bisect,
-                                               &ek_rank_columns,
-                                               &ek_rank_extreme,
-                                               &ek_rank_separable,
-                                               &ek_rank_network,
-                                               NULL};
+const EkRankMethod *const ek_rank_methods[] = {
+    &ek_rank_sliding, &ek_rank_bisect,    &ek_rank_columns, &ek_rank_ordinal,
+    &ek_rank_extreme, &ek_rank_separable, &ek_rank_network, NULL};
 
-static void choose_method(Job *job)
+/* Invalid samples never win a minimum, so there they need no counting. */
+static Step plan_step(const Job *job, double percentile)
 {
   const EkRankMethod *forced = job->filter->method;
   const int sample_size = ek_sample_size(job->filter->src->format.type);
+  const bool holes = job->plan.invalid >= 0, upside_down = holes && percentile == 100;
+  const double asked = upside_down ? 0 : percentile;
+  Step step = {ek_window_for(job->filter->window, asked, holes && asked > 0),
+               .holes = {job->plan.invalid, upside_down}};
 
   for (const EkRankMethod *const *method = ek_rank_methods; *method; method++) {
-    const EkRankOffer offer = (*method)->offer(&job->filter->window, &job->kernels, sample_size);
+    const EkRankOffer offer = (*method)->offer(&step.window, &job->kernels, sample_size);
     if (offer.cost > 0 &&
-        (forced ? *method == forced : !job->method || offer.cost < job->offer.cost)) {
-      job->method = *method;
-      job->offer = offer;
+        (forced ? *method == forced : !step.method || offer.cost < step.offer.cost)) {
+      step.method = *method;
+      step.offer = offer;
     }
   }
+  return step;
+}
+
+static EkStatus list_ranks(Job *job, EkContext *context)
+{
+  const int cells = job->filter->window.cells;
+  uint16_t *ranks = ek_scratch(context, EK_SCRATCH_FRAME, cells + 1, sizeof *ranks);
+
+  for (int valid = 0; ranks && valid <= cells; valid++)
+    ranks[valid] = (uint16_t)ek_rank_of(valid, job->plan.percentiles[0]);
+  job->ranks = ranks;
+  return ranks ? EK_OK : EK_ERROR_MEMORY;
 }
 
 /* Adds the samples `first`, `first + spacing` and so on of a plane's units, if any is filtered. */
@@ -50,64 +73,108 @@ static void add_view(Job *job, int plane, int first, int spacing)
   const EkPlaneLayout layout = ek_plane_layout(&src->format, plane);
   const EkComponent *component = &src->format.components[layout.component[first]];
   const int sample_size = ek_sample_size(src->format.type);
+  const EkStore stored = {src->planes[plane], -1, src->format.type == EK_SAMPLE_U16_SWAPPED,
+                          spacing == 2, first};
   EkRankView view = {
-      .dst = job->filter->dst->planes[plane],
-      .src = src->planes[plane],
+      .dst = stored,
+      .src = stored,
       .width = ek_shift_up(src->width, component->shift_x),
       .height = ek_plane_rows(src, plane),
       .sample_size = sample_size,
       .pixel_size = component->step / spacing * sample_size,
-      .swapped = src->format.type == EK_SAMPLE_U16_SWAPPED,
-      .woven = spacing == 2,
-      .first_byte = first,
       .border_mode = params->border_mode,
+      .holes = job->steps[job->plan.count - 1].holes,
+      .difference = job->plan.difference,
+      .other = stored,
+      .threshold = job->plan.threshold,
+      .original = stored,
   };
+  view.dst.plane = job->filter->dst->planes[plane];
 
   uint8_t unit[EK_MAX_PIXEL_SIZE];
   bool filtered = false;
   ek_color_unit(unit, &src->format, plane, &params->border_color);
   for (int i = 0; i < view.pixel_size; i++) {
-    view.border_pixel[i] = unit[ek_view_stored_at(&view, i)];
+    view.border_pixel[i] = unit[ek_stored_at(&stored, i)];
     filtered |= params->components >> layout.component[first + i / sample_size * spacing] & 1;
   }
   if (filtered)
     job->views[job->n_views++] = view;
 }
 
-static int strip_count(const Job *job, const EkRankView *view)
+/* Each strip has the carver's memory. With one that measures, it returns what the widest takes.
+ * Widths are whole vectors where the view allows it. */
+static size_t filter_rows(const Job *job, const Step *step, const EkRankView *view, int top,
+                          int bottom, EkCarver carver)
 {
-  return ek_div_up(view->width * view->pixel_size, job->offer.strip_size);
-}
+  const int share =
+      ek_div_up(view->width, ek_div_up(view->width * view->pixel_size, step->offer.strip_size));
+  EkStrip strip; /* which is too large to clear each time */
 
-/* The first strip is the widest. Widths are whole vectors where the view allows it. */
-static EkStrip first_strip(const Job *job, const EkRankView *view)
-{
-  const int share = ek_div_up(view->width, strip_count(job, view));
-  return (EkStrip){.view = view,
-                   .window = &job->filter->window,
-                   .kernels = &job->kernels,
-                   .rows_under_way = job->offer.rows,
-                   .width = ek_min(view->width, (int)ek_round_up(share, EK_MAX_VECTOR_SIZE))};
-}
-
-/* Returns the carver, which then tells how much memory the strip takes. */
-static EkCarver filter_strip(const Job *job, EkStrip *strip, EkCarver carver)
-{
-  ek_strip_open(strip, &carver);
-  job->method->filter(strip, &carver);
-  return carver;
-}
-
-static void filter_view(const Job *job, const EkRankView *view, int band)
-{
-  EkStrip strip = first_strip(job, view);
-  strip.top = ek_band_start(band, job->bands.count, view->height);
-  strip.bottom = ek_band_start(band + 1, job->bands.count, view->height);
-
-  for (; strip.x < view->width && strip.top < strip.bottom; strip.x += strip.width) {
-    strip.width = ek_min(strip.width, view->width - strip.x);
-    filter_strip(job, &strip, ek_band_carver(&job->bands, band));
+  strip.view = view;
+  strip.window = &step->window;
+  strip.kernels = &job->kernels;
+  strip.ranks = job->ranks;
+  strip.rows_under_way = step->offer.rows;
+  strip.top = top;
+  strip.bottom = bottom;
+  for (strip.x = 0; strip.x < view->width && top < bottom; strip.x += strip.width) {
+    EkCarver own = carver;
+    strip.width = ek_min((int)ek_round_up(share, EK_MAX_VECTOR_SIZE), view->width - strip.x);
+    ek_strip_open(&strip, &own);
+    step->method->filter(&strip, &own);
+    if (ek_is_measuring(&carver))
+      return own.used;
   }
+  return 0;
+}
+
+/* Each turn starts a method afresh, which costs it the window's height in rows. */
+static int ring_depth(const EkWindow *window)
+{
+  int depth = LEAST_RING_DEPTH;
+  while (depth < 8 * window->radius_y)
+    depth *= 2;
+  return depth;
+}
+
+/* The ring holds all that the second step's rows need: a border shows rows within a window's reach,
+ * unless it wraps, and then the first step can make its rows like any others. */
+static size_t filter_twice(const Job *job, const EkRankView *view, int top, int bottom,
+                           EkCarver carver)
+{
+  const EkWindow *window = &job->steps[0].window;
+  const bool chained = view->difference != EK_DIFFERENCE_LESS_FIRST;
+  const int reach = chained ? window->radius_y : 0, depth = ring_depth(window);
+  const int turn = (depth - 2 * reach) / EK_STACKS * EK_STACKS;
+  const EkRing ring = ek_carve_ring(&carver, depth, (size_t)view->width * view->pixel_size);
+  EkRankView first = *view, second = *view;
+
+  first.dst = (EkStore){{ring.rows, ring.pitch}, .row_mask = depth - 1};
+  first.holes = job->steps[0].holes;
+  first.difference = EK_DIFFERENCE_NONE;
+  first.threshold = 0;
+  *(chained ? &second.src : &second.other) = first.dst;
+  second.has_outer_rows = chained && view->border_mode == EK_BORDER_WRAP;
+
+  size_t most = 0;
+  int made = second.has_outer_rows ? top - reach : ek_max(top - reach, 0);
+  for (int y = top; y < bottom; y += turn) {
+    const int end = ek_min(y + turn, bottom);
+    const int needed = second.has_outer_rows ? end + reach : ek_min(end + reach, view->height);
+    const size_t first_size = filter_rows(job, &job->steps[0], &first, made, needed, carver);
+    const size_t second_size = filter_rows(job, &job->steps[1], &second, y, end, carver);
+    most = first_size > second_size ? first_size : second_size;
+    made = needed;
+  }
+  return most;
+}
+
+static size_t filter_view(const Job *job, const EkRankView *view, int top, int bottom,
+                          EkCarver carver)
+{
+  return job->plan.count == 2 ? filter_twice(job, view, top, bottom, carver)
+                              : filter_rows(job, &job->steps[0], view, top, bottom, carver);
 }
 
 static void blend(uint8_t *restrict dst, const uint8_t *src, const uint8_t *keep, size_t size)
@@ -152,8 +219,10 @@ static void finish_plane(const Job *job, int plane, int band)
 static void filter_band(void *data, int band)
 {
   const Job *job = data;
-  for (int i = 0; i < job->n_views; i++)
-    filter_view(job, &job->views[i], band);
+  for (const EkRankView *view = job->views; view < job->views + job->n_views; view++)
+    filter_view(job, view, ek_band_start(band, job->bands.count, view->height),
+                ek_band_start(band + 1, job->bands.count, view->height),
+                ek_band_carver(&job->bands, band));
   for (int plane = 0; plane < ek_plane_count(&job->filter->src->format); plane++)
     finish_plane(job, plane, band);
 }
@@ -163,9 +232,18 @@ EkStatus ek_rank_filter_cpu(EkContext *context, const EkRankJob *filter)
   const EkFormat *format = &filter->src->format;
   Job job = {.filter = filter,
              .kernels = format->type == EK_SAMPLE_U8 ? ek_rank_rows8(context->isa)
-                                                     : ek_rank_rows16(context->isa)};
-  choose_method(&job);
-  EK_REQUIRE(context, job.method, "the method that was asked for does not suit the window");
+                                                     : ek_rank_rows16(context->isa),
+             .plan = ek_rank_steps(filter)};
+  double cost = 0;
+
+  for (int i = 0; i < job.plan.count; i++) {
+    job.steps[i] = plan_step(&job, job.plan.percentiles[i]);
+    EK_REQUIRE(context, job.steps[i].method,
+               "the method that was asked for does not suit the window");
+    cost += job.steps[i].offer.cost;
+  }
+  if (job.steps[0].window.holes)
+    EK_TRY(list_ranks(&job, context));
 
   for (int plane = 0; plane < ek_plane_count(format); plane++) {
     const int spacing = ek_plane_layout(format, plane).packed_422 ? 2 : 1;
@@ -176,11 +254,9 @@ EkStatus ek_rank_filter_cpu(EkContext *context, const EkRankJob *filter)
   double cycles = 0;
   EkCarver largest = {0};
   for (const EkRankView *view = job.views; view < job.views + job.n_views; view++) {
-    EkStrip strip = first_strip(&job, view);
-    const EkCarver measured = filter_strip(&job, &strip, (EkCarver){0});
-    largest = measured.used > largest.used ? measured : largest;
-    cycles +=
-        (double)job.offer.cost * view->width * view->height * view->pixel_size / view->sample_size;
+    const size_t size = filter_view(&job, view, 0, 1, (EkCarver){0});
+    largest.used = size > largest.used ? size : largest.used;
+    cycles += cost * view->width * view->height * view->pixel_size / view->sample_size;
   }
 
   job.bands = ek_bands_for(context, filter->src->height, cycles * COPY_BYTES_PER_CYCLE);

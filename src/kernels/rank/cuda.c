@@ -1,4 +1,5 @@
-/* The rank filter on CUDA: one launch for all planes. */
+/* The rank filter on CUDA: a launch for each step, over all planes, and one for a difference or a
+ * threshold. Two steps have an image between them. */
 #include "cuda_args.h"
 
 #include <string.h>
@@ -76,46 +77,82 @@ static void launch_extreme(EkContext *context, const EkRankImages *images, const
   launch_on_tiles(context, "rank_extreme", images, &args);
 }
 
-static void launch_bits(EkContext *context, const EkRankImages *images, const EkRankJob *filter)
+static EkLaunch on_squares(const char *kernel, const EkRankImages *images)
 {
-  const EkWindow *window = &filter->window;
-  const EkImage *src = filter->src;
-  EkRankBitsArgs args = {.images = *images, .rank = window->rank};
-  memcpy(args.rows, window->rows, sizeof window->rows);
-  for (int c = 0; c < src->format.n_components; c++) {
-    args.components[c].plane = src->format.components[c].plane;
-    args.components[c].channel = src->format.components[c].offset;
-  }
+  return (EkLaunch){kernel,
+                    {ek_div_up(images->width, EK_RANK_SQUARE),
+                     ek_div_up(images->height, EK_RANK_SQUARE), images->n_components},
+                    {EK_RANK_SQUARE, EK_RANK_SQUARE_WARPS}};
+}
 
+static void launch_bits(EkContext *context, const EkRankImages *images, const EkWindow *window,
+                        double percentile, int invalid)
+{
   const bool small = ek_max(ek_window_width(window), ek_window_height(window)) <= 32;
-  const EkLaunch launch = {small ? "rank_bits_small" : "rank_bits_large",
-                           .grid = {ek_div_up(src->width, EK_RANK_SQUARE),
-                                    ek_div_up(src->height, EK_RANK_SQUARE),
-                                    src->format.n_components},
-                           .block = {EK_RANK_SQUARE, EK_RANK_SQUARE_WARPS}};
-  ek_cuda_launch(context, launch, &args);
+  EkRankBitsArgs args = {*images, window->rank, invalid, .percentile = percentile};
+
+  memcpy(args.rows, window->rows, sizeof window->rows);
+  ek_cuda_launch(context, on_squares(small ? "rank_bits_small" : "rank_bits_large", images), &args);
+}
+
+static EkRankImages describe_images(const EkRankJob *filter, const EkImage *dst, const EkImage *src)
+{
+  EkRankImages images = {.n_components = src->format.n_components,
+                         .width = src->width,
+                         .height = src->height,
+                         .type = src->format.type,
+                         .border_mode = filter->params->border_mode,
+                         .radius_x = filter->window.radius_x,
+                         .radius_y = filter->window.radius_y};
+
+  for (int plane = 0; plane < ek_plane_count(&src->format); plane++)
+    images.planes[plane] = describe_plane(dst, src, plane, filter->params);
+  for (int c = 0; c < images.n_components; c++) {
+    images.components[c].plane = src->format.components[c].plane;
+    images.components[c].channel = src->format.components[c].offset;
+  }
+  return images;
+}
+
+static void launch_step(EkContext *context, const EkRankJob *filter, const EkImage *dst,
+                        const EkImage *src, double percentile, int invalid)
+{
+  const EkRankImages images = describe_images(filter, dst, src);
+  const EkWindow window = ek_window_for(filter->window, percentile, invalid >= 0);
+
+  if (window.network != EK_NETWORK_NONE && !window.holes &&
+      window.radius_x <= EK_SMALL_NETWORK_RADIUS)
+    launch_network(context, &images, window.network);
+  else if (ek_window_wants_extreme(&window))
+    launch_extreme(context, &images, &window);
+  else
+    launch_bits(context, &images, &window, percentile, invalid);
 }
 
 static void queue_filter(EkContext *context, const void *data)
 {
   const EkRankJob *filter = data;
-  const EkWindow *window = &filter->window;
+  const EkRankSteps steps = ek_rank_steps(filter);
   const EkImage src = ek_cuda_image(context, filter->src, EK_ACCESS_READ);
   const EkImage dst = ek_cuda_image(context, filter->dst, EK_ACCESS_WRITE);
+  const bool chained = steps.difference != EK_DIFFERENCE_LESS_FIRST;
+  EkImage between = src;
 
-  EkRankImages images = {.type = src.format.type,
-                         .border_mode = filter->params->border_mode,
-                         .radius_x = window->radius_x,
-                         .radius_y = window->radius_y};
-  for (int plane = 0; plane < ek_plane_count(&src.format); plane++)
-    images.planes[plane] = describe_plane(&dst, &src, plane, filter->params);
+  if (steps.count == 2) {
+    ek_image_pack(&between, ek_cuda_scratch(context, ek_image_pack(&between, 0, 256)), 256);
+    launch_step(context, filter, &between, &src, steps.percentiles[0], steps.invalid);
+  }
+  launch_step(context, filter, &dst, chained ? &between : &src, steps.percentiles[steps.count - 1],
+              steps.invalid);
+  if (!steps.difference && !steps.threshold)
+    return;
 
-  if (window->network != EK_NETWORK_NONE)
-    launch_network(context, &images, window->network);
-  else if (ek_window_wants_extreme(window))
-    launch_extreme(context, &images, window);
-  else
-    launch_bits(context, &images, filter);
+  EkRankFinishArgs args = {describe_images(filter, &dst, &src),
+                           .from_other = steps.difference == EK_DIFFERENCE_FROM_SOURCE,
+                           .threshold = steps.threshold, .invalid = steps.invalid};
+  if (steps.difference)
+    memcpy(args.others, chained ? src.planes : between.planes, sizeof args.others);
+  ek_cuda_launch(context, on_squares("rank_finish", &args.images), &args);
 }
 
 EkStatus ek_rank_filter_cuda(EkContext *context, const EkRankJob *filter)

@@ -1,7 +1,7 @@
 /* What cuda.c passes to the kernels of rank.cu. */
 #pragma once
 
-#include "core/common.h"
+#include "ranks.h"
 
 enum {
   /* A block of the network and extreme kernels has a thread for each column of a tile of samples.
@@ -36,6 +36,10 @@ typedef struct EkRankPlane {
 
 typedef struct EkRankImages {
   EkRankPlane planes[4];
+  struct {
+    uint8_t plane, channel;
+  } components[4];
+  int n_components, width, height;
   EkSampleType type;
   EkBorderMode border_mode;
   int radius_x, radius_y;
@@ -54,11 +58,17 @@ typedef struct EkRankExtremeArgs {
   uint64_t taps[EK_RANK_LEVELS][EK_MAX_MASK_SIDE];
 } EkRankExtremeArgs;
 
+typedef struct EkRankFinishArgs {
+  EkRankImages images;
+  EkPlane others[4]; /* of the difference; NULL for none */
+  bool from_other;
+  int threshold, invalid;
+} EkRankFinishArgs;
+
 typedef struct EkRankBitsArgs {
   EkRankImages images;
-  struct {
-    uint8_t plane, channel;
-  } components[4];
   int rank;
+  int invalid;       /* unless it is -1, */
+  double percentile; /* this gives the rank */
   uint64_t rows[EK_MAX_MASK_SIDE + 1];
 } EkRankBitsArgs;

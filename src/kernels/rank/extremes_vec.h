@@ -92,27 +92,34 @@ typedef struct {
  *   width 7    x x x x
  *                    x x x x    the last shift overlaps
  *
- * Where a third term reaches the width within 16 bytes, that saves a step for the other vectors. */
-EK_INLINE Lanes spread_over(Near near, int pixel_size, int width, bool maximum)
-{
-  UNROLLED
-  for (int covered = 1; covered < width; covered *= 2) {
-    const int left = (width - covered) * pixel_size, shift = ek_min(left, covered * pixel_size);
-    const Lanes doubled = extreme(near.a, lanes_shift(near.a, near.b, shift), maximum);
-
-    if (left <= 2 * shift && left < 16)
-      return left > shift ? extreme(doubled, lanes_shift(near.a, near.b, left), maximum) : doubled;
-    near = (Near){doubled,
-                  extreme(near.b, lanes_shift(near.b, left > 16 ? near.c : near.b, shift), maximum),
-                  extreme(near.c, lanes_shift(near.c, near.c, shift), maximum)};
+ * Where a third term reaches the width within 16 bytes, that saves a step for the other vectors.
+ * As a loop, this would compile many times as slowly, and spill. */
+#define DOUBLE_UP(covered, pixel_size, width)                                                      \
+  if ((covered) < (width) && !finished) {                                                          \
+    enum {                                                                                         \
+      LEFT = (covered) < (width) ? ((width) - (covered)) * (pixel_size) : 0,                       \
+      SHIFT = LEFT < (covered) * (pixel_size) ? LEFT : (covered) * (pixel_size),                   \
+      FINISHES = LEFT <= 2 * SHIFT && LEFT < 16,                                                   \
+    };                                                                                             \
+    const Lanes third = lanes_shift(near.a, near.b, LEFT % 16);                                    \
+    near.a = extreme(near.a, lanes_shift(near.a, near.b, SHIFT), maximum);                         \
+    near.a = FINISHES && LEFT > SHIFT ? extreme(near.a, third, maximum) : near.a;                  \
+    near.b = extreme(near.b, lanes_shift(near.b, LEFT > 16 ? near.c : near.b, SHIFT), maximum);    \
+    near.c = extreme(near.c, lanes_shift(near.c, near.c, SHIFT), maximum);                         \
+    finished = FINISHES;                                                                           \
   }
-  return near.a;
-}
 
 #define SPREAD_CASE(pixel_size, width)                                                             \
   case EK_SPREAD_##pixel_size##_##width:                                                           \
-    for (int i = 0; (pixel_size) % sizeof(Sample) == 0 && i < EK_STACKS; i++)                      \
-      results[i] = spread_over(nears[i], pixel_size, width, maximum);                              \
+    for (int i = 0; (pixel_size) % sizeof(Sample) == 0 && i < EK_STACKS; i++) {                    \
+      Near near = nears[i];                                                                        \
+      bool finished = false;                                                                       \
+      DOUBLE_UP(1, pixel_size, width)                                                              \
+      DOUBLE_UP(2, pixel_size, width)                                                              \
+      DOUBLE_UP(4, pixel_size, width)                                                              \
+      DOUBLE_UP(8, pixel_size, width)                                                              \
+      results[i] = near.a;                                                                         \
+    }                                                                                              \
     break;
 
 /* Shifts need constants, so each spread is a case. */
@@ -173,18 +180,22 @@ EK_INLINE void stack_and_spread(EkStacks job, ptrdiff_t size, int height, EkSpre
   }
 }
 
-/* The two most common boxes have so little to do that the loop's own decisions would show. */
+#define SQUARE_CASE(pixel_size, side)                                                              \
+  if (sizeof(Sample) == 1 && AHEAD > 0 && (pixel_size) == 1 && job->height == (side) &&            \
+      job->spread == EK_SPREAD_##pixel_size##_##side) {                                            \
+    stack_and_spread(*job, size, side, EK_SPREAD_##pixel_size##_##side, false, maximum);           \
+    return;                                                                                        \
+  }
+
+/* Squares of bytes, the most common, have so little to do that the loop's decisions would show. */
 EK_INLINE void of_stacks(const EkStacks *job, ptrdiff_t size, bool maximum)
 {
-  const bool has_bytes = sizeof(Sample) == 1 && AHEAD > 0;
-  if (job->n_arms)
+  if (job->n_arms) {
     stack_and_spread(*job, size, job->height, job->spread, true, maximum);
-  else if (has_bytes && job->height == 3 && job->spread == EK_SPREAD_1_3)
-    stack_and_spread(*job, size, 3, EK_SPREAD_1_3, false, maximum);
-  else if (has_bytes && job->height == 5 && job->spread == EK_SPREAD_1_5)
-    stack_and_spread(*job, size, 5, EK_SPREAD_1_5, false, maximum);
-  else
-    stack_and_spread(*job, size, job->height, job->spread, false, maximum);
+    return;
+  }
+  EK_SPREADS(SQUARE_CASE)
+  stack_and_spread(*job, size, job->height, job->spread, false, maximum);
 }
 
 #define EXTREME_KERNELS(name, maximum)                                                             \

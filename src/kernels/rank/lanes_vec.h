@@ -41,6 +41,8 @@ EK_INLINE unsigned lanes_any_bits(Lanes lanes)
 #define lanes_shift(lanes, beyond, bytes)                                                          \
   ((Lanes)vec_shift_down((vu8)(lanes), (vu8)(beyond), bytes))
 #define lanes_hold(lanes) ((Lanes)vec_hold((vu8)(lanes)))
+#define lanes_equal(a, b) ((Lanes)((a) == (b)))
+#define lanes_select vec_select
 
 /* From vectors that follow each other, the one that starts `n` times 16 bytes after the first. */
 EK_INLINE Lanes lanes_staggered(const Lanes *vectors, int n)
@@ -60,10 +62,13 @@ typedef Sample Lanes;
 #define lanes_greater(a, b) ((Lanes) - ((SignedSample)(a) > (SignedSample)(b)))
 #define lanes_any_bits(lanes) ((Lanes)(lanes))
 #define lanes_hold(lanes) (lanes)
+#define lanes_equal(a, b) ((Lanes) - ((a) == (b)))
+#define lanes_select(mask, a, b) ((Lanes)((mask) ? (a) : (b)))
 
 #endif
 
 enum {
+  SAMPLE_MAX = (1 << RANK_BITS) - 1,
   UNROLL = 4, /* vectors in flight, where a loop would otherwise wait for each */
 };
 
@@ -82,3 +87,6 @@ EK_INLINE Lanes lanes_splat(unsigned value)
 {
   return (Lanes){0} + (Sample)value;
 }
+
+#define lanes_add(a, b) ((Lanes)((a) + (b)))
+#define lanes_lacks(lanes, bit) lanes_equal((lanes)&lanes_splat(bit), lanes_splat(0))

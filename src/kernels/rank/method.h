@@ -29,7 +29,7 @@ static inline const EkExtremeKernels *ek_extreme_kernels(const EkStrip *strip)
 }
 
 extern const EkRankMethod ek_rank_network, ek_rank_separable, ek_rank_extreme, ek_rank_bisect,
-    ek_rank_columns, ek_rank_sliding;
+    ek_rank_columns, ek_rank_ordinal, ek_rank_sliding;
 
 /* All of them, and then NULL. */
 extern const EkRankMethod *const ek_rank_methods[];

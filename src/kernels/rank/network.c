@@ -40,7 +40,7 @@ static void filter(const EkStrip *strip, EkCarver *carver)
 
 static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int sample_size)
 {
-  if (window->network == EK_NETWORK_NONE)
+  if (window->network == EK_NETWORK_NONE || !kernels->networks[window->network])
     return (EkRankOffer){0};
   const EkNetworkShape *shape = &ek_network_shapes[window->network];
   const float cost =

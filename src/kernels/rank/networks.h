@@ -4,6 +4,9 @@
 #include "edgekit.h"
 #include "rank_network_shapes.h"
 
+/* Every back end has the small ones. */
+#define EK_NETWORKS(X) EK_SMALL_NETWORKS(X) EK_LARGE_NETWORKS(X) EK_HOLED_NETWORKS(X)
+
 #define EK_NETWORK_ID(name, ...) EK_NETWORK_##name,
 typedef enum EkNetworkId {
   EK_NETWORKS(EK_NETWORK_ID) EK_NETWORK_NONE /* also their number */
@@ -17,6 +20,7 @@ typedef struct EkNetworkShape {
   int slots;  /* values that a step keeps */
   int memory; /* for how many steps */
   int operations;
+  bool holes;
 } EkNetworkShape;
 
 extern const EkNetworkShape ek_network_shapes[EK_NETWORK_NONE];

@@ -6,26 +6,37 @@ vector can be a column. It sorts what neighbouring windows have in common once, 
 soon as they cannot be the result (Adams, "Fast median filters using separable sorting networks",
 2021). Large boxes also keep sorted rows for the steps below.
 
+In a network with holes, the greatest value marks a sample that does not count, so each lane has a
+rank of its own.
+
 `shapes` lists the networks. `steps` has a function for each. Its includer defines STEP_FUNCTION,
-the types Lanes and Step, lanes_min(), lanes_max(), and:
+the types Lanes and Step, the lanes_ operations that the steps use, and:
 
     step_input(step, age, column)   a sample; age 0 is the lowest row that the step sees
     step_output(step, row, value)   a result; row 0 is the highest
     step_keep(step, slot, value)    saves a value for later steps
     step_recall(step, age, slot)    what was saved `age` steps ago
+
+LARGE and HOLED networks take long to compile, so their steps need WITH_LARGE or WITH_HOLED.
 """
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
 Cell = tuple[int, int]  # row and column, from the top left of what a step sees
 Value = int  # an index into Graph.nodes
-Node = tuple[str, int, int]  # min or max of values; input at (age, column); recall of (age, value)
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: str  # input at (age, column); recall of a value at an age; or a lanes_ operation
+    values: tuple[Value, ...] = ()
+    numbers: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,10 +46,11 @@ class Shape:
     side: int
     rows: int = 2  # of results per step
     recalls: bool = False
+    holes: bool = False
 
     @property
     def name(self) -> str:
-        return f"{self.function}_{self.pattern}{self.side}"
+        return f"{self.function}_{self.pattern}{self.side}{'_with_holes' * self.holes}"
 
     @property
     def percentile(self) -> int:
@@ -57,7 +69,7 @@ class Shape:
         )
 
 
-SHAPES = [
+SMALL = [
     Shape("median", "box", 3, rows=4),
     Shape("median", "box", 5, recalls=True),
     Shape("median", "box", 7, recalls=True),
@@ -73,6 +85,11 @@ SHAPES = [
         for side in sides
     ),
 ]
+GROUPS = {
+    "SMALL": SMALL,
+    "LARGE": [Shape("median", "box", side, recalls=True) for side in (11, 13, 15)],
+    "HOLED": [replace(shape, rows=2, holes=True) for shape in SMALL if shape.function == "median"],
+}
 
 
 class Graph:
@@ -82,14 +99,15 @@ class Graph:
         self.nodes: list[Node] = []
         self.values: dict[Node, Value] = {}
 
-    def add(self, node: Node) -> Value:
+    def add(self, kind: str, *values: Value, numbers: tuple[int, ...] = ()) -> Value:
+        node = Node(kind, values, numbers)
         if node not in self.values:
             self.values[node] = len(self.nodes)
             self.nodes.append(node)
         return self.values[node]
 
     def exchange(self, a: Value, b: Value) -> list[Value]:
-        return [self.add((operation, min(a, b), max(a, b))) for operation in ("min", "max")]
+        return [self.add(operation, min(a, b), max(a, b)) for operation in ("min", "max")]
 
     def merge(self, a: Sequence[Value], b: Sequence[Value]) -> list[Value]:
         """Batcher's odd-even merge, for sorted lists of any lengths."""
@@ -106,9 +124,8 @@ class Graph:
     def needed_for(self, results: Iterable[Value]) -> set[Value]:
         needed = set(results)
         for value in reversed(range(len(self.nodes))):
-            kind, a, b = self.nodes[value]
-            if value in needed and kind != "input":
-                needed.update((b,) if kind == "recall" else (a, b))
+            if value in needed:
+                needed.update(self.nodes[value].values)
         return needed
 
 
@@ -119,6 +136,7 @@ class Ranks:
     values: Sequence[Value]
     first: int
     cells: int
+    holes: Value  # their number, negated
 
 
 class Network:
@@ -132,43 +150,70 @@ class Network:
 
         self.needed = self.graph.needed_for(self.results)
         nodes = [self.graph.nodes[value] for value in sorted(self.needed)]
-        self.slots = sorted({value for kind, _, value in nodes if kind == "recall"})
-        self.memory = max((age for kind, age, _ in nodes if kind == "recall"), default=0)
-        self.operations = sum(kind in ("min", "max") for kind, _, _ in nodes)
+        recalls = [node for node in nodes if node.kind == "recall"]
+        self.slots = sorted({node.values[0] for node in recalls})
+        self.memory = max((node.numbers[0] for node in recalls), default=0)
+        self.operations = sum(node.kind not in ("input", "recall") for node in nodes)
 
     def two_results(self, top: int) -> list[Value]:
         windows = [self.shape.cells(top), self.shape.cells(top + 1)]
         common = windows[0] & windows[1]
         core = self.sort(common)
+        if self.shape.holes:
+            return [self.median_of_valid(core, self.sort(window - common)) for window in windows]
         return [self.merge(core, self.sort(window - common)).values[0] for window in windows]
+
+    def median_of_valid(self, core: Ranks, rest: Ranks) -> Value:
+        """Number r of both is the least, over j, of the greater of core[r - j] and rest[j - 1]."""
+        add = self.graph.add
+        least, greatest = (add("splat", numbers=(value,)) for value in (0, -1))
+        count = add("add", add("add", core.holes, rest.holes), add("splat", numbers=(self.cells,)))
+
+        def moved(index: int, bit: int) -> Value:
+            """core[index + r], if r had no bits below `bit`."""
+            if bit > self.rank or index > self.rank:
+                values = [*core.values[: self.rank + 1], greatest]
+                return least if index < 0 else values[min(index, len(values) - 1)]
+            near = moved(index, 2 * bit)
+            far = near if index + bit > self.rank else moved(index + bit, 2 * bit)
+            lacks = add("lacks", count, numbers=(2 * bit,))
+            return near if near == far else add("select", lacks, near, far)
+
+        result = moved(0, 1)
+        for j, value in enumerate(rest.values, 1):
+            result = add("min", result, add("max", moved(-j, 1), value))
+        return result
 
     def merge(self, a: Ranks, b: Ranks) -> Ranks:
         values = self.graph.merge(a.values, b.values)
         first, cells = a.first + b.first, a.cells + b.cells
         # The window's other cells can push a sample up by no more than their number.
-        lowest = max(first, self.rank - (self.cells - cells))
-        return Ranks(values[lowest - first : self.rank - first + 1], lowest, cells)
+        lowest = 0 if self.shape.holes else max(first, self.rank - (self.cells - cells))
+        holes = self.graph.add("add", a.holes, b.holes)
+        return Ranks(values[lowest - first : self.rank - first + 1], lowest, cells, holes)
 
     def sort(self, cells: frozenset[Cell]) -> Ranks:
+        add = self.graph.add
         age = self.height - 1 - max(row for row, _ in cells)
         steps = age // self.shape.rows if self.shape.recalls else 0
         if steps:
             shift = steps * self.shape.rows
             now = self.sort(frozenset((row + shift, column) for row, column in cells))
-            recalled = [self.graph.add(("recall", steps, value)) for value in now.values]
-            return Ranks(recalled, now.first, now.cells)
+            *values, holes = (add("recall", v, numbers=(steps,)) for v in (*now.values, now.holes))
+            return Ranks(values, now.first, now.cells, holes)
         if len(cells) == 1:
-            return Ranks([self.graph.add(("input", age, min(cells)[1]))], 0, 1)
+            sample = add("input", numbers=(age, min(cells)[1]))
+            return Ranks([sample], 0, 1, add("equal", sample, add("splat", numbers=(-1,))))
         part = self.first_part(sorted(cells))
         return self.merge(self.sort(part), self.sort(cells - part))
 
     @staticmethod
     def first_part(cells: Sequence[Cell]) -> frozenset[Cell]:
-        """About half of the cells: whole pairs of rows if it can, since those are shared most."""
+        """Half of the cells or one pair of rows, since equal halves and pairs are shared most."""
         rows = [list(row) for _, row in groupby(cells, key=lambda cell: cell[0])]
         if len(rows) == 1 or len(rows) == len(cells):
             return frozenset(cells[: len(cells) // 2])
-        count = 1 if len(rows) == 2 else 2 * max(1, len(rows) // 4)
+        count = len(rows) // 2 if len(rows) == 2 or len(rows) % 4 == 0 else 2
         return frozenset(cell for row in rows[:count] for cell in row)
 
     def statements(self) -> list[str]:
@@ -179,13 +224,14 @@ class Network:
         def define(value: Value) -> str:
             if value not in done:
                 done.add(value)
-                kind, a, b = self.graph.nodes[value]
-                if kind == "input":
-                    call = f"step_input(step, {a}, {b})"
-                elif kind == "recall":
-                    call = f"step_recall(step, {a}, {self.slots.index(b)})"
+                node = self.graph.nodes[value]
+                if node.kind == "input":
+                    call = f"step_input(step, {node.numbers[0]}, {node.numbers[1]})"
+                elif node.kind == "recall":
+                    call = f"step_recall(step, {node.numbers[0]}, {self.slots.index(*node.values)})"
                 else:
-                    call = f"lanes_{kind}({define(a)}, {define(b)})"
+                    operands = [*map(define, node.values), *map(str, node.numbers)]
+                    call = f"lanes_{node.kind}({', '.join(operands)})"
                 lines.append(f"const Lanes v{value} = {call};")
                 if value in self.slots:
                     lines.append(f"step_keep(step, {self.slots.index(value)}, v{value});")
@@ -194,7 +240,7 @@ class Network:
             return f"v{value}"
 
         for value in sorted(self.needed):
-            if self.graph.nodes[value][0] in ("min", "max"):
+            if self.graph.nodes[value].kind not in ("input", "recall") or value in self.slots:
                 define(value)
         return lines
 
@@ -206,24 +252,25 @@ class Network:
         shape = self.shape
         fields = (
             *(shape.name, f"EK_PATTERN_{shape.pattern.upper()}", shape.side // 2, shape.percentile),
-            *(shape.rows, len(self.slots), self.memory, self.operations),
+            *(shape.rows, len(self.slots), self.memory, self.operations, int(shape.holes)),
         )
         return f"X({', '.join(map(str, fields))})"
 
 
-def shapes_header(networks: Sequence[Network]) -> str:
+def shapes_header(group: str, networks: Sequence[Network]) -> str:
     radius = max(network.shape.side // 2 for network in networks)
     entries = "".join(f" \\\n  {network.entry()}" for network in networks)
-    return f"#define EK_MAX_NETWORK_RADIUS {radius}\n#define EK_NETWORKS(X){entries}"
+    return f"#define EK_{group}_NETWORK_RADIUS {radius}\n#define EK_{group}_NETWORKS(X){entries}"
 
 
-def steps_header(networks: Sequence[Network]) -> str:
-    return "\n\n".join(network.function() for network in networks)
+def steps_header(group: str, networks: Sequence[Network]) -> str:
+    functions = "\n\n".join(network.function() for network in networks)
+    return functions if group == "SMALL" else f"#ifdef WITH_{group}\n{functions}\n#endif"
 
 
 def main(kind: str, path: str) -> None:
     header = {"shapes": shapes_header, "steps": steps_header}[kind]
-    text = header([Network(shape) for shape in SHAPES])
+    text = "\n\n".join(header(name, list(map(Network, shapes))) for name, shapes in GROUPS.items())
     Path(path).write_text(f"/* Written by networks.py. */\n#pragma once\n\n{text}\n")
 
 

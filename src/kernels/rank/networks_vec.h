@@ -10,11 +10,20 @@ enum {
 };
 
 typedef struct {
-  const uint8_t *inputs[MAX_STEP_ROWS + 2 * EK_MAX_NETWORK_RADIUS]; /* by age */
+  const uint8_t *inputs[MAX_STEP_ROWS + 2 * EK_LARGE_NETWORK_RADIUS]; /* by age */
   uint8_t *outputs[MAX_STEP_ROWS];
-  Lanes *kept[EK_MAX_NETWORK_RADIUS + 1]; /* by age */
+  Lanes *kept[EK_LARGE_NETWORK_RADIUS + 1]; /* by age */
   size_t x, pixel_size;
 } Step;
+
+/* Only each CPU family's best instruction set is worth the time that these take to compile. */
+#if defined(VEC_AVX2) || defined(VEC_NEON)
+#define WITH_LARGE
+#define WITH_HOLED
+#define OWN_NETWORKS EK_NETWORKS
+#else
+#define OWN_NETWORKS EK_SMALL_NETWORKS
+#endif
 
 #define STEP_FUNCTION EK_INLINE
 #define step_input(step, age, column)                                                              \
@@ -71,13 +80,13 @@ EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShap
   }
 }
 
-#define NETWORK_KERNEL(name, pattern, radius, percentile, step_rows, slots, memory, operations)    \
+#define NETWORK_KERNEL(name, pattern, radius, percentile, step_rows, slots, memory, ...)           \
   static void name(const EkNetworkRows *rows, size_t size)                                         \
   {                                                                                                \
     _Static_assert((step_rows) <= MAX_STEP_ROWS, "Step is too small");                             \
     const EkNetworkShape shape = {pattern, radius, percentile, step_rows,                          \
-                                  slots,   memory, operations};                                    \
+                                  slots,   memory, __VA_ARGS__};                                   \
     Lanes kept[((memory) + 1) * (slots) + 1];                                                      \
     run_network(rows, size, shape, kept, step_##name);                                             \
   }
-EK_NETWORKS(NETWORK_KERNEL)
+OWN_NETWORKS(NETWORK_KERNEL)

@@ -39,6 +39,27 @@ static EkStatus check_images(EkContext *context, const EkImage *dst, const EkIma
   return ek_image_check_apart(context, dst, src);
 }
 
+EkRankSteps ek_rank_steps(const EkRankJob *job)
+{
+  static const EkRankSteps by_morphology[] = {
+      [EK_MORPHOLOGY_OPEN] = {2, {0, 100}, .difference = EK_DIFFERENCE_NONE},
+      [EK_MORPHOLOGY_CLOSE] = {2, {100, 0}, .difference = EK_DIFFERENCE_NONE},
+      [EK_MORPHOLOGY_GRADIENT] = {2, {0, 100}, .difference = EK_DIFFERENCE_LESS_FIRST},
+      [EK_MORPHOLOGY_TOPHAT] = {2, {0, 100}, .difference = EK_DIFFERENCE_FROM_SOURCE},
+      [EK_MORPHOLOGY_BLACKHAT] = {2, {100, 0}, .difference = EK_DIFFERENCE_LESS_SOURCE},
+  };
+  const EkRankParams *params = job->params;
+  const EkFormat *format = &job->src->format;
+  const uint32_t most = (1U << ek_format_depth(format)) - 1;
+  EkRankSteps steps = params->morphology ? by_morphology[params->morphology]
+                                         : (EkRankSteps){1, .percentiles = {params->percentile}};
+
+  steps.threshold = (int)(params->threshold < most ? params->threshold : most) << format->shift;
+  steps.invalid =
+      (uint32_t)params->invalid_value <= most ? params->invalid_value << format->shift : -1;
+  return steps;
+}
+
 EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
                         const EkRankParams *params)
 {
@@ -48,6 +69,10 @@ EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *s
   EK_TRY(ek_params_read(context, &whole, params, EK_SIZE_THROUGH(EkRankParams, border_color)));
   EK_TRY(check_images(context, dst, src));
   EK_TRY(ek_border_mode_check(context, whole.border_mode));
+  EK_REQUIRE(context, (unsigned)whole.morphology <= EK_MORPHOLOGY_BLACKHAT,
+             "the morphology is %d; it must be 0 to 5", whole.morphology);
+  EK_REQUIRE(context, whole.invalid_value >= -1, "the invalid value is %d; it must be -1 or more",
+             whole.invalid_value);
   EK_TRY(make_window(context, &filter.window, &whole));
   return context->cuda ? ek_rank_filter_cuda(context, &filter)
                        : ek_rank_filter_cpu(context, &filter);

@@ -55,7 +55,7 @@ DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, St
 template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
 {
   __shared__ uint4
-      words[(HALF + 2 * EK_MAX_NETWORK_RADIUS) * (WIDTH + 8 * EK_MAX_NETWORK_RADIUS) / 4];
+      words[(HALF + 2 * EK_SMALL_NETWORK_RADIUS) * (WIDTH + 8 * EK_SMALL_NETWORK_RADIUS) / 4];
   __shared__ uint4 results[HALF * WIDTH / 4];
   const Tile tile(args.images);
   if (tile.is_outside())
@@ -65,13 +65,13 @@ template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
     load_tile(tile, (Lanes *)words, tile.top - args.images.radius_y,
               HALF + 2 * args.images.radius_y);
     switch (args.network) {
-#define NETWORK_CASE(name, pattern, radius, percentile, rows, slots, memory, operations)           \
+#define NETWORK_CASE(name, pattern, radius, percentile, rows, slots, memory, operations, holes)    \
   case EK_NETWORK_##name:                                                                          \
     if constexpr (LIGHT == ((operations) <= EK_RANK_LIGHT_OPERATIONS))                             \
       walk_column<radius, rows, slots, memory>(tile, (Lanes *)words, (Lanes *)results,             \
                                                [](auto *state) { step_##name(state); });           \
     break;
-      EK_NETWORKS(NETWORK_CASE)
+      EK_SMALL_NETWORKS(NETWORK_CASE)
     }
   }
   store_tile(tile, (Lanes *)results);
@@ -184,10 +184,11 @@ DEVICE int sample_bits(const EkRankImages &images)
   return images.type == EK_SAMPLE_U8 ? 8 : 16;
 }
 
-/* Also writes the plane above the top bit, which is all zeros. */
+/* The plane above the top bit marks invalid samples, which so agree with no result. */
 template <int WORDS>
 DEVICE void load_bit_planes(BitPlane<WORDS> *planes, const EkRankImages &images,
-                            const EkRankPlane &plane, const EkRankChannel &channel)
+                            const EkRankPlane &plane, const EkRankChannel &channel,
+                            uint32_t invalid)
 {
   const int left = blockIdx.x * SQUARE - images.radius_x, top = blockIdx.y * SQUARE;
   const int rows = ek_min(SQUARE, plane.height - top) + 2 * images.radius_y;
@@ -198,10 +199,12 @@ DEVICE void load_bit_planes(BitPlane<WORDS> *planes, const EkRankImages &images,
     for (int word = 0; word <= WORDS; word++)
       samples[word] = load_sample(images, plane, channel, left + 32 * word + threadIdx.x,
                                   top - images.radius_y + row);
-    for (int bit = 0; bit < sample_bits(images); bit++)
+    for (int bit = 0; bit <= sample_bits(images); bit++)
 #pragma unroll
       for (int word = 0; word <= WORDS; word++) {
-        const uint32_t bits = __ballot_sync(UINT32_MAX, samples[word] >> bit & 1);
+        const uint32_t bits =
+            __ballot_sync(UINT32_MAX, bit < sample_bits(images) ? samples[word] >> bit & 1
+                                                                : samples[word] == invalid);
         own[word] = bit == (int)threadIdx.x ? bits : own[word];
       }
     if ((int)threadIdx.x <= sample_bits(images))
@@ -230,6 +233,18 @@ DEVICE uint32_t select_by_bits(const BitPlane<WORDS> *planes, const EkRankBitsAr
 
   uint32_t result = 0;
   int rank = args.rank;
+  if (args.invalid >= 0) {
+    int valid = 0;
+#pragma unroll 1
+    for (int y = 0; y <= 2 * args.images.radius_y; y++)
+#pragma unroll
+      for (int word = 0; word < WORDS; word++)
+        valid += __popc((uint32_t)(args.rows[y] >> 32 * word) &
+                        ~from_own_column(planes[sample_bits(args.images)][top + y][word]));
+    if (!valid)
+      return args.invalid;
+    rank = ek_rank_of(valid, args.percentile);
+  }
 #pragma unroll 1
   for (int bit = sample_bits(args.images) - 1; bit >= 0; bit--) {
     const uint32_t flip = (result & 1) - 1;
@@ -250,17 +265,25 @@ DEVICE uint32_t select_by_bits(const BitPlane<WORDS> *planes, const EkRankBitsAr
   return result;
 }
 
+DEVICE void store_result(const EkRankImages &images, const EkRankPlane &plane,
+                         const EkRankChannel &channel, int at, int y, uint32_t result)
+{
+  store_sample(images, plane, at, y, result);
+  if (at + channel.step == plane.spare)
+    store_sample(images, plane, plane.spare, y, result);
+}
+
 template <int WORDS> DEVICE void filter_by_bits(const EkRankBitsArgs &args)
 {
   __shared__ BitPlane<WORDS> planes[16 + 1];
   const EkRankImages &images = args.images;
-  const EkRankPlane &plane = images.planes[args.components[blockIdx.z].plane];
-  const EkRankChannel &channel = plane.channels[args.components[blockIdx.z].channel];
+  const EkRankPlane &plane = images.planes[images.components[blockIdx.z].plane];
+  const EkRankChannel &channel = plane.channels[images.components[blockIdx.z].channel];
   const int left = blockIdx.x * SQUARE, top = blockIdx.y * SQUARE;
   if (left >= channel.width || top >= plane.height)
     return;
   if (channel.filtered)
-    load_bit_planes<WORDS>(planes, images, plane, channel);
+    load_bit_planes<WORDS>(planes, images, plane, channel, args.invalid);
 
   const int x = left + threadIdx.x, at = channel.offset + x * channel.step;
 #pragma unroll 1
@@ -268,9 +291,7 @@ template <int WORDS> DEVICE void filter_by_bits(const EkRankBitsArgs &args)
        y += WARPS) {
     const uint32_t result = channel.filtered ? select_by_bits<WORDS>(planes, args, y - top)
                                              : load_sample(images, plane, channel, x, y);
-    store_sample(images, plane, at, y, result);
-    if (at + channel.step == plane.spare)
-      store_sample(images, plane, plane.spare, y, result);
+    store_result(images, plane, channel, at, y, result);
   }
 }
 
@@ -284,4 +305,37 @@ extern "C" __global__ void __launch_bounds__(SQUARE *WARPS)
     rank_bits_large(const __grid_constant__ EkRankBitsArgs args)
 {
   filter_by_bits<2>(args);
+}
+
+/* Differences and the threshold ================================================================ */
+
+DEVICE int sample_in(const EkRankImages &images, const EkPlane &plane, int at, int y)
+{
+  const uint8_t *row = row_of(plane, y);
+  return images.type == EK_SAMPLE_U8 ? row[at] : (int)in_order(images, ((const uint16_t *)row)[at]);
+}
+
+/* In place, on the squares of the bit-plane kernels. */
+extern "C" __global__ void rank_finish(const __grid_constant__ EkRankFinishArgs args)
+{
+  const EkRankImages &images = args.images;
+  const int index = images.components[blockIdx.z].plane;
+  const EkRankPlane &plane = images.planes[index];
+  const EkRankChannel &channel = plane.channels[images.components[blockIdx.z].channel];
+  const int x = blockIdx.x * SQUARE + threadIdx.x, top = blockIdx.y * SQUARE;
+  const int at = channel.offset + x * channel.step;
+  if (x >= channel.width || !channel.filtered)
+    return;
+
+  for (int y = top + threadIdx.y; y < ek_min(top + SQUARE, plane.height); y += WARPS) {
+    const int original = sample_in(images, plane.src, at, y);
+    int result = sample_in(images, plane.dst, at, y);
+    if (args.others[index].data && result != args.invalid) {
+      const int other = sample_in(images, args.others[index], at, y);
+      result =
+          other == args.invalid ? 0 : ek_max(args.from_other ? other - result : result - other, 0);
+    }
+    const bool kept = original != args.invalid && abs(result - original) <= args.threshold;
+    store_result(images, plane, channel, at, y, kept ? original : result);
+  }
 }

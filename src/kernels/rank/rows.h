@@ -12,8 +12,10 @@ enum {
   EK_STACKS = 4,    /* that of_stacks() writes at once */
   EK_MAX_PARTS = 7, /* taps side by side; two passes are quicker than more */
 
-  EK_MAX_BLOCK_ROWS = 64, /* that a network writes at once */
+  EK_MAX_GROUP_CELLS = 128, /* four windows of these fit the first-level cache */
+  EK_MAX_BLOCK_ROWS = 64,   /* that a network writes at once */
   EK_BINS = 16,
+  EK_NO_WORD = UINT8_MAX, /* of an invalid sample */
 };
 
 /* A block of rows for a sorting network, from the top. Their number is a multiple of its step, and
@@ -70,15 +72,50 @@ typedef struct EkExtremeKernels {
   void (*of_stacks)(const EkStacks *stacks, size_t size);
 } EkExtremeKernels;
 
+/* While a method works, an invalid sample has the greatest value. For a maximum, which it would
+ * win, all values are turned upside down, and the method takes the minimum. */
+typedef struct EkHoles {
+  int invalid; /* as stored, or -1 */
+  bool upside_down;
+} EkHoles;
+
+/* One row of a tile of ordinal.c. Sets of samples have a bit for each, in the order of their
+ * values. */
+typedef struct EkOrdinalRow {
+  const uint8_t *entering, *leaving; /* by column: the word of each sample's bit */
+  const uint64_t *in_rows;           /* the set that lies in the windows' rows */
+  const uint64_t *in_columns;        /* for each window, the set that lies in its columns */
+  const uint32_t *sorted;            /* by bit: the value times 2^16, and more */
+  const uint16_t *ranks;             /* by the number of valid samples; NULL if all are */
+  struct EkCursor *cursors;          /* by window */
+  int width, side, words, rank, step;
+} EkOrdinalRow;
+
+/* The word that held a window's last result, and how many of its samples lie in those below. */
+typedef struct EkCursor {
+  int word, below, valid;
+} EkCursor;
+
 typedef struct EkRankRows {
   int lanes;
 
-  void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size);
+  void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size); /* some are NULL */
   EkExtremeKernels min, max;
 
-  /* `work` is aligned, and holds four vectors for each tap. */
-  void (*bisect)(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank, size_t size,
-                 void *work);
+  /* `work` is aligned, and holds four vectors for each tap. `ranks` is as in EkOrdinalRow, and then
+   * there are at most EK_MAX_GROUP_CELLS taps. */
+  void (*bisect)(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank,
+                 const uint16_t *ranks, size_t size, void *work);
+
+  /* NULL in plain C. */
+  void (*select_ordinals)(uint8_t *dst, const EkOrdinalRow *row);
+
+  void (*encode_holes)(uint8_t *row, EkHoles holes, size_t size);
+  void (*decode_holes)(uint8_t *row, EkHoles holes, size_t size);
+  /* As EkRankParams says. Either takes -1 for no invalid value. */
+  void (*subtract)(uint8_t *row, const uint8_t *other, bool from_other, int invalid, size_t size);
+  void (*keep_close)(uint8_t *row, const uint8_t *original, int threshold, int invalid,
+                     size_t size);
 
   /* NULL in plain C and for 16 bits, where that method never pays. `leaving` may be NULL. Selecting
    * writes `width` samples, each from `side` columns, and needs that many of `work`. */

@@ -72,6 +72,8 @@ EK_INLINE void slide(State *state, const EkStrip *strip, uint8_t *dst, size_t at
 {
   const RunEnds *const end = state->runs + strip->window->runs;
   const int rank = strip->window->rank, step = strip->view->pixel_size;
+  const int cells = strip->window->cells;
+  const uint16_t *ranks = strip->ranks;
   Pivot pivot = {0, 0};
 
   count_all_but_last(state, &pivot, strip, at, 1, sample_size);
@@ -79,7 +81,8 @@ EK_INLINE void slide(State *state, const EkStrip *strip, uint8_t *dst, size_t at
     for (const RunEnds *run = state->runs; run < end; run++)
       count(state, &pivot, run->last + at, 1, sample_size);
 
-    pivot = seek(state, pivot, rank, sample_size);
+    const int holes = state->counts[(1 << 8 * sample_size) - 1];
+    pivot = seek(state, pivot, ranks ? ranks[cells - holes] : rank, sample_size);
     if (sample_size == 1)
       dst[at] = (uint8_t)pivot.value;
     else

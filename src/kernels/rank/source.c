@@ -44,8 +44,9 @@ void ek_source_open(EkSource *source, const EkStrip *strip, EkCarver *carver, in
   source->ring.rows -= ek_strip_rim_size(strip) % EK_ROW_MARGIN; /* aligns the first pixel */
   choose_stretches(source, may_borrow);
   for (int s = 0; s < source->n_stretches; s++)
-    for (int i = 0; i < 2 * depth; i++)
-      source->starts[s][i] = ek_ring_place(&source->ring, i) + source->stretches[s].start;
+    for (int i = 0; i < depth; i++)
+      source->starts[s][i] = source->starts[s][depth + i] =
+          source->ring.rows + i * source->ring.pitch + source->stretches[s].start;
 }
 
 void ek_source_push(EkSource *source, int y)

@@ -16,7 +16,7 @@ static void find_rim_sources(const EkRankView *view, int *sources, int first_x, 
 {
   for (int i = 0; i < size; i++) {
     const int x = ek_border_index(first_x + i / view->pixel_size, view->width, view->border_mode);
-    sources[i] = ek_view_stored_at(view, x * view->pixel_size + i % view->pixel_size);
+    sources[i] = ek_stored_at(&view->src, x * view->pixel_size + i % view->pixel_size);
   }
 }
 
@@ -30,16 +30,20 @@ void ek_strip_open(EkStrip *strip, EkCarver *carver)
   strip->after = ek_max(0, strip->x + strip->width + radius - view->width) * view->pixel_size;
   strip->constant_row = ek_strip_carve_ring(strip, carver, 1).rows;
   strip->spare_rows = ek_strip_carve_ring(strip, carver, strip->rows_under_way);
+  strip->plain_row = ek_strip_carve_ring(strip, carver, 1).rows;
   if (ek_is_measuring(carver))
     return;
 
-  strip->dst = (EkPlane){ek_row(&view->dst, 0) + (strip->x * view->pixel_size << view->woven),
-                         view->dst.stride};
-  strip->straight = ek_view_is_plain(view) && strip->size == picture_size(strip);
+  strip->dst_offset = (size_t)strip->x * view->pixel_size << view->dst.woven;
+  strip->straight = ek_store_is_plain(&view->dst) && strip->size == picture_size(strip);
+  strip->finished =
+      strip->straight && view->holes.invalid < 0 && !view->difference && !view->threshold;
 
   if (view->border_mode == EK_BORDER_CONSTANT) {
-    for (int x = 0; x < strip->width + 2 * radius; x++)
-      memcpy(strip->constant_row + x * view->pixel_size, view->border_pixel, view->pixel_size);
+    const int size = (strip->width + 2 * radius) * view->pixel_size;
+    memcpy(strip->constant_row, view->border_pixel, view->pixel_size);
+    for (int done = view->pixel_size; done < size; done *= 2)
+      memcpy(strip->constant_row + done, strip->constant_row, ek_min(done, size - done));
   } else {
     find_rim_sources(view, strip->rim_sources[0], strip->x - radius, strip->before);
     find_rim_sources(view, strip->rim_sources[1], view->width, strip->after);
@@ -68,9 +72,9 @@ static void copy_swapped(uint8_t *restrict dst, const uint8_t *src, size_t size)
 
 /* Woven bytes are moved in pairs, which compilers turn into vector code. This is the place of the
  * view's byte within its pair. */
-static int pair_shift(const EkRankView *view)
+static int pair_shift(const EkStore *store)
 {
-  return 8 * (view->first_byte ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
+  return 8 * (store->first_byte ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__));
 }
 
 static void unweave(uint8_t *restrict dst, const uint8_t *pairs, size_t size, int shift)
@@ -92,30 +96,44 @@ static void weave(uint8_t *restrict pairs, const uint8_t *src, size_t size, int 
   }
 }
 
+/* `start` and `size` are in bytes of a plain row. */
+static void read_plain(uint8_t *to, const EkStore *store, const uint8_t *row, size_t start,
+                       size_t size)
+{
+  if (store->woven)
+    unweave(to, row + 2 * start, size, pair_shift(store));
+  else if (store->swapped)
+    copy_swapped(to, row + start, size);
+  else
+    memcpy(to, row + start, size);
+}
+
+/* NULL in a constant border. */
+static const uint8_t *source_row(const EkRankView *view, int y)
+{
+  if (view->has_outer_rows)
+    return ek_store_row(&view->src, y);
+  y = ek_border_index(y, view->height, view->border_mode);
+  return y < 0 ? NULL : ek_store_row(&view->src, y);
+}
+
 void ek_strip_read(const EkStrip *strip, uint8_t *padded, int y)
 {
   const EkRankView *view = strip->view;
-  const size_t padded_size = picture_size(strip) + 2 * ek_strip_rim_size(strip);
-  const int source_y = ek_border_index(y, view->height, view->border_mode);
-  if (source_y < 0) {
-    memcpy(padded, strip->constant_row, padded_size);
-    return;
-  }
-
-  const uint8_t *row = ek_row(&view->src, source_y);
-  const size_t start =
-      (size_t)strip->x * view->pixel_size + strip->before - ek_strip_rim_size(strip);
+  const size_t rim = ek_strip_rim_size(strip), padded_size = picture_size(strip) + 2 * rim;
   const size_t size = padded_size - strip->before - strip->after;
-  uint8_t *inside = padded + strip->before;
+  const uint8_t *row = source_row(view, y);
 
-  read_rim(strip, padded, row, 0);
-  if (view->woven)
-    unweave(inside, row + 2 * start, size, pair_shift(view));
-  else if (view->swapped)
-    copy_swapped(inside, row + start, size);
-  else
-    memcpy(inside, row + start, size);
-  read_rim(strip, inside + size, row, 1);
+  if (row) {
+    read_rim(strip, padded, row, 0);
+    read_plain(padded + strip->before, &view->src, row,
+               (size_t)strip->x * view->pixel_size + strip->before - rim, size);
+    read_rim(strip, padded + strip->before + size, row, 1);
+  } else {
+    memcpy(padded, strip->constant_row, padded_size);
+  }
+  if (view->holes.invalid >= 0)
+    strip->kernels->encode_holes(padded, view->holes, strip->size + 2 * rim);
 }
 
 /* Quicker than memcpy() for a few pieces. The last overlaps the one before. */
@@ -131,16 +149,15 @@ const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, 
 {
   const EkRankView *view = strip->view;
   const size_t rim = ek_strip_rim_size(strip), last = strip->size - tail;
-  const int source_y = ek_border_index(y, view->height, view->border_mode);
-  if (source_y < 0) {
+  const uint8_t *row = source_row(view, y);
+  if (!row) {
     ek_strip_read(strip, padded, y);
     return padded + rim;
   }
 
-  const uint8_t *row = ek_row(&view->src, source_y);
   const uint8_t *pixels = row + (size_t)strip->x * view->pixel_size;
-  if (source_y + PREFETCH_ROWS < view->height) {
-    const uint8_t *later = pixels + PREFETCH_ROWS * view->src.stride;
+  if (y >= 0 && y + PREFETCH_ROWS < view->height && view->src.row_mask < 0) {
+    const uint8_t *later = pixels + PREFETCH_ROWS * view->src.plane.stride;
     __builtin_prefetch(later);
     __builtin_prefetch(later + head + rim);
     __builtin_prefetch(later + last - rim);
@@ -154,14 +171,38 @@ const uint8_t *ek_strip_read_ends(const EkStrip *strip, uint8_t *padded, int y, 
   return pixels;
 }
 
+/* The strip's part of a row, as kernels can read it. */
+static const uint8_t *row_beside(const EkStrip *strip, const EkStore *store, int y)
+{
+  const size_t start = (size_t)strip->x * strip->view->pixel_size;
+
+  if (ek_store_is_plain(store) && strip->size == picture_size(strip))
+    return ek_store_row(store, y) + start;
+  read_plain(strip->plain_row, store, ek_store_row(store, y), start, picture_size(strip));
+  return strip->plain_row;
+}
+
 void ek_strip_write(const EkStrip *strip, int y)
 {
-  const uint8_t *result = ek_strip_target(strip, y);
-  uint8_t *row = ek_row(&strip->dst, y);
-  if (strip->view->woven)
-    weave(row, result, picture_size(strip), pair_shift(strip->view));
-  else if (strip->view->swapped)
+  const EkRankView *view = strip->view;
+  const EkRankRows *kernels = strip->kernels;
+  const int invalid = view->holes.invalid;
+  uint8_t *result = ek_strip_target(strip, y),
+          *row = ek_store_row(&view->dst, y) + strip->dst_offset;
+
+  if (invalid >= 0)
+    kernels->decode_holes(result, view->holes, strip->size);
+  if (view->difference)
+    kernels->subtract(result, row_beside(strip, &view->other, y),
+                      view->difference == EK_DIFFERENCE_FROM_SOURCE, invalid, strip->size);
+  if (view->threshold)
+    kernels->keep_close(result, row_beside(strip, &view->original, y), view->threshold, invalid,
+                        strip->size);
+
+  if (view->dst.woven)
+    weave(row, result, picture_size(strip), pair_shift(&view->dst));
+  else if (view->dst.swapped)
     copy_swapped(row, result, picture_size(strip));
-  else
+  else if (!strip->straight)
     memcpy(row, result, picture_size(strip));
 }

@@ -12,33 +12,59 @@ enum {
   EK_MAX_RIM_SIZE = EK_MAX_MASK_SIDE / 2 * EK_MAX_PIXEL_SIZE,
 };
 
-/* Samples that are filtered together: a plane, or the luma or the chroma of packed 4:2:2. */
-typedef struct EkRankView {
-  EkPlane dst, src;
-  int width, height;
-  int sample_size, pixel_size;
+/* Where a view's samples lie: in an image, or in a ring of its last few rows. */
+typedef struct EkStore {
+  EkPlane plane;
+  int row_mask; /* all ones for an image */
   bool swapped;
   bool woven; /* it has only every other byte of a row, starting at `first_byte` */
   int first_byte;
-  EkBorderMode border_mode;
-  uint8_t border_pixel[EK_MAX_PIXEL_SIZE];
-} EkRankView;
+} EkStore;
 
-static inline bool ek_view_is_plain(const EkRankView *view)
+static inline bool ek_store_is_plain(const EkStore *store)
 {
-  return !view->woven && !view->swapped;
+  return !store->woven && !store->swapped;
 }
 
-/* Where byte `index` of a plain row lies in a row of the image. */
-static inline int ek_view_stored_at(const EkRankView *view, int index)
+/* Where byte `index` of a plain row lies in a row of the store. */
+static inline int ek_stored_at(const EkStore *store, int index)
 {
-  return view->woven ? view->first_byte + 2 * index : index ^ view->swapped;
+  return store->woven ? store->first_byte + 2 * index : index ^ store->swapped;
+}
+
+static inline uint8_t *ek_store_row(const EkStore *store, int y)
+{
+  return ek_row(&store->plane, y & store->row_mask);
+}
+
+/* Samples that are filtered together: a plane, or the luma or the chroma of packed 4:2:2. */
+typedef struct EkRankView {
+  EkStore dst, src;
+  int width, height;
+  int sample_size, pixel_size;
+  EkBorderMode border_mode;
+  uint8_t border_pixel[EK_MAX_PIXEL_SIZE];
+  bool has_outer_rows; /* src has those of the border too */
+
+  /* What is done to each row of results, in this order. */
+  EkHoles holes;
+  EkDifference difference;
+  EkStore other; /* of the difference */
+  int threshold;
+  EkStore original; /* that the threshold keeps */
+} EkRankView;
+
+/* Whether kernels can read src where it lies. */
+static inline bool ek_view_is_plain(const EkRankView *view)
+{
+  return ek_store_is_plain(&view->src) && view->holes.invalid < 0;
 }
 
 typedef struct EkStrip {
   const EkRankView *view;
   const EkWindow *window;
   const EkRankRows *kernels;
+  const uint16_t *ranks; /* by the number of valid cells, if the window has holes */
   int x, width, top, bottom;
   int rows_under_way; /* a power of two */
 
@@ -48,8 +74,10 @@ typedef struct EkStrip {
   int rim_sources[2][EK_MAX_RIM_SIZE]; /* where in a source row each of them comes from */
   uint8_t *constant_row;               /* a padded row in the border's colour */
   EkRing spare_rows;                   /* for results that do not go straight to dst */
-  EkPlane dst;                         /* from the strip's left edge on */
+  uint8_t *plain_row;                  /* for one of `other` or `original` */
+  size_t dst_offset;                   /* of the strip's left edge */
   bool straight;                       /* results can go straight to dst */
+  bool finished;                       /* and need nothing more */
 } EkStrip;
 
 static inline size_t ek_strip_rim_size(const EkStrip *strip)
@@ -80,12 +108,12 @@ void ek_strip_write(const EkStrip *strip, int y);
 static inline uint8_t *ek_strip_target(const EkStrip *strip, int y)
 {
   if (strip->straight && y >= strip->top && y < strip->bottom)
-    return ek_row(&strip->dst, y);
+    return ek_store_row(&strip->view->dst, y) + strip->dst_offset;
   return strip->spare_rows.rows + (y & (strip->rows_under_way - 1)) * strip->spare_rows.pitch;
 }
 
 static inline void ek_strip_commit(const EkStrip *strip, int y)
 {
-  if (!strip->straight && y >= strip->top && y < strip->bottom)
+  if (!strip->finished && y >= strip->top && y < strip->bottom)
     ek_strip_write(strip, y);
 }

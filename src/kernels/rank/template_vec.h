@@ -4,14 +4,28 @@
 #include "bisect_vec.h"
 #include "extremes_vec.h"
 #include "networks_vec.h"
+#include "pointwise_vec.h"
+#ifdef VEC_SIZE
+#include "ordinals_vec.h"
+#endif
 
-#define NETWORK_ENTRY(name, ...) rows->networks[EK_NETWORK_##name] = name;
+/* Past 13x13 a network outgrows the CPU's cache of instructions, and for bytes columns.c wins. */
+#define NETWORK_ENTRY(name, pattern, radius, ...)                                                  \
+  if (RANK_BITS > 8 || (radius) <= 6)                                                              \
+    rows->networks[EK_NETWORK_##name] = name;
 
 static void fill_rows(EkRankRows *rows)
 {
   rows->lanes = sizeof(Lanes) / sizeof(Sample);
-  EK_NETWORKS(NETWORK_ENTRY)
+  OWN_NETWORKS(NETWORK_ENTRY)
   rows->min = (EkExtremeKernels){min_of_taps, min_of_stacks};
   rows->max = (EkExtremeKernels){max_of_taps, max_of_stacks};
   rows->bisect = bisect;
+  rows->encode_holes = encode_holes;
+  rows->decode_holes = decode_holes;
+  rows->subtract = subtract;
+  rows->keep_close = keep_close;
+#ifdef VEC_SIZE
+  rows->select_ordinals = select_ordinals;
+#endif
 }

@@ -13,18 +13,27 @@ static uint64_t pattern_row(EkPattern pattern, int radius, int y)
   return ((UINT64_C(2) << 2 * reach) - 1) << (radius - reach);
 }
 
-static int rank_of(int cells, double percentile)
-{
-  return ek_min(cells - 1, (int)(cells * percentile / 100));
-}
-
 static bool has_shape(const EkWindow *window, const EkNetworkShape *shape)
 {
   bool same = window->radius_x == shape->radius && window->radius_y == shape->radius &&
-              window->rank == rank_of(window->cells, shape->percentile);
+              window->rank == ek_rank_of(window->cells, shape->percentile) &&
+              window->holes == shape->holes;
   for (int y = 0; same && y < ek_window_height(window); y++)
     same = window->rows[y] == pattern_row(shape->pattern, shape->radius, y);
   return same;
+}
+
+EkWindow ek_window_for(EkWindow window, double percentile, bool holes)
+{
+  window.rank = ek_rank_of(window.cells, percentile);
+  window.holes = holes;
+
+  /* With holes, percentiles that agree on a whole window part ways on others. */
+  window.network = holes && percentile != 50 ? EK_NETWORK_NONE : 0;
+  while (window.network < EK_NETWORK_NONE &&
+         !has_shape(&window, &ek_network_shapes[window.network]))
+    window.network++;
+  return window;
 }
 
 static EkWindow completed(EkWindow window, double percentile)
@@ -32,12 +41,7 @@ static EkWindow completed(EkWindow window, double percentile)
   for (int y = 0; y < ek_window_height(&window); y++)
     for (uint64_t row = window.rows[y]; row; window.runs++)
       window.cells += ek_take_run(&row).length;
-  window.rank = rank_of(window.cells, percentile);
-
-  while (window.network < EK_NETWORK_NONE &&
-         !has_shape(&window, &ek_network_shapes[window.network]))
-    window.network++;
-  return window;
+  return ek_window_for(window, percentile, false);
 }
 
 EkWindow ek_window_of_pattern(EkPattern pattern, int radius, double percentile)

@@ -10,6 +10,7 @@
  *   vec_any(mask)                 whether any byte of such a mask is set
  *   vec_store_bits(p, mask)       a bit per byte of it: VEC_SIZE / 8 bytes
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
+ *   vec_nth_bit(word, n)          where set bit number n of a uint64_t lies
  *   vec_load_table(p)             16 bytes, for vec_lookup(table, indices below 16)
  *   vec_load_split(p, n, out)     n vectors of n interleaved channels, n from 2 to 4
  *   vec_store_zip_u16(p, a, b)    a0 b0 a1 b1 and so on: two vectors
@@ -123,6 +124,13 @@ EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
 {
   return b;
 }
+
+EK_INLINE int vec_nth_bit(uint64_t word, int n)
+{
+  for (; n > 0; n--)
+    word &= word - 1;
+  return __builtin_ctzll(word);
+}
 #endif
 
 #if defined(VEC_AVX2)
@@ -187,25 +195,11 @@ EK_INLINE vu16 vec_swap_bytes(vu16 v)
   return v << 8 | v >> 8;
 }
 
-#define VEC_SHIFT_CASE(n)                                                                          \
-  case n:                                                                                          \
-    return vec_shift_in(a, beyond, n);
-
 /* Moves each 16 bytes down on their own, by a constant of 0 to 16. They take in bytes from the same
  * place of `beyond`. For 3 bytes:
  *
  *   a       a0 a1 a2 a3 ... a15
  *   beyond                       b0 b1 b2 ...
  *   result           a3 ... a15  b0 b1 b2      */
-EK_INLINE vu8 vec_shift_down(vu8 a, vu8 beyond, int bytes)
-{
-  /* clang-format off */
-  switch (bytes) {
-  VEC_SHIFT_CASE(1) VEC_SHIFT_CASE(2) VEC_SHIFT_CASE(3) VEC_SHIFT_CASE(4) VEC_SHIFT_CASE(5)
-  VEC_SHIFT_CASE(6) VEC_SHIFT_CASE(7) VEC_SHIFT_CASE(8) VEC_SHIFT_CASE(9) VEC_SHIFT_CASE(10)
-  VEC_SHIFT_CASE(11) VEC_SHIFT_CASE(12) VEC_SHIFT_CASE(13) VEC_SHIFT_CASE(14) VEC_SHIFT_CASE(15)
-  default:
-    return bytes ? beyond : a;
-  }
-  /* clang-format on */
-}
+#define vec_shift_down(a, beyond, bytes)                                                           \
+  ((bytes) == 16 ? (beyond) : vec_shift_in(a, beyond, (bytes) % 16))

@@ -37,6 +37,11 @@ EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
   return (vu8)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x21);
 }
 
+EK_INLINE int vec_nth_bit(uint64_t word, int n)
+{
+  return __builtin_ctzll(_pdep_u64(UINT64_C(1) << n, word));
+}
+
 typedef struct {
   __m256i all;
 } VecBins;

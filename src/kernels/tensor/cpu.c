@@ -118,7 +118,7 @@ static void run_band(void *data, int band)
   const Scratch scratch = carve_scratch(&carver, src->width);
 
   for (int y = ek_band_start(band, work->bands.count, src->height); y < end; y++) {
-    const uint8_t *channels[3] = {0};
+    const uint8_t *channels[3] = {scratch.channels[0], scratch.channels[1], scratch.channels[2]};
 
     if (is_ready) {
       write_row(work, y, ek_row(src->planes, y), work->normalisers);

@@ -47,7 +47,10 @@ isolated_plugin_vars = {
 element_test_env = environment(element_test_vars + isolated_plugin_vars)
 
 common_tests = {
-  'formats': files('formats.c', '../../../gst/common/color.c', '../../../gst/common/format.c', '../../../gst/common/log.c'),
+  'formats': files(
+    'formats.c', '../../../gst/common/bayer.c', '../../../gst/common/color.c',
+    '../../../gst/common/format.c', '../../../gst/common/log.c',
+  ),
   'filters': files('filters.c'),
   'labels': files('labels.c'),
   'threads': files('threads.c'),

@@ -1,5 +1,6 @@
 nonlinearfilter_tests = {
   'results': files('results.c'),
+  'bayer': files('bayer.c'),
   'mask': files('mask.c', '../../../gst/nonlinearfilter/mask.c'),
 }
 foreach name, sources : nonlinearfilter_tests

@@ -54,6 +54,76 @@ GST_START_TEST(every_format_takes_every_setting_from_the_next_frame)
 }
 GST_END_TEST
 
+GST_START_TEST(every_format_takes_morphology_and_repair)
+{
+  static const char *const names[] = {"erode",  "open",     "close", "gradient",
+                                      "tophat", "blackhat", "dilate"};
+  const GstVideoInfo info = video_info(format_name(__i__), 21, 7, NULL);
+  GstHarness *rig = rig_for(&info, "");
+
+  for (int i = 0; i < 21; i++) {
+    EkRankParams params = EK_RANK_PARAMS_INIT;
+
+    params.morphology = i % 7 % 6;
+    params.percentile = i % 7 ? 100 : 0;
+    params.radius = i / 7;
+    params.threshold = i % 2 ? 0 : 40;
+    params.invalid_value = i % 3 ? -1 : 7;
+    rig_set(rig, "function=%s radius=%d threshold=%u invalid-value=%d", names[i % 7], params.radius,
+            params.threshold, params.invalid_value);
+    expect_rank(rig, &info, &params);
+  }
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* A fine line that stands 30 above its ground. */
+static guint detail(int x, int y)
+{
+  return x == 5 ? 1030 : 1000;
+}
+
+static guint detail_with_hot_pixels(int x, int y)
+{
+  return x % 8 == 1 && y % 4 == 0 ? 4095 : detail(x, y);
+}
+
+/* Holes outnumber the rest, but for a patch too large to fill. */
+static guint depths(int x, int y)
+{
+  return x >= 20 || x % 2 || y % 2 ? 0 : 700;
+}
+
+static guint filled_depths(int x, int y)
+{
+  return x >= 20 ? 0 : 700;
+}
+
+GST_START_TEST(sensors_are_repaired)
+{
+  const GstVideoInfo info = video_info("GRAY16_LE", 40, 9, NULL);
+  g_autoptr(GstBuffer) input = frame_new_drawn(&info, __i__ ? depths : detail_with_hot_pixels);
+  g_autoptr(GstBuffer) expected = frame_new_drawn(&info, __i__ ? filled_depths : detail);
+  g_autoptr(GstBuffer) output =
+      rig_run_once(__i__ ? "nonlinearfilter invalid-value=0" : "nonlinearfilter threshold=30",
+                   &info, input, NULL);
+
+  assert_frames_equal(&info, output, expected);
+}
+GST_END_TEST
+
+GST_START_TEST(an_invalid_value_that_no_sample_has_is_warned_of)
+{
+  const GstVideoInfo info = video_info("GRAY8", 8, 8, NULL);
+  GstHarness *rig = rig_for(&info, "invalid-value=65535");
+
+  expect_rank(rig, &info, &(EkRankParams)EK_RANK_PARAMS_INIT);
+  rig_expect_warning(rig, "invalid-value", "255");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 GST_START_TEST(the_other_components_are_copied)
 {
   const GstVideoInfo info = video_info(format_name(__i__), 9, 5, NULL);
@@ -237,6 +307,9 @@ static Suite *nonlinearfilter_results_suite(void)
 
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, every_format_takes_every_setting_from_the_next_frame, 0, N_FORMATS);
+  tcase_add_loop_test(tests, every_format_takes_morphology_and_repair, 0, N_FORMATS);
+  tcase_add_loop_test(tests, sensors_are_repaired, 0, 2);
+  tcase_add_test(tests, an_invalid_value_that_no_sample_has_is_warned_of);
   tcase_add_loop_test(tests, the_other_components_are_copied, 0, N_FORMATS);
   tcase_add_loop_test(tests, interleaved_frames_go_field_by_field, 0, N_FORMATS);
   tcase_add_test(tests, border_values_beat_border_value_which_beats_the_color);
