@@ -10,7 +10,9 @@ kernel_args = [
   # A fused product rounds differently from the peers', and from one back end to the next.
   '-ffp-contract=off',
   # So that a loop of square roots becomes one instruction.
-  '-fno-math-errno', '-falign-loops=64',
+  '-fno-math-errno',
+  # Where a hot loop happens to start otherwise moves its speed by a tenth.
+  cc.get_supported_arguments('-falign-loops=64'),
   # Tracking the variables of unrolled kernels for a debugger takes GCC 40% of its time.
   cc.get_supported_arguments('-fno-var-tracking'),
 ]

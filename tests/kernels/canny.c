@@ -282,6 +282,32 @@ static void stretching_every_sample(const Path *path)
   }
 }
 
+/* CUDA has a short way to paint rows of whole aligned eights, which random strides seldom give. */
+static void aligned_rows(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 4, 20, 20); i++) {
+    const int width = 8 * random_in(1, 70), height = random_in(1, 40);
+    Picture *src = scene_new(GRAY8, width, height);
+    Picture *room = picture_new(GRAY8, width * height + 7, 1), *expected = picture_clone(room);
+    EkCannyParams params = random_params();
+    const EkImage *sent = picture_send(path, room);
+    const size_t skip = -(uintptr_t)sent->planes[0].data % 8;
+    EkImage views[] = {*sent, *picture_host(expected)};
+
+    for (int v = 0; v < 2; v++) {
+      views[v].width = width;
+      views[v].height = height;
+      views[v].planes[0] = (EkPlane){(void *)((uintptr_t)views[v].planes[0].data + skip), width};
+    }
+    params.foreground = random_color();
+    params.background = random_color();
+    ref_canny(&views[1], picture_host(src), &params);
+    CHECK_OK(path, ek_canny(path->context, &views[0], picture_send(path, src), &params, NULL));
+    picture_expect(path, room, expected);
+    pictures_free();
+  }
+}
+
 static void regions_and_widths_across_words(const Path *path)
 {
   for (int i = 0; i < by_effort(path, 12, 200, 600); i++) {
@@ -559,6 +585,7 @@ const Test canny_tests[] = {
     {"automatic values over frames", automatic_values_over_frames, false},
     {"stretching every sample", stretching_every_sample, false},
     {"regions and widths across words", regions_and_widths_across_words, false},
+    {"aligned rows", aligned_rows, false},
     {"no room for points", no_room_for_points, false},
     {0},
 };

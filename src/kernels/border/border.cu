@@ -194,6 +194,34 @@ __device__ void store(uint8_t *row, int row_size, int x, const Chunk &chunk)
       row[x + b] = uint8_t(words[b / 4] >> 8 * (b % 4));
 }
 
+/* The short way, for chunks that are all plain copies of aligned ones. False if they are not. */
+__device__ bool copy_interior(const EkBorderPlane &plane, const EkBorderSource &source,
+                              uint8_t *first_row, int x, int y)
+{
+  constexpr int reach = (n_rows - 1) * EK_BORDER_ROW_STEP;
+  const int top = y - source.y.offset;
+  if (!lies_within(x, 0, source.straight) || top < 0 || top + reach >= source.y.length ||
+      y + reach >= plane.rows)
+    return false;
+
+  const uint8_t *from = static_cast<const uint8_t *>(source.plane.data) +
+                        top * source.plane.stride + (x - source.x.offset * plane.unit);
+  if ((reinterpret_cast<uintptr_t>(from) | source.plane.stride) % chunk_size ||
+      from == first_row + x)
+    return false;
+
+  uint4 chunks[n_rows];
+#pragma unroll
+  for (int r = 0; r < n_rows; r++)
+    chunks[r] =
+        __ldg(reinterpret_cast<const uint4 *>(from + r * EK_BORDER_ROW_STEP * source.plane.stride));
+#pragma unroll
+  for (int r = 0; r < n_rows; r++)
+    *reinterpret_cast<uint4 *>(first_row + r * EK_BORDER_ROW_STEP * plane.dst.stride + x) =
+        chunks[r];
+  return true;
+}
+
 __device__ void write_column(const EkBorderArguments &job, const EkBorderPlane &plane,
                              const EkBorderSource &source, int y)
 {
@@ -205,6 +233,8 @@ __device__ void write_column(const EkBorderArguments &job, const EkBorderPlane &
   column.x = int(blockIdx.x * EK_BORDER_BLOCK_WIDTH + threadIdx.x) * chunk_size -
              int(reinterpret_cast<uintptr_t>(first_row) % chunk_size);
   if (column.x >= plane.row_size)
+    return;
+  if (copy_interior(plane, source, first_row, column.x, y))
     return;
 
   const Chunk color = constant_chunk(plane, column.x);

@@ -141,6 +141,9 @@ static CannyPaintPlane paint_plane(const EkImage *dst, const EkImage *src, int i
       .spare_luma = layout.packed_422 && dst->width % 2 ? dst->format.components[0].offset + 2 : 0,
   };
 
+  plane.is_plain = layout.unit_size == 1 && !layout.shift_x && !layout.shift_y && !src &&
+                   ((uintptr_t)plane.to.data | plane.to.stride | plane.row_size) % 8 == 0;
+
   EkPaint paint;
   ek_paint_init(&paint, &dst->format, index, ek_edge_brush(params));
   for (int i = 0; i < 4 * period; i++) {

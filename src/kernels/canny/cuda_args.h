@@ -119,6 +119,7 @@ typedef struct CannyPaintPlane {
   int row_size, span_size; /* bytes of a row, and of PAINT_WIDTH pixels */
   int rows, shift_y, period, pixels;
   int spare_luma; /* the byte of the last word that repeats the one two before it, or 0 */
+  bool is_plain;  /* a byte for each pixel, no source, and rows of whole aligned eights */
   CannyStroke strokes[3];
 } CannyPaintPlane;
 

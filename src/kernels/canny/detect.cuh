@@ -34,11 +34,13 @@ static __device__ int tile_top()
   return static_cast<int>(blockIdx.y) * TILE_HEIGHT;
 }
 
-/* Words that lie within the image. All loads are issued before any is awaited. */
+/* Words whose columns lie within the image; rows of a constant border are junk for now. All loads
+ * are issued before any is awaited. */
 template <int RADIUS>
-static __device__ __forceinline__ void load_inside(Tile<RADIUS> &tile, const CannyPlanes &from,
+static __device__ __forceinline__ void load_inside(Tile<RADIUS> &tile, const CannyDetectArgs &args,
                                                    int c)
 {
+  const CannyPlanes &from = args.from;
   constexpr int ROWS_AT_ONCE = CANNY_THREADS / PIXEL_WORDS;
   constexpr int TURNS = (Tile<RADIUS>::ROWS + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
   const int column = threadIdx.x % PIXEL_WORDS, first = threadIdx.x / PIXEL_WORDS;
@@ -49,7 +51,8 @@ static __device__ __forceinline__ void load_inside(Tile<RADIUS> &tile, const Can
   uint32_t words[TURNS];
 #pragma unroll
   for (int i = 0; i < TURNS; i++) {
-    const int y = ek_clamp(top + first + i * ROWS_AT_ONCE, 0, from.height - 1);
+    const int y =
+        max(ek_border_index(top + first + i * ROWS_AT_ONCE, from.height, args.border_mode), 0);
     words[i] = __ldg(row_of<uint32_t>(from.planes[c], y) + x / 4);
   }
 #pragma unroll
@@ -67,14 +70,16 @@ static __device__ __forceinline__ void load_border(Tile<RADIUS> &tile, const Can
   constexpr int ROWS = Tile<RADIUS>::ROWS;
   const int left = tile_left() - 8, top = tile_top() - 1 - RADIUS;
   const int width = args.from.width, height = args.from.height;
-  if (left >= 0 && top >= 0 && left + 4 * PIXEL_WORDS <= width && top + ROWS <= height)
+  const bool has_all_rows =
+      args.border_mode != EK_BORDER_CONSTANT || (top >= 0 && top + ROWS <= height);
+  if (left >= 0 && left + 4 * PIXEL_WORDS <= width && has_all_rows)
     return;
 
   __syncthreads();
 #pragma unroll 1
   for (int i = threadIdx.x; i < ROWS * PIXEL_WORDS; i += CANNY_THREADS) {
     const int x = left + i / ROWS * 4, y = top + i % ROWS;
-    const bool inside = is_whole_word(x, width) && y >= 0 && y < height;
+    const bool inside = is_whole_word(x, width) && (has_all_rows || (y >= 0 && y < height));
     if (!inside && x >= -4 && x < width + RADIUS && y < height + RADIUS)
       tile.pixels[i % ROWS * PIXEL_WORDS + i / ROWS] =
           BIAS ^ gather_word(bordered_row(args.from.planes[c], y, height, args.border_mode), x,
@@ -220,7 +225,7 @@ static __device__ __forceinline__ void detect(const CannyDetectArgs &args)
   const uint32_t low = 4U * thresholds.low + 3, high = 4U * thresholds.high + 3;
 
   for (int c = 0; c < args.from.count; c++) {
-    load_inside(tile, args.from, c);
+    load_inside(tile, args, c);
     load_border(tile, args, c);
     if (threadIdx.x == 0)
       tile.cells.n_busy = 0;

@@ -171,6 +171,28 @@ paint_span(const CannyPaintArgs &args, const CannyPaintPlane &plane, uint32_t ed
   }
 }
 
+/* Four bits as four bytes of all ones or zeros. */
+static __device__ uint32_t spread_bits(uint32_t bits)
+{
+  return ((bits & 15) * 0x204081 & 0x01010101) * 255;
+}
+
+/* For a plane that is plain, each thread stores its own eight pixels of two rows. */
+static __device__ void paint_own_bytes(const CannyPaintPlane &plane, uint32_t edges, int x,
+                                       int cell_row)
+{
+  const uint32_t on = plane.strokes[0].on, off = plane.strokes[0].off;
+
+#pragma unroll
+  for (int j = 0; j < 2; j++) {
+    const uint32_t first = spread_bits(edges >> 16 * j),
+                   second = spread_bits(edges >> (16 * j + 4));
+    if (x < plane.row_size && 2 * cell_row + j < plane.rows)
+      *reinterpret_cast<uint2 *>(row_of(plane.to, 2 * cell_row + j) + x) =
+          make_uint2((first & on) | (~first & off), (second & on) | (~second & off));
+  }
+}
+
 /* Blocks are 32 threads wide. */
 extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
     ek_canny_paint(const __grid_constant__ CannyPaintArgs args)
@@ -182,7 +204,9 @@ extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
 
   for (int p = 0; p < args.n_planes; p++) {
     const CannyPaintPlane &plane = args.planes[p];
-    if (plane.period == 1)
+    if (plane.is_plain)
+      paint_own_bytes(plane, edges, x, row);
+    else if (plane.period == 1)
       paint_span<1>(args, plane, edges, row);
     else if (plane.period == 2)
       paint_span<2>(args, plane, edges, row);

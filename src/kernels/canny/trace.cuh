@@ -43,16 +43,16 @@ template <bool SHARED> struct Forest {
 };
 
 /* A cell's neighbours that come before it: north-west, north, north-east and west. */
-constexpr int NEIGHBOURS = 4;
+constexpr int NEIGHBOURS = 4, WEST = 3;
 
 static __device__ constexpr int neighbour_dx(int n)
 {
-  return n == 3 ? -1 : n - 1;
+  return n == WEST ? -1 : n - 1;
 }
 
 static __device__ constexpr int neighbour_dy(int n)
 {
-  return n == 3 ? 0 : -1;
+  return n == WEST ? 0 : -1;
 }
 
 static __device__ bool touches(uint32_t cell, uint32_t neighbour, int n)
@@ -74,13 +74,23 @@ static __device__ uint32_t node_of(uint32_t cell, int index)
   return cell & CELL_STRONG ? 0 : index + 1;
 }
 
+/* A warp calls this for 32 cells side by side. Those that touch are joined at once, by a vote: each
+ * points to the first of its run, and a run with one strong cell is strong. */
 static __device__ void set_cell(TileCells &tile, int index, uint32_t cell)
 {
-  tile.cells[index] = static_cast<uint8_t>(cell);
+  const int lane = index % 32;
+  const uint32_t west = __shfl_up_sync(~0U, cell, 1);
+  const uint32_t starts = __ballot_sync(~0U, lane == 0 || !touches(cell, west, WEST));
+  const uint32_t strong = __ballot_sync(~0U, cell & CELL_STRONG);
+
   if (cell) {
-    tile.parents[index + 1] = node_of(cell, index);
+    const uint32_t up_to_own = ~0U >> (31 - lane), later = starts & ~up_to_own;
+    const int first = 31 - __clz(static_cast<int>(starts & up_to_own));
+    cell |= (strong & (later ^ (later - 1)) & ~later) >> first ? CELL_STRONG : 0;
+    tile.parents[index + 1] = node_of(cell, index - lane + first);
     tile.busy[atomicAdd(&tile.n_busy, 1U)] = static_cast<uint16_t>(index);
   }
+  tile.cells[index] = static_cast<uint8_t>(cell);
 }
 
 static __device__ void join_within_tile(TileCells &tile, int index)
@@ -92,7 +102,8 @@ static __device__ void join_within_tile(TileCells &tile, int index)
 #pragma unroll
   for (int n = 0; n < NEIGHBOURS; n++) {
     const int other = index + neighbour_dy(n) * TILE_COLUMNS + neighbour_dx(n);
-    if (other >= 0 && static_cast<unsigned>(x + neighbour_dx(n)) < TILE_COLUMNS &&
+    if ((n != WEST || x % 32 == 0) && other >= 0 &&
+        static_cast<unsigned>(x + neighbour_dx(n)) < TILE_COLUMNS &&
         touches(cell, tile.cells[other], n) && !(cell & tile.cells[other] & CELL_STRONG))
       contacts |= 1U << n;
   }
@@ -146,7 +157,7 @@ extern "C" __global__ void ek_canny_join_tiles(const __grid_constant__ CannyCell
     return;
 
   /* The left seam cuts west and north-west of this tile's cells, and north-east of those beside. */
-  const int n = on_top || turn != 1 ? turn : 3;
+  const int n = on_top || turn != 1 ? turn : WEST;
   const int x = static_cast<int>(blockIdx.x) * TILE_COLUMNS + (on_top ? place : -(n == 2));
   const int y = static_cast<int>(blockIdx.y) * TILE_ROWS + (on_top ? 0 : place - TILE_COLUMNS);
   const int other_x = x + neighbour_dx(n), other_y = y + neighbour_dy(n);

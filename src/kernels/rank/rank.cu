@@ -5,8 +5,39 @@
 
 /* Sorting networks ============================================================================= */
 
+/* Ampere and Ada compare pairs of halves in one instruction, and pairs of integers in several.
+ * Bytes are denormal halves, which have their order. */
+#if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 900
+#define HAS_QUICK_HALVES 1
+#else
+#define HAS_QUICK_HALVES 0
+#endif
+
+template <bool HALVES> DEVICE Lanes pair_min(Lanes a, Lanes b)
+{
+#if HAS_QUICK_HALVES
+  if (HALVES) {
+    asm("min.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+  }
+#endif
+  return __vminu2(a, b);
+}
+
+template <bool HALVES> DEVICE Lanes pair_max(Lanes a, Lanes b)
+{
+#if HAS_QUICK_HALVES
+  if (HALVES) {
+    asm("max.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+  }
+#endif
+  return __vmaxu2(a, b);
+}
+
 /* All of its indices are constants once the steps are inlined, so it lives in registers. */
-template <int SLOTS, int MEMORY> struct NetworkState {
+template <int SLOTS, int MEMORY, bool HALVES> struct NetworkState {
+  static constexpr bool halves = HALVES;
   const Lanes *lowest_row;
   int pitch, step;
   Lanes *results;
@@ -15,8 +46,8 @@ template <int SLOTS, int MEMORY> struct NetworkState {
 };
 
 #define STEP_FUNCTION template <typename Step> DEVICE
-#define lanes_min __vminu2
-#define lanes_max __vmaxu2
+#define lanes_min pair_min<Step::halves>
+#define lanes_max pair_max<Step::halves>
 #define step_input(state, age, column)                                                             \
   (state)->lowest_row[(column) * (state)->step - (age) * (state)->pitch]
 #define step_output(state, row, value)                                                             \
@@ -26,11 +57,11 @@ template <int SLOTS, int MEMORY> struct NetworkState {
 #include "rank_network_steps.h"
 
 /* A thread walks down its column. Of the steps above it, the compiler leaves only what is kept. */
-template <int RADIUS, int ROWS, int SLOTS, int MEMORY, typename StepFunction>
+template <int RADIUS, int ROWS, int SLOTS, int MEMORY, bool HALVES, typename StepFunction>
 DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, StepFunction run_step)
 {
   static_assert(HALF % ROWS == 0, "the tile does not suit");
-  NetworkState<SLOTS, MEMORY> state = {nullptr, tile.pitch, tile.step, nullptr, true, {}};
+  NetworkState<SLOTS, MEMORY, HALVES> state = {nullptr, tile.pitch, tile.step, nullptr, true, {}};
   const auto advance = [&](int row) {
     state.lowest_row = words + tile.window_start() + (row + ROWS - 1 + 2 * RADIUS) * tile.pitch;
     run_step(&state);
@@ -52,6 +83,20 @@ DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, St
   }
 }
 
+template <bool LIGHT, bool HALVES>
+DEVICE void walk_network(int network, const Tile &tile, const Lanes *words, Lanes *results)
+{
+  switch (network) {
+#define NETWORK_CASE(name, pattern, radius, percentile, rows, slots, memory, operations, holes)    \
+  case EK_NETWORK_##name:                                                                          \
+    if constexpr (LIGHT == ((operations) <= EK_RANK_LIGHT_OPERATIONS))                             \
+      walk_column<radius, rows, slots, memory, HALVES>(tile, words, results,                       \
+                                                       [](auto *state) { step_##name(state); });   \
+    break;
+    EK_SMALL_NETWORKS(NETWORK_CASE)
+  }
+}
+
 template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
 {
   __shared__ uint4
@@ -64,15 +109,10 @@ template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
   if (tile.plane.filtered) {
     load_tile(tile, (Lanes *)words, tile.top - args.images.radius_y,
               HALF + 2 * args.images.radius_y);
-    switch (args.network) {
-#define NETWORK_CASE(name, pattern, radius, percentile, rows, slots, memory, operations, holes)    \
-  case EK_NETWORK_##name:                                                                          \
-    if constexpr (LIGHT == ((operations) <= EK_RANK_LIGHT_OPERATIONS))                             \
-      walk_column<radius, rows, slots, memory>(tile, (Lanes *)words, (Lanes *)results,             \
-                                               [](auto *state) { step_##name(state); });           \
-    break;
-      EK_SMALL_NETWORKS(NETWORK_CASE)
-    }
+    if (HAS_QUICK_HALVES && args.images.type == EK_SAMPLE_U8)
+      walk_network<LIGHT, HAS_QUICK_HALVES>(args.network, tile, (Lanes *)words, (Lanes *)results);
+    else
+      walk_network<LIGHT, false>(args.network, tile, (Lanes *)words, (Lanes *)results);
   }
   store_tile(tile, (Lanes *)results);
 }

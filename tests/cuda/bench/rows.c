@@ -75,6 +75,8 @@ static void measure_canny(void)
   CANNY_VARIANT(GRAY8, "l2", p.norm = EK_NORM_L2);
   CANNY_VARIANT(GRAY8, "blur 5", p.blur = 5);
   CANNY_VARIANT(GRAY8, "automatic", p.automatic = true);
+  CANNY_VARIANT(GRAY8, "width 5", p.edge_width = 5);
+  CANNY_VARIANT(GRAY8, "automatic range", p.automatic_range = true);
   CANNY_VARIANT(GRAY8, "candidates", p.output = EK_CANNY_CANDIDATES);
   CANNY_VARIANT(GRAY8, "magnitude", p.output = EK_CANNY_MAGNITUDE);
   CANNY_VARIANT(NV12, "edges", p.output = EK_CANNY_EDGES);
@@ -217,6 +219,14 @@ static void measure_ranks(void)
     measure_rank(GRAY8, percentile, EK_PATTERN_DISK, 5);
     measure_rank(GRAY8, percentile, EK_PATTERN_DISK, 15);
   }
+  EkRankParams tophat = EK_RANK_PARAMS_INIT, holes = EK_RANK_PARAMS_INIT;
+  tophat.morphology = EK_MORPHOLOGY_TOPHAT;
+  tophat.radius = 7;
+  holes.invalid_value = 0;
+  measure((Row){call_rank, &tophat, &formats[GRAY8].format, .size = full_hd},
+          "rank tophat GRAY8 1080p box 15x15");
+  measure((Row){call_rank, &holes, &formats[GRAY16].format, .size = full_hd},
+          "rank median GRAY16 1080p holes 3x3");
   for (FormatIndex format = GRAY16; format <= NV12; format++) {
     measure_rank(format, 50, EK_PATTERN_BOX, 3);
     measure_rank(format, 50, EK_PATTERN_BOX, 5);
