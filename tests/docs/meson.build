@@ -7,7 +7,7 @@ python = find_program('python3')
 gst_tools = plugin_deps[0].get_variable('toolsdir')
 docs_vars = element_test_vars + {
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
-  'GST_PLUGIN_LOADING_WHITELIST': element_test_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':gst-plugins-ugly',
+  'GST_PLUGIN_LOADING_WHITELIST': element_test_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':gst-plugins-ugly:bayer',
   'G_DEBUG': 'fatal-criticals',
 }
 gst_launch = gst_tools / 'gst-launch-1.0'

@@ -4,9 +4,10 @@ enum {
   MIN_BORROWED_SIZE = 10 * EK_MAX_VECTOR_SIZE,
 };
 
+/* The middle goes first, since loads would wait for the copies of the ends. */
 enum {
-  HEAD,
   MIDDLE,
+  HEAD,
   TAIL
 };
 

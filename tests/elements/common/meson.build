@@ -51,6 +51,7 @@ common_tests = {
     'formats.c', '../../../gst/common/bayer.c', '../../../gst/common/color.c',
     '../../../gst/common/format.c', '../../../gst/common/log.c',
   ),
+  'downstream': files('downstream.c'),
   'filters': files('filters.c'),
   'labels': files('labels.c'),
   'threads': files('threads.c'),
@@ -62,6 +63,7 @@ endif
 foreach name, sources : common_tests
   test(name,
     executable('test-' + name, sources,
+      c_args: '-DMANUAL_PAGE="@0@"'.format(meson.project_source_root() / 'docs/elements.md'),
       include_directories: plugin_include,
       dependencies: [element_test_dep, dependency('dl')],
       export_dynamic: true,
