@@ -126,7 +126,8 @@ static void fill_slot(GstCropStack *self, GstEkSlot *slot, GstBuffer *frame,
                    region->id, self->input.info.width, self->input.info.height);
 }
 
-/* An empty buffer with those that say nothing of pixels or their places, such as timecodes. */
+/* An empty buffer with those that say nothing of pixels or their places, such as timecodes. Some
+ * that do have no tag to say so. */
 static GstBuffer *collect_plain_metas(GstBuffer *frame)
 {
   GstBuffer *output = gst_buffer_new();
@@ -139,7 +140,8 @@ static GstBuffer *collect_plain_metas(GstBuffer *frame)
         !tags || !tags[0] || (!tags[1] && strcmp(tags[0], GST_META_TAG_VIDEO_STR) == 0);
 
     if (is_plain && meta->info->transform_func && !gst_ek_is_analytics(meta) &&
-        !gst_ek_is_batch_tensor(meta))
+        !gst_ek_is_batch_tensor(meta) &&
+        meta->info->api != GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
       meta->info->transform_func(output, meta, frame, _gst_meta_transform_copy, &whole);
   }
   return output;

@@ -51,7 +51,7 @@ endforeach
 cuda_modules_script = find_program('modules.py')
 cuda_compile = [
   cuda_modules_script, 'compile', '@OUTPUT1@',
-  nvcc, '-fatbin', '-std=c++17', '-lineinfo', '-fmad=false',
+  nvcc, '-fatbin', '-std=c++17', '-fmad=false',  # with -lineinfo, the ptxas of 12.0 crashes
   '-Xfatbin=-compress-all', gpu_code_args,
   get_option('werror') ? ['--Werror=all-warnings'] : [],
   '-I' + meson.current_source_dir() / '..',
