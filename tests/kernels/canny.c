@@ -345,6 +345,55 @@ static void extreme_values(const Path *path)
   }
 }
 
+/* Draws 3x3 pixels whose middle has this gradient, if any do. The parts along the two diagonals are
+ * made of the differences across the middle, and of those between opposite corners. */
+static bool draw_gradient(const EkImage *image, int x, int y, int gx, int gy)
+{
+  const int across = (int)fmax(-255, fmin(gx >> 1, 255)),
+            down = (int)fmax(-255, fmin(gy >> 1, 255));
+  const int steps[4][3] = {{1, 0, across},
+                           {0, 1, down},
+                           {1, 1, (gx + gy) / 2 - across - down},
+                           {1, -1, (gx - gy) / 2 - across + down}};
+
+  for (int i = 0; i < 4; i++) {
+    const int dx = steps[i][0], dy = steps[i][1], rise = steps[i][2];
+    if (abs(rise) > 255)
+      return false;
+    ref_set(image, 0, x + dx, y + dy, rise > 0 ? rise : 0);
+    ref_set(image, 0, x - dx, y - dy, rise > 0 ? 0 : -rise);
+  }
+  return true;
+}
+
+/* All gradients of aperture 3 that lie beside a line between two directions. */
+static void nearly_tied_directions(const Path *path)
+{
+  enum {
+    SIDE = 3 * 130
+  };
+  Picture *src = picture_new(GRAY8, SIDE, SIDE);
+  int count = 0;
+
+  for (int larger = 0; larger <= 1020; larger++)
+    for (int near = 0; near < 2; near++)
+      for (int turn = 0; turn < 8; turn++) {
+        const int below = (int)(larger * (M_SQRT2 - 1)),
+                  lesser = below - (below + larger) % 2 + 2 * near;
+        const int gx = turn & 4 ? lesser : larger, gy = turn & 4 ? larger : lesser;
+        count += draw_gradient(picture_host(src), 3 * count % SIDE + 1, 3 * count / SIDE * 3 + 1,
+                               turn & 1 ? -gx : gx, turn & 2 ? -gy : gy);
+      }
+  CHECK(count > 14000);
+
+  for (EkNorm norm = EK_NORM_L1; norm <= EK_NORM_L2; norm++) {
+    EkCannyParams params = EK_CANNY_PARAMS_INIT;
+    params.norm = norm;
+    params.output = EK_CANNY_DIRECTION;
+    compare(path, src, GRAY8, &params);
+  }
+}
+
 static Picture *map_new(EkSampleType type, int width, int height)
 {
   const EkFormat format = packed_format(1, type);
@@ -576,6 +625,7 @@ const Test canny_tests[] = {
     {"every width of each layout", every_width_of_each_layout, false},
     {"large frames", large_frames, false},
     {"extreme values", extreme_values, false},
+    {"nearly tied directions", nearly_tied_directions, false},
     {"tracing any map", tracing_any_map, false},
     {"weak spiral", weak_spiral, false},
     {"stages on any gradient", stages_on_any_gradient, false},

@@ -19,8 +19,8 @@ static void pack(uint64_t *candidates, uint64_t *edges, const uint8_t *map, int 
   for (ptrdiff_t x = 0; x < width; x += VEC_SIZE) {
     const vu8 levels = x + VEC_SIZE <= width ? vec_load(map + x) : load_part(map + x, width - x);
     vec_store_bits((uint8_t *)candidates + x / 8,
-                   (vu8)((levels == EK_MAYBE) | (levels == EK_EDGE)));
-    vec_store_bits((uint8_t *)edges + x / 8, (vu8)(levels == EK_EDGE));
+                   vec_bits((vu8)((levels == EK_MAYBE) | (levels == EK_EDGE))));
+    vec_store_bits((uint8_t *)edges + x / 8, vec_bits((vu8)(levels == EK_EDGE)));
   }
 }
 
@@ -35,7 +35,7 @@ EK_INLINE vu64 widened(vu64 before, vu64 words, vu64 after)
   return words | (words + words) | words >> 1 | before >> 63 | after << 63;
 }
 
-/* As ek_fill_runs(), but downward by 7 pixels at most: the flood is cheaper for longer runs. */
+/* As ek_fill_runs(), but downward by 3 pixels at most: the flood is cheaper for longer runs. */
 static void sweep(uint64_t *edges, const uint64_t *candidates, const uint64_t *neighbour, int words)
 {
   for (ptrdiff_t i = 0; i < words; i += WORDS) {
@@ -43,7 +43,7 @@ static void sweep(uint64_t *edges, const uint64_t *candidates, const uint64_t *n
                               load_words(neighbour + i + 1));
     vu64 run = load_words(candidates + i), seeds = load_words(edges + i) | (near & run);
     seeds |= ((run + seeds) ^ run) & run;
-    for (int shift = 1; shift < 8; shift *= 2) {
+    for (int shift = 1; shift < 4; shift *= 2) {
       seeds |= run & seeds >> shift;
       run &= run >> shift;
     }

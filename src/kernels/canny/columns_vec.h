@@ -11,8 +11,8 @@ enum {
   COLUMN_LEAD = 4
 };
 
-/* A line is read in three parts: its inner blocks, which see no border, and those on either side.
- * A block reads at most COLUMN_LEAD beyond itself. */
+/* A line is read in three parts: its inner blocks, which see no border, and then those on either
+ * side, whose copies have been stored by then. A block reads at most COLUMN_LEAD beyond itself. */
 typedef struct {
   ptrdiff_t start, end;
   bool inner;
@@ -22,8 +22,8 @@ EK_INLINE Part line_part(int index, ptrdiff_t width, ptrdiff_t end)
 {
   const ptrdiff_t last = (width - COLUMN_LEAD) & -VEC_SIZE,
                   split = last > VEC_SIZE ? last : VEC_SIZE;
-  return index == 0   ? (Part){0, VEC_SIZE, false}
-         : index == 1 ? (Part){VEC_SIZE, split, true}
+  return index == 0   ? (Part){VEC_SIZE, split, true}
+         : index == 1 ? (Part){0, VEC_SIZE, false}
                       : (Part){split, end, false};
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   EkRange range;
   EkGradientRows rows;
   EkThresholds thresholds;
+  int step; /* rows of gradients that are found at once */
   bool traced;
   EkBitPlanes bits;
   EkOutput output;
@@ -31,7 +32,7 @@ typedef struct {
   EkInput input;
   EkTracer tracer;
   EkGradientSetup setup;
-  EkGradients row, below, other_channel;
+  EkGradients row, below[2], other_channel;
   uint8_t *above, *no_magnitude;
   uint16_t *levels;
   EkOutputRoom room;
@@ -42,15 +43,13 @@ typedef struct {
 static void carve_gradients(EkGradients *row, EkCarver *carver, int phases, int width)
 {
   row->magnitude = ek_carve_rows(carver, phases, width);
-  row->run = ek_carve_rows(carver, 2, width);
-  row->rise = ek_carve_rows(carver, 2, width);
+  row->parts = ek_carve_rows(carver, 4, width);
   row->busy = ek_carve(carver, (width / 16 + 1) * sizeof *row->busy);
 }
 
 static void band_init(Band *band, EkCarver *carver, const Detector *detector, int index)
 {
   const EkCannyParams *params = detector->job->params;
-  const EkFormat *format = &detector->src.format;
   const int width = detector->src.width, phases = params->norm == EK_NORM_L2 ? 4 : 2;
 
   *band = (Band){0};
@@ -60,12 +59,12 @@ static void band_init(Band *band, EkCarver *carver, const Detector *detector, in
       .l2 = params->norm == EK_NORM_L2,
       .thresholds = detector->thresholds,
       .work = ek_carve_rows(carver, 6, width),
-      .pixel_size = format->components[0].step * ek_sample_size(format->type),
   };
   ek_input_init(&band->input, carver, &detector->src, params, detector->range,
                 detector->context->isa);
   carve_gradients(&band->row, carver, phases, width);
-  carve_gradients(&band->below, carver, phases, width);
+  for (int i = 0; i < detector->step; i++)
+    carve_gradients(&band->below[i], carver, phases, width);
   if (params->color)
     carve_gradients(&band->other_channel, carver, phases, width);
   band->above = ek_carve_rows(carver, phases, width);
@@ -98,9 +97,9 @@ static void move_to(Band *band, int y)
 static void find_gradients(const Detector *detector, Band *band, EkGradients *to, int y)
 {
   move_to(band, y);
-  detector->rows.gradient(to, band->input.window[0], &band->setup);
+  detector->rows.gradient(to, ek_input_lines(&band->input, 0, 1), &band->setup);
   for (int c = 1; c < band->input.n_channels; c++) {
-    detector->rows.gradient(&band->other_channel, band->input.window[c], &band->setup);
+    detector->rows.gradient(&band->other_channel, ek_input_lines(&band->input, c, 1), &band->setup);
     detector->rows.keep_stronger(to, &band->other_channel, &band->setup);
   }
 }
@@ -154,7 +153,7 @@ static void finish_row(const Detector *detector, const Band *band, int y)
   if (detector->traced || output == EK_CANNY_CANDIDATES) {
     ek_bit_planes_clear_row(bits, y);
     detector->rows.suppress(ek_candidate_row(bits, y), ek_edge_row(bits, y), band->above, row,
-                            band->below.magnitude, &band->setup);
+                            band->below[0].magnitude, &band->setup);
   }
   if (output == EK_CANNY_CANDIDATES) {
     ek_output_candidates(&detector->output, &band->room, bits, y);
@@ -168,13 +167,30 @@ static void finish_row(const Detector *detector, const Band *band, int y)
 }
 
 /* Magnitudes live for three rows, but directions only for two, which spares the cache. */
-static void move_down(Band *band)
+static void move_down(Band *band, int step)
 {
   EkGradients spare = band->row;
   spare.magnitude = band->above;
   band->above = band->row.magnitude;
-  band->row = band->below;
-  band->below = spare;
+  band->row = band->below[0];
+  band->below[0] = band->below[1];
+  band->below[step - 1] = spare;
+}
+
+/* Fills `below` from row y on, and returns the first row that is still to be found. */
+static int find_below(const Detector *detector, Band *band, int y)
+{
+  if (y == detector->bits.height) {
+    band->below[0].magnitude = band->no_magnitude;
+  } else if (detector->step == 1 || y + 1 == detector->bits.height) {
+    find_gradients(detector, band, band->below, y);
+  } else {
+    ek_input_move(&band->input, y);
+    move_to(band, y + 1);
+    detector->rows.two_gradients(band->below, ek_input_lines(&band->input, 0, 2), &band->setup);
+    return y + 2;
+  }
+  return y + 1;
 }
 
 static void detect_band(void *data, int index)
@@ -185,16 +201,14 @@ static void detect_band(void *data, int index)
 
   /* A band starts with zero magnitudes, which is what lies above the image. */
   band_open(&band, detector, index);
-  for (int y = ek_max(band.tracer.top - 2, -1); y < band.tracer.bottom; y++) {
-    if (y + 1 < detector->bits.height)
-      find_gradients(detector, &band, &band.below, y + 1);
-    else
-      band.below.magnitude = band.no_magnitude;
+  for (int y = ek_max(band.tracer.top - 2, -1), next = y + 1; y < band.tracer.bottom; y++) {
+    if (next == y + 1)
+      next = find_below(detector, &band, next);
     if (y >= band.tracer.top)
       finish_row(detector, &band, y);
     if (y >= band.tracer.top && detector->job->params->sharpness)
       energy += detector->rows.energy(&band.row, &band.setup);
-    move_down(&band);
+    move_down(&band, detector->step);
   }
   if (detector->traced)
     ek_tracer_finish(&band.tracer);
@@ -211,7 +225,7 @@ static void find_pairs(const Detector *detector, Band *band, int y)
   }
   move_to(band, y);
   for (int c = 0; c < band->input.n_channels; c++)
-    detector->rows.pairs(to, band->input.window[c], c > 0, &band->setup);
+    detector->rows.pairs(to, ek_input_lines(&band->input, c, 1), c > 0, &band->setup);
 }
 
 static void locate_band(void *data, int index)
@@ -300,6 +314,8 @@ EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job)
       .traced = painted || job->count_edges,
       .bands = ek_bands_for(context, ek_max(height, 1), (double)width * height * WORK_PER_PIXEL),
   };
+  detector.step =
+      detector.rows.two_gradients && job->params->aperture == 3 && !job->params->color ? 2 : 1;
   if (job->params->automatic_range && width) {
     EK_TRY(
         ek_canny_survey_cpu(context, &(EkSurveyJob){&detector.src, job->adaptation, job->result}));

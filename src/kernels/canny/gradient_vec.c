@@ -1,13 +1,19 @@
 /* Gradients and their suppression, a block of VEC_SIZE pixels at a time.
  *
  * L1 magnitudes take 16 bits and lie in two phases; L2 ones take 32 bits and lie in four. One
- * template serves both, with the number of phases, which is also a lane's size, as its constant. */
+ * template serves both, with the number of phases, which is also a lane's size, as its constant.
+ *
+ * For L1, a gradient is kept as one part: |gx|, negated if the signs of gx and gy differ. The
+ * magnitude tells |gy|, and a second part would crowd the cache. For L2 the parts are gx and gy,
+ * or at aperture 3 they are "turned": p and q, with gx = p + q and gy = p - q. Those come sooner,
+ * and their squares sum to half the magnitude, which is then what is kept. */
 #include "columns_vec.h"
 
 enum {
   L1 = 2,
   L2 = 4,
-  PAIRS = 0, /* no magnitudes are kept, but gradients, which lie as those of L2 do */
+  PAIRS = 0,           /* no magnitudes are kept, but gradients, which lie as those of L2 do */
+  LEAST_SHARE = 19195, /* tan 22.5 / (1 + tan 22.5), times 2^16 */
 };
 
 EK_INLINE vu8 splat(int32_t value, int phases)
@@ -35,28 +41,46 @@ typedef struct {
   EkGradients arrays;
   ptrdiff_t pitch, width;
   vu8 low;
-  const uint8_t *upcoming;
-  ptrdiff_t pixel_size;
-  bool l2, merge; /* for PAIRS */
+  int n_parts;
+  bool narrow, turned; /* the first means aperture 3 */
+  bool l2, merge;      /* for PAIRS */
 } Row;
 
-EK_INLINE Row row_open(const EkGradients *arrays, const EkGradientSetup *setup, int phases)
+EK_INLINE Row row_open(const EkGradients *arrays, const EkGradientSetup *setup, int phases,
+                       bool narrow)
 {
-  return (Row){*arrays,         ek_padded_pitch(setup->width),
-               setup->width,    splat(setup->thresholds.low, phases),
-               setup->upcoming, setup->pixel_size,
-               setup->l2,       false};
+  const bool turned = narrow && phases == L2;
+  return (Row){.arrays = *arrays,
+               .pitch = ek_padded_pitch(setup->width),
+               .width = setup->width,
+               .low = splat(setup->thresholds.low >> turned, phases),
+               .n_parts = phases / 2,
+               .narrow = narrow,
+               .turned = turned,
+               .l2 = setup->l2};
 }
+
+/* Calls a template with the setup's number of phases, and whether it is narrow, as constants. */
+#define FOR_NORM(setup, template, ...)                                                             \
+  ((setup)->l2 ? template(L2, __VA_ARGS__) : template(L1, __VA_ARGS__))
+#define FOR_SETUP(setup, template, ...)                                                            \
+  ((setup)->aperture == 3 ? FOR_NORM(setup, template, true, __VA_ARGS__)                           \
+                          : FOR_NORM(setup, template, false, __VA_ARGS__))
 
 EK_INLINE vu8 row_magnitudes(const Row *row, int phases, ptrdiff_t x, int at)
 {
   return load_phase(row->arrays.magnitude, row->pitch, phases, x, at);
 }
 
-/* A block of `run` or `rise` is its even pixels, then its odd ones. */
-EK_INLINE int16_t *half_block(int16_t *array, ptrdiff_t x, ptrdiff_t odd)
+/* A block of parts is those of its even pixels, and then of its odd ones. */
+EK_INLINE int16_t *part_at(const Row *row, ptrdiff_t x, ptrdiff_t odd, ptrdiff_t part)
 {
-  return array + x + odd * (VEC_SIZE / 2);
+  return row->arrays.parts + row->n_parts * x + (row->n_parts * odd + part) * (VEC_SIZE / 2);
+}
+
+EK_INLINE vs16 load_part(const Row *row, ptrdiff_t x, int odd, int part)
+{
+  return (vs16)vec_load(part_at(row, x, odd, part));
 }
 
 /* Every block is written to the list and only busy ones are kept, so there is no branch. */
@@ -68,8 +92,8 @@ EK_INLINE void store_magnitudes(Row *row, int phases, ptrdiff_t x, const vu8 mag
     vec_store(row->arrays.magnitude + phase * row->pitch + x, magnitudes[phase]);
     largest = phase ? larger(largest, magnitudes[phase], phases) : largest;
   }
-  row->arrays.busy[row->arrays.n_busy] = (uint16_t)x;
-  row->arrays.n_busy += vec_any(exceeds(largest, row->low, phases));
+  *row->arrays.busy = (uint16_t)x;
+  row->arrays.busy += vec_any(exceeds(largest, row->low, phases));
 }
 
 EK_INLINE vs32 pair_magnitudes(vs16 pairs, bool l2)
@@ -93,12 +117,10 @@ EK_INLINE void store_pairs(const Row *row, ptrdiff_t x, const vs16 gx[2], const 
   }
 }
 
-/* gx and gy are of the even pixels and of the odd ones. */
+/* gx and gy are of the even pixels and of the odd ones. They are p and q if the row is turned. */
 EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[2],
                                const vs16 gy[2])
 {
-  __builtin_prefetch(row->upcoming + x * row->pixel_size);
-
   if (phases == PAIRS) {
     store_pairs(row, x, gx, gy);
     return;
@@ -106,14 +128,15 @@ EK_INLINE void store_gradients(Row *row, int phases, ptrdiff_t x, const vs16 gx[
   vu8 magnitudes[4];
   UNROLLED
   for (int odd = 0; odd < 2; odd++) {
-    vec_store(half_block(row->arrays.run, x, odd), vec_flip_sign(gx[odd], gy[odd]));
     if (phases == L1) {
+      vec_store(part_at(row, x, odd, 0), vec_flip_sign(gx[odd], gy[odd]));
       magnitudes[odd] = (vu8)((vu16)vec_abs_s16(gx[odd]) + (vu16)vec_abs_s16(gy[odd]));
     } else {
       const VecWide squares = vec_dot(gx[odd], gx[odd], gy[odd], gy[odd]);
+      vec_store(part_at(row, x, odd, 0), gx[odd]);
+      vec_store(part_at(row, x, odd, 1), gy[odd]);
       magnitudes[odd] = (vu8)squares.even;
       magnitudes[odd + 2] = (vu8)squares.odd;
-      vec_store(half_block(row->arrays.rise, x, odd), vec_abs_s16(gy[odd]));
     }
   }
   store_magnitudes(row, phases, x, magnitudes);
@@ -129,42 +152,62 @@ EK_INLINE void clear_past_end(const Row *row, int phases)
     const vu8 kept = (vu8)((vec_lane_numbers() & (uint8_t)-phases) + (uint8_t)phase < inside);
     vec_store(row->arrays.magnitude + phase * row->pitch + x,
               row_magnitudes(row, phases, x, phase) & kept);
-    if (phases == L1) {
-      int16_t *run = half_block(row->arrays.run, x, phase);
-      vec_store(run, vec_load(run) & kept);
-    }
+    if (phases == L1)
+      vec_store(part_at(row, x, phase, 0), load_part(row, x, phase, 0) & (vs16)kept);
   }
 }
 
-/* A pixel lies where four boxes of 2x2 overlap. The differences of their sums along the two
- * diagonals add up to gx, and differ by gy.
+EK_INLINE void prefetch(EkUpcoming upcoming, ptrdiff_t x, int count)
+{
+  UNROLLED
+  for (int k = 0; k < count; k++)
+    __builtin_prefetch(upcoming.row + k * upcoming.stride + x * upcoming.pixel_size);
+}
+
+/* A pixel lies where four boxes of 2x2 overlap, and p and q are differences of their sums.
  *
- *   upper[0]   upper[1]
- *            x
- *   lower[0]   lower[1]   */
-EK_INLINE void sobel_3(Row *row, int phases, const EkLine *window)
+ *   upper[0]   upper[1]      -p     +q
+ *            x                   x
+ *   lower[0]   lower[1]      -q     +p   */
+EK_INLINE void store_diagonals(Row *row, int phases, ptrdiff_t x, const vs16 upper[3],
+                               const vs16 lower[3])
+{
+  vs16 gx[2], gy[2];
+  UNROLLED
+  for (int odd = 0; odd < 2; odd++) {
+    const vs16 p = (vs16)vec_hold((vu8)(lower[odd + 1] - upper[odd]));
+    const vs16 q = (vs16)vec_hold((vu8)(upper[odd + 1] - lower[odd]));
+    gx[odd] = row->turned ? p : p + q;
+    gy[odd] = row->turned ? q : p - q;
+  }
+  store_gradients(row, phases, x, gx, gy);
+}
+
+EK_INLINE void sobel_3(Row *rows, int count, int phases, const EkLine *window, EkUpcoming upcoming)
 {
   for (int index = 0; index < 3; index++) {
-    const Part part = line_part(index, row->width, row->width);
-    const uint8_t *up = line_row(window[0], part), *middle = line_row(window[1], part);
-    const uint8_t *down = line_row(window[2], part);
+    const Part part = line_part(index, rows->width, rows->width);
+    const uint8_t *lines[4];
+    UNROLLED
+    for (int k = 0; k < count + 2; k++)
+      lines[k] = line_row(window[k], part);
 
     for (ptrdiff_t x = part.start; x < part.end; x += VEC_SIZE) {
-      vs16 upper[3], lower[3], gx[2], gy[2];
+      vs16 boxes[3][3];
+      prefetch(upcoming, x, count);
       UNROLLED
       for (int i = 0; i < 3; i++) {
-        const vs16 shared = vec_pair_sums(vec_load(middle + x + i - 1));
-        upper[i] = shared + vec_pair_sums(vec_load(up + x + i - 1));
-        lower[i] = shared + vec_pair_sums(vec_load(down + x + i - 1));
+        vs16 above = vec_pair_sums(vec_load(lines[0] + x + i - 1));
+        UNROLLED
+        for (int k = 0; k <= count; k++) {
+          const vs16 below = vec_pair_sums(vec_load(lines[k + 1] + x + i - 1));
+          boxes[k][i] = above + below;
+          above = below;
+        }
       }
       UNROLLED
-      for (int odd = 0; odd < 2; odd++) {
-        const vs16 falling = (vs16)vec_hold((vu8)(lower[odd + 1] - upper[odd]));
-        const vs16 rising = (vs16)vec_hold((vu8)(upper[odd + 1] - lower[odd]));
-        gx[odd] = falling + rising;
-        gy[odd] = falling - rising;
-      }
-      store_gradients(row, phases, x, gx, gy);
+      for (int k = 0; k < count; k++)
+        store_diagonals(&rows[k], phases, x, boxes[k], boxes[k + 1]);
     }
   }
 }
@@ -199,7 +242,7 @@ EK_INLINE void sobel_across(vs16 *gx, vs16 *gy, const Folded *smoothed, const Fo
 }
 
 EK_INLINE void sobel_wide(Row *row, int phases, const EkLine *window, int radius,
-                          uint8_t *restrict work)
+                          uint8_t *restrict work, EkUpcoming upcoming)
 {
   const ptrdiff_t pitch = row->pitch;
   uint8_t *smoothed = work, *derived = work + 2 * pitch;
@@ -222,6 +265,7 @@ EK_INLINE void sobel_wide(Row *row, int phases, const EkLine *window, int radius
   }
   for (ptrdiff_t x = 0; x < row->width; x += VEC_SIZE) {
     vs16 gx[2], gy[2];
+    prefetch(upcoming, x, 1);
     UNROLLED
     for (int odd = 0; odd < 2; odd++) {
       const Folded for_gx = fold_across(smoothed, pitch, radius, x, odd);
@@ -232,39 +276,40 @@ EK_INLINE void sobel_wide(Row *row, int phases, const EkLine *window, int radius
   }
 }
 
-EK_INLINE void sobel(Row *row, int phases, const EkLine *window, const EkGradientSetup *setup)
+/* `count` may be 2 at aperture 3. */
+EK_INLINE void sobel(Row *rows, int count, int phases, const EkLine *window,
+                     const EkGradientSetup *setup)
 {
-  if (setup->aperture == 3)
-    sobel_3(row, phases, window);
+  if (rows->narrow)
+    sobel_3(rows, count, phases, window, setup->upcoming);
   else if (setup->aperture == 5)
-    sobel_wide(row, phases, window, 2, setup->work);
+    sobel_wide(rows, phases, window, 2, setup->work, setup->upcoming);
   else
-    sobel_wide(row, phases, window, 3, setup->work);
-  clear_past_end(row, phases == PAIRS ? L2 : phases);
+    sobel_wide(rows, phases, window, 3, setup->work, setup->upcoming);
+  UNROLLED
+  for (int k = 0; k < count; k++)
+    clear_past_end(&rows[k], phases == PAIRS ? L2 : phases);
 }
 
-EK_INLINE void gradient_in(int phases, EkGradients *to, const EkLine *window,
-                           const EkGradientSetup *setup)
+EK_INLINE void gradients_in(int phases, bool narrow, EkGradients *to, int count,
+                            const EkLine *window, const EkGradientSetup *setup)
 {
-  Row row = row_open(to, setup, phases);
-  row.arrays.n_busy = 0;
-  sobel(&row, phases, window, setup);
-  to->n_busy = row.arrays.n_busy;
-}
-
-EK_INLINE void take_half_block(int16_t *to, int16_t *from, ptrdiff_t x, int odd, vu8 taken)
-{
-  vec_store(half_block(to, x, odd), vec_select(taken, vec_load(half_block(from, x, odd)),
-                                               vec_load(half_block(to, x, odd))));
+  Row rows[2];
+  UNROLLED
+  for (int k = 0; k < count; k++)
+    rows[k] = row_open(&to[k], setup, phases, narrow);
+  sobel(rows, count, phases, window, setup);
+  UNROLLED
+  for (int k = 0; k < count; k++)
+    to[k].n_busy = (int)(rows[k].arrays.busy - to[k].busy);
 }
 
 EK_INLINE void keep_stronger_in(int phases, EkGradients *to, const EkGradients *from,
                                 const EkGradientSetup *setup)
 {
-  const Row other = row_open(from, setup, phases);
-  Row row = row_open(to, setup, phases);
+  const Row other = row_open(from, setup, phases, setup->aperture == 3);
+  Row row = row_open(to, setup, phases, setup->aperture == 3);
 
-  row.arrays.n_busy = 0;
   for (ptrdiff_t x = 0; x < row.width; x += VEC_SIZE) {
     vu8 magnitudes[4], stronger[4];
     UNROLLED
@@ -279,29 +324,49 @@ EK_INLINE void keep_stronger_in(int phases, EkGradients *to, const EkGradients *
       const vu8 taken = phases == L1
                             ? stronger[odd]
                             : (vu8)vec_mix_lanes((vs16)stronger[odd], (vs16)stronger[odd + 2]);
-      take_half_block(row.arrays.run, other.arrays.run, x, odd, taken);
-      if (phases == L2)
-        take_half_block(row.arrays.rise, other.arrays.rise, x, odd, taken);
+      UNROLLED
+      for (int part = 0; part < row.n_parts; part++)
+        vec_store(part_at(&row, x, odd, part), vec_select(taken, load_part(&other, x, odd, part),
+                                                          load_part(&row, x, odd, part)));
     }
     store_magnitudes(&row, phases, x, magnitudes);
   }
-  to->n_busy = row.arrays.n_busy;
+  to->n_busy = (int)(row.arrays.busy - to->busy);
 }
 
-/* Masks that tell the direction: steep is 90 degrees, else sloped is 135 or 45, else it is 0. */
+/* Masks that tell the direction, in two forms, since each comes cheapest from one kind of parts:
+ *
+ *   plain    leaning ? steep ? 90 : falling ? 135 : 45 : 0
+ *   turned   leaning ? steep ? 90 : 0 : falling ? 135 : 45   */
 typedef struct {
-  vs16 sloped, steep, falling;
+  vs16 leaning, steep, falling;
+  bool inverted; /* `steep` is, where a comparison gives it so */
 } Directions;
 
 /* With t = floor(X * tan 22.5), 2^15 Y < 13573 X is Y <= t, since 13573 is odd and X < 2^15. The
- * exception, X = Y = 0, has direction 0 as well. X is at most 12240, so t + 2 X fits. */
+ * exception, X = Y = 0, has direction 0 as well. X is at most 12240, so t + 2 X fits.
+ *
+ * Aperture 3 has shorter ways. A gradient is 0 or 90 where the lesser of |p| and |q| exceeds
+ * tan 22.5 of the greater, or where |gy| or |gx| is below LEAST_SHARE of their sum. The rounded
+ * factors draw these lines a little elsewhere, but no gradient of that aperture lies in between. */
 EK_INLINE Directions find_directions(const Row *row, int phases, ptrdiff_t x, int odd)
 {
-  const vs16 run = (vs16)vec_load(half_block(row->arrays.run, x, odd)), across = vec_abs_s16(run);
-  const vs16 rise = phases == L1 ? (vs16)((vu16)row_magnitudes(row, L1, x, odd) - (vu16)across)
-                                 : (vs16)vec_load(half_block(row->arrays.rise, x, odd));
-  const vs16 t = vec_mulhi_u15(across, 2 * EK_TAN_22);
-  return (Directions){rise > t, rise > (vs16)((vu16)t + (vu16)across + (vu16)across), run >> 15};
+  const vs16 first = load_part(row, x, odd, 0), a = vec_abs_s16(first);
+  const vs16 second = phases == L1 ? (vs16){0} : load_part(row, x, odd, 1),
+             unlike = (first ^ second) >> 15;
+  const vs16 b =
+      phases == L1 ? (vs16)((vu16)row_magnitudes(row, L1, x, odd) - (vu16)a) : vec_abs_s16(second);
+
+  if (row->turned) {
+    const vs16 greater = vec_max_s16(a, b), lesser = (vs16)vec_min_u16((vu16)a, (vu16)b);
+    return (Directions){lesser > vec_mulhi_u15(greater, 2 * EK_TAN_22), unlike, b > a, false};
+  }
+  if (row->narrow) {
+    const vs16 t = vec_mulhi_s16((vs16)row_magnitudes(row, L1, x, odd), vec_splat_s16(LEAST_SHARE));
+    return (Directions){b > t, a > t, unlike, true};
+  }
+  const vs16 t = vec_mulhi_u15(a, 2 * EK_TAN_22);
+  return (Directions){b > t, b > (vs16)((vu16)t + (vu16)a + (vu16)a), unlike, false};
 }
 
 /* Selects for one phase, by a mask over its half of the block. For L2, a phase is every other lane
@@ -311,6 +376,17 @@ EK_INLINE vu8 select_by(vs16 mask, int phases, int phase, vu8 a, vu8 b)
   if (phases == L1)
     return vec_select(mask, a, b);
   return (vu8)vec_select_s32((vs32)(phase < 2 ? (vu32)mask << 16 : (vu32)mask), (vs32)a, (vs32)b);
+}
+
+/* One of four values, for 0, 45, 90 and 135 degrees. */
+EK_INLINE vu8 by_direction(const Row *row, int phases, int phase, Directions is,
+                           const vu8 values[4])
+{
+  const vu8 slanted = select_by(is.falling, phases, phase, values[3], values[1]);
+  const vu8 other = row->turned ? values[0] : slanted;
+  const vu8 leaning = select_by(is.steep, phases, phase, is.inverted ? other : values[2],
+                                is.inverted ? values[2] : other);
+  return select_by(is.leaning, phases, phase, leaning, row->turned ? slanted : values[0]);
 }
 
 /* Each phase's mask gives one byte of a lane, which puts the pixels back in order. For L1:
@@ -336,12 +412,12 @@ EK_INLINE vu8 rival(const uint8_t *const rows[3], ptrdiff_t pitch, int phases, p
   return larger(before, step.dx && step.dy ? after : less_one(after, phases), phases);
 }
 
-EK_INLINE void suppress_in(int phases, uint8_t *candidates, uint8_t *edges,
+EK_INLINE void suppress_in(int phases, bool narrow, uint8_t *candidates, uint8_t *edges,
                            const uint8_t *const rows[3], const EkGradients *arrays,
                            const EkGradientSetup *setup)
 {
-  const Row row = row_open(arrays, setup, phases);
-  const vu8 high = splat(setup->thresholds.high, phases);
+  const Row row = row_open(arrays, setup, phases, narrow);
+  const vu8 high = splat(setup->thresholds.high >> row.turned, phases);
 
   for (int i = 0; i < row.arrays.n_busy; i++) {
     const ptrdiff_t x = row.arrays.busy[i];
@@ -350,19 +426,17 @@ EK_INLINE void suppress_in(int phases, uint8_t *candidates, uint8_t *edges,
     for (int phase = 0; phase < phases; phase++) {
       const Directions is = find_directions(&row, phases, x, phase % 2);
       const vu8 magnitude = row_magnitudes(&row, phases, x, phase);
-      vu8 bar = select_by(is.falling, phases, phase,
-                          rival(rows, row.pitch, phases, x, phase, ek_direction_step(135)),
-                          rival(rows, row.pitch, phases, x, phase, ek_direction_step(45)));
-      bar = select_by(is.steep, phases, phase,
-                      rival(rows, row.pitch, phases, x, phase, ek_direction_step(90)), bar);
-      bar = select_by(is.sloped, phases, phase, bar,
-                      rival(rows, row.pitch, phases, x, phase, ek_direction_step(0)));
+      vu8 rivals[4];
+      UNROLLED
+      for (int d = 0; d < 4; d++)
+        rivals[d] = rival(rows, row.pitch, phases, x, phase, ek_direction_step(45 * d));
+      const vu8 bar = by_direction(&row, phases, phase, is, rivals);
       peaks[phase] = exceeds(magnitude, larger(bar, row.low, phases), phases);
       strong[phase] = exceeds(magnitude, high, phases);
     }
-    const vu8 kept = merge_phases(peaks, phases);
+    const unsigned kept = vec_bits(merge_phases(peaks, phases));
     vec_store_bits(candidates + x / 8, kept);
-    vec_store_bits(edges + x / 8, kept & merge_phases(strong, phases));
+    vec_store_bits(edges + x / 8, kept & vec_bits(merge_phases(strong, phases)));
   }
 }
 
@@ -379,13 +453,19 @@ EK_INLINE vu16 magnitude_levels(const Row *row, int phases, ptrdiff_t x, int odd
   if (phases == L1)
     return (vu16)first;
   const vu8 second = row_magnitudes(row, phases, x, odd + 2);
-  return (vu16)vec_narrow((VecWide){rounded_root((vs32)first), rounded_root((vs32)second)});
+  return (vu16)vec_narrow((VecWide){rounded_root((vs32)first << (int)row->turned),
+                                    rounded_root((vs32)second << (int)row->turned)});
 }
 
+/* Turned, a gradient of 0 would have 45 degrees. */
 EK_INLINE vu16 direction_levels(const Row *row, int phases, ptrdiff_t x, int odd)
 {
-  const Directions is = find_directions(row, phases, x, odd);
-  return (vu16)(is.sloped & vec_select(is.steep, vec_splat_s16(90), 45 + (is.falling & 90)));
+  const vu8 degrees[4] = {splat(0, L1), splat(45, L1), splat(90, L1), splat(135, L1)};
+  const vs16 levels =
+      (vs16)by_direction(row, L1, odd, find_directions(row, phases, x, odd), degrees);
+  return (vu16)(row->turned
+                    ? levels & ((load_part(row, x, odd, 0) | load_part(row, x, odd, 1)) != 0)
+                    : levels);
 }
 
 /* Four squares in each lane. */
@@ -398,8 +478,7 @@ EK_INLINE vu32 block_energy(const Row *row, int phases, ptrdiff_t x)
     if (phases == L2) {
       squares += (vu32)magnitude;
     } else {
-      const vs16 across = vec_abs_s16((vs16)vec_load(half_block(row->arrays.run, x, phase)));
-      const vs16 rise = (vs16)magnitude - across;
+      const vs16 across = vec_abs_s16(load_part(row, x, phase, 0)), rise = (vs16)magnitude - across;
       squares += (vu32)vec_madd(across, across) + (vu32)vec_madd(rise, rise);
     }
   }
@@ -407,9 +486,10 @@ EK_INLINE vu32 block_energy(const Row *row, int phases, ptrdiff_t x)
 }
 
 /* A square is below 2^21 for aperture 3 and 2^28 for the others, which bounds what a lane sums. */
-EK_INLINE uint64_t energy_in(int phases, const EkGradients *arrays, const EkGradientSetup *setup)
+EK_INLINE uint64_t energy_in(int phases, bool narrow, const EkGradients *arrays,
+                             const EkGradientSetup *setup)
 {
-  const Row row = row_open(arrays, setup, phases);
+  const Row row = row_open(arrays, setup, phases, narrow);
   const int stretch = (setup->aperture == 3 ? 512 : 4) * VEC_SIZE;
   vu64 sums = {0};
 
@@ -423,51 +503,47 @@ EK_INLINE uint64_t energy_in(int phases, const EkGradients *arrays, const EkGrad
   uint64_t sum = 0;
   for (int i = 0; i < VEC_SIZE / 8; i++)
     sum += sums[i];
-  return sum;
+  return sum << row.turned;
 }
 
 static uint64_t energy(const EkGradients *row, const EkGradientSetup *setup)
 {
-  return setup->l2 ? energy_in(L2, row, setup) : energy_in(L1, row, setup);
+  return FOR_SETUP(setup, energy_in, row, setup);
 }
 
 static void pairs(uint8_t *to, const EkLine *window, bool merge, const EkGradientSetup *setup)
 {
-  Row row = row_open(&(EkGradients){.magnitude = to}, setup, L2);
+  Row row = row_open(&(EkGradients){.magnitude = to}, setup, PAIRS, setup->aperture == 3);
   row.merge = merge;
-  sobel(&row, PAIRS, window, setup);
+  sobel(&row, 1, PAIRS, window, setup);
 }
 
 static void gradient(EkGradients *to, const EkLine *window, const EkGradientSetup *setup)
 {
-  if (setup->l2)
-    gradient_in(L2, to, window, setup);
-  else
-    gradient_in(L1, to, window, setup);
+  FOR_SETUP(setup, gradients_in, to, 1, window, setup);
+}
+
+static void two_gradients(EkGradients to[2], const EkLine *window, const EkGradientSetup *setup)
+{
+  FOR_NORM(setup, gradients_in, true, to, 2, window, setup);
 }
 
 static void keep_stronger(EkGradients *to, const EkGradients *other, const EkGradientSetup *setup)
 {
-  if (setup->l2)
-    keep_stronger_in(L2, to, other, setup);
-  else
-    keep_stronger_in(L1, to, other, setup);
+  FOR_NORM(setup, keep_stronger_in, to, other, setup);
 }
 
 static void suppress(uint64_t *candidates, uint64_t *edges, const uint8_t *above,
                      const EkGradients *row, const uint8_t *below, const EkGradientSetup *setup)
 {
   const uint8_t *const rows[] = {above, row->magnitude, below};
-  if (setup->l2)
-    suppress_in(L2, (uint8_t *)candidates, (uint8_t *)edges, rows, row, setup);
-  else
-    suppress_in(L1, (uint8_t *)candidates, (uint8_t *)edges, rows, row, setup);
+  FOR_SETUP(setup, suppress_in, (uint8_t *)candidates, (uint8_t *)edges, rows, row, setup);
 }
 
 static void magnitudes(uint16_t *to, const EkGradients *arrays, const EkGradientSetup *setup)
 {
   const int phases = setup->l2 ? L2 : L1;
-  const Row row = row_open(arrays, setup, phases);
+  const Row row = row_open(arrays, setup, phases, setup->aperture == 3);
   for (ptrdiff_t x = 0; x < row.width; x += VEC_SIZE)
     vec_store_zip_u16(to + x, magnitude_levels(&row, phases, x, 0),
                       magnitude_levels(&row, phases, x, 1));
@@ -476,7 +552,7 @@ static void magnitudes(uint16_t *to, const EkGradients *arrays, const EkGradient
 static void directions(uint16_t *to, const EkGradients *arrays, const EkGradientSetup *setup)
 {
   const int phases = setup->l2 ? L2 : L1;
-  const Row row = row_open(arrays, setup, phases);
+  const Row row = row_open(arrays, setup, phases, setup->aperture == 3);
   for (ptrdiff_t x = 0; x < row.width; x += VEC_SIZE)
     vec_store_zip_u16(to + x, direction_levels(&row, phases, x, 0),
                       direction_levels(&row, phases, x, 1));
@@ -485,6 +561,7 @@ static void directions(uint16_t *to, const EkGradients *arrays, const EkGradient
 void VEC_SYMBOL(ek_gradient_rows)(EkGradientRows *rows)
 {
   rows->gradient = gradient;
+  rows->two_gradients = two_gradients;
   rows->keep_stronger = keep_stronger;
   rows->suppress = suppress;
   rows->magnitudes = magnitudes;

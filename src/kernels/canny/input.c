@@ -30,12 +30,13 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
       .params = params,
       .range = range,
       .n_channels = params->color ? 3 : 1,
+      .sample_size = ek_sample_size(format->type),
       .window_y = INT_MIN,
       .sides = sides_of(params->aperture, width, params->border_mode),
       .blur_sides = sides_of(params->blur, width, EK_BORDER_REFLECT101),
   };
   for (int c = 0; c < input->n_channels; c++) {
-    input->rings[c] = ek_carve_ring(carver, params->aperture, width);
+    input->rings[c] = ek_carve_ring(carver, 1 + params->aperture, width);
     input->sharp.row[c] = ek_carve_rows(carver, params->blur > 0, width);
     input->sums[c] = ek_carve_ring(carver, params->blur, 2 * ek_padded_pitch(width));
   }
@@ -173,9 +174,9 @@ static void push_row(EkInput *input, int y)
   fill_sides(input, &to, &input->sides);
 
   for (int c = 0; c < input->n_channels; c++) {
-    for (int i = 0; i < EK_MAX_WINDOW - 1; i++)
+    for (int i = 0; i < EK_MAX_WINDOW; i++)
       input->window[c][i] = input->window[c][i + 1];
-    input->window[c][params->aperture - 1] = line_of(&to, c, inner);
+    input->window[c][params->aperture] = line_of(&to, c, inner);
   }
 }
 
@@ -186,11 +187,4 @@ void ek_input_move(EkInput *input, int y)
   for (int row = y == input->window_y + 1 ? last : last + 1 - size; row <= last; row++)
     push_row(input, row);
   input->window_y = y;
-}
-
-const uint8_t *ek_input_upcoming(const EkInput *input)
-{
-  const EkImage *src = input->src;
-  const int y = input->window_y + 1 + input->params->aperture / 2 + input->params->blur / 2;
-  return ek_row(&src->planes[src->format.components[0].plane], ek_min(y, src->height - 1));
 }

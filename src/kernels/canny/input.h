@@ -21,11 +21,11 @@ typedef struct EkInput {
   const EkImage *src;
   const EkCannyParams *params;
   EkRange range; /* {0, 0} for the top 8 bits */
-  int n_channels;
+  int n_channels, sample_size;
   bool in_place; /* lines are read from the source, but for their ends */
 
-  /* For each channel, the aperture's lines from the top down. */
-  EkLine window[3][EK_MAX_WINDOW];
+  /* For each channel, the aperture's lines from the top down, after the line that has just left. */
+  EkLine window[3][1 + EK_MAX_WINDOW];
   int window_y;
   EkSides sides, blur_sides;
   EkRing rings[3];
@@ -45,5 +45,22 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
 /* Centres the window on row y. One row down from the last costs one row's work. */
 void ek_input_move(EkInput *input, int y);
 
-/* The row of component 0's plane that the next move down reads. */
-const uint8_t *ek_input_upcoming(const EkInput *input);
+/* The lines of the last `count` rows that the window was centred on: 1, or 2 after a move by one.
+ */
+static inline const EkLine *ek_input_lines(const EkInput *input, int channel, int count)
+{
+  return &input->window[channel][2 - count];
+}
+
+/* In component 0's plane. At the bottom, both rows are the last. */
+static inline EkUpcoming ek_input_upcoming(const EkInput *input)
+{
+  const EkImage *src = input->src;
+  const EkComponent *component = src->format.components;
+  const EkPlane *plane = &src->planes[component->plane];
+  const int y = input->window_y + 1 + input->params->aperture / 2 + input->params->blur / 2;
+
+  return (EkUpcoming){ek_row(plane, ek_min(y, src->height - 1)),
+                      y + 1 < src->height ? plane->stride : 0,
+                      component->step * input->sample_size};
+}

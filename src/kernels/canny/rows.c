@@ -1,4 +1,5 @@
-/* Canny's row kernels in plain C. Arrays are in pixel order, and `run` and `rise` are gx and gy. */
+/* Canny's row kernels in plain C. Arrays are in pixel order, and a gradient's parts are gx and gy.
+ */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,7 +105,7 @@ EK_INLINE int magnitude_at(const uint8_t *row, int x, bool l2)
 
 EK_INLINE void set_magnitude(const EkGradients *row, int x, bool l2)
 {
-  const int gx = row->run[x], gy = row->rise[x];
+  const int gx = row->parts[2 * x], gy = row->parts[2 * x + 1];
   if (l2)
     ((int32_t *)row->magnitude)[x] = gx * gx + gy * gy;
   else
@@ -118,15 +119,15 @@ EK_INLINE void sobel(int16_t *restrict to, const EkLine *window, const Taps acro
   filter_down(sums, window, down, radius, setup->width);
   for (int x = 0; x < setup->width; x++) {
     const int sum = filter_across(sums + x, across, radius);
-    to[x] = (int16_t)(radius == 3 ? ek_scale_gradient(sum) : sum);
+    to[2 * x] = (int16_t)(radius == 3 ? ek_scale_gradient(sum) : sum);
   }
 }
 
 EK_INLINE void sobels(EkGradients *to, const EkLine *window, int radius,
                       const EkGradientSetup *setup)
 {
-  sobel(to->run, window, derive[radius], smooth[radius], radius, setup);
-  sobel(to->rise, window, smooth[radius], derive[radius], radius, setup);
+  sobel(to->parts, window, derive[radius], smooth[radius], radius, setup);
+  sobel(to->parts + 1, window, smooth[radius], derive[radius], radius, setup);
 }
 
 static void find_sobels(EkGradients *to, const EkLine *window, const EkGradientSetup *setup)
@@ -150,8 +151,8 @@ static void keep_stronger(EkGradients *to, const EkGradients *other, const EkGra
 {
   for (int x = 0; x < setup->width; x++)
     if (magnitude_at(other->magnitude, x, setup->l2) > magnitude_at(to->magnitude, x, setup->l2)) {
-      to->run[x] = other->run[x];
-      to->rise[x] = other->rise[x];
+      to->parts[2 * x] = other->parts[2 * x];
+      to->parts[2 * x + 1] = other->parts[2 * x + 1];
       set_magnitude(to, x, setup->l2);
     }
 }
@@ -169,7 +170,7 @@ static void suppress(uint64_t *candidates, uint64_t *edges, const uint8_t *above
     const int magnitude = magnitude_at(row->magnitude, x, s.l2);
     if (magnitude <= s.thresholds.low)
       continue;
-    const EkStep step = ek_direction_step(ek_direction(row->run[x], row->rise[x]));
+    const EkStep step = ek_direction_step(ek_direction(row->parts[2 * x], row->parts[2 * x + 1]));
     const int before = magnitude_at(step.dy ? above : row->magnitude, x - step.dx, s.l2);
     const int after = magnitude_at(step.dy ? below : row->magnitude, x + step.dx, s.l2);
     const bool peak = ek_is_peak(magnitude, before, after, step);
@@ -189,30 +190,29 @@ static void magnitudes(uint16_t *to, const EkGradients *row, const EkGradientSet
 static void directions(uint16_t *to, const EkGradients *row, const EkGradientSetup *setup)
 {
   for (int x = 0; x < setup->width; x++)
-    to[x] = (uint16_t)ek_direction(row->run[x], row->rise[x]);
+    to[x] = (uint16_t)ek_direction(row->parts[2 * x], row->parts[2 * x + 1]);
 }
 
 static uint64_t energy(const EkGradients *row, const EkGradientSetup *setup)
 {
   uint64_t sum = 0;
   for (int x = 0; x < setup->width; x++)
-    sum += ek_magnitude(row->run[x], row->rise[x], true);
+    sum += ek_magnitude(row->parts[2 * x], row->parts[2 * x + 1], true);
   return sum;
 }
 
 static void pairs(uint8_t *to, const EkLine *window, bool merge, const EkGradientSetup *setup)
 {
   const ptrdiff_t pitch = ek_padded_pitch(setup->width);
-  EkGradients row = {.run = (int16_t *)(setup->work + 2 * pitch),
-                     .rise = (int16_t *)(setup->work + 4 * pitch)};
+  EkGradients row = {.parts = (int16_t *)(setup->work + 2 * pitch)};
 
   find_sobels(&row, window, setup);
   for (int x = 0; x < setup->width; x++) {
     int16_t *pair = (int16_t *)(to + ek_pair_place(x, (int)pitch));
-    if (!merge || ek_magnitude(row.run[x], row.rise[x], setup->l2) >
+    if (!merge || ek_magnitude(row.parts[2 * x], row.parts[2 * x + 1], setup->l2) >
                       ek_magnitude(pair[0], pair[1], setup->l2)) {
-      pair[0] = row.run[x];
-      pair[1] = row.rise[x];
+      pair[0] = row.parts[2 * x];
+      pair[1] = row.parts[2 * x + 1];
     }
   }
 }

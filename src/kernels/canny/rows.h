@@ -40,26 +40,31 @@ typedef struct EkInputRows {
 /* One row's gradients. Only the kernels know the order within each array. */
 typedef struct EkGradients {
   uint8_t *magnitude; /* two padded rows for L1, four for L2; zero outside the image */
-  int16_t *run;       /* |gx|, negated if the signs of gx and gy differ */
-  int16_t *rise;      /* |gy|; for L1 the vector kernels derive it instead */
+  int16_t *parts;     /* four padded rows, for what tells the direction */
   uint16_t *busy;     /* where blocks start that exceed the low threshold somewhere */
   int n_busy;
 } EkGradients;
+
+/* The source rows that are read next. Fetching them during the gradient hides the wait. */
+typedef struct EkUpcoming {
+  const uint8_t *row;
+  ptrdiff_t stride, pixel_size;
+} EkUpcoming;
 
 typedef struct EkGradientSetup {
   int width, aperture;
   bool l2;
   EkThresholds thresholds;
   uint8_t *work; /* six padded rows */
-  /* The source row that is read next. Fetching it during the gradient hides the wait for memory. */
-  const uint8_t *upcoming;
-  int pixel_size;
+  EkUpcoming upcoming;
 } EkGradientSetup;
 
 /* The order of EkGradients ties these together: an instruction set has all of them or none. */
 typedef struct EkGradientRows {
   /* `window` is `aperture` lines. */
   void (*gradient)(EkGradients *to, const EkLine *window, const EkGradientSetup *setup);
+  /* Two rows at aperture 3, from four lines, which share a third of their sums. It may be NULL. */
+  void (*two_gradients)(EkGradients to[2], const EkLine *window, const EkGradientSetup *setup);
   /* Takes `other` where its magnitude is greater. */
   void (*keep_stronger)(EkGradients *to, const EkGradients *other, const EkGradientSetup *setup);
   /* Sets bits in two zeroed rows. `above` and `below` are magnitudes. */

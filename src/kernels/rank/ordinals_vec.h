@@ -12,8 +12,7 @@ EK_INLINE int count_below(const uint8_t *words, int side, int word)
 
   for (int i = 0; i < side; i += VEC_SIZE) {
     const vu8 some = vec_load(words + i);
-    uint64_t bits = 0;
-    vec_store_bits(&bits, (vu8)(vec_max_u8(some, limit) == some));
+    const uint64_t bits = vec_bits((vu8)(vec_max_u8(some, limit) == some));
     others += __builtin_popcountll(bits & ((UINT64_C(1) << (side - i)) - 1));
   }
   return side - others;

@@ -8,7 +8,7 @@
  *   vec_select_u8(mask, a, b)     a where the mask's byte is all ones, b where it is zero
  *   vec_select_s32(signs, a, b)   a where the sign is set, otherwise b
  *   vec_any(mask)                 whether any byte of such a mask is set
- *   vec_store_bits(p, mask)       a bit per byte of it: VEC_SIZE / 8 bytes
+ *   vec_bits(mask)                a bit per byte of it
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
  *   vec_nth_bit(word, n)          where set bit number n of a uint64_t lies
  *   vec_load_table(p)             16 bytes, for vec_lookup(table, indices below 16)
@@ -169,6 +169,11 @@ EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
     vec_store((uint8_t *)to + i * sizeof a, ((vf32){a[i], b[i], c[i], d[i]}));
 }
 #endif
+
+EK_INLINE void vec_store_bits(void *to, unsigned bits)
+{
+  memcpy(to, &bits, VEC_SIZE / 8);
+}
 
 /* 0, 1, 2 and so on. Masks and indices computed from it fold into constants. */
 EK_INLINE vu8 vec_lane_numbers(void)

@@ -53,15 +53,14 @@ EK_INLINE bool vec_any(vu8 mask)
 }
 
 /* There is no movemask: each byte keeps its own bit, and three pairwise sums gather them. */
-EK_INLINE void vec_store_bits(void *to, vu8 mask)
+EK_INLINE unsigned vec_bits(vu8 mask)
 {
   const vu8 weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
   uint8x16_t sums = (uint8x16_t)(mask & weights);
   sums = vpaddq_u8(sums, sums);
   sums = vpaddq_u8(sums, sums);
   sums = vpaddq_u8(sums, sums);
-  const uint16_t bits = vgetq_lane_u16((uint16x8_t)sums, 0);
-  memcpy(to, &bits, sizeof bits);
+  return vgetq_lane_u16((uint16x8_t)sums, 0);
 }
 
 EK_INLINE unsigned vec_zero_words(vu64 v)

@@ -69,11 +69,11 @@ EK_INLINE bool vec_any(vu8 mask)
 }
 
 /* Each byte keeps its own bit, and a product sums a word's bytes into its top one. */
-EK_INLINE void vec_store_bits(void *to, vu8 mask)
+EK_INLINE unsigned vec_bits(vu8 mask)
 {
   const vu64 weighted = (vu64)mask & 0x8040201008040201;
-  for (int half = 0; half < 2; half++)
-    ((uint8_t *)to)[half] = (uint8_t)(weighted[half] * 0x0101010101010101 >> 56);
+  return (unsigned)(weighted[0] * 0x0101010101010101 >> 56 |
+                    weighted[1] * 0x0101010101010101 >> 56 << 8);
 }
 
 EK_INLINE unsigned vec_zero_words(vu64 v)

@@ -59,10 +59,9 @@ EK_INLINE bool vec_any(vu8 mask)
   return VEC_X86(movemask_epi8)((VecNative)mask) != 0;
 }
 
-EK_INLINE void vec_store_bits(void *to, vu8 mask)
+EK_INLINE unsigned vec_bits(vu8 mask)
 {
-  const int bits = VEC_X86(movemask_epi8)((VecNative)mask);
-  memcpy(to, &bits, VEC_SIZE / 8);
+  return (unsigned)VEC_X86(movemask_epi8)((VecNative)mask);
 }
 
 /* The even bytes of a and b, then the odd ones, within each 128 bits. */

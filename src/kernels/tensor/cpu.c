@@ -113,7 +113,7 @@ static void run_band(void *data, int band)
   const EkTensorJob *job = work->job;
   const EkImage *src = job->src;
   const int end = ek_band_start(band + 1, work->bands.count, src->height);
-  const bool is_ready = work->interleaves && is_in_tensor_order(job);
+  const bool interleaves = work->interleaves, is_ready = interleaves && is_in_tensor_order(job);
   EkCarver carver = ek_band_carver(&work->bands, band);
   const Scratch scratch = carve_scratch(&carver, src->width);
 
@@ -125,7 +125,7 @@ static void run_band(void *data, int band)
       continue;
     }
     read_channels(work, &scratch, y, channels);
-    if (work->interleaves) {
+    if (interleaves) {
       work->rows.merge(scratch.merged, channels, src->width);
       write_row(work, y, scratch.merged, work->normalisers);
       continue;
