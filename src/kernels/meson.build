@@ -31,7 +31,7 @@ isa_flags = {}
 if host_machine.endian() == 'little'
   isa_flags = {'portable': []}
   if host_machine.cpu_family() == 'x86_64'
-    isa_flags += {'sse4': ['-msse4.1'], 'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
+    isa_flags += {'sse4': ['-msse4.1'], 'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mf16c', '-mpopcnt']}
   elif host_machine.cpu_family() == 'aarch64'
     isa_flags += {'neon': []}
   elif host_machine.cpu_family() == 'arm' and host_machine.system() == 'linux'

@@ -138,7 +138,7 @@ static bool cpu_has(const char *name)
   if (strcmp(name, "sse4") == 0)
     return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_SSE4_1);
   if (strcmp(name, "avx2") == 0)
-    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) &&
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) && (c & bit_F16C) &&
            __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & with_avx2) == with_avx2;
 #elif defined(__AARCH64EL__)
   if (strcmp(name, "neon") == 0)

@@ -1,9 +1,21 @@
 #include "isa.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <strings.h>
 #if defined(__ARMEL__) && defined(__linux__)
 #include <sys/auxv.h>
+#endif
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+
+/* Not every compiler's __builtin_cpu_supports() knows it. */
+static bool has_f16c(void)
+{
+  unsigned a, b, c, d;
+  return __get_cpuid(1, &a, &b, &c, &d) && c & bit_F16C;
+}
 #endif
 
 static EkIsa best_isa(void)
@@ -11,7 +23,7 @@ static EkIsa best_isa(void)
 #if defined(__x86_64__)
   /* These also ask whether the system saves the wide registers. */
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"))
+      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_f16c())
     return EK_ISA_AVX2;
   return __builtin_cpu_supports("sse4.1") ? EK_ISA_SSE4 : EK_ISA_PORTABLE;
 #elif defined(__AARCH64EL__)

@@ -12,8 +12,17 @@ static void filter_block(const EkSource *source, EkNetworkRows *rows, int top)
       rows->outputs[i] = ek_strip_target(strip, top + i) + source->stretches[s].start;
     strip->kernels->networks[strip->window->network](rows, source->stretches[s].size);
   }
-  for (int i = 0; i < rows->count; i++)
+  for (int i = 0; i < rows->count && !rows->threshold; i++)
     ek_strip_commit(strip, top + i);
+}
+
+/* A quick network applies the threshold itself, where that is all that its results need. */
+static int own_threshold(const EkStrip *strip, const EkNetworkShape *shape)
+{
+  const EkRankView *view = strip->view;
+  const bool is_all = strip->straight && view->holes.invalid < 0 && !view->difference;
+  const bool reads_original = view->src.plane.data == view->original.plane.data;
+  return is_all && reads_original && !shape->memory ? view->threshold : 0;
 }
 
 static int source_depth(const EkStrip *strip)
@@ -29,7 +38,8 @@ static void filter(const EkStrip *strip, EkCarver *carver)
   if (ek_is_measuring(carver))
     return;
 
-  EkNetworkRows rows = {.pixel_size = strip->view->pixel_size};
+  EkNetworkRows rows = {.pixel_size = strip->view->pixel_size,
+                        .threshold = own_threshold(strip, shape)};
   for (int y = strip->top, next = y - shape->radius; y < strip->bottom; y += rows.count) {
     rows.count = ek_min(strip->rows_under_way, (int)ek_round_up(strip->bottom - y, shape->rows));
     for (; next < y + rows.count + shape->radius; next++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanes_vec.h"
+#include "pointwise_vec.h"
 #include "rows.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 typedef struct {
   const uint8_t *inputs[MAX_STEP_ROWS + 2 * EK_LARGE_NETWORK_RADIUS]; /* by age */
   uint8_t *outputs[MAX_STEP_ROWS];
+  Lanes results[MAX_STEP_ROWS];
   Lanes *kept[EK_LARGE_NETWORK_RADIUS + 1]; /* by age */
   size_t x, pixel_size;
 } Step;
@@ -28,7 +30,7 @@ typedef struct {
 #define STEP_FUNCTION EK_INLINE
 #define step_input(step, age, column)                                                              \
   lanes_hold(lanes_load((step)->inputs[age] + (step)->x + (column) * (step)->pixel_size))
-#define step_output(step, row, value) lanes_store((step)->outputs[row] + (step)->x, value)
+#define step_output(step, row, value) ((step)->results[row] = (value))
 #define step_keep(step, slot, value) ((step)->kept[0][slot] = (value))
 #define step_recall(step, age, slot) lanes_hold((step)->kept[age][slot])
 #include "rank_network_steps.h"
@@ -41,6 +43,20 @@ EK_INLINE void aim(Step *step, const EkNetworkRows *rows, int top, EkNetworkShap
     step->inputs[age] = rows->inputs[lowest - age];
   for (int row = 0; row < shape.rows; row++)
     step->outputs[row] = rows->outputs[ek_max(top, 0) + row];
+}
+
+EK_INLINE void store_results(const Step *step, EkNetworkShape shape)
+{
+  for (int row = 0; row < shape.rows; row++)
+    lanes_store(step->outputs[row] + step->x, step->results[row]);
+}
+
+EK_INLINE void keep_close_results(Step *step, EkNetworkShape shape, Lanes threshold)
+{
+  for (int row = 0; row < shape.rows; row++) {
+    const Lanes original = step_input(step, shape.radius + shape.rows - 1 - row, shape.radius);
+    step->results[row] = unless_close(step->results[row], original, threshold, -1);
+  }
 }
 
 /* Walking down is the one way that keeps what is kept in the first-level cache. The steps above the
@@ -60,12 +76,14 @@ EK_INLINE void walk_down(Step *step, const EkNetworkRows *rows, EkNetworkShape s
       __builtin_prefetch(step->outputs[row] + step->x + PREFETCH_DISTANCE, 1);
     }
     run(step);
+    store_results(step, shape);
   }
 }
 
 EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShape shape,
                            Lanes *kept, void (*run)(Step *))
 {
+  const int threshold = ek_min(rows->threshold, SAMPLE_MAX);
   Step step = {.pixel_size = rows->pixel_size};
   for (int age = 0; age <= shape.memory; age++)
     step.kept[age] = kept + age * shape.slots;
@@ -73,10 +91,14 @@ EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShap
 
   for (size_t x = 0; x < size; x += sizeof(Lanes)) {
     step.x = within(x, size);
-    if (shape.memory)
+    if (shape.memory) {
       walk_down(&step, rows, shape, run);
-    else
-      run(&step);
+      continue;
+    }
+    run(&step);
+    if (!shape.holes && threshold)
+      keep_close_results(&step, shape, lanes_splat(threshold));
+    store_results(&step, shape);
   }
 }
 

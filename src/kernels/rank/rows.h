@@ -25,6 +25,7 @@ typedef struct EkNetworkRows {
   uint8_t *outputs[EK_MAX_BLOCK_ROWS];
   int count; /* of outputs */
   size_t pixel_size;
+  int threshold; /* of keep_close(), for a network that keeps nothing and has no holes */
 } EkNetworkRows;
 
 /* How many samples of a column are at most each of 16 values. A column has at most 63. */

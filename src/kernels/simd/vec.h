@@ -29,6 +29,7 @@
  *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
  *   vec_store_merged(p, n, in)    the reverse of vec_load_split()
  *   vec_store_quads(p, a, b, c, d)  a0 b0 c0 d0 a1 and so on, of floats: four vectors
+ *   vec_store_halves(p, a, b)     a's floats, then b's, in 16 bits; only with VEC_HAS_HALVES
  *   vec_widen_u8(p), _u16(p)      as many samples as there are 32-bit lanes
  *
  * These work on each 16 bytes alone, so what one of them zips, another packs back into order:

@@ -42,6 +42,13 @@ EK_INLINE int vec_nth_bit(uint64_t word, int n)
   return __builtin_ctzll(_pdep_u64(UINT64_C(1) << n, word));
 }
 
+#define VEC_HAS_HALVES
+EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
+{
+  _mm_storeu_si128(to, _mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));
+  _mm_storeu_si128((__m128i *)to + 1, _mm256_cvtps_ph(b, _MM_FROUND_TO_NEAREST_INT));
+}
+
 typedef struct {
   __m256i all;
 } VecBins;

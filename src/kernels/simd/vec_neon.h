@@ -29,6 +29,12 @@ EK_INLINE vs16 vec_abs_s16(vs16 a)
   return (vs16)vabsq_s16((int16x8_t)a);
 }
 
+#define VEC_HAS_HALVES
+EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
+{
+  vec_store_u8(to, (vu8)vcvt_high_f16_f32(vcvt_f16_f32((float32x4_t)a), (float32x4_t)b));
+}
+
 EK_INLINE vs32 vec_widen_u8(const void *from)
 {
   uint32_t bytes;

@@ -44,6 +44,7 @@ static void merge(uint8_t *out, const uint8_t *const given[3], int count)
   }
 }
 
+#ifndef VEC_HAS_HALVES
 /* ek_half_bits(), with the sign extended so that a saturating pack keeps it. */
 EK_INLINE vs32 half_bits(vf32 value)
 {
@@ -54,6 +55,12 @@ EK_INLINE vs32 half_bits(vf32 value)
 
   return vec_select(size < (int)EK_LEAST_NORMAL_HALF, small, normal) | (bits >> 16 & -0x8000);
 }
+
+EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
+{
+  vec_store(to, vec_in_order((vu8)vec_clip_s16(half_bits(a), half_bits(b))));
+}
+#endif
 
 EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count,
                             bool deep, bool multiplies, bool only_divides, bool halves)
@@ -79,8 +86,7 @@ EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser 
           vec_store(out + 4 * x, values[i]);
       }
       if (halves)
-        vec_store(out + 2 * (ptrdiff_t)(start + pair),
-                  vec_in_order((vu8)vec_clip_s16(half_bits(values[0]), half_bits(values[1]))));
+        vec_store_halves(out + 2 * (ptrdiff_t)(start + pair), values[0], values[1]);
     }
   }
 }
