@@ -321,6 +321,32 @@ static void morphology_over_many_rows(const Path *path)
 }
 
 /* These span several of the tiles that are sorted. */
+/* With these borders a box reads its rows as they lie, and subtracts in the same pass. */
+static void boxes_without_rims(const Path *path)
+{
+  static const EkBorderMode modes[] = {EK_BORDER_REPLICATE, EK_BORDER_REFLECT,
+                                       EK_BORDER_REFLECT101};
+
+  for (int size = 28; size <= 170; size += by_effort(path, 5, 1, 1))
+    for (int round = 0; round < by_effort(path, 1, 4, 24); round++) {
+      const int channels = random_in(0, 1) ? 1 : random_in(1, 4), depth = random_in(0, 3) ? 1 : 2;
+      const EkFormat format = packed_format(channels, depth == 1 ? EK_SAMPLE_U8 : EK_SAMPLE_U16);
+      const int radius = random_in(0, 9) ? random_in(1, 7) : random_in(8, 20);
+      EkRankParams params = params_for((Window){EK_PATTERN_BOX, radius, 100 * random_in(0, 1)});
+
+      params.morphology = (EkMorphology)random_in(0, 5);
+      params.border_mode = modes[random_in(0, 2)];
+      compare(path, &format, size / (channels * depth), random_in(1, radius < 3 ? 9 : 2), &params);
+    }
+  for (int i = 0; i < by_effort(path, 2, 6, 24); i++) { /* several strips, or several turns */
+    EkRankParams params = params_for((Window){EK_PATTERN_BOX, random_in(1, 2), 0});
+    params.morphology = (EkMorphology)(5 - i % 6);
+    params.border_mode = modes[i % 3];
+    compare(path, video_format("GRAY8"), i % 2 ? random_in(24000, 24099) : random_in(32, 70),
+            i % 2 ? 1 : random_in(130, 140), &params);
+  }
+}
+
 static void large_deep_boxes(const Path *path)
 {
   for (int round = 0; round < by_effort(path, 2, 8, 60); round++) {
@@ -599,6 +625,7 @@ const Test rank_tests[] = {
     {"extras at every width", extras_at_every_width, false},
     {"networks with holes", networks_with_holes, false},
     {"morphology over many rows", morphology_over_many_rows, false},
+    {"boxes without rims", boxes_without_rims, false},
     {"large deep boxes", large_deep_boxes, false},
     {"every method by force", every_method_by_force, false},
     {"whole frames", whole_frames, false},

@@ -135,55 +135,139 @@ EK_INLINE void spread(Lanes *results, Lanes stacks[][1 + AHEAD], EkSpread which,
   }
 }
 
+/* Stacks that reach `shift` bytes past an end of the rows are those at that end, moved. What comes
+ * in never wins. For a minimum and a shift of -2:
+ *
+ *   stack     a   b   c   d ...
+ *   result  255 255   a   b ...   */
+EK_INLINE void slide_out(Lanes *stacks, ptrdiff_t shift, bool maximum)
+{
+  const vu8 places = vec_lane_numbers() + (uint8_t)ek_clamp((int)shift, -VEC_SIZE, VEC_SIZE);
+  const vu8 inside = (vu8)((places & (uint8_t)-VEC_SIZE) == 0);
+  const vu8 same_half = (vu8)(((places ^ vec_lane_numbers()) & 16) == 0);
+
+  for (int i = 0; i < EK_STACKS; i++) {
+    const vu8 stack = (vu8)stacks[i], swapped = vec_staggered(stack, stack);
+    const vu8 moved =
+        vec_select(same_half, vec_lookup(stack, places & 15), vec_lookup(swapped, places & 15));
+    stacks[i] = (Lanes)(maximum ? moved & inside : moved | ~inside);
+  }
+}
+
 #else
 
 enum {
   AHEAD = 0, /* a single lane has no spreads */
 };
 #define spread(results, stacks, which, maximum) ((void)0)
+#define slide_out(stacks, shift, maximum) ((void)0) /* and its rows have rims */
 
 #endif
 
-/* Loads run ahead of stores. The second stretch is a last vector that overlaps. */
-EK_INLINE void stack_and_spread(EkStacks job, ptrdiff_t size, int height, EkSpread which,
-                                bool cross, bool maximum)
+/* What is a constant in one copy of the loop. */
+typedef struct {
+  int height;
+  EkSpread spread;
+  bool square, cross, maximum;
+} Kind;
+
+/* Each result's stack, and those after it. */
+typedef Lanes Recent[EK_STACKS][1 + AHEAD];
+
+EK_INLINE void take_in(Recent recent, const EkStacks *job, const uint8_t *const *ends, Kind kind,
+                       ptrdiff_t at, bool inside)
+{
+  const ptrdiff_t last = job->row_size - (ptrdiff_t)sizeof(Lanes);
+  const ptrdiff_t from = inside || (size_t)at <= (size_t)last ? at : at < 0 ? 0 : last;
+  Lanes newest[EK_STACKS];
+
+  if (kind.cross)
+    arms_at(newest, job, at, kind.maximum);
+  else
+    stacks_at(newest, job->rows, ends, kind.height, from, kind.maximum);
+  if (!kind.cross && from != at)
+    slide_out(newest, at - from, kind.maximum);
+  for (int i = 0; i < EK_STACKS; i++)
+    for (int n = 0; n <= AHEAD; n++)
+      recent[i][n] = n < AHEAD ? recent[i][n + 1] : newest[i];
+}
+
+EK_INLINE void give_out(Recent recent, const EkStacks *job, const uint8_t *const *ends, Kind kind,
+                        ptrdiff_t x, bool subtracts)
+{
+  Lanes results[EK_STACKS], stem[EK_STACKS];
+
+  for (int i = 0; i < EK_STACKS; i++)
+    results[i] = recent[i][0];
+  spread(results, recent, kind.spread, kind.maximum);
+  if (kind.cross)
+    stacks_at(stem, job->rows, ends, kind.height, x + job->stem, kind.maximum);
+  for (int i = 0; i < EK_STACKS; i++)
+    lanes_store(job->results[i] + x,
+                kind.cross  ? extreme(results[i], stem[i], kind.maximum)
+                : subtracts ? lanes_distance(results[i], lanes_load(job->others[i] + x))
+                            : results[i]);
+}
+
+/* A box from x to `end`, where all loads lie inside the rows. Returns where it stopped. */
+EK_INLINE ptrdiff_t hurry(Recent recent, const EkStacks *given, Kind kind, ptrdiff_t x,
+                          ptrdiff_t end, bool subtracts)
 {
   const ptrdiff_t vector = sizeof(Lanes);
-  const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
-  for (int i = 0; i < 6; i++)
-    ends[i] = job.rows[i < 3 ? i : height + i - 3];
-  Lanes stacks[EK_STACKS][1 + AHEAD] = {0};
+  const uint8_t *rows[EK_MAX_MASK_SIDE + 3], *ends[6];
+  EkStacks job = *given;
 
+  for (int i = 0; i < kind.height + 3; i++)
+    rows[i] = given->rows[i] + job.origin + AHEAD * vector;
+  for (int i = 0; i < 6; i++)
+    ends[i] = rows[i < 3 ? i : kind.height + i - 3];
+  job.rows = rows;
+  for (; x + vector <= end; x += vector) {
+    take_in(recent, &job, ends, kind, x, true);
+    give_out(recent, &job, ends, kind, x, subtracts);
+  }
+  return x;
+}
+
+/* Loads run ahead of stores. The second stretch is a last vector that overlaps. */
+EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind)
+{
+  const EkStacks job = *given;
+  const ptrdiff_t vector = sizeof(Lanes), lead = job.origin + AHEAD * vector;
+  const ptrdiff_t end = job.row_size ? ek_min(size, job.row_size - lead) : size;
+  const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
+  Recent recent = {0};
+
+  for (int i = 0; i < 6; i++)
+    ends[i] = job.rows[i < 3 ? i : kind.height + i - 3];
   for (ptrdiff_t x = 0; x < size;) {
     const ptrdiff_t start = within(x, size);
-    for (x = start - AHEAD * vector; x + vector <= size; x += vector) {
-      Lanes newest[EK_STACKS], results[EK_STACKS];
-      if (cross)
-        arms_at(newest, &job, x + AHEAD * vector, maximum);
-      else
-        stacks_at(newest, job.rows, ends, height, x + AHEAD * vector, maximum);
-      for (int i = 0; i < EK_STACKS; i++) {
-        for (int n = 0; n <= AHEAD; n++)
-          stacks[i][n] = n < AHEAD ? stacks[i][n + 1] : newest[i];
-        results[i] = stacks[i][0];
-      }
-      if (x < start)
+    for (x = start - AHEAD * vector; x + vector <= size;) {
+      take_in(recent, &job, ends, kind, x + lead, AHEAD == 0);
+      if (x >= start)
+        give_out(recent, &job, ends, kind, x, job.others[0]);
+      x += vector;
+      if (x != start || x + lead < 0 || kind.cross || AHEAD == 0)
         continue;
-
-      spread(results, stacks, which, maximum);
-      if (cross)
-        stacks_at(newest, job.rows, ends, height, x + job.stem, maximum);
-      for (int i = 0; i < EK_STACKS; i++)
-        lanes_store(job.results[i] + x,
-                    cross ? extreme(results[i], newest[i], maximum) : results[i]);
+      if (kind.square && !job.others[0])
+        x = hurry(recent, given, kind, x, end, false);
+      else
+        x = hurry(recent, given, kind, x, end, kind.square || job.others[0]);
     }
   }
 }
 
+#if RANK_BITS == 8 && defined(VEC_SIZE) && !defined(VEC_PORTABLE)
+#define WITH_SQUARES true
+#else
+#define WITH_SQUARES false /* they take long to compile */
+#endif
+
 #define SQUARE_CASE(pixel_size, side)                                                              \
-  if (sizeof(Sample) == 1 && AHEAD > 0 && (pixel_size) == 1 && job->height == (side) &&            \
+  if (WITH_SQUARES && (pixel_size) == 1 && job->height == (side) &&                                \
       job->spread == EK_SPREAD_##pixel_size##_##side) {                                            \
-    stack_and_spread(*job, size, side, EK_SPREAD_##pixel_size##_##side, false, maximum);           \
+    stack_and_spread(job, size,                                                                    \
+                     (Kind){side, EK_SPREAD_##pixel_size##_##side, true, false, maximum});         \
     return;                                                                                        \
   }
 
@@ -191,11 +275,11 @@ EK_INLINE void stack_and_spread(EkStacks job, ptrdiff_t size, int height, EkSpre
 EK_INLINE void of_stacks(const EkStacks *job, ptrdiff_t size, bool maximum)
 {
   if (job->n_arms) {
-    stack_and_spread(*job, size, job->height, job->spread, true, maximum);
+    stack_and_spread(job, size, (Kind){job->height, job->spread, false, true, maximum});
     return;
   }
   EK_SPREADS(SQUARE_CASE)
-  stack_and_spread(*job, size, job->height, job->spread, false, maximum);
+  stack_and_spread(job, size, (Kind){job->height, job->spread, false, false, maximum});
 }
 
 #define EXTREME_KERNELS(name, maximum)                                                             \

@@ -16,13 +16,13 @@ static void filter_block(const EkSource *source, EkNetworkRows *rows, int top)
     ek_strip_commit(strip, top + i);
 }
 
-/* A quick network applies the threshold itself, where that is all that its results need. */
+/* The threshold that the network applies itself, where that is all that its results need. */
 static int own_threshold(const EkStrip *strip, const EkNetworkShape *shape)
 {
   const EkRankView *view = strip->view;
   const bool is_all = strip->straight && view->holes.invalid < 0 && !view->difference;
   const bool reads_original = view->src.plane.data == view->original.plane.data;
-  return is_all && reads_original && !shape->memory ? view->threshold : 0;
+  return is_all && reads_original && ek_network_has_threshold(shape) ? view->threshold : 0;
 }
 
 static int source_depth(const EkStrip *strip)

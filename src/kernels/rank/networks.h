@@ -23,4 +23,10 @@ typedef struct EkNetworkShape {
   bool holes;
 } EkNetworkShape;
 
+/* The quickest medians, beside which a pass of its own for the threshold would show. */
+static inline bool ek_network_has_threshold(const EkNetworkShape *shape)
+{
+  return shape->percentile == 50 && !shape->memory && !shape->holes;
+}
+
 extern const EkNetworkShape ek_network_shapes[EK_NETWORK_NONE];

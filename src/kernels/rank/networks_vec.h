@@ -96,7 +96,7 @@ EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShap
       continue;
     }
     run(&step);
-    if (!shape.holes && threshold)
+    if (ek_network_has_threshold(&shape) && threshold)
       keep_close_results(&step, shape, lanes_splat(threshold));
     store_results(&step, shape);
   }

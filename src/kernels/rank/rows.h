@@ -25,7 +25,7 @@ typedef struct EkNetworkRows {
   uint8_t *outputs[EK_MAX_BLOCK_ROWS];
   int count; /* of outputs */
   size_t pixel_size;
-  int threshold; /* of keep_close(), for a network that keeps nothing and has no holes */
+  int threshold; /* of keep_close(), or 0; see ek_network_has_threshold() */
 } EkNetworkRows;
 
 /* How many samples of a column are at most each of 16 values. A column has at most 63. */
@@ -61,6 +61,11 @@ typedef struct EkStacks {
   int height; /* at least 3 */
   EkSpread spread;
 
+  /* A box may read rows that have no rims: they then have `row_size` bytes, outside which nothing
+   * counts, and the first result's window starts at `origin`. Otherwise both are 0. */
+  ptrdiff_t row_size, origin;
+  const uint8_t *others[EK_STACKS]; /* unless NULL, a box's results are its distances from these */
+
   /* For a cross, only the middle row is spread, from each of these offsets, of which the first is
    * 0. The rows are stacked at `stem`. */
   int n_arms, stem;
@@ -69,7 +74,7 @@ typedef struct EkStacks {
 
 typedef struct EkExtremeKernels {
   void (*of_taps)(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size);
-  /* It reads a largest vector past `size`. */
+  /* In rows with rims, it reads a largest vector past `size`. */
   void (*of_stacks)(const EkStacks *stacks, size_t size);
 } EkExtremeKernels;
 

@@ -2,6 +2,10 @@
  * sideways as far as registers reach. Only a wider box needs more. */
 #include "method.h"
 
+enum {
+  LISTED_ROWS = 16 * EK_STACKS
+};
+
 static int source_depth(const EkStrip *strip)
 {
   return ek_window_height(strip->window) + EK_STACKS - 1;
@@ -58,44 +62,118 @@ static void widen(const EkStrip *strip, uint8_t *dst, uint8_t *row, uint8_t *spa
   }
 }
 
-static void filter(const EkStrip *strip, EkCarver *carver)
+/* A border that mirrors or repeats shows a box nothing new, so the rows can be read as they lie. */
+static bool needs_rims(const EkStrip *strip)
 {
-  const int radius = strip->window->radius_y, depth = source_depth(strip);
-  const EkRing stacked = ek_strip_carve_ring(strip, carver, EK_STACKS);
-  uint8_t *const spare = ek_strip_carve_ring(strip, carver, 1).rows;
-  EkSource source;
-  ek_source_open(&source, strip, carver, depth, true);
-  if (ek_is_measuring(carver))
-    return;
+  const EkRankView *view = strip->view;
+  return view->border_mode == EK_BORDER_CONSTANT || view->border_mode == EK_BORDER_WRAP ||
+         !ek_window_is_box(strip->window) || !ek_view_is_plain(view) ||
+         strip->kernels->lanes == 1 || view->width * view->pixel_size < EK_MAX_VECTOR_SIZE;
+}
 
-  EkStacks stacks = {.height = ek_window_height(strip->window)};
-  int width = choose_spread(&stacks, strip), arms[EK_MAX_MASK_SIDE];
-  if (!ek_window_is_box(strip->window)) {
-    place_arms(&stacks, arms, strip, width);
-    width = ek_window_width(strip->window);
+/* Stacks of `width` pixels go to their targets, or wait to be widened. */
+typedef struct {
+  const EkStrip *strip;
+  EkStacks stacks;
+  int width;
+  EkRing waiting;
+  uint8_t *spare;
+} State;
+
+static bool is_whole(const State *state)
+{
+  return state->width == ek_window_width(state->strip->window);
+}
+
+EK_INLINE void aim(State *state, int y, size_t start)
+{
+  for (int i = 0; i < EK_STACKS; i++)
+    state->stacks.results[i] =
+        (is_whole(state) ? ek_strip_target(state->strip, y + i) : ek_ring_row(&state->waiting, i)) +
+        start;
+}
+
+static void finish(const State *state, int y)
+{
+  for (int i = 0; i < EK_STACKS; i++) {
+    widen(state->strip, ek_strip_target(state->strip, y + i), ek_ring_row(&state->waiting, i),
+          state->spare, state->width);
+    ek_strip_commit(state->strip, y + i);
   }
-  const bool finished = width == ek_window_width(strip->window);
+}
+
+static void filter_with_rims(State *state, EkSource *source)
+{
+  const EkStrip *strip = state->strip;
+  const int radius = strip->window->radius_y;
 
   for (int y = strip->top, next = y - radius; y < strip->bottom; y += EK_STACKS) {
     for (; next < y + EK_STACKS + radius; next++)
-      ek_source_push(&source, next);
-
-    for (int s = 0; s < source.n_stretches; s++) {
-      const EkStretch stretch = source.stretches[s];
-      stacks.rows = ek_source_rows(&source, depth, s);
-      for (int i = 0; i < EK_STACKS; i++)
-        stacks.results[i] =
-            (finished ? ek_strip_target(strip, y + i) : ek_ring_row(&stacked, i)) + stretch.start;
-      ek_extreme_kernels(strip)->of_stacks(&stacks, s + 1 < source.n_stretches
-                                                        ? stretch.size
-                                                        : row_size(strip, width) - stretch.start);
+      ek_source_push(source, next);
+    for (int s = 0; s < source->n_stretches; s++) {
+      const EkStretch stretch = source->stretches[s];
+      state->stacks.rows = ek_source_rows(source, source_depth(strip), s);
+      aim(state, y, stretch.start);
+      ek_extreme_kernels(strip)->of_stacks(&state->stacks,
+                                           s + 1 < source->n_stretches
+                                               ? stretch.size
+                                               : row_size(strip, state->width) - stretch.start);
     }
-
-    for (int i = 0; i < EK_STACKS; i++) {
-      widen(strip, ek_strip_target(strip, y + i), ek_ring_row(&stacked, i), spare, width);
-      ek_strip_commit(strip, y + i);
-    }
+    finish(state, y);
   }
+}
+
+/* With such a border no difference is negative, so the kernel can take it as a distance. */
+static void filter_without_rims(State *state)
+{
+  const EkStrip *strip = state->strip;
+  const EkRankView *view = strip->view;
+  const bool is_all = is_whole(state) && strip->straight && !view->threshold;
+  const int radius = strip->window->radius_y;
+  const size_t size = row_size(strip, state->width);
+  const uint8_t *rows[LISTED_ROWS + EK_MAX_MASK_SIDE - 1];
+
+  state->stacks.row_size = (ptrdiff_t)view->width * view->pixel_size;
+  state->stacks.origin = (ptrdiff_t)(strip->x - strip->window->radius_x) * view->pixel_size;
+  for (int y = strip->top; y < strip->bottom; y += EK_STACKS) {
+    const int place = (y - strip->top) % LISTED_ROWS;
+
+    for (int i = 0; place == 0 && i < LISTED_ROWS + 2 * radius; i++)
+      rows[i] = ek_store_row(&view->src, ek_clamp(y - radius + i, 0, view->height - 1));
+    state->stacks.rows = rows + place;
+    for (int i = 0; is_all && view->difference && i < EK_STACKS; i++)
+      state->stacks.others[i] =
+          ek_store_row(&view->other, ek_min(y + i, strip->bottom - 1)) + strip->dst_offset;
+    aim(state, y, 0);
+    ek_extreme_kernels(strip)->of_stacks(&state->stacks, size);
+    if (!is_all)
+      finish(state, y);
+  }
+}
+
+static void filter(const EkStrip *strip, EkCarver *carver)
+{
+  State state = {strip,
+                 {.height = ek_window_height(strip->window)},
+                 .waiting = ek_strip_carve_ring(strip, carver, EK_STACKS)};
+  EkSource source;
+  int arms[EK_MAX_MASK_SIDE];
+
+  state.spare = ek_strip_carve_ring(strip, carver, 1).rows;
+  if (needs_rims(strip))
+    ek_source_open(&source, strip, carver, source_depth(strip), true);
+  if (ek_is_measuring(carver))
+    return;
+
+  state.width = choose_spread(&state.stacks, strip);
+  if (!ek_window_is_box(strip->window)) {
+    place_arms(&state.stacks, arms, strip, state.width);
+    state.width = ek_window_width(strip->window);
+  }
+  if (needs_rims(strip))
+    filter_with_rims(&state, &source);
+  else
+    filter_without_rims(&state);
 }
 
 static bool is_cross(const EkWindow *window)

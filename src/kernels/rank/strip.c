@@ -109,7 +109,7 @@ static void read_plain(uint8_t *to, const EkStore *store, const uint8_t *row, si
 }
 
 /* NULL in a constant border. */
-static const uint8_t *source_row(const EkRankView *view, int y)
+EK_INLINE const uint8_t *source_row(const EkRankView *view, int y)
 {
   if (view->has_outer_rows)
     return ek_store_row(&view->src, y);

@@ -27,12 +27,23 @@
     return VEC_OF(Type, value);                                                                    \
   }
 
-VEC_BINARY(vu8, vec_min_u8, a[i] < b[i] ? a[i] : b[i])
-VEC_BINARY(vu8, vec_max_u8, a[i] > b[i] ? a[i] : b[i])
-VEC_BINARY(vu16, vec_min_u16, a[i] < b[i] ? a[i] : b[i])
-VEC_BINARY(vu16, vec_max_u16, a[i] > b[i] ? a[i] : b[i])
-VEC_BINARY(vs16, vec_max_s16, a[i] > b[i] ? a[i] : b[i])
-VEC_BINARY(vs32, vec_max_s32, a[i] > b[i] ? a[i] : b[i])
+/* With AddressSanitizer, the thousands of these in a network take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define VEC_EXTREME(Type, name, wins)                                                              \
+  EK_INLINE Type name(Type a, Type b)                                                              \
+  {                                                                                                \
+    return b ^ ((a ^ b) & (Type)(a wins b));                                                       \
+  }
+#else
+#define VEC_EXTREME(Type, name, wins) VEC_BINARY(Type, name, a[i] wins b[i] ? a[i] : b[i])
+#endif
+
+VEC_EXTREME(vu8, vec_min_u8, <)
+VEC_EXTREME(vu8, vec_max_u8, >)
+VEC_EXTREME(vu16, vec_min_u16, <)
+VEC_EXTREME(vu16, vec_max_u16, >)
+VEC_EXTREME(vs16, vec_max_s16, >)
+VEC_EXTREME(vs32, vec_max_s32, >)
 
 EK_INLINE vu8 vec_lookup(vu8 table, vu8 indices)
 {
