@@ -160,15 +160,23 @@ enum {
   AHEAD = 0, /* a single lane has no spreads */
 };
 #define spread(results, stacks, which, maximum) ((void)0)
-#define slide_out(stacks, shift, maximum) ((void)0) /* and its rows have rims */
+#define slide_out(stacks, shift, maximum) ((void)0)
 
+#endif
+
+/* Rows without rims, and copies of the loop. On the portable path they take too long to compile. */
+#if defined(VEC_SIZE) && !defined(VEC_PORTABLE)
+#define TUNED true
+#else
+#define TUNED false
 #endif
 
 /* What is a constant in one copy of the loop. */
 typedef struct {
   int height;
   EkSpread spread;
-  bool square, cross, maximum;
+  bool tiny; /* so that even a test of the sign would show */
+  bool cross, maximum;
 } Kind;
 
 /* Each result's stack, and those after it. */
@@ -193,7 +201,7 @@ EK_INLINE void take_in(Recent recent, const EkStacks *job, const uint8_t *const 
 }
 
 EK_INLINE void give_out(Recent recent, const EkStacks *job, const uint8_t *const *ends, Kind kind,
-                        ptrdiff_t x, bool subtracts)
+                        ptrdiff_t x, int sign)
 {
   Lanes results[EK_STACKS], stem[EK_STACKS];
 
@@ -202,16 +210,20 @@ EK_INLINE void give_out(Recent recent, const EkStacks *job, const uint8_t *const
   spread(results, recent, kind.spread, kind.maximum);
   if (kind.cross)
     stacks_at(stem, job->rows, ends, kind.height, x + job->stem, kind.maximum);
-  for (int i = 0; i < EK_STACKS; i++)
-    lanes_store(job->results[i] + x,
-                kind.cross  ? extreme(results[i], stem[i], kind.maximum)
-                : subtracts ? lanes_distance(results[i], lanes_load(job->others[i] + x))
-                            : results[i]);
+  for (int i = 0; i < EK_STACKS; i++) {
+    if (kind.cross)
+      results[i] = extreme(results[i], stem[i], kind.maximum);
+    else if (sign > 0)
+      results[i] -= lanes_load(job->others[i] + x);
+    else if (sign < 0 && kind.maximum)
+      results[i] = lanes_load(job->others[i] + x) - results[i];
+    lanes_store(job->results[i] + x, results[i]);
+  }
 }
 
 /* A box from x to `end`, where all loads lie inside the rows. Returns where it stopped. */
 EK_INLINE ptrdiff_t hurry(Recent recent, const EkStacks *given, Kind kind, ptrdiff_t x,
-                          ptrdiff_t end, bool subtracts)
+                          ptrdiff_t end, int sign)
 {
   const ptrdiff_t vector = sizeof(Lanes);
   const uint8_t *rows[EK_MAX_MASK_SIDE + 3], *ends[6];
@@ -224,7 +236,7 @@ EK_INLINE ptrdiff_t hurry(Recent recent, const EkStacks *given, Kind kind, ptrdi
   job.rows = rows;
   for (; x + vector <= end; x += vector) {
     take_in(recent, &job, ends, kind, x, true);
-    give_out(recent, &job, ends, kind, x, subtracts);
+    give_out(recent, &job, ends, kind, x, sign);
   }
   return x;
 }
@@ -233,7 +245,7 @@ EK_INLINE ptrdiff_t hurry(Recent recent, const EkStacks *given, Kind kind, ptrdi
 EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind)
 {
   const EkStacks job = *given;
-  const ptrdiff_t vector = sizeof(Lanes), lead = job.origin + AHEAD * vector;
+  const ptrdiff_t vector = sizeof(Lanes), lead = (kind.cross ? 0 : job.origin) + AHEAD * vector;
   const ptrdiff_t end = job.row_size ? ek_min(size, job.row_size - lead) : size;
   const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
   Recent recent = {0};
@@ -243,31 +255,29 @@ EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind
   for (ptrdiff_t x = 0; x < size;) {
     const ptrdiff_t start = within(x, size);
     for (x = start - AHEAD * vector; x + vector <= size;) {
-      take_in(recent, &job, ends, kind, x + lead, AHEAD == 0);
+      take_in(recent, &job, ends, kind, x + lead, !TUNED);
       if (x >= start)
-        give_out(recent, &job, ends, kind, x, job.others[0]);
+        give_out(recent, &job, ends, kind, x, TUNED ? job.sign : 0);
       x += vector;
-      if (x != start || x + lead < 0 || kind.cross || AHEAD == 0)
+      if (x != start || x + lead < 0 || kind.cross || !TUNED)
         continue;
-      if (kind.square && !job.others[0])
-        x = hurry(recent, given, kind, x, end, false);
+      if (!kind.tiny)
+        x = hurry(recent, given, kind, x, end, job.sign);
+      else if (job.sign == 0)
+        x = hurry(recent, given, kind, x, end, 0);
+      else if (job.sign < 0 && kind.maximum)
+        x = hurry(recent, given, kind, x, end, -1);
       else
-        x = hurry(recent, given, kind, x, end, kind.square || job.others[0]);
+        x = hurry(recent, given, kind, x, end, 1);
     }
   }
 }
 
-#if RANK_BITS == 8 && defined(VEC_SIZE) && !defined(VEC_PORTABLE)
-#define WITH_SQUARES true
-#else
-#define WITH_SQUARES false /* they take long to compile */
-#endif
-
 #define SQUARE_CASE(pixel_size, side)                                                              \
-  if (WITH_SQUARES && (pixel_size) == 1 && job->height == (side) &&                                \
+  if (TUNED && sizeof(Sample) == 1 && (pixel_size) == 1 && job->height == (side) &&                \
       job->spread == EK_SPREAD_##pixel_size##_##side) {                                            \
     stack_and_spread(job, size,                                                                    \
-                     (Kind){side, EK_SPREAD_##pixel_size##_##side, true, false, maximum});         \
+                     (Kind){side, EK_SPREAD_##pixel_size##_##side, (side) <= 5, false, maximum});  \
     return;                                                                                        \
   }
 

@@ -88,10 +88,5 @@ EK_INLINE Lanes lanes_splat(unsigned value)
   return (Lanes){0} + (Sample)value;
 }
 
-EK_INLINE Lanes lanes_distance(Lanes a, Lanes b)
-{
-  return (Lanes)(lanes_max(a, b) - lanes_min(a, b));
-}
-
 #define lanes_add(a, b) ((Lanes)((a) + (b)))
 #define lanes_lacks(lanes, bit) lanes_equal((lanes)&lanes_splat(bit), lanes_splat(0))

@@ -73,7 +73,7 @@ static void subtract(uint8_t *row, const uint8_t *other, bool from_other, int in
 
 EK_INLINE Lanes unless_close(Lanes own, Lanes original, Lanes threshold, int invalid)
 {
-  const Lanes close = at_least(threshold, lanes_distance(own, original));
+  const Lanes close = at_least(threshold, lanes_max(own, original) - lanes_min(own, original));
   return lanes_select(invalid < 0 ? close
                                   : (Lanes)(close & ~lanes_equal(original, lanes_splat(invalid))),
                       original, own);

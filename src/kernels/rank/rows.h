@@ -64,7 +64,10 @@ typedef struct EkStacks {
   /* A box may read rows that have no rims: they then have `row_size` bytes, outside which nothing
    * counts, and the first result's window starts at `origin`. Otherwise both are 0. */
   ptrdiff_t row_size, origin;
-  const uint8_t *others[EK_STACKS]; /* unless NULL, a box's results are its distances from these */
+  /* With a sign of 1, `others` are subtracted from such a box's results. With -1, a maximum is
+   * subtracted from them. */
+  int sign;
+  const uint8_t *others[EK_STACKS];
 
   /* For a cross, only the middle row is spread, from each of these offsets, of which the first is
    * 0. The rows are stacked at `stem`. */
@@ -107,6 +110,7 @@ typedef struct EkRankRows {
 
   void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size); /* some are NULL */
   EkExtremeKernels min, max;
+  bool needs_rims; /* in all rows of EkStacks */
 
   /* `work` is aligned, and holds four vectors for each tap. `ranks` is as in EkOrdinalRow, and then
    * there are at most EK_MAX_GROUP_CELLS taps. */

@@ -68,7 +68,7 @@ static bool needs_rims(const EkStrip *strip)
   const EkRankView *view = strip->view;
   return view->border_mode == EK_BORDER_CONSTANT || view->border_mode == EK_BORDER_WRAP ||
          !ek_window_is_box(strip->window) || !ek_view_is_plain(view) ||
-         strip->kernels->lanes == 1 || view->width * view->pixel_size < EK_MAX_VECTOR_SIZE;
+         strip->kernels->needs_rims || view->width * view->pixel_size < EK_MAX_VECTOR_SIZE;
 }
 
 /* Stacks of `width` pixels go to their targets, or wait to be widened. */
@@ -93,11 +93,12 @@ EK_INLINE void aim(State *state, int y, size_t start)
         start;
 }
 
-static void finish(const State *state, int y)
+EK_INLINE void finish(const State *state, int y)
 {
   for (int i = 0; i < EK_STACKS; i++) {
-    widen(state->strip, ek_strip_target(state->strip, y + i), ek_ring_row(&state->waiting, i),
-          state->spare, state->width);
+    if (!is_whole(state))
+      widen(state->strip, ek_strip_target(state->strip, y + i), ek_ring_row(&state->waiting, i),
+            state->spare, state->width);
     ek_strip_commit(state->strip, y + i);
   }
 }
@@ -123,7 +124,7 @@ static void filter_with_rims(State *state, EkSource *source)
   }
 }
 
-/* With such a border no difference is negative, so the kernel can take it as a distance. */
+/* With such a border no difference is negative, so the kernel's plain one will do. */
 static void filter_without_rims(State *state)
 {
   const EkStrip *strip = state->strip;
@@ -135,13 +136,16 @@ static void filter_without_rims(State *state)
 
   state->stacks.row_size = (ptrdiff_t)view->width * view->pixel_size;
   state->stacks.origin = (ptrdiff_t)(strip->x - strip->window->radius_x) * view->pixel_size;
+  if (is_all && view->difference)
+    state->stacks.sign = view->difference == EK_DIFFERENCE_FROM_SOURCE ? -1 : 1;
   for (int y = strip->top; y < strip->bottom; y += EK_STACKS) {
     const int place = (y - strip->top) % LISTED_ROWS;
 
-    for (int i = 0; place == 0 && i < LISTED_ROWS + 2 * radius; i++)
+    for (int i = 0;
+         place == 0 && i < ek_min(LISTED_ROWS, strip->bottom - y + EK_STACKS) + 2 * radius; i++)
       rows[i] = ek_store_row(&view->src, ek_clamp(y - radius + i, 0, view->height - 1));
     state->stacks.rows = rows + place;
-    for (int i = 0; is_all && view->difference && i < EK_STACKS; i++)
+    for (int i = 0; state->stacks.sign && i < EK_STACKS; i++)
       state->stacks.others[i] =
           ek_store_row(&view->other, ek_min(y + i, strip->bottom - 1)) + strip->dst_offset;
     aim(state, y, 0);
