@@ -6,22 +6,51 @@ enum {
   LANES = VEC_SIZE / 4
 };
 
-/* Eight at a time whether or not a word has so many, since a branch for each would be guessed
- * wrong. `xs` is volatile, or compilers would gather the eight in a vector, at twice the cost. */
-EK_INLINE int list_columns(volatile int32_t *xs, const uint64_t *bits, int width)
+typedef uint16_t Columns __attribute__((vector_size(16)));
+
+/* For each byte, the places of its set bits. Number n lies above each bit up to which at most n
+ * are set. */
+#define WITHIN(byte, bits, n) (__builtin_popcount((byte) % (1 << (bits))) <= (n))
+#define PLACE(b, n)                                                                                \
+  WITHIN(b, 1, n) + WITHIN(b, 2, n) + WITHIN(b, 3, n) + WITHIN(b, 4, n) + WITHIN(b, 5, n) +        \
+      WITHIN(b, 6, n) + WITHIN(b, 7, n)
+/* clang-format off */
+#define PLACES(b) {PLACE(b, 0), PLACE(b, 1), PLACE(b, 2), PLACE(b, 3),                             \
+                   PLACE(b, 4), PLACE(b, 5), PLACE(b, 6), PLACE(b, 7)}
+/* clang-format on */
+#define PLACES_4(b) PLACES(b), PLACES((b) + 1), PLACES((b) + 2), PLACES((b) + 3)
+#define PLACES_16(b) PLACES_4(b), PLACES_4((b) + 4), PLACES_4((b) + 8), PLACES_4((b) + 12)
+#define PLACES_64(b) PLACES_16(b), PLACES_16((b) + 16), PLACES_16((b) + 32), PLACES_16((b) + 48)
+static const Columns bit_places[] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
+
+/* Byte i is the number of set bits in bytes 0 to i. */
+EK_INLINE uint64_t running_counts(uint64_t word)
 {
-  int count = 0;
-  for (int first = 0; first < width; first += 64) {
-    uint64_t word = *bits++;
-    volatile int32_t *to = xs + count;
-    count += __builtin_popcountll(word);
-    for (; word; to += 8) {
-      UNROLLED
-      for (int i = 0; i < 8; i++, word &= word - 1)
-        to[i] = first + __builtin_ctzll(word | 1ULL << 63);
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return ((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101;
+}
+
+/* Each byte of bits writes eight columns and keeps some, since a branch for each bit would be
+ * guessed wrong. */
+EK_INLINE int list_columns(uint16_t *xs, const uint64_t *words, int width)
+{
+  uint16_t *to = xs;
+  Columns first = {0};
+
+  for (int x = 0; x < width; x += 64, words++, first += 64) {
+    if (!*words)
+      continue;
+    const uint64_t counts = running_counts(*words);
+    UNROLLED
+    for (uint16_t i = 0; i < 8; i++) {
+      const size_t byte = ((const uint8_t *)words)[i];
+      const Columns columns = first + (uint16_t)(8 * i) + bit_places[byte];
+      memcpy(to + (counts << 8 >> 8 * i & 255), &columns, sizeof columns);
     }
+    to += counts >> 56;
   }
-  return count;
+  return (int)(to - xs);
 }
 
 EK_INLINE vs32 pair_places(vs32 x, int pitch)
@@ -52,19 +81,6 @@ EK_INLINE vf32 peak_offsets(vf32 before, vf32 peak, vf32 after)
   return vec_select(offset > most, most, vec_select(offset < -most, -most, offset));
 }
 
-/* Replaces places by their pairs. Plain loads beat the gathers of AVX2. */
-EK_INLINE void look_up(volatile int32_t *places, const uint8_t *pairs, int count)
-{
-  for (int i = 0; i < count; i += LANES) {
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++) {
-      int32_t pair;
-      memcpy(&pair, pairs + places[i + lane], sizeof pair);
-      places[i + lane] = pair;
-    }
-  }
-}
-
 typedef struct {
   vs32 dx, sloped; /* a mask: dy is 1 */
 } Steps;
@@ -90,33 +106,33 @@ EK_INLINE int locate_in(bool l2, EkEdgePoint *to, const EkPointRow *given)
   const EkPointRow row = *given;
   const int pitch = (int)ek_padded_pitch(row.width);
   const int up = (int)(row.above - row.here), down = (int)(row.below - row.here);
-  int32_t *xs = row.work, *peaks = xs + pitch, *before = peaks + pitch, *after = before + pitch;
+  int32_t *peaks = row.work, *before = peaks + pitch, *after = before + pitch;
+  uint16_t *xs = (uint16_t *)(after + pitch);
   const int count = list_columns(xs, row.edges, row.width);
   EkEdgePoint last[LANES];
 
   vec_store(xs + count, (vs32){0});
-  for (int i = 0; i < count; i += LANES)
-    vec_store(peaks + i, pair_places(load_lanes(xs + i), pitch));
-  look_up(peaks, row.here, count);
-
-  for (int i = 0; i < count; i += LANES) {
-    const Steps steps = steps_of(load_lanes(peaks + i));
-    const vs32 x = load_lanes(xs + i);
+  for (ptrdiff_t i = 0; i < count; i += LANES)
+    vec_store(peaks + i, pair_places(vec_widen_u16(xs + i), pitch));
+  for (ptrdiff_t i = 0; i < count; i += LANES) {
+    const vs32 peak = vec_gather(row.here, peaks + i);
+    vec_store(peaks + i, peak);
+    const Steps steps = steps_of(peak);
+    const vs32 x = vec_widen_u16(xs + i);
     vec_store(before + i, pair_places(x - steps.dx, pitch) + (steps.sloped & up));
     vec_store(after + i, pair_places(x + steps.dx, pitch) + (steps.sloped & down));
   }
-  look_up(before, row.here, count);
-  look_up(after, row.here, count);
-
-  for (int i = 0; i < count; i += LANES)
-    vec_store(after + i, peak_offsets(strengths(load_lanes(before + i), l2),
-                                      strengths(load_lanes(peaks + i), l2),
-                                      strengths(load_lanes(after + i), l2)));
-  for (int i = 0; i < count; i += LANES) {
-    const vs32 peak = load_lanes(peaks + i), offset = load_lanes(after + i);
+  for (ptrdiff_t i = 0; i < count; i += LANES) {
+    vec_store(before + i, strengths(vec_gather(row.here, before + i), l2));
+    vec_store(after + i, strengths(vec_gather(row.here, after + i), l2));
+  }
+  for (ptrdiff_t i = 0; i < count; i += LANES) {
+    const vs32 peak = load_lanes(peaks + i);
+    const vs32 offset = (vs32)peak_offsets((vf32)load_lanes(before + i), strengths(peak, l2),
+                                           (vf32)load_lanes(after + i));
     const Steps steps = steps_of(peak);
     vec_store_quads(i + LANES <= count ? to + i : last,
-                    to_floats(load_lanes(xs + i) + row.left) +
+                    to_floats(vec_widen_u16(xs + i) + row.left) +
                         (0.5F + (vf32)offset * to_floats(steps.dx)),
                     (float)row.y + (0.5F + (vf32)(offset & steps.sloped)),
                     to_floats((vs32)((vu32)peak << 16) >> 16), to_floats(peak >> 16));

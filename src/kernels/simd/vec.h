@@ -29,6 +29,7 @@
  *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
  *   vec_store_merged(p, n, in)    the reverse of vec_load_split()
  *   vec_store_quads(p, a, b, c, d)  a0 b0 c0 d0 a1 and so on, of floats: four vectors
+ *   vec_gather(p, places)         a 32-bit lane from each of those places, in bytes from p
  *   vec_store_halves(p, a, b)     a's floats, then b's, in 16 bits; only with VEC_HAS_HALVES
  *   vec_widen_u8(p), _u16(p)      as many samples as there are 32-bit lanes
  *
@@ -124,6 +125,15 @@ EK_INLINE vu8 vec_in_order(vu8 clipped)
 EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
 {
   return b;
+}
+
+EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
+{
+  int32_t lanes[4];
+  UNROLLED
+  for (int i = 0; i < 4; i++)
+    memcpy(&lanes[i], from + places[i], sizeof *lanes);
+  return (vs32){lanes[0], lanes[1], lanes[2], lanes[3]};
 }
 
 EK_INLINE int vec_nth_bit(uint64_t word, int n)

@@ -42,6 +42,20 @@ EK_INLINE int vec_nth_bit(uint64_t word, int n)
   return __builtin_ctzll(_pdep_u64(UINT64_C(1) << n, word));
 }
 
+/* Plain loads beat the gather instruction, and a broadcast one needs no shuffle. */
+EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
+{
+  __m256i lanes[8];
+  UNROLLED
+  for (int i = 0; i < 8; i++)
+    lanes[i] = _mm256_broadcastd_epi32(_mm_loadu_si32(from + places[i]));
+  UNROLLED
+  for (int i = 0; i < 8; i += 2)
+    lanes[i] = _mm256_blend_epi32(lanes[i], lanes[i + 1], 0xaa);
+  return (vs32)_mm256_blend_epi32(_mm256_blend_epi32(lanes[0], lanes[2], 0xcc),
+                                  _mm256_blend_epi32(lanes[4], lanes[6], 0xcc), 0xf0);
+}
+
 #define VEC_HAS_HALVES
 EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
 {
