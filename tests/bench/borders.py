@@ -82,7 +82,7 @@ def border_rows() -> Iterator[Row]:
             f"RGB border, {mode}",
             "cv2.copyMakeBorder",
             partial(opencv_pairs, mode),
-            0.9 if constant else 1.3,
+            1 if constant else 1.3,
             charted=constant or mode == "reflect",
         )
     for format in VIDEOBOX_FORMATS:

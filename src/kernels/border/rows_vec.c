@@ -4,6 +4,7 @@
 
 enum {
   PAIR_SIZE = 2 * VEC_SIZE,
+  FETCH_AHEAD = 1024,
   TABLE_SIZE = 16, /* bytes that vec_lookup() can reach */
 };
 
@@ -18,6 +19,7 @@ EK_INLINE void copy(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
   size_t x = VEC_SIZE - (uintptr_t)dst % VEC_SIZE;
   vec_store(dst, vec_load(src));
   for (; x + PAIR_SIZE <= size; x += PAIR_SIZE) {
+    __builtin_prefetch(dst + x + FETCH_AHEAD, 1);
     const vu8 first = vec_load(src + x), second = vec_load(src + x + VEC_SIZE);
     vec_store(dst + x, first);
     vec_store(dst + x + VEC_SIZE, second);
