@@ -249,7 +249,7 @@ static void wide_and_tall(const Path *path)
     const int width =
         ((params.radius < 3 ? 24000 : 8200) + random_in(0, 99)) / format->components[0].step;
     compare(path, format, width, params.radius < 2 ? 2 : 1, &params);
-    compare(path, format, random_in(1, 8), random_in(66, 100), &params);
+    compare(path, format, random_in(1, 8), random_in(130, 170), &params);
   }
 }
 
@@ -272,7 +272,8 @@ static void networks_on_long_rows(const Path *path)
 {
   for (int i = 0; i < EK_COUNT(steps); i += by_effort(path, 4, 1, 1))
     compare_packed(path, 1, EK_SAMPLE_U16, random_in(190, 230),
-                   by_effort(path, 9, small_windows[i].radius < 5 ? 66 : 9, 200), small_windows[i]);
+                   by_effort(path, 9, small_windows[i].radius < 4 ? 130 : 9, 270),
+                   small_windows[i]);
 }
 
 static void extras_at_every_width(const Path *path)

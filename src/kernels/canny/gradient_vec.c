@@ -175,8 +175,8 @@ EK_INLINE void store_diagonals(Row *row, int phases, ptrdiff_t x, const vs16 upp
   vs16 gx[2], gy[2];
   UNROLLED
   for (int odd = 0; odd < 2; odd++) {
-    const vs16 p = (vs16)vec_hold((vu8)(lower[odd + 1] - upper[odd]));
-    const vs16 q = (vs16)vec_hold((vu8)(upper[odd + 1] - lower[odd]));
+    const vs16 p = vec_hold(lower[odd + 1] - upper[odd]);
+    const vs16 q = vec_hold(upper[odd + 1] - lower[odd]);
     gx[odd] = row->turned ? p : p + q;
     gy[odd] = row->turned ? q : p - q;
   }

@@ -40,7 +40,7 @@ EK_INLINE unsigned lanes_any_bits(Lanes lanes)
 
 #define lanes_shift(lanes, beyond, bytes)                                                          \
   ((Lanes)vec_shift_down((vu8)(lanes), (vu8)(beyond), bytes))
-#define lanes_hold(lanes) ((Lanes)vec_hold((vu8)(lanes)))
+#define lanes_hold(lanes) vec_hold((Lanes)(lanes))
 #define lanes_equal(a, b) ((Lanes)((a) == (b)))
 #define lanes_select vec_select
 

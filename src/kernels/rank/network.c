@@ -55,8 +55,9 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
   const EkNetworkShape *shape = &ek_network_shapes[window->network];
   const float cost =
       (3 + (float)shape->operations / (float)(3 * shape->rows)) / (float)kernels->lanes;
-  return shape->memory ? (EkRankOffer){cost, 8192, EK_MAX_BLOCK_ROWS}
-                       : (EkRankOffer){cost, 16384, shape->rows};
+  /* Each block starts with as many idle steps as the network remembers. */
+  const int block = shape->memory > 2 ? EK_MAX_BLOCK_ROWS : EK_MAX_BLOCK_ROWS / 2;
+  return shape->memory ? (EkRankOffer){cost, 8192, block} : (EkRankOffer){cost, 16384, shape->rows};
 }
 
 const EkRankMethod ek_rank_network = {"network", offer, filter};

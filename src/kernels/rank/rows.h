@@ -13,7 +13,7 @@ enum {
   EK_MAX_PARTS = 7, /* taps side by side; two passes are quicker than more */
 
   EK_MAX_GROUP_CELLS = 128, /* four windows of these fit the first-level cache */
-  EK_MAX_BLOCK_ROWS = 64,   /* that a network writes at once */
+  EK_MAX_BLOCK_ROWS = 128,  /* that a network writes at once */
   EK_BINS = 16,
   EK_NO_WORD = UINT8_MAX, /* of an invalid sample */
 };

@@ -171,10 +171,7 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 
 #define vec_shift_in(a, b, bytes) ((vu8)vextq_u8((uint8x16_t)(a), (uint8x16_t)(b), bytes))
 
-EK_INLINE vu8 vec_hold(vu8 v)
-{
-  return v;
-}
+#define vec_hold(v) (v)
 
 typedef struct {
   uint16x8_t low, high;

@@ -230,10 +230,7 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
               (n) + 9, (n) + 10, (n) + 11, (n) + 12, (n) + 13, (n) + 14, (n) + 15)
 #define vec_shift_in(a, b, bytes) (VEC_FROM(a, (vu8){0}, bytes) | VEC_FROM((vu8){0}, b, bytes))
 
-EK_INLINE vu8 vec_hold(vu8 v)
-{
-  return v;
-}
+#define vec_hold(v) (v)
 
 typedef struct {
   vs16 low, high;

@@ -206,8 +206,10 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 
 #define vec_shift_in(a, b, bytes) ((vu8)VEC_X86(alignr_epi8)((VecNative)(b), (VecNative)(a), bytes))
 
-EK_INLINE vu8 vec_hold(vu8 v)
-{
-  __asm__("" : "+x"(v));
-  return v;
-}
+/* A macro, since casts around it would cost the networks registers. */
+#define vec_hold(v)                                                                                \
+  __extension__({                                                                                  \
+    __auto_type held_ = (v);                                                                       \
+    __asm__("" : "+x"(held_));                                                                     \
+    held_;                                                                                         \
+  })
