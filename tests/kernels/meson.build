@@ -12,7 +12,7 @@ effort = meson.is_cross_build() or get_option('b_sanitize') != 'none' ? 'quick' 
 foreach suite : ['peers', 'border', 'canny', 'rank', 'scale', 'tensor']
   test('kernels-' + suite, test_kernels,
     args: ['--suite', suite, '--effort', effort],
-    protocol: 'tap', suite: 'kernels', timeout: 300,
+    protocol: 'tap', suite: suite == 'peers' ? ['kernels', 'peers'] : 'kernels', timeout: 300,
   )
   if have_cuda and suite != 'peers'
     foreach path : ['cuda', 'cuda-staged']
