@@ -221,16 +221,17 @@ EK_INLINE void give_out(Recent recent, const EkStacks *job, const uint8_t *const
   }
 }
 
-/* A box from x to `end`, where all loads lie inside the rows. Returns where it stopped. */
+/* A box from x on, for as long as all loads lie inside the rows. Returns where it stopped. */
 EK_INLINE ptrdiff_t hurry(Recent recent, const EkStacks *given, Kind kind, ptrdiff_t x,
-                          ptrdiff_t end, int sign)
+                          ptrdiff_t size, int sign)
 {
-  const ptrdiff_t vector = sizeof(Lanes);
+  const ptrdiff_t vector = sizeof(Lanes), lead = given->origin + AHEAD * vector;
+  const ptrdiff_t end = given->row_size ? ek_min(size, given->row_size - lead) : size;
   const uint8_t *rows[EK_MAX_MASK_SIDE + 3], *ends[6];
   EkStacks job = *given;
 
   for (int i = 0; i < kind.height + 3; i++)
-    rows[i] = given->rows[i] + job.origin + AHEAD * vector;
+    rows[i] = given->rows[i] + lead;
   for (int i = 0; i < 6; i++)
     ends[i] = rows[i < 3 ? i : kind.height + i - 3];
   job.rows = rows;
@@ -246,7 +247,6 @@ EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind
 {
   const EkStacks job = *given;
   const ptrdiff_t vector = sizeof(Lanes), lead = (kind.cross ? 0 : job.origin) + AHEAD * vector;
-  const ptrdiff_t end = job.row_size ? ek_min(size, job.row_size - lead) : size;
   const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
   Recent recent = {0};
 
@@ -262,13 +262,13 @@ EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind
       if (x != start || x + lead < 0 || kind.cross || !TUNED)
         continue;
       if (!kind.tiny)
-        x = hurry(recent, given, kind, x, end, job.sign);
+        x = hurry(recent, given, kind, x, size, job.sign);
       else if (job.sign == 0)
-        x = hurry(recent, given, kind, x, end, 0);
+        x = hurry(recent, given, kind, x, size, 0);
       else if (job.sign < 0 && kind.maximum)
-        x = hurry(recent, given, kind, x, end, -1);
+        x = hurry(recent, given, kind, x, size, -1);
       else
-        x = hurry(recent, given, kind, x, end, 1);
+        x = hurry(recent, given, kind, x, size, 1);
     }
   }
 }
