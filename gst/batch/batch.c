@@ -2,7 +2,8 @@
 
 GstEkBatch gst_ek_batch_new(GstElement *element, gint count)
 {
-  return (GstEkBatch){.element = element, .count = count, .slots = g_new0(GstEkSlot, count)};
+  return (GstEkBatch){
+      .element = element, .count = count, .slots = g_new0(GstEkSlot, count), .n_batches = 1};
 }
 
 void gst_ek_batch_clear(GstEkBatch *batch)

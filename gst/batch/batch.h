@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
   GstElement *element;
   gint count;
-  GstEkSlot *slots; /* which hold their pads, frames and fields */
+  GstEkSlot *slots;      /* which hold their pads, frames and fields */
+  gint index, n_batches; /* among those that one frame's regions fill */
 
   GstEkPlacement placement;
   GstEkRatio par; /* the pixel aspect ratio */

@@ -24,7 +24,8 @@ static GstVideoInfo placed_info(const GstEkBatch *batch, const GstEkSlot *slot)
   return info;
 }
 
-static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, const GstEkSlot *first)
+static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, const GstEkSlot *first,
+                             GError **error)
 {
   const GstEkInput *own = slot->input, *wanted = first->input;
   const gboolean same_memory =
@@ -32,12 +33,12 @@ static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, con
 
   if (same_memory && (batch->placement.format || own->info.finfo == wanted->info.finfo))
     return TRUE;
-  GST_EK_ERROR(batch->element, STREAM, FORMAT,
-               "%s has format %s%s, but %s has %s%s; all inputs need the same. %s",
-               GST_PAD_NAME(slot->pad), GST_VIDEO_INFO_NAME(&own->info), memory_words(own),
-               GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted),
-               same_memory ? "Set format=RGB, or another, on padstack to convert them"
-                           : "Put cudaupload or cudadownload before some");
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "%s has format %s%s, but %s has %s%s; all inputs need the same. %s",
+              GST_PAD_NAME(slot->pad), GST_VIDEO_INFO_NAME(&own->info), memory_words(own),
+              GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted),
+              same_memory ? "Set format=RGB, or another, on padstack to convert them"
+                          : "Put cudaupload or cudadownload before some");
   return FALSE;
 }
 
@@ -81,7 +82,7 @@ static void warn_if_different(const GstEkBatch *batch, const GstEkSlot *slot,
                  own_text, GST_PAD_NAME(first->pad), wanted_text);
 }
 
-static gboolean check_inputs(const GstEkBatch *batch)
+static gboolean check_inputs(const GstEkBatch *batch, GError **error)
 {
   const GstEkSlot *first = gst_ek_batch_first_input(batch);
 
@@ -89,16 +90,12 @@ static gboolean check_inputs(const GstEkBatch *batch)
     const GstEkSlot *slot = &batch->slots[i];
     if (!slot->input->caps)
       continue;
-    if (!check_format(batch, slot, first))
+    if (!check_format(batch, slot, first, error))
       return FALSE;
     warn_if_different(batch, slot, first);
   }
-
-  g_autoptr(GError) error = NULL;
-  if (!gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(first->input->caps, 0),
-                             &error))
-    GST_EK_ERROR(batch->element, STREAM, FORMAT, "%s", error->message);
-  return !error;
+  return gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(first->input->caps, 0),
+                               error);
 }
 
 static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
@@ -139,7 +136,7 @@ gint gst_ek_layout_row_grid(const GstEkBatch *batch)
   return grid;
 }
 
-static gboolean check_size(const GstEkBatch *batch, const Largest *largest)
+static gboolean check_size(const GstEkBatch *batch, const Largest *largest, GError **error)
 {
   const GstEkSize slot = batch->slot_size;
   const GstVideoInfo info = placed_info(batch, largest->widest), *input = &info;
@@ -150,22 +147,22 @@ static gboolean check_size(const GstEkBatch *batch, const Largest *largest)
                         batch->count, NULL))
     return TRUE;
 
-  GST_EK_ERROR(batch->element, STREAM, FORMAT,
-               "A batch of %d slots of %dx%d in %s is past the limit of %d a side for a slot and "
-               "2 GiB in all. The width comes from %s and the height from %s; use fewer slots, or "
-               "a smaller `width` and `height` with scale=down",
-               batch->count, slot.width, slot.height, GST_VIDEO_INFO_NAME(input), EK_MAX_SIDE,
-               batch->placement.width ? "`width`" : GST_PAD_NAME(largest->widest->pad),
-               batch->placement.height ? "`height`" : GST_PAD_NAME(largest->tallest->pad));
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "A batch of %d slots of %dx%d in %s is past the limit of %d a side for a slot and "
+              "2 GiB in all. The width comes from %s and the height from %s; use fewer slots, or "
+              "a smaller `width` and `height` with scale=down",
+              batch->count, slot.width, slot.height, GST_VIDEO_INFO_NAME(input), EK_MAX_SIDE,
+              batch->placement.width ? "`width`" : GST_PAD_NAME(largest->widest->pad),
+              batch->placement.height ? "`height`" : GST_PAD_NAME(largest->tallest->pad));
   return FALSE;
 }
 
-gboolean gst_ek_layout_slots(GstEkBatch *batch)
+gboolean gst_ek_layout_slots(GstEkBatch *batch, GError **error)
 {
   const GstEkPlacement *placement = &batch->placement;
   const gint grid = gst_ek_layout_row_grid(batch);
 
-  if (!check_inputs(batch))
+  if (!check_inputs(batch, error))
     return FALSE;
 
   batch->room = (GstEkSize){placement->width, placement->height};
@@ -185,7 +182,7 @@ gboolean gst_ek_layout_slots(GstEkBatch *batch)
                                               : gst_ek_round_up(height, row_multiple);
   if (placement->scale >= GST_EK_SCALE_STRETCH && batch->room.width && batch->room.height)
     batch->room = batch->slot_size; /* these fill it, rounded as it is */
-  return check_size(batch, &largest);
+  return check_size(batch, &largest, error);
 }
 
 /* For a `cell` that is a power of two. */

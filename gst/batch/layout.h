@@ -3,9 +3,9 @@
 
 #include "batch.h"
 
-/* Sets slot_size and room. Inputs that cannot be stacked, and a batch that is too large, post an
- * error. */
-gboolean gst_ek_layout_slots(GstEkBatch *batch);
+/* Sets slot_size and room. It fails for inputs that cannot be stacked, and a batch that is too
+ * large. */
+gboolean gst_ek_layout_slots(GstEkBatch *batch, GError **error);
 
 /* What a slot's height must be a multiple of. */
 gint gst_ek_layout_row_grid(const GstEkBatch *batch);

@@ -21,19 +21,48 @@ static gboolean keeps_size(const GstVideoMetaTransform *scale)
 static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
                                GQuark type, gpointer data, gpointer user_data)
 {
-  const GValue *slots = gst_structure_get_value(gst_custom_meta_get_structure(meta), "slots");
+  const GstStructure *fields = gst_custom_meta_get_structure(meta);
 
-  if (!slots || !(GST_META_TRANSFORM_IS_COPY(type) ||
-                  (GST_VIDEO_META_TRANSFORM_IS_SCALE(type) && keeps_size(data))))
+  if (!GST_META_TRANSFORM_IS_COPY(type) &&
+      !(GST_VIDEO_META_TRANSFORM_IS_SCALE(type) && keeps_size(data)))
     return FALSE;
-  gst_structure_set_value(add_stack_meta(output), "slots", slots);
+
+  GstStructure *copy = add_stack_meta(output);
+  for (gint i = 0; i < gst_structure_n_fields(fields); i++) {
+    const char *name = gst_structure_nth_field_name(fields, i);
+    gst_structure_set_value(copy, name, gst_structure_get_value(fields, name));
+  }
   return TRUE;
 }
 
-void gst_ek_batch_metas_register(void)
+#if GST_CHECK_VERSION(1, 24, 0)
+static GstMetaSerializeFunction serialize_all_fields;
+
+/* For another process. An attached frame would become megabytes of text, so it stays behind. */
+static gboolean serialize_meta(const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
 {
-  gst_ek_picture_meta_register();
-  gst_ek_custom_meta_register(META_NAME, transform_meta);
+  g_autoptr(GstStructure) fields = gst_structure_copy(((const GstCustomMeta *)meta)->structure);
+  const GValue *slots = gst_structure_get_value(fields, "slots");
+  const GstCustomMeta bare = {*meta, fields};
+
+  for (guint i = 0; slots && i < gst_value_array_get_size(slots); i++)
+    gst_structure_remove_field(g_value_get_boxed(gst_value_array_get_value(slots, i)), "sample");
+  return serialize_all_fields(&bare.meta, data, version);
+}
+#endif
+
+void gst_ek_batch_meta_register(void)
+{
+  G_GNUC_UNUSED GstMetaInfo *info =
+      (GstMetaInfo *)gst_ek_custom_meta_register(META_NAME, transform_meta);
+
+#if GST_CHECK_VERSION(1, 24, 0)
+  /* A custom meta has no other way to give its own function. */
+  if (!serialize_all_fields) {
+    serialize_all_fields = info->serialize_func;
+    info->serialize_func = serialize_meta;
+  }
+#endif
 }
 
 static GstStructure *describe_slot(GstEkSlot *slot)
@@ -63,7 +92,11 @@ static void add_slots(GstEkBatch *batch, GstBuffer *output)
     g_value_take_boxed(g_value_init(&slot, GST_TYPE_STRUCTURE), describe_slot(&batch->slots[i]));
     gst_value_array_append_and_take_value(&slots, &slot);
   }
-  gst_structure_take_value(add_stack_meta(output), "slots", &slots);
+
+  GstStructure *fields = add_stack_meta(output);
+  gst_structure_take_value(fields, "slots", &slots);
+  gst_structure_set(fields, "batch-index", G_TYPE_INT, batch->index, "batch-count", G_TYPE_INT,
+                    batch->n_batches, NULL);
 }
 
 /* A batch is a tensor if its pixels are whole, its rows touch, and its samples are native. */

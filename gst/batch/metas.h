@@ -4,8 +4,7 @@
 #include "batch.h"
 #include "placement/metas.h"
 
-/* Call from class_init. */
-void gst_ek_batch_metas_register(void);
+void gst_ek_batch_meta_register(void);
 
 /* `info` describes `output`, which is finished: the tensor shares its memory. */
 void gst_ek_batch_metas_add(GstEkBatch *batch, const GstVideoInfo *info, GstBuffer *output);

@@ -44,3 +44,9 @@ void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *srcpad,
   }
   gst_query_set_caps_result(query, offered);
 }
+
+void gst_ek_batch_accept_any_video(GstPad *pad)
+{
+  GST_PAD_SET_ACCEPT_TEMPLATE(pad);
+  GST_PAD_SET_ACCEPT_INTERSECT(pad);
+}

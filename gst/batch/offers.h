@@ -11,3 +11,7 @@ extern const char *const gst_ek_inherited_fields[];
  * it gets a message that names the difference. `other` is another input's caps, or NULL. */
 void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *srcpad,
                                     const GstEkPlacement *placement, const GstCaps *other);
+
+/* Offers only steer. This makes a pad accept all that its template has, with or without the
+ * optional fields. */
+void gst_ek_batch_accept_any_video(GstPad *pad);

@@ -14,56 +14,24 @@ static GstCaps *placed_caps(const GstEkBatch *batch)
   return gst_ek_converted_caps(&batch->placement, first->caps, &first->info);
 }
 
-static gboolean check_new_format(GstEkOutput *output, const GstEkBatch *batch, GError **error)
+const GstCaps *gst_ek_output_offers(GstEkOutput *output)
 {
-  if (!output->caps || batch->placement.format == output->placement.format)
-    return TRUE;
-
-  g_autoptr(GstCaps) placed = placed_caps(batch);
-  g_autoptr(GstCaps) format = gst_ek_only_field(placed, "format");
-  if (!gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(placed, 0), error))
-    return FALSE;
-  if (gst_ek_peer_takes(output->srcpad, format))
-    return TRUE;
-  g_set_error(error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
-              "Downstream does not take format=%s",
-              gst_structure_get_string(gst_caps_get_structure(format, 0), "format"));
-  return FALSE;
-}
-
-/* Settings that cannot be used are an error at the start. Later, the old ones stay. */
-static gboolean check_placement(GstEkOutput *output, GstEkBatch *batch)
-{
-  g_autoptr(GError) error = NULL;
-
-  if (gst_ek_placement_check(&batch->placement, &error) &&
-      check_new_format(output, batch, &error)) {
-    output->placement = batch->placement;
-    output->refused_placement = FALSE;
-    return TRUE;
-  }
-  if (!output->caps)
-    GST_EK_ERROR(batch->element, LIBRARY, SETTINGS, "%s", error->message);
-  else if (!output->refused_placement)
-    GST_EK_WARNING(batch->element, LIBRARY, SETTINGS, "The old settings stay. %s", error->message);
-  output->refused_placement = TRUE;
-  batch->placement = output->placement;
-  return output->caps != NULL;
-}
-
-static gboolean adopt_placement(GstEkOutput *output, GstEkBatch *batch)
-{
-  const GstVideoInfo *first = &gst_ek_batch_first_input(batch)->input->info;
-  GstEkPlacement *placement = &batch->placement;
-
-  if (!check_placement(output, batch))
-    return FALSE;
   if (output->stale || !output->caps) {
     g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(output->srcpad);
     gst_caps_take(&output->offers, gst_pad_peer_query_caps(output->srcpad, any));
   }
+  return output->offers;
+}
 
-  const GstEkSize fixed = gst_ek_fixed_size(output->offers);
+gboolean gst_ek_output_plan(GstEkOutput *output, GstEkBatch *batch, GError **error)
+{
+  const GstVideoInfo *first = &gst_ek_batch_first_input(batch)->input->info;
+  GstEkPlacement *placement = &batch->placement;
+
+  if (!gst_ek_placement_check(placement, error))
+    return FALSE;
+
+  const GstEkSize fixed = gst_ek_fixed_size(gst_ek_output_offers(output));
   if (!placement->width)
     placement->width = fixed.width;
   if (!placement->height)
@@ -71,7 +39,7 @@ static gboolean adopt_placement(GstEkOutput *output, GstEkBatch *batch)
   batch->par = (GstEkRatio){first->par_n, first->par_d};
   if (placement->scale != GST_EK_SCALE_NONE)
     batch->par = gst_ek_choose_par(output->offers, batch->par);
-  return TRUE;
+  return gst_ek_layout_slots(batch, error);
 }
 
 static GstCaps *caps_for(const GstEkBatch *batch)
@@ -97,6 +65,8 @@ static GstCaps *caps_for(const GstEkBatch *batch)
                         NULL);
   gst_ek_keep_colorimetry(gst_caps_get_structure(caps, 0), &info);
   gst_ek_merge_views(gst_caps_get_structure(caps, 0), &info);
+  /* It announces an earlier network's results, which stay behind. */
+  gst_structure_remove_field(gst_caps_get_structure(caps, 0), "tensors");
   return caps;
 }
 
@@ -111,77 +81,87 @@ static gboolean can_keep_old_caps(GstEkOutput *output, const GstEkBatch *batch)
          gst_ek_peer_takes(output->srcpad, output->caps);
 }
 
-/* The inherited field of `wanted` that downstream refuses at any size, or NULL. */
-static const char *refused_field(GstEkOutput *output, const GstCaps *wanted)
+static gboolean peer_takes_field(GstEkOutput *output, const GstCaps *wanted, const char *field)
 {
-  for (const char *const *field = gst_ek_inherited_fields; *field; field++) {
-    g_autoptr(GstCaps) alone = gst_ek_only_field(wanted, *field);
-    if (!gst_ek_peer_takes(output->srcpad, alone))
-      return *field;
-  }
-  return NULL;
+  g_autoptr(GstCaps) alone = gst_ek_only_field(wanted, field);
+  return gst_ek_peer_takes(output->srcpad, alone);
 }
 
 static char *describe_refusal(GstEkOutput *output, const GstEkBatch *batch, const GstCaps *wanted)
 {
-  const char *field = refused_field(output, wanted);
-  const GValue *value =
-      field ? gst_structure_get_value(gst_caps_get_structure(wanted, 0), field) : NULL;
-  g_autofree char *text = value ? gst_value_serialize(value) : gst_caps_to_string(wanted);
+  const GstStructure *fields = gst_caps_get_structure(wanted, 0);
 
-  if (value)
+  if (!peer_takes_field(output, wanted, "format"))
+    return g_strdup_printf("Downstream does not take format=%s",
+                           gst_structure_get_string(fields, "format"));
+  for (const char *const *field = gst_ek_inherited_fields; *field; field++) {
+    if (!gst_structure_has_field(fields, *field) || peer_takes_field(output, wanted, *field))
+      continue;
+    g_autofree char *value = gst_value_serialize(gst_structure_get_value(fields, *field));
     return g_strdup_printf(
         "Downstream does not take %s=%s, which the batch has from its inputs; convert them first",
-        field, text);
+        *field, value);
+  }
+
+  g_autofree char *text = gst_caps_to_string(wanted);
   return g_strdup_printf("Downstream does not take slots of %dx%d, %d to a batch: %s. A slot's "
                          "size is set by `width` and `height`",
                          batch->slot_size.width, batch->slot_size.height, batch->count, text);
 }
 
-static gboolean set_caps(GstEkOutput *output, const GstEkBatch *batch, GstCaps *caps)
+static gboolean check_peer(GstEkOutput *output, const GstEkBatch *batch, GstCaps *wanted,
+                           GError **error)
 {
-  GstVideoInfo info;
+  if (gst_ek_peer_takes(output->srcpad, wanted))
+    return gst_ek_peer_would_follow(output->srcpad, wanted, batch->count, error);
 
-  if (!gst_ek_info_from_caps(batch->element, &info, caps, batch->count))
-    return FALSE;
+  g_autofree char *refusal = describe_refusal(output, batch, wanted);
+  g_set_error_literal(error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, refusal);
+  return FALSE;
+}
+
+static void set_caps(GstEkOutput *output, const GstEkBatch *batch, GstCaps *caps)
+{
+  GST_EK_DEBUG(batch->element, "%d slots of %dx%d give caps %" GST_PTR_FORMAT, batch->count,
+               batch->slot_size.width, batch->slot_size.height, caps);
+  output->stale |= !output->caps || !gst_caps_is_equal(caps, output->caps);
+  gst_caps_replace(&output->caps, caps);
+
   GST_OBJECT_LOCK(output->srcpad);
-  output->info = info;
+  gst_ek_parse_caps(&output->info, caps);
   output->count = batch->count;
   GST_OBJECT_UNLOCK(output->srcpad);
-  gst_caps_replace(&output->caps, caps);
-  return gst_ek_engine_configure(output->engine, caps);
 }
 
 /* Sets the output's caps to `wanted`, or leaves the old ones. */
-static gboolean choose_caps(GstEkOutput *output, const GstEkBatch *batch, GstCaps *wanted)
+static gboolean choose_caps(GstEkOutput *output, const GstEkBatch *batch, GstCaps *wanted,
+                            GError **error)
 {
-  if (gst_ek_peer_takes(output->srcpad, wanted)) {
-    output->stale |= !output->caps || !gst_caps_is_equal(wanted, output->caps);
-    GST_EK_DEBUG(batch->element, "%d slots of %dx%d give caps %" GST_PTR_FORMAT, batch->count,
-                 batch->slot_size.width, batch->slot_size.height, wanted);
-    return set_caps(output, batch, wanted);
-  }
+  g_autoptr(GError) refusal = NULL;
 
-  g_autofree char *refusal = describe_refusal(output, batch, wanted);
+  if (check_peer(output, batch, wanted, &refusal)) {
+    set_caps(output, batch, wanted);
+    return TRUE;
+  }
   if (!can_keep_old_caps(output, batch)) {
-    GST_EK_ERROR(batch->element, CORE, NEGOTIATION, "%s", refusal);
+    g_propagate_error(error, g_steal_pointer(&refusal));
     return FALSE;
   }
   if (!gst_caps_is_equal(wanted, output->wanted))
     GST_EK_WARNING(batch->element, CORE, NEGOTIATION, "The old caps stay, with slots of %dx%d. %s",
-                   output->info.width, output->info.height / output->count, refusal);
+                   output->info.width, output->info.height / output->count, refusal->message);
   return TRUE;
 }
 
-gboolean gst_ek_output_agree(GstEkOutput *output, GstEkBatch *batch)
+gboolean gst_ek_output_agree(GstEkOutput *output, GstEkBatch *batch, GError **error)
 {
-  if (!adopt_placement(output, batch) || !gst_ek_layout_slots(batch))
+  if (!gst_ek_output_plan(output, batch, error))
     return FALSE;
 
   g_autoptr(GstCaps) wanted = caps_for(batch);
   if (output->stale || !output->wanted || output->count != batch->count ||
       !gst_caps_is_equal(wanted, output->wanted)) {
-    if (!choose_caps(output, batch, wanted))
+    if (!choose_caps(output, batch, wanted, error))
       return FALSE;
     gst_caps_replace(&output->wanted, wanted);
   }
@@ -191,6 +171,20 @@ gboolean gst_ek_output_agree(GstEkOutput *output, GstEkBatch *batch)
     batch->slot_size = batch->room = agreed;
   batch->par = (GstEkRatio){output->info.par_n, output->info.par_d};
   return TRUE;
+}
+
+gboolean gst_ek_output_conclude(GstEkOutput *output, const GError *fault, gboolean agreed)
+{
+  GstElement *element = output->engine->element;
+  const gboolean is_news = fault && g_strcmp0(fault->message, output->fault) != 0;
+
+  g_free(output->fault);
+  output->fault = fault ? g_strdup(fault->message) : NULL;
+  if (fault && !agreed)
+    GST_EK_ERROR_FOR(element, fault);
+  else if (is_news)
+    GST_EK_WARNING(element, LIBRARY, SETTINGS, "The old settings stay. %s", fault->message);
+  return agreed && (!output->stale || gst_ek_engine_configure(output->engine, output->caps));
 }
 
 GstFlowReturn gst_ek_output_sent(GstEkOutput *output, gboolean agreed)
@@ -218,7 +212,7 @@ void gst_ek_output_reset(GstEkOutput *output)
   gst_clear_caps(&output->offers);
   gst_clear_caps(&output->wanted);
   gst_clear_caps(&output->caps);
-  output->refused_placement = FALSE;
+  g_clear_pointer(&output->fault, g_free);
   GST_OBJECT_LOCK(output->srcpad);
   output->count = 0;
   GST_OBJECT_UNLOCK(output->srcpad);

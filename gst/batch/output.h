@@ -10,20 +10,29 @@ typedef struct {
   GstCaps *wanted; /* what the inputs and the properties asked for last */
   GstCaps *caps;   /* what downstream has: those, or older ones if it refused them */
   GstVideoInfo info;
-  gint count;               /* written under the source pad's lock, like `info` */
-  GstCaps *offers;          /* all that downstream takes */
-  GstEkPlacement placement; /* the last that could be used */
-  gboolean refused_placement;
+  gint count;      /* written under the source pad's lock, like `info` */
+  GstCaps *offers; /* all that downstream takes */
+  char *fault;     /* why the requested settings are not in force */
 
   /* The caps and the allocation query are to be sent before the next batch. The element sets it
    * when downstream asks for that. */
   gboolean stale;
 } GstEkOutput;
 
+/* All that downstream takes, until the next call here. */
+const GstCaps *gst_ek_output_offers(GstEkOutput *output);
+
 /* Sets the batch's size from its placement and inputs, some of which has caps. A side or a pixel
- * shape that those leave free is what downstream has fixed. Settings or a size that cannot be used
- * are an error at the start; later the old ones stay, with a warning. */
-gboolean gst_ek_output_agree(GstEkOutput *output, GstEkBatch *batch);
+ * shape that those leave free is what downstream has fixed. */
+gboolean gst_ek_output_plan(GstEkOutput *output, GstEkBatch *batch, GError **error);
+
+/* The same, and makes that the output's size. If downstream refuses it, the old slots stay where
+ * the pictures can go into them, with a warning. */
+gboolean gst_ek_output_agree(GstEkOutput *output, GstEkBatch *batch, GError **error);
+
+/* If the requested settings have a `fault`, the element tries the last that worked, and then calls
+ * this. The fault is one warning if those were `agreed`, and otherwise an error. */
+gboolean gst_ek_output_conclude(GstEkOutput *output, const GError *fault, gboolean agreed);
 
 /* For when the element has sent stale caps, and they were `agreed` or not. */
 GstFlowReturn gst_ek_output_sent(GstEkOutput *output, gboolean agreed);

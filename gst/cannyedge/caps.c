@@ -12,8 +12,8 @@ static const char same_format[] = "";
 static const char *const *output_formats(EkCannyOutput output, const GstCapsFeatures *features)
 {
   static const char *const edges[] = {"GRAY8", same_format, "I420", "NV12", NULL};
-  static const char *const magnitude[] = {"GRAY8", "GRAY16_LE", NULL};
-  static const char *const levels[] = {"GRAY8", NULL};
+  static const char *const magnitude[] = {"GRAY8", "GRAY16_LE", "I420", "NV12", NULL};
+  static const char *const levels[] = {"GRAY8", "I420", "NV12", NULL};
   static const char *const cuda[] = {same_format, NULL};
 
   if (gst_ek_features_are_cuda(features))
@@ -28,8 +28,15 @@ static gboolean allows_format(const GstStructure *structure, const char *format)
   return gst_structure_can_intersect(structure, wanted);
 }
 
-/* The other pad's structure when the output is in `format`, or NULL if it cannot be. The result is
- * drawn anew, so it can have any colorimetry, and was not mastered as the input was. */
+/* The result is drawn anew, so it can have any colorimetry, and was not mastered as the input was.
+ */
+static void forget_colors(GstStructure *structure)
+{
+  gst_structure_remove_fields(structure, "colorimetry", "chroma-site", "mastering-display-info",
+                              "content-light-level", NULL);
+}
+
+/* The other pad's structure when the output is in `format`, or NULL if it cannot be. */
 static GstStructure *other_structure(const GstStructure *structure, GstPadDirection direction,
                                      const char *format)
 {
@@ -37,8 +44,7 @@ static GstStructure *other_structure(const GstStructure *structure, GstPadDirect
     return NULL;
 
   GstStructure *other = gst_structure_copy(structure);
-  gst_structure_remove_fields(other, "colorimetry", "chroma-site", "mastering-display-info",
-                              "content-light-level", NULL);
+  forget_colors(other);
   if (format != same_format && direction == GST_PAD_SINK)
     gst_structure_set(other, "format", G_TYPE_STRING, format, NULL);
   else if (format != same_format)
@@ -73,9 +79,55 @@ static gboolean shares_colorimetry(const GstVideoInfo *input, const GstStructure
                                       : GST_VIDEO_INFO_IS_RGB(input) && finfo == input->finfo;
 }
 
-GstCaps *gst_canny_edge_choose_output(EkCannyOutput output, const GstCaps *input, GstCaps *offer)
+/* The first of `possible` in the order of a structure's list of formats, or NULL. */
+static GstCaps *first_listed(const GstCaps *wish, GstCaps *possible)
 {
-  g_autoptr(GstCaps) possible = gst_canny_edge_other_caps(output, GST_PAD_SINK, input);
+  const GValue *formats = gst_structure_get_value(gst_caps_get_structure(wish, 0), "format");
+  const gboolean is_list = formats && GST_VALUE_HOLDS_LIST(formats);
+
+  for (guint i = 0; is_list && i < gst_value_list_get_size(formats); i++) {
+    g_autoptr(GstCaps) one = gst_caps_copy(wish);
+
+    gst_caps_set_value(one, "format", gst_value_list_get_value(formats, i));
+    if (gst_caps_can_intersect(possible, one))
+      return gst_caps_intersect_full(possible, one, GST_CAPS_INTERSECT_FIRST);
+  }
+  return NULL;
+}
+
+/* A converter lists first what it need not convert, so the first structure that fits is what the
+ * element behind it takes. An encoder, which takes no RGB, has its order followed: given grey, it
+ * would make a stream that few players show. With any other, our own order stands. */
+static GstCaps *narrow_to_wishes(GstCaps *possible, const GstCaps *wishes)
+{
+  for (guint i = 0; i < gst_caps_get_size(wishes); i++) {
+    g_autoptr(GstCaps) wish = gst_caps_copy_nth(wishes, i);
+    if (!gst_caps_can_intersect(possible, wish))
+      continue;
+
+    g_autoptr(GstCaps) rgb = gst_canny_edge_rgb_caps(wish);
+    GstCaps *listed = gst_caps_is_empty(rgb) ? first_listed(wish, possible) : NULL;
+    return listed ? listed : gst_caps_intersect_full(possible, wish, GST_CAPS_INTERSECT_FIRST);
+  }
+  return gst_caps_ref(possible);
+}
+
+/* A query with our formats as its filter would come back in our order. */
+static GstCaps *query_wishes(GstPad *srcpad, const GstCaps *input)
+{
+  g_autoptr(GstCaps) any_format = gst_caps_copy(input);
+
+  forget_colors(gst_caps_get_structure(any_format, 0));
+  gst_structure_remove_field(gst_caps_get_structure(any_format, 0), "format");
+  return gst_pad_peer_query_caps(srcpad, any_format);
+}
+
+GstCaps *gst_canny_edge_choose_output(EkCannyOutput output, const GstCaps *input, GstPad *srcpad,
+                                      GstCaps *offer)
+{
+  g_autoptr(GstCaps) all = gst_canny_edge_other_caps(output, GST_PAD_SINK, input);
+  g_autoptr(GstCaps) wishes = query_wishes(srcpad, input);
+  g_autoptr(GstCaps) possible = narrow_to_wishes(all, wishes);
   GstVideoInfo info;
 
   /* With no peer, GstBaseTransform offers the input caps, which may not be possible. */

@@ -16,7 +16,6 @@
 #include "common/log.h"
 #include "elements.h"
 #include "frames.h"
-#include "points.h"
 
 G_DECLARE_FINAL_TYPE(GstCannyEdge, gst_canny_edge, GST, CANNY_EDGE, GstEkFilter)
 
@@ -67,7 +66,7 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
 
   GST_EK_DEBUG(trans, "output=%s takes its best format from %" GST_PTR_FORMAT,
                gst_canny_edge_output_nick(output), offer);
-  return gst_canny_edge_choose_output(output, caps, offer);
+  return gst_canny_edge_choose_output(output, caps, trans->srcpad, offer);
 }
 
 /* For source=color upstream is offered RGB alone. One that has no RGB still links and negotiates,
@@ -191,6 +190,8 @@ static void prepare_frame(GstEkFilter *filter)
     change_output(self, output);
   self->output_tried = output;
   check_source(self);
+  gst_canny_edge_settings_check_effect(&self->active, GST_ELEMENT(self));
+  gst_ek_engine_check_colors(&filter->engine, gst_ek_engine_why_no_color(&filter->engine));
 }
 
 static gboolean start(GstBaseTransform *trans)
@@ -288,7 +289,6 @@ static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
   filter_class->process = process;
 
   gst_ek_log_register(klass, "cannyedge", "Canny edge detector");
-  gst_canny_edge_meta_register();
   gst_ek_settings_install(object_class, EK_BORDER_REPLICATE);
   gst_canny_edge_settings_install(object_class);
   gst_ek_filter_class_add_pad_templates(filter_class, FALSE);

@@ -1,6 +1,9 @@
 #include "properties.h"
 
+#include "common/log.h"
+
 #define MAX_THRESHOLD 1e6
+#define RED 0xffff0000
 #define LIVE (GST_EK_PARAM_LIVE | G_PARAM_CONSTRUCT)
 #define CURVE (GST_EK_PARAM_CURVE | G_PARAM_CONSTRUCT)
 
@@ -97,7 +100,7 @@ void gst_canny_edge_settings_install(GObjectClass *klass)
                              defaults.output, LIVE),
       g_param_spec_uint("edge-color", "Edge colour",
                         "For output=overlay: 0xAARRGGBB, which is written; edge-opacity blends it",
-                        0, G_MAXUINT32, 0xffff0000, CURVE),
+                        0, G_MAXUINT32, RED, CURVE),
       g_param_spec_boolean(
           "post-messages", "Post messages",
           "Post an element message with each frame's edge count, sharpness, thresholds and range",
@@ -218,4 +221,35 @@ char *gst_canny_edge_settings_fault(const GstCannyEdgeSettings *settings)
     return g_strdup_printf("region is %dx%d, but must be at least 1x1; <> is the whole frame",
                            region->values[2], region->values[3]);
   return NULL;
+}
+
+void gst_canny_edge_settings_check_effect(const GstCannyEdgeSettings *settings, GstElement *element)
+{
+  const EkCannyParams defaults = EK_CANNY_PARAMS_INIT;
+  const gboolean automatic = settings->automatic, overlay = settings->output == EK_CANNY_OVERLAY;
+
+  gst_ek_check_effect(element, "low-threshold",
+                      settings->low_threshold != defaults.low && automatic,
+                      "with threshold-mode=auto");
+  gst_ek_check_effect(element, "high-threshold",
+                      settings->high_threshold != defaults.high && automatic,
+                      "with threshold-mode=auto");
+  gst_ek_check_effect(element, "sensitivity",
+                      settings->sensitivity != defaults.sensitivity && !automatic,
+                      "without threshold-mode=auto");
+  gst_ek_check_effect(element, "smoothing",
+                      settings->smoothing != defaults.smoothing && !automatic &&
+                          !settings->auto_range,
+                      "without threshold-mode=auto or auto-range=true");
+  gst_ek_check_effect(element, "input-range", settings->input_range.count && settings->auto_range,
+                      "with auto-range=true");
+  gst_ek_check_effect(element, "edge-color", settings->edge_color != RED && !overlay,
+                      "without output=overlay");
+  gst_ek_check_effect(element, "edge-opacity",
+                      settings->edge_opacity != defaults.opacity && !overlay,
+                      "without output=overlay");
+  gst_ek_check_effect(element, "edge-width",
+                      (int)settings->edge_width != defaults.edge_width &&
+                          settings->output > EK_CANNY_MASK,
+                      "without output=edges, overlay or mask");
 }

@@ -36,4 +36,8 @@ gboolean gst_canny_edge_settings_get(const GstCannyEdgeSettings *settings, guint
 /* Why the settings cannot be used, or NULL if they can. */
 char *gst_canny_edge_settings_fault(const GstCannyEdgeSettings *settings);
 
+/* Warns of those that are set and have no effect. */
+void gst_canny_edge_settings_check_effect(const GstCannyEdgeSettings *settings,
+                                          GstElement *element);
+
 const char *gst_canny_edge_output_nick(EkCannyOutput output);

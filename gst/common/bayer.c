@@ -77,6 +77,18 @@ gboolean gst_ek_bayer_parse(GstVideoInfo *info, const GstStructure *fields)
   return FALSE;
 }
 
+gboolean gst_ek_bayer_fit_rows(GstVideoInfo *info, gsize size)
+{
+  const gsize stride = size / info->height;
+
+  if (size % info->height || stride > G_MAXINT ||
+      stride < (gsize)info->width * GST_VIDEO_INFO_COMP_PSTRIDE(info, 0))
+    return FALSE;
+  info->stride[0] = (int)stride;
+  info->size = size;
+  return TRUE;
+}
+
 gboolean gst_ek_bayer_check_size(int width, int height, GError **error)
 {
   if (width % 2 == 0 && height > 1)

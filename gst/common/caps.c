@@ -31,3 +31,36 @@ gboolean gst_ek_peer_takes(GstPad *pad, GstCaps *caps)
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(pad, caps);
   return !gst_caps_is_empty(taken);
 }
+
+/* The question is an accept-caps query, which passes a queue and stops at a converter. */
+#define SLOTS_FIELD "edgekit-slots"
+#define REASON_FIELD "edgekit-reason"
+
+gboolean gst_ek_peer_would_follow(GstPad *srcpad, GstCaps *caps, int n_slots, GError **error)
+{
+  g_autoptr(GstQuery) query = gst_query_new_accept_caps(caps);
+  g_autoptr(GstCaps) current = gst_pad_get_current_caps(srcpad);
+  GError *reason = NULL;
+
+  if (!current || gst_caps_is_equal(current, caps))
+    return TRUE;
+  gst_structure_set(gst_query_writable_structure(query), SLOTS_FIELD, G_TYPE_INT, n_slots, NULL);
+  gst_pad_peer_query(srcpad, query);
+  if (!gst_structure_get(gst_query_get_structure(query), REASON_FIELD, G_TYPE_ERROR, &reason, NULL))
+    return TRUE;
+  g_propagate_error(error, reason);
+  return FALSE;
+}
+
+gboolean gst_ek_parse_follow_query(GstQuery *query, GstCaps **caps, int *n_slots)
+{
+  if (GST_QUERY_TYPE(query) != GST_QUERY_ACCEPT_CAPS)
+    return FALSE;
+  gst_query_parse_accept_caps(query, caps);
+  return gst_structure_get_int(gst_query_get_structure(query), SLOTS_FIELD, n_slots);
+}
+
+void gst_ek_refuse_follow_query(GstQuery *query, const GError *reason)
+{
+  gst_structure_set(gst_query_writable_structure(query), REASON_FIELD, G_TYPE_ERROR, reason, NULL);
+}

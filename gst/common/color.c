@@ -23,7 +23,10 @@ static gboolean parse_numbers(guint64 *rgb, const char *text)
 
   for (guint c = 0; valid && c < 3; c++) {
     guint64 level = 0;
-    valid = g_ascii_string_to_unsigned(g_strstrip(parts[c % count]), 10, 0, 255, &level, NULL);
+    const char *number = g_strstrip(parts[c % count]);
+
+    /* A longer one with leading zeros, such as 000080, is meant in hexadecimal. */
+    valid = strlen(number) <= 3 && g_ascii_string_to_unsigned(number, 10, 0, 255, &level, NULL);
     *rgb = *rgb << 8 | level;
   }
   return valid;
@@ -42,15 +45,27 @@ static gboolean parse_rgb(guint64 *rgb, const char *text)
          g_ascii_string_to_unsigned(text + 1, 16, 0, 0xffffff, rgb, NULL);
 }
 
-gboolean gst_ek_color_parse(guint32 *argb, const char *text)
+/* The six digits of rrggbb or 0xrrggbb, or NULL. */
+static const char *hexadecimal_digits(const char *text)
 {
-  g_autofree char *bare = g_strstrip(g_strdup(text));
+  const char *digits = g_ascii_strncasecmp(text, "0x", 2) == 0 ? text + 2 : text;
+  return strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6 ? digits : NULL;
+}
+
+gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error)
+{
+  g_autofree char *bare = g_strstrip(g_utf8_make_valid(text, -1));
+  const char *digits = hexadecimal_digits(bare);
   guint64 rgb = 0;
 
-  if (!parse_rgb(&rgb, bare))
-    return FALSE;
-  *argb = GST_EK_BLACK | (guint32)rgb;
-  return TRUE;
+  if (parse_rgb(&rgb, bare)) {
+    *argb = GST_EK_BLACK | (guint32)rgb;
+    return TRUE;
+  }
+  g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+              "\"%s\" is no colour; write %s%s%s" GST_EK_COLOR_FORMS, bare, digits ? "#" : "",
+              digits ? digits : "", digits ? " if it is hexadecimal, or else " : "");
+  return FALSE;
 }
 
 void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,

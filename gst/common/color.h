@@ -9,8 +9,8 @@
 #define GST_EK_COLOR_FORMS                                                                         \
   "a basic CSS name such as white, #rrggbb, a grey such as 114, or r, g, b, with numbers to 255"
 
-/* Reads one of those forms as an opaque 0xAARRGGBB. */
-gboolean gst_ek_color_parse(guint32 *argb, const char *text);
+/* Reads one of those forms as an opaque 0xAARRGGBB. The error follows a property's name. */
+gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error);
 
 /* Warns, once, where `property` is 0xRRGGBB, which on a format with alpha is invisible. */
 void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,

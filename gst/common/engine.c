@@ -7,6 +7,7 @@
 void gst_ek_engine_init(GstEkEngine *engine, GstElement *element)
 {
   *engine = (GstEkEngine){.element = element, .cuda = gst_ek_cuda_new(element)};
+  engine->requested.border_color = GST_EK_BLACK;
 }
 
 void gst_ek_engine_clear(GstEkEngine *engine)
@@ -19,15 +20,15 @@ void gst_ek_engine_clear(GstEkEngine *engine)
 
 /* Properties =================================================================================== */
 
-#define BAD_FILL "fill \"%s\" is no colour; write " GST_EK_COLOR_FORMS
-
 static void set_fill(GstEkEngine *engine, const char *text)
 {
   g_autofree char *fill = text && *text ? g_utf8_make_valid(text, -1) : NULL;
+  g_autoptr(GError) error = NULL;
 
   GST_OBJECT_LOCK(engine->element);
-  const gboolean is_color = fill && gst_ek_color_parse(&engine->requested.border_color, fill);
-  const gboolean taken = is_color || !fill || !engine->started;
+  const gboolean is_color =
+      fill && gst_ek_color_parse(&engine->requested.border_color, fill, &error);
+  const gboolean taken = !error || !engine->started;
   if (taken) {
     g_free(engine->fill);
     engine->fill = g_steal_pointer(&fill);
@@ -37,7 +38,8 @@ static void set_fill(GstEkEngine *engine, const char *text)
   if (is_color)
     g_object_notify(G_OBJECT(engine->element), "border-color");
   if (!taken)
-    GST_EK_WARNING(engine->element, LIBRARY, SETTINGS, BAD_FILL ". The old colour stays", fill);
+    GST_EK_WARNING(engine->element, LIBRARY, SETTINGS, "fill %s. The old colour stays",
+                   error->message);
 }
 
 void gst_ek_engine_set_property(GstEkEngine *engine, guint id, const GValue *value,
@@ -68,16 +70,18 @@ void gst_ek_engine_get_property(GstEkEngine *engine, guint id, GValue *value, GP
 
 gboolean gst_ek_engine_start(GstEkEngine *engine)
 {
+  g_autoptr(GError) error = NULL;
   guint32 color;
 
   GST_OBJECT_LOCK(engine->element);
-  engine->started = !engine->fill || gst_ek_color_parse(&color, engine->fill);
-  g_autofree char *bad_fill = engine->started ? NULL : g_strdup(engine->fill);
+  engine->started = !engine->fill || gst_ek_color_parse(&color, engine->fill, &error);
+  engine->last_border_values = engine->requested.border_values;
   GST_OBJECT_UNLOCK(engine->element);
 
-  if (bad_fill)
-    GST_EK_ERROR(engine->element, LIBRARY, SETTINGS, BAD_FILL, bad_fill);
-  return !bad_fill;
+  engine->n_frames = 0;
+  if (error)
+    GST_EK_ERROR(engine->element, LIBRARY, SETTINGS, "fill %s", error->message);
+  return !error;
 }
 
 static GstEkBackend requested_backend(GstEkEngine *engine)
@@ -227,9 +231,11 @@ gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *qu
 
   g_autoptr(GstBufferPool) pool = gst_video_buffer_pool_new();
   GstStructure *config = gst_buffer_pool_get_config(pool);
+  GstAllocationParams params = {0};
+  g_autoptr(GstAllocator) allocator = gst_ek_query_allocator(query, &params);
 
   gst_buffer_pool_config_set_params(config, caps, info.size, 0, 0);
-  gst_buffer_pool_config_set_allocator(config, gst_ek_allocator(), NULL);
+  gst_buffer_pool_config_set_allocator(config, allocator ? allocator : gst_ek_allocator(), &params);
   gst_ek_query_set_only_pool(query, pool, info.size);
   return gst_buffer_pool_set_config(pool, config);
 }
@@ -239,10 +245,12 @@ gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *qu
 void gst_ek_engine_snapshot(GstEkEngine *engine)
 {
   engine->active = engine->requested;
+  engine->active.has_fill = engine->fill != NULL;
 }
 
 gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input)
 {
+  engine->n_frames++;
   return engine->in_cuda_memory && gst_ek_cuda_follow(engine->cuda, input);
 }
 
@@ -302,4 +310,72 @@ gboolean gst_ek_engine_end(GstEkEngine *engine)
                    "n-threads asks for %d threads, but the work goes on with %d: %s",
                    engine->threads.limit, gst_ek_threads_count(&engine->threads), failure->message);
   return !engine->in_cuda_memory || gst_ek_cuda_end(engine->cuda);
+}
+
+/* Colours ====================================================================================== */
+
+static gboolean samples_equal(const GstEkSamples *a, const GstEkSamples *b)
+{
+  return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* If the format has changed, the old values may not suit it either, and there are then none. */
+static void restore_border_values(GstEkEngine *engine, const GstVideoInfo *info, EkColor *color)
+{
+  GstEkSamples *values = &engine->active.border_values;
+  const GstEkSamples refused = *values;
+
+  *values = engine->last_border_values;
+  while (!gst_ek_settings_border_color(&engine->active, info, color, NULL))
+    *values = (GstEkSamples){0};
+
+  GST_OBJECT_LOCK(engine->element);
+  if (samples_equal(&engine->requested.border_values, &refused))
+    engine->requested.border_values = *values;
+  GST_OBJECT_UNLOCK(engine->element);
+  g_object_notify(G_OBJECT(engine->element), "border-values");
+}
+
+gboolean gst_ek_engine_border_color(GstEkEngine *engine, const GstVideoInfo *info, EkColor *color)
+{
+  const GstEkSettings *settings = &engine->active;
+  g_autoptr(GError) error = NULL;
+
+  if (!gst_ek_settings_border_color(settings, info, color, &error)) {
+    if (engine->n_frames <= 1 &&
+        samples_equal(&settings->border_values, &engine->last_border_values)) {
+      GST_EK_ERROR_FOR(engine->element, error);
+      return FALSE;
+    }
+    restore_border_values(engine, info, color);
+    GST_EK_WARNING(engine->element, LIBRARY, SETTINGS, "%s. The old value stays", error->message);
+  }
+  engine->last_border_values = settings->border_values;
+  if (settings->border_values.count == 0 && settings->border_value < 0)
+    gst_ek_color_check_alpha(engine->element, "border-color", settings->border_color, info);
+  return TRUE;
+}
+
+const char *gst_ek_engine_why_no_color(const GstEkEngine *engine)
+{
+  return engine->active.border_mode == EK_BORDER_CONSTANT ? NULL : "without border-mode=constant";
+}
+
+void gst_ek_engine_check_colors(GstEkEngine *engine, const char *reason)
+{
+  const GstEkSettings *settings = &engine->active;
+  const struct {
+    const char *property, *overrides;
+    gboolean is_set;
+  } colors[] = {
+      {"border-values", "while border-values is set", settings->border_values.count > 0},
+      {"border-value", "while border-value is set", settings->border_value >= 0},
+      {settings->has_fill ? "fill" : "border-color", NULL, settings->border_color != GST_EK_BLACK},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(colors); i++) {
+    gst_ek_check_effect(engine->element, colors[i].property, colors[i].is_set && reason, reason);
+    if (colors[i].is_set && !reason)
+      reason = colors[i].overrides;
+  }
 }

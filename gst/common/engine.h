@@ -22,12 +22,14 @@ typedef struct GstEkCuda GstEkCuda;
 
 typedef struct {
   GstElement *element;
-  GstEkSettings requested; /* the properties, under the object lock */
-  char *fill;              /* as it was set, under the object lock; valid once started */
-  gboolean started;        /* under the object lock */
-  GstEkSettings active;    /* the streaming thread's copy */
-  EkContext *context;      /* from gst_ek_engine_configure() to gst_ek_engine_stop() */
-  gboolean in_cuda_memory; /* by the output caps */
+  GstEkSettings requested;         /* the properties, under the object lock */
+  char *fill;                      /* as it was set, under the object lock; valid once started */
+  gboolean started;                /* under the object lock */
+  GstEkSettings active;            /* the streaming thread's copy */
+  GstEkSamples last_border_values; /* that could be used, or that it started with */
+  guint64 n_frames;                /* that have been followed since the start */
+  EkContext *context;              /* from gst_ek_engine_configure() to gst_ek_engine_stop() */
+  gboolean in_cuda_memory;         /* by the output caps */
   GstEkThreads threads;
   GstEkCuda *cuda;
 } GstEkEngine;
@@ -66,7 +68,7 @@ gboolean gst_ek_engine_propose_allocation(GstEkEngine *engine, GstQuery *query);
 gboolean gst_ek_engine_decide_allocation(GstEkEngine *engine, GstQuery *query);
 
 /* Deciding for a result that must be dense: system memory comes from a pool of our own, since
- * another's may pad rows. The query's caps are video. */
+ * another's may pad rows. It uses downstream's allocator. The query's caps are video. */
 gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *query);
 
 /* Frames ======================================================================================= */
@@ -84,6 +86,17 @@ gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVide
                            GstBuffer *buffer, GstMapFlags flags);
 
 gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status);
+
+/* The constant border's colour. border-values that it started with are an error if they do not suit
+ * the first frame. Others are a warning, and the property gets its old value back. */
+gboolean gst_ek_engine_border_color(GstEkEngine *engine, const GstVideoInfo *info, EkColor *color);
+
+/* Warns of colours that are set and have no effect: those that another overrides or, if there is a
+ * `reason` as for gst_ek_check_effect(), all. */
+void gst_ek_engine_check_colors(GstEkEngine *engine, const char *reason);
+
+/* That reason for an element whose only use of a colour is a constant border. */
+const char *gst_ek_engine_why_no_color(const GstEkEngine *engine);
 
 /* Calls the kernel layer for the frame, or for each of its fields, and checks the results. */
 typedef EkStatus (*GstEkFieldFunc)(gpointer data, const EkImage *dst, const EkImage *src,

@@ -2,6 +2,7 @@
 
 #include "bayer.h"
 #include "log.h"
+#include "metacopy.h"
 #include "pools.h"
 #include "tensormeta.h"
 
@@ -125,6 +126,8 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
   self->peer_reads_video_meta =
       gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
   self->buffers_held = gst_ek_query_buffers_held(query);
+  gst_clear_object(&self->peer_allocator);
+  self->peer_allocator = gst_ek_query_allocator(query, NULL);
   if (!gst_ek_engine_decide_allocation(&self->engine, query))
     return FALSE;
   if (gst_ek_is_bayer(info)) {
@@ -138,6 +141,13 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
 gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter)
 {
   return filter->peer_reads_video_meta || filter->engine.in_cuda_memory;
+}
+
+gboolean gst_ek_filter_peer_takes_memory(const GstEkFilter *filter, GstBuffer *buffer)
+{
+  return !filter->peer_allocator || filter->engine.in_cuda_memory ||
+         (gst_buffer_n_memory(buffer) > 0 &&
+          gst_buffer_peek_memory(buffer, 0)->allocator == filter->peer_allocator);
 }
 
 /* Frames ======================================================================================= */
@@ -177,6 +187,8 @@ static const char *reason_to_copy(GstEkFilter *self, GstBuffer *input, GstEkInpu
     return "the input has a crop meta";
   if (!gst_ek_filter_peer_reads_video_meta(self) && !gst_ek_has_default_layout(info, input))
     return "downstream does not read the input's strides";
+  if (!gst_ek_filter_peer_takes_memory(self, input))
+    return "downstream asks for its own kind of memory";
   if (self->buffers_held < 0 && gst_ek_buffer_pool_limit(input))
     return "upstream has few buffers, and downstream has not said how many it holds";
   return NULL;
@@ -266,6 +278,10 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
 
   if (gst_ek_is_batch_tensor(meta))
     return FALSE;
+  if (gst_ek_is_analytics(meta)) {
+    gst_ek_copy_analytics(output, meta, input);
+    return FALSE;
+  }
   if (meta->info->api == GST_VIDEO_CROP_META_API_TYPE)
     return !gst_ek_frame_crop(&video->in_info, input);
   return video->in_info.finfo == video->out_info.finfo ||
@@ -282,6 +298,7 @@ static gboolean start(GstBaseTransform *trans)
 static gboolean stop(GstBaseTransform *trans)
 {
   gst_ek_engine_stop(engine_of(trans));
+  gst_clear_object(&GST_EK_FILTER(trans)->peer_allocator);
   return TRUE;
 }
 
@@ -295,6 +312,8 @@ static void gst_ek_filter_init(GstEkFilter *self)
 {
   gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
   self->n_slots = 1;
+  /* Behind a tee, one late sink would cost every branch its frames. */
+  gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), FALSE);
 }
 
 static void gst_ek_filter_class_init(GstEkFilterClass *klass)

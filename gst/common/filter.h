@@ -28,6 +28,7 @@ typedef struct {
   /*< private >*/
   gboolean peer_reads_video_meta;
   int buffers_held; /* by downstream; -1 if it has not said */
+  GstAllocator *peer_allocator;
   gboolean forwarding;
 } GstEkFilter;
 
@@ -59,3 +60,6 @@ void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass, gboolean wit
 
 /* Whether downstream has said that it follows the strides and offsets of a GstVideoMeta. */
 gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter);
+
+/* FALSE if downstream has proposed an allocator, and the buffer is not from it. */
+gboolean gst_ek_filter_peer_takes_memory(const GstEkFilter *filter, GstBuffer *buffer);

@@ -47,6 +47,9 @@ gboolean gst_ek_frame_is_offset(const GstVideoInfo *info, GstBuffer *buffer)
 gboolean gst_ek_has_default_layout(const GstVideoInfo *info, GstBuffer *buffer)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+
+  if (!meta && gst_ek_is_bayer(info))
+    return gst_buffer_get_size(buffer) == info->size;
   for (guint p = 0; meta && p < GST_VIDEO_INFO_N_PLANES(info); p++)
     if (meta->offset[p] != info->offset[p] || meta->stride[p] != info->stride[p])
       return FALSE;
@@ -244,8 +247,9 @@ static gboolean check_crop(GstElement *element, const GstVideoInfo *info, GstBuf
   return FALSE;
 }
 
-/* gst_video_frame_map() answers these faults with a critical, or with no reason. */
-static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer)
+/* gst_video_frame_map() answers these faults with a critical, or with no reason. `info` gets the
+ * stride of a mosaic. */
+static gboolean check_buffer(GstElement *element, GstVideoInfo *info, GstBuffer *buffer)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
   const gsize size = gst_buffer_get_size(buffer);
@@ -256,6 +260,13 @@ static gboolean check_buffer(GstElement *element, const GstVideoInfo *info, GstB
                  "The buffer's GstVideoMeta says %s %ux%u in %u planes, but the caps say %s %dx%d",
                  gst_video_format_to_string(meta->format), meta->width, meta->height,
                  meta->n_planes, GST_VIDEO_INFO_NAME(info), info->width, info->height);
+    return FALSE;
+  }
+  if (!meta && gst_ek_is_bayer(info) && !gst_ek_bayer_fit_rows(info, size) && size > info->size) {
+    GST_EK_ERROR(element, STREAM, FORMAT,
+                 "The Bayer buffer has %zu bytes, which are not %d rows of one length, and no "
+                 "GstVideoMeta to say where its rows lie",
+                 size, info->height);
     return FALSE;
   }
   if (!meta && size < info->size) {
@@ -271,8 +282,9 @@ gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBu
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
   const gsize size = gst_buffer_get_size(buffer);
+  GstVideoInfo stored = *info;
 
-  if (!check_buffer(element, info, buffer))
+  if (!check_buffer(element, &stored, buffer))
     return FALSE;
   /* Other memory may be mapped in a way of its own, to which the offsets say nothing. */
   if (!meta ||
@@ -293,13 +305,16 @@ gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBu
 gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideoInfo *info,
                           GstBuffer *buffer, GstMapFlags flags)
 {
+  GstVideoInfo stored = *info;
+
   *frame = (GstEkFrame){
       .image = {.format = gst_ek_format(info->finfo), .width = info->width, .height = info->height},
       .n_fields = gst_ek_field_count(info, buffer),
       .flags = flags};
-  if (!check_buffer(element, info, buffer))
+  if (!check_buffer(element, &stored, buffer))
     return FALSE;
-  if (!gst_video_frame_map(&frame->video, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
+  if (!gst_video_frame_map(&frame->video, &stored, buffer,
+                           flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
     if (gst_ek_frame_check(element, info, buffer))
       GST_EK_ERROR(element, RESOURCE, FAILED, "The buffer's memory cannot be mapped");
     return FALSE;

@@ -21,10 +21,9 @@ GstDebugCategory *gst_ek_log_category(gpointer element);
 #define GST_EK_REFUSE(element, domain, code, ...)                                                  \
   GST_EK_POST(element, GST_EK_POST_REFUSAL, domain, code, __VA_ARGS__)
 
-/* The same for a GError. */
-#define GST_EK_REFUSE_FOR(element, error)                                                          \
-  gst_ek_post(element, GST_EK_POST_REFUSAL, (error)->domain, (error)->code,                        \
-              g_strdup((error)->message), __FILE__, GST_FUNCTION, __LINE__)
+/* The same two for a GError. */
+#define GST_EK_ERROR_FOR(element, error) GST_EK_POST_FOR(element, GST_EK_POST_ERROR, error)
+#define GST_EK_REFUSE_FOR(element, error) GST_EK_POST_FOR(element, GST_EK_POST_REFUSAL, error)
 
 #define GST_EK_WARNING(element, domain, code, ...)                                                 \
   GST_EK_POST(element, GST_EK_POST_WARNING, domain, code, __VA_ARGS__)
@@ -34,6 +33,10 @@ GstDebugCategory *gst_ek_log_category(gpointer element);
 
 /* TRUE the first time that an element or pad asks about `topic`, a string literal. */
 gboolean gst_ek_is_news(gpointer object, const char *topic);
+
+/* Warns once if a property that has been set `is_idle`: "<property> has no effect <reason>". */
+void gst_ek_check_effect(gpointer element, const char *property, gboolean is_idle,
+                         const char *reason);
 
 /* For when a stream ends: every topic is news again. */
 void gst_ek_forget_news(gpointer object);
@@ -50,6 +53,10 @@ typedef enum {
 #define GST_EK_POST(element, kind, domain, code, ...)                                              \
   gst_ek_post(element, kind, GST_##domain##_ERROR, GST_##domain##_ERROR_##code,                    \
               g_strdup_printf(__VA_ARGS__), __FILE__, GST_FUNCTION, __LINE__)
+
+#define GST_EK_POST_FOR(element, kind, error)                                                      \
+  gst_ek_post(element, kind, (error)->domain, (error)->code, g_strdup((error)->message), __FILE__, \
+              GST_FUNCTION, __LINE__)
 
 /* Takes `text`. */
 void gst_ek_post(gpointer element, GstEkPost kind, GQuark domain, int code, char *text,

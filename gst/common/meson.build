@@ -1,11 +1,13 @@
 plugin_sources += files(
-  'bayer.c', 'caps.c',
+  'bayer.c',
+  'caps.c',
   'color.c',
   'engine.c',
   'filter.c',
   'format.c',
   'frame.c',
   'log.c',
+  'metacopy.c',
   'pools.c',
   'settings.c',
   'tensormeta.c',
@@ -15,7 +17,11 @@ plugin_sources += files(
 analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
   method: 'pkg-config', required: false)
 if analytics_dep.found()
-  plugin_deps += declare_dependency(dependencies: analytics_dep, compile_args: '-DHAVE_ANALYTICS')
+  analytics_args = ['-DHAVE_ANALYTICS']
+  if analytics_dep.version().version_compare('>= 1.26')
+    analytics_args += '-DHAVE_TENSOR_META'
+  endif
+  plugin_deps += declare_dependency(dependencies: analytics_dep, compile_args: analytics_args)
 endif
 
 # Without GStreamer's CUDA library the elements take no CUDA memory, and backend=cuda still works.

@@ -66,6 +66,21 @@ void gst_ek_query_use_allocator(GstQuery *query)
     gst_query_set_nth_allocation_param(query, 0, gst_ek_allocator(), &params);
 }
 
+GstAllocator *gst_ek_query_allocator(GstQuery *query, GstAllocationParams *params)
+{
+  g_autoptr(GstBufferPool) pool = NULL;
+  g_autoptr(GstAllocator) allocator = NULL;
+
+  if (gst_query_get_n_allocation_pools(query) > 0)
+    gst_query_parse_nth_allocation_pool(query, 0, &pool, NULL, NULL, NULL);
+  if (gst_query_get_n_allocation_params(query) > 0)
+    gst_query_parse_nth_allocation_param(query, 0, &allocator, params);
+  if (pool || !allocator || !GST_ALLOCATOR_GET_CLASS(allocator)->alloc ||
+      g_strcmp0(allocator->mem_type, GST_ALLOCATOR_SYSMEM) == 0)
+    return NULL;
+  return g_steal_pointer(&allocator);
+}
+
 void gst_ek_query_set_only_pool(GstQuery *query, GstBufferPool *pool, guint size)
 {
   while (gst_query_get_n_allocation_pools(query) > 0)

@@ -10,6 +10,10 @@ GstAllocator *gst_ek_allocator(void);
 /* Gives that allocator to a decided query that leaves the memory to us. */
 void gst_ek_query_use_allocator(GstQuery *query);
 
+/* The allocator that downstream proposes, or NULL for plain system memory. One that comes with a
+ * pool may work in no other, and also gives NULL. `params` may be NULL. */
+GstAllocator *gst_ek_query_allocator(GstQuery *query, GstAllocationParams *params);
+
 void gst_ek_query_set_only_pool(GstQuery *query, GstBufferPool *pool, guint size);
 
 /* How many buffers the answer to a query says are held; -1 if it has no pool to say it with. */

@@ -1,7 +1,5 @@
 #include "settings.h"
 
-#include "log.h"
-
 static const GEnumValue border_modes[] = {
     {EK_BORDER_CONSTANT, "One colour: kk abcd kk", "constant"},
     {EK_BORDER_REPLICATE, "Repeat the outermost pixel: aa abcd dd", "replicate"},
@@ -87,18 +85,18 @@ void gst_ek_settings_install_colors(GObjectClass *klass)
                                                       "", GST_EK_PARAM_LIVE));
 }
 
-static void set_border_values(GstEkSettings *settings, const GValue *array)
+static void set_samples(GstEkSamples *samples, const GValue *array)
 {
-  settings->n_border_values = (int)gst_value_array_get_size(array);
-  for (int c = 0; c < MIN(settings->n_border_values, GST_VIDEO_MAX_COMPONENTS); c++)
-    settings->border_values[c] = g_value_get_int(gst_value_array_get_value(array, c));
+  *samples = (GstEkSamples){.count = (int)gst_value_array_get_size(array)};
+  for (int c = 0; c < MIN(samples->count, GST_VIDEO_MAX_COMPONENTS); c++)
+    samples->values[c] = g_value_get_int(gst_value_array_get_value(array, c));
 }
 
-static void get_border_values(const GstEkSettings *settings, GValue *array)
+static void get_samples(const GstEkSamples *samples, GValue *array)
 {
-  for (int c = 0; c < MIN(settings->n_border_values, GST_VIDEO_MAX_COMPONENTS); c++) {
+  for (int c = 0; c < MIN(samples->count, GST_VIDEO_MAX_COMPONENTS); c++) {
     GValue sample = G_VALUE_INIT;
-    g_value_set_int(g_value_init(&sample, G_TYPE_INT), settings->border_values[c]);
+    g_value_set_int(g_value_init(&sample, G_TYPE_INT), samples->values[c]);
     gst_value_array_append_and_take_value(array, &sample);
   }
 }
@@ -117,7 +115,7 @@ void gst_ek_settings_set(GstEkSettings *settings, GObject *object, guint id, con
     settings->border_color = g_value_get_uint(value);
     break;
   case GST_EK_PROP_BORDER_VALUES:
-    set_border_values(settings, value);
+    set_samples(&settings->border_values, value);
     break;
   case GST_EK_PROP_N_THREADS:
     settings->n_threads = g_value_get_uint(value);
@@ -144,7 +142,7 @@ void gst_ek_settings_get(const GstEkSettings *settings, GObject *object, guint i
     g_value_set_uint(value, settings->border_color);
     break;
   case GST_EK_PROP_BORDER_VALUES:
-    get_border_values(settings, value);
+    get_samples(&settings->border_values, value);
     break;
   case GST_EK_PROP_N_THREADS:
     g_value_set_uint(value, settings->n_threads);
@@ -160,32 +158,30 @@ void gst_ek_settings_get(const GstEkSettings *settings, GObject *object, guint i
   }
 }
 
-gboolean gst_ek_settings_border_color(const GstEkSettings *settings, GstElement *element,
-                                      const GstVideoInfo *info, EkColor *color)
+gboolean gst_ek_settings_border_color(const GstEkSettings *settings, const GstVideoInfo *info,
+                                      EkColor *color, GError **error)
 {
-  const int given = settings->n_border_values, needed = gst_ek_color_component_count(info);
+  const int given = settings->border_values.count, needed = gst_ek_color_component_count(info);
   const int value = settings->border_value;
 
   if (given > GST_VIDEO_MAX_COMPONENTS) {
-    GST_EK_ERROR(element, LIBRARY, SETTINGS,
-                 "border-values has %d values, but takes at most %d: <Y, U, V, A> or <R, G, B, A>",
-                 given, GST_VIDEO_MAX_COMPONENTS);
+    g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+                "border-values has %d values, but takes at most %d: <Y, U, V, A> or <R, G, B, A>",
+                given, GST_VIDEO_MAX_COMPONENTS);
     return FALSE;
   }
   if (given > 0 && given < needed) {
-    GST_EK_ERROR(element, LIBRARY, SETTINGS,
-                 "border-values has %d of the %d values that %s needs: <%s>, and alpha if you wish",
-                 given, needed, GST_VIDEO_INFO_NAME(info),
-                 GST_VIDEO_INFO_IS_RGB(info) ? "R, G, B" : "Y, U, V");
+    g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+                "border-values has %d of the %d values that %s needs: <%s>, and alpha if you wish",
+                given, needed, GST_VIDEO_INFO_NAME(info),
+                GST_VIDEO_INFO_IS_RGB(info) ? "R, G, B" : "Y, U, V");
     return FALSE;
   }
   if (given > 0)
-    *color = gst_ek_color_from_samples(info, settings->border_values, given);
+    *color = gst_ek_color_from_samples(info, settings->border_values.values, given);
   else if (value >= 0)
     *color = gst_ek_color_from_samples(info, (const int[]){value, value, value}, needed);
   else
     *color = gst_ek_color_from_argb(info, settings->border_color);
-  if (given == 0 && value < 0)
-    gst_ek_color_check_alpha(element, "border-color", settings->border_color, info);
   return TRUE;
 }

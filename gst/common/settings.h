@@ -31,13 +31,18 @@ enum {
   GST_EK_PROP_FIRST_FREE, /* an element numbers its own from here */
 };
 
+typedef struct {
+  int values[GST_VIDEO_MAX_COMPONENTS];
+  int count; /* as given, which may be more than were kept */
+} GstEkSamples;
+
 /* Plain values, so that an assignment is a snapshot. */
 typedef struct {
   EkBorderMode border_mode;
   int border_value; /* -1 is unset */
   guint32 border_color;
-  int border_values[GST_VIDEO_MAX_COMPONENTS];
-  int n_border_values; /* as given, which may be more than were kept */
+  gboolean has_fill; /* which gave border_color */
+  GstEkSamples border_values;
   guint n_threads;
   GstEkBackend backend;
   const char *active_backend;
@@ -58,7 +63,7 @@ void gst_ek_settings_set(GstEkSettings *settings, GObject *object, guint id, con
 void gst_ek_settings_get(const GstEkSettings *settings, GObject *object, guint id, GValue *value,
                          GParamSpec *spec);
 
-/* The constant border's colour: border-values, else border-value, else border-color. Too few values
- * for the format, or more than four, post an error. */
-gboolean gst_ek_settings_border_color(const GstEkSettings *settings, GstElement *element,
-                                      const GstVideoInfo *info, EkColor *color);
+/* The constant border's colour: border-values, else border-value, else border-color. It fails for
+ * too few values for the format, or more than four. */
+gboolean gst_ek_settings_border_color(const GstEkSettings *settings, const GstVideoInfo *info,
+                                      EkColor *color, GError **error);

@@ -1,6 +1,11 @@
 #include "tensormeta.h"
 
-#if defined(HAVE_ANALYTICS) && GST_CHECK_VERSION(1, 26, 0)
+gboolean gst_ek_is_tensor_meta(const GstMeta *meta)
+{
+  return g_str_has_prefix(g_type_name(meta->info->api), "GstTensorMeta");
+}
+
+#ifdef HAVE_TENSOR_META
 #include <gst/analytics/analytics.h>
 
 void gst_ek_tensor_meta_add(GstBuffer *buffer, GQuark id, EkSampleType type, const gsize dims[4])

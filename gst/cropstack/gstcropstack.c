@@ -14,7 +14,6 @@
  */
 #include "gstcropstack.h"
 
-#include "batch/metas.h"
 #include "batch/offers.h"
 #include "common/log.h"
 #include "elements.h"
@@ -46,7 +45,7 @@ static gboolean sink_query(GstPad *pad, GstObject *parent, GstQuery *query)
 
   if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
     GST_OBJECT_LOCK(self);
-    const GstEkPlacement placement = self->placement;
+    const GstEkPlacement placement = self->requested.placement;
     GST_OBJECT_UNLOCK(self);
     gst_ek_batch_answer_caps_query(query, self->srcpad, &placement, NULL);
   } else if (!gst_pad_query_default(pad, parent, query)) {
@@ -74,12 +73,20 @@ static void set_context(GstElement *element, GstContext *context)
   PARENT_CLASS->set_context(element, context);
 }
 
+static gboolean start(GstCropStack *self)
+{
+  GST_OBJECT_LOCK(self);
+  self->active = self->requested;
+  GST_OBJECT_UNLOCK(self);
+  return gst_ek_placement_start(&self->active.placement, GST_ELEMENT(self)) &&
+         gst_ek_engine_start(&self->engine);
+}
+
 static GstStateChangeReturn change_state(GstElement *element, GstStateChange transition)
 {
   GstCropStack *self = GST_CROP_STACK(element);
 
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED &&
-      !(gst_ek_placement_start(&self->placement, element) && gst_ek_engine_start(&self->engine)))
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !start(self))
     return GST_STATE_CHANGE_FAILURE;
 
   const GstStateChangeReturn result = PARENT_CLASS->change_state(element, transition);
@@ -104,24 +111,25 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GST_OBJECT_LOCK(self);
   switch (id) {
   case PROP_REGIONS:
-    self->choice.source = g_value_get_enum(value);
+    self->requested.choice.source = g_value_get_enum(value);
     break;
   case PROP_LABEL: {
     const char *label = g_value_get_string(value);
-    self->choice.label = label && *label ? g_quark_from_string(label) : 0;
+    self->requested.choice.label = label && *label ? g_quark_from_string(label) : 0;
     break;
   }
   case PROP_MARGIN:
-    self->choice.margin = g_value_get_double(value);
+    self->requested.choice.margin = g_value_get_double(value);
     break;
   case PROP_OVERLAP:
-    self->choice.overlap = g_value_get_double(value);
+    self->requested.choice.overlap = g_value_get_double(value);
     break;
   case PROP_SLOTS:
-    self->n_slots = g_value_get_uint(value);
+    self->requested.n_slots = g_value_get_uint(value);
     break;
   default:
-    if (!gst_ek_placement_set_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
+    if (!gst_ek_placement_set_property(&self->requested.placement, id - PROP_FIRST_PLACEMENT,
+                                       value))
       G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
   GST_OBJECT_UNLOCK(self);
@@ -139,22 +147,24 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   GST_OBJECT_LOCK(self);
   switch (id) {
   case PROP_REGIONS:
-    g_value_set_enum(value, self->choice.source);
+    g_value_set_enum(value, self->requested.choice.source);
     break;
   case PROP_LABEL:
-    g_value_set_string(value, self->choice.label ? g_quark_to_string(self->choice.label) : "");
+    g_value_set_string(
+        value, self->requested.choice.label ? g_quark_to_string(self->requested.choice.label) : "");
     break;
   case PROP_MARGIN:
-    g_value_set_double(value, self->choice.margin);
+    g_value_set_double(value, self->requested.choice.margin);
     break;
   case PROP_OVERLAP:
-    g_value_set_double(value, self->choice.overlap);
+    g_value_set_double(value, self->requested.choice.overlap);
     break;
   case PROP_SLOTS:
-    g_value_set_uint(value, self->n_slots);
+    g_value_set_uint(value, self->requested.n_slots);
     break;
   default:
-    if (!gst_ek_placement_get_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
+    if (!gst_ek_placement_get_property(&self->requested.placement, id - PROP_FIRST_PLACEMENT,
+                                       value))
       G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
   GST_OBJECT_UNLOCK(self);
@@ -176,8 +186,10 @@ static void install_properties(GObjectClass *klass)
                           0, 100, 0, GST_EK_PARAM_CURVE),
       g_param_spec_double("overlap", "Overlap", "The share of a tile that the next one repeats", 0,
                           0.99, 0, GST_EK_PARAM_CURVE),
-      g_param_spec_uint("slots", "Slots", "Regions in a batch; the rest go in further batches", 1,
-                        GST_EK_MAX_SLOTS, 8, GST_EK_PARAM_LIVE | G_PARAM_CONSTRUCT),
+      g_param_spec_uint("slots", "Slots",
+                        "Regions in a batch; the rest go in further batches (0 = all of a frame's "
+                        "tiles, or 8 boxes)",
+                        0, GST_EK_MAX_SLOTS, 0, GST_EK_PARAM_LIVE),
   };
 
   klass->set_property = set_property;
@@ -201,7 +213,7 @@ static GstPad *new_pad(GstCropStack *self, const char *name, GstPadQueryFunction
       gst_pad_new_from_template(gst_element_get_pad_template(GST_ELEMENT(self), name), name);
 
   gst_pad_set_query_function(pad, query);
-  GST_PAD_SET_ACCEPT_TEMPLATE(pad);
+  gst_ek_batch_accept_any_video(pad);
   return pad;
 }
 
@@ -216,8 +228,8 @@ static void gst_crop_stack_init(GstCropStack *self)
 
   gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
   self->output = (GstEkOutput){.srcpad = self->srcpad, .engine = &self->engine};
-  self->placement = GST_EK_PLACEMENT_DEFAULTS;
-  self->placement.scale = GST_EK_SCALE_FIT;
+  self->requested.placement = GST_EK_PLACEMENT_DEFAULTS;
+  self->requested.placement.scale = GST_EK_SCALE_FIT;
 }
 
 static void gst_crop_stack_class_init(GstCropStackClass *klass)
@@ -231,7 +243,6 @@ static void gst_crop_stack_class_init(GstCropStackClass *klass)
 
   gst_ek_log_register(klass, "cropstack", "Crop and stack");
   install_properties(G_OBJECT_CLASS(klass));
-  gst_ek_batch_metas_register();
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(

@@ -1,1 +1,1 @@
-plugin_sources += files('gstcropstack.c', 'regions.c', 'stream.c')
+plugin_sources += files('gstcropstack.c', 'negotiation.c', 'regions.c', 'stream.c')

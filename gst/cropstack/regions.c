@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "common/metacopy.h"
 #include "placement/analytics.h"
+#include "placement/conversion.h"
 
 /* Boxes ======================================================================================== */
 
@@ -19,37 +21,62 @@ static gboolean fit_span(int *start, int *size, double margin, int bound, int ce
   return TRUE;
 }
 
-static void add_box(CropStackRegions *regions, const CropStackChoice *choice,
-                    CropStackRegion region)
+static void fit_box(EkRect *box, const CropStackRegions *regions, double margin)
 {
-  EkRect *box = &region.box;
-
-  if (choice->label && choice->label != region.label)
-    return;
-  if (!fit_span(&box->x, &box->width, choice->margin, regions->frame.width, regions->grid.width) ||
-      !fit_span(&box->y, &box->height, choice->margin, regions->frame.height, regions->grid.height))
+  if (!fit_span(&box->x, &box->width, margin, regions->frame.width, regions->grid.width) ||
+      !fit_span(&box->y, &box->height, margin, regions->frame.height, regions->grid.height))
     *box = (EkRect){0};
-  g_array_append_val(regions->boxes, region);
 }
 
 /* Detectors store a corner that lies outside the frame as a negative number in the guint. */
-static void add_region_of_interest(CropStackRegions *regions, const CropStackChoice *choice,
-                                   GstMeta *meta)
+static void add_region_of_interest(CropStackRegions *regions, GstMeta *meta)
 {
   const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *)meta;
   const EkRect box = {(int)roi->x, (int)roi->y, (int)roi->w, (int)roi->h};
+  const CropStackRegion region = {box, roi->id, roi->roi_type, meta, FALSE};
 
-  add_box(regions, choice, (CropStackRegion){box, roi->id, roi->roi_type, meta});
+  g_array_append_val(regions->boxes, region);
 }
 
-static void add_detections(CropStackRegions *regions, const CropStackChoice *choice, GstMeta *meta)
+static void add_detections(CropStackRegions *regions, GstMeta *meta, GstBuffer *frame)
 {
   g_autoptr(GArray) detections = gst_ek_detections(meta);
 
+  regions->analytics = meta;
   regions->missed_detections = !detections;
+  regions->has_details = detections && detections->len < gst_ek_analytics_count(frame);
   for (guint i = 0; detections && i < detections->len; i++) {
     const GstEkDetection *found = &g_array_index(detections, GstEkDetection, i);
-    add_box(regions, choice, (CropStackRegion){found->box, (int)found->id, found->label, NULL});
+    const CropStackRegion region = {found->box, (int)found->id, found->label, NULL, TRUE};
+
+    g_array_append_val(regions->boxes, region);
+  }
+}
+
+static gboolean overlap(EkRect a, EkRect b)
+{
+  return MAX(a.x, b.x) < MIN((gint64)a.x + a.width, (gint64)b.x + b.width) &&
+         MAX(a.y, b.y) < MIN((gint64)a.y + a.height, (gint64)b.y + b.height);
+}
+
+/* DL Streamer attaches each object both ways, with one id. The region of interest then stands for
+ * both. An id of 0 may also be no id at all, so the label and the place have to agree too. */
+static void join_twins(GArray *boxes)
+{
+  g_autoptr(GHashTable) detections = g_hash_table_new(g_int_hash, g_int_equal);
+  CropStackRegion *all = (CropStackRegion *)boxes->data;
+
+  for (guint i = 0; i < boxes->len; i++)
+    if (all[i].is_detection)
+      g_hash_table_insert(detections, &all[i].id, &all[i]);
+  for (guint i = 0; i < boxes->len; i++) {
+    CropStackRegion *twin = all[i].roi ? g_hash_table_lookup(detections, &all[i].id) : NULL;
+
+    if (twin && twin->is_detection && twin->label == all[i].label &&
+        overlap(twin->box, all[i].box)) {
+      all[i].is_detection = TRUE;
+      twin->is_detection = FALSE;
+    }
   }
 }
 
@@ -60,10 +87,18 @@ static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
   regions->boxes = g_array_new(FALSE, FALSE, sizeof(CropStackRegion));
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta(frame, &state));)
     if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-      add_region_of_interest(regions, choice, meta);
+      add_region_of_interest(regions, meta);
     else if (gst_ek_is_analytics(meta))
-      add_detections(regions, choice, meta);
-  regions->count = (int)regions->boxes->len;
+      add_detections(regions, meta, frame);
+  join_twins(regions->boxes);
+
+  for (guint i = 0; i < regions->boxes->len; i++) {
+    CropStackRegion region = g_array_index(regions->boxes, CropStackRegion, i);
+
+    fit_box(&region.box, regions, choice->margin);
+    if ((region.roi || region.is_detection) && (!choice->label || choice->label == region.label))
+      g_array_index(regions->boxes, CropStackRegion, regions->count++) = region;
+  }
 }
 
 /* Tiles ======================================================================================== */
@@ -105,10 +140,13 @@ static void find_tiles(CropStackRegions *regions, double overlap)
 
 /* Either ======================================================================================= */
 
-CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, GstBuffer *frame,
-                                         GstEkSize size, GstEkSize grid, GstEkSize tile)
+CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, const GstEkBatch *batch,
+                                         GstBuffer *frame)
 {
-  CropStackRegions regions = {.frame = size, .grid = grid, .tile = tile};
+  const GstVideoInfo placed = gst_ek_converted_info(&batch->placement, &batch->slots->input->info);
+  CropStackRegions regions = {.frame = {placed.width, placed.height},
+                              .grid = gst_ek_grid(&placed),
+                              .tile = batch->slot_size};
 
   if (choice->source == CROP_STACK_TILES)
     find_tiles(&regions, choice->overlap);

@@ -1,7 +1,7 @@
 /* The parts of a frame that cropstack cuts out. */
 #pragma once
 
-#include "placement/geometry.h"
+#include "batch/batch.h"
 
 typedef enum {
   CROP_STACK_META,
@@ -19,23 +19,27 @@ typedef struct {
   EkRect box; /* inside the frame and on the grid, or empty if nothing of it is */
   int id;
   GQuark label;
-  GstMeta *meta; /* a region of interest, or NULL */
+  GstMeta *roi;          /* or NULL */
+  gboolean is_detection; /* of that id, in the frame's analytics; it may be both */
 } CropStackRegion;
 
 /* Tiles may be very many, so they are worked out one by one. */
 typedef struct {
   int count;
-  gboolean missed_detections; /* the frame has analytics, which this build cannot read */
+  GstEkSize frame;
+  GstMeta *analytics;         /* the frame's, or NULL */
+  gboolean missed_detections; /* this build cannot read it */
+  gboolean has_details;       /* it has more than detections */
 
   /*< private >*/
   GArray *boxes;
-  GstEkSize frame, grid, tile, step;
+  GstEkSize grid, tile, step;
   int columns;
 } CropStackRegions;
 
-/* They are valid as long as `frame` is. */
-CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, GstBuffer *frame,
-                                         GstEkSize size, GstEkSize grid, GstEkSize tile);
+/* For a batch that has its size. They are valid as long as `frame` is, which tiles do not need. */
+CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, const GstEkBatch *batch,
+                                         GstBuffer *frame);
 CropStackRegion crop_stack_region(const CropStackRegions *regions, int index);
 void crop_stack_regions_clear(CropStackRegions *regions);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CropStackRegions, crop_stack_regions_clear)

@@ -2,71 +2,23 @@
 #include "batch/metas.h"
 #include "batch/render.h"
 #include "common/log.h"
+#include "common/metacopy.h"
 #include "common/pools.h"
 #include "common/tensormeta.h"
 #include "gstcropstack.h"
 #include "placement/analytics.h"
-#include "placement/conversion.h"
 #include "placement/orientation.h"
+#include "placement/picturemeta.h"
 
-/* Negotiation ================================================================================== */
-
-static void set_pool(GstCropStack *self, GstBufferPool *pool)
-{
-  if (self->pool && self->pool != pool)
-    gst_buffer_pool_set_active(self->pool, FALSE);
-  gst_object_replace((GstObject **)&self->pool, (GstObject *)pool);
-}
-
-static gboolean send_caps(GstCropStack *self)
-{
-  g_autoptr(GstQuery) query = gst_query_new_allocation(self->output.caps, TRUE);
-  g_autoptr(GstBufferPool) pool = NULL;
-
-  if (!gst_pad_set_caps(self->srcpad, self->output.caps))
-    return FALSE;
-  gst_pad_peer_query(self->srcpad, query);
-  if (!gst_ek_engine_decide_dense_allocation(&self->engine, query))
-    return FALSE;
-  gst_query_parse_nth_allocation_pool(query, 0, &pool, NULL, NULL, NULL);
-  set_pool(self, pool);
-  return TRUE;
-}
-
-static void empty_slots(GstCropStack *self, GstEkBatch *batch, gint count)
-{
-  gst_ek_batch_clear(batch);
-  batch->count = count;
-  batch->slots = g_new(GstEkSlot, count);
-  for (gint i = 0; i < count; i++)
-    batch->slots[i] = gst_ek_slot_new(self->sinkpad, &self->input);
-}
-
-/* Takes the settings, and agrees with downstream on the size that whole frames would give. */
-static GstFlowReturn prepare(GstCropStack *self, GstEkBatch *batch, CropStackChoice *choice)
-{
-  GST_OBJECT_LOCK(self);
-  gst_ek_engine_snapshot(&self->engine);
-  batch->placement = self->placement;
-  *choice = self->choice;
-  const gint count = (gint)self->n_slots;
-  GST_OBJECT_UNLOCK(self);
-
-  empty_slots(self, batch, count);
-  self->output.stale |= gst_pad_check_reconfigure(self->srcpad);
-  if (!gst_ek_output_agree(&self->output, batch))
-    return GST_FLOW_ERROR;
-  return self->output.stale ? gst_ek_output_sent(&self->output, send_caps(self)) : GST_FLOW_OK;
-}
+/* Events ======================================================================================= */
 
 static gboolean set_caps(GstCropStack *self, GstCaps *caps)
 {
   g_auto(GstEkBatch) batch = gst_ek_batch_new(GST_ELEMENT(self), 0);
   const gboolean usable = gst_ek_info_from_caps(GST_ELEMENT(self), &self->input.info, caps, 1);
-  CropStackChoice choice;
 
   gst_caps_replace(&self->input.caps, usable ? caps : NULL);
-  return usable && prepare(self, &batch, &choice) == GST_FLOW_OK;
+  return usable && crop_stack_negotiate(self, &batch) == GST_FLOW_OK;
 }
 
 gboolean crop_stack_sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
@@ -88,7 +40,7 @@ gboolean crop_stack_sink_event(GstPad *pad, GstObject *parent, GstEvent *event)
 
 void crop_stack_forget_stream(GstCropStack *self)
 {
-  set_pool(self, NULL);
+  crop_stack_set_pool(self, NULL);
   gst_clear_caps(&self->input.caps);
   gst_segment_init(&self->segment, GST_FORMAT_UNDEFINED);
   self->n_frames = 0;
@@ -126,56 +78,101 @@ static void fill_slot(GstCropStack *self, GstEkSlot *slot, GstBuffer *frame,
                    region->id, self->input.info.width, self->input.info.height);
 }
 
-/* An empty buffer with those that say nothing of pixels or their places, such as timecodes. Some
- * that do have no tag to say so. */
-static GstBuffer *collect_plain_metas(GstBuffer *frame)
+/* A frame may have thousands of metas, and each look-up goes through them all. So those that every
+ * batch needs are picked out once. */
+typedef struct {
+  GstBuffer *frame;
+  GstBuffer *picture; /* its memory, with the metas that say where the picture lies */
+  GstBuffer *notes;   /* no memory, and the metas that go with each batch */
+} Parts;
+
+static void parts_clear(Parts *parts)
 {
-  GstBuffer *output = gst_buffer_new();
+  gst_buffer_unref(parts->picture);
+  gst_buffer_unref(parts->notes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parts, parts_clear)
+
+static gboolean locates_picture(const GstMeta *meta)
+{
+  return meta->info->api == GST_VIDEO_META_API_TYPE ||
+         meta->info->api == GST_VIDEO_CROP_META_API_TYPE || gst_ek_is_picture_meta(meta);
+}
+
+/* It says nothing of pixels or their places, like a timecode. Some that do have no tag for that. */
+static gboolean is_note(const GstMeta *meta)
+{
+  const char *const *tags = gst_meta_api_type_get_tags(meta->info->api);
+
+  return (!tags || !tags[0] || (!tags[1] && strcmp(tags[0], GST_META_TAG_VIDEO_STR) == 0)) &&
+         !gst_ek_is_analytics(meta) && !gst_ek_is_tensor_meta(meta) &&
+         meta->info->api != GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE;
+}
+
+static Parts parts_of(GstBuffer *frame)
+{
+  const Parts parts = {frame, gst_buffer_new(), gst_buffer_new()};
   GstMetaTransformCopy whole = {FALSE, 0, -1};
   gpointer state = NULL;
 
+  gst_buffer_copy_into(parts.picture, frame, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0,
+                       -1);
+  /* Copying would duplicate memory that does not allow sharing. */
+  for (guint i = 0; i < gst_buffer_n_memory(frame); i++)
+    gst_buffer_append_memory(parts.picture, gst_buffer_get_memory(frame, i));
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta(frame, &state));) {
-    const char *const *tags = gst_meta_api_type_get_tags(meta->info->api);
-    const gboolean is_plain =
-        !tags || !tags[0] || (!tags[1] && strcmp(tags[0], GST_META_TAG_VIDEO_STR) == 0);
+    GstBuffer *part = locates_picture(meta) ? parts.picture : is_note(meta) ? parts.notes : NULL;
 
-    if (is_plain && meta->info->transform_func && !gst_ek_is_analytics(meta) &&
-        !gst_ek_is_batch_tensor(meta) &&
-        meta->info->api != GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
-      meta->info->transform_func(output, meta, frame, _gst_meta_transform_copy, &whole);
+    if (part && meta->info->transform_func)
+      meta->info->transform_func(part, meta, frame, _gst_meta_transform_copy, &whole);
   }
-  return output;
+  return parts;
 }
 
-static GstFlowReturn push_batch(GstCropStack *self, GstEkBatch *batch, GstBuffer *frame,
-                                GstBuffer *plain_metas, const CropStackRegions *regions, int first)
+/* Each region goes into its own slot. */
+static void move_regions(GstCropStack *self, const GstEkBatch *batch, GstBuffer *frame,
+                         const CropStackRegions *regions, GstBuffer *output)
 {
+  gst_ek_analytics_reserve(output, regions->analytics ? batch->count : 0);
+  for (int i = 0; i < batch->count; i++) {
+    if (!batch->slots[i].valid)
+      continue;
+    const CropStackRegion region = crop_stack_region(regions, batch->index * batch->count + i);
+    const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
+
+    if (region.roi)
+      gst_ek_move_meta(output, region.roi, frame, &move);
+    if (region.is_detection)
+      gst_ek_analytics_move_one(output, regions->analytics, frame, (guint)region.id,
+                                regions->has_details, &move);
+  }
+}
+
+static GstFlowReturn push_batch(GstCropStack *self, GstEkBatch *batch, const Parts *parts,
+                                const CropStackRegions *regions)
+{
+  const int first = batch->index * batch->count;
   const int used = MIN(batch->count, regions->count - first);
   g_autoptr(GstBuffer) output = NULL;
 
-  empty_slots(self, batch, batch->count);
+  crop_stack_empty_slots(self, batch, batch->count);
   for (int i = 0; i < batch->count; i++) {
     const CropStackRegion region = crop_stack_region(regions, first + MIN(i, used - 1));
-    fill_slot(self, &batch->slots[i], frame, i < used ? &region : NULL);
+    fill_slot(self, &batch->slots[i], parts->picture, i < used ? &region : NULL);
   }
 
   const GstFlowReturn flow = gst_ek_pool_acquire(batch->element, self->pool, &output);
   if (flow != GST_FLOW_OK)
     return flow;
-  gst_buffer_copy_into(output, frame, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  gst_buffer_copy_into(output, parts->frame, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   if (first == 0)
-    GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAGS(frame) & GST_BUFFER_FLAG_DISCONT);
+    GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAGS(parts->frame) & GST_BUFFER_FLAG_DISCONT);
   if (!gst_ek_batch_render(batch, &self->engine, &self->output.info, output))
     return GST_FLOW_ERROR;
 
-  gst_buffer_copy_into(output, plain_metas, GST_BUFFER_COPY_META, 0, -1);
-  for (int i = 0; i < used; i++) {
-    GstMeta *own = crop_stack_region(regions, first + i).meta;
-    const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
-
-    if (own && batch->slots[i].valid)
-      gst_ek_move_meta(output, own, frame, &move);
-  }
+  gst_buffer_copy_into(output, parts->notes, GST_BUFFER_COPY_META, 0, -1);
+  move_regions(self, batch, parts->frame, regions, output);
   return gst_pad_push(self->srcpad, g_steal_pointer(&output));
 }
 
@@ -190,14 +187,10 @@ static GstFlowReturn push_gap(GstCropStack *self, GstBuffer *frame)
                                          : GST_FLOW_NOT_LINKED;
 }
 
-static GstFlowReturn push_regions(GstCropStack *self, GstEkBatch *batch, GstBuffer *frame,
-                                  const CropStackChoice *choice)
+static GstFlowReturn push_regions(GstCropStack *self, GstEkBatch *batch, GstBuffer *frame)
 {
-  const GstVideoInfo placed = gst_ek_converted_info(&batch->placement, &self->input.info);
-  g_auto(CropStackRegions) regions =
-      crop_stack_find_regions(choice, frame, (GstEkSize){placed.width, placed.height},
-                              gst_ek_grid(&placed), batch->slot_size);
-  g_autoptr(GstBuffer) plain_metas = collect_plain_metas(frame);
+  g_auto(CropStackRegions) regions = crop_stack_find_regions(&self->active.choice, batch, frame);
+  g_auto(Parts) parts = parts_of(frame);
   GstFlowReturn flow = regions.count ? GST_FLOW_OK : push_gap(self, frame);
 
   GST_EK_LOG(self, "the frame of %" GST_TIME_FORMAT " has %d regions",
@@ -206,8 +199,10 @@ static GstFlowReturn push_regions(GstCropStack *self, GstEkBatch *batch, GstBuff
     GST_EK_WARNING(self, CORE, NOT_IMPLEMENTED,
                    "The frames have an analytics meta, whose detections are left out: the plugin "
                    "was built without gstreamer-analytics-1.0");
-  for (int first = 0; first < regions.count && flow == GST_FLOW_OK; first += batch->count)
-    flow = push_batch(self, batch, frame, plain_metas, &regions, first);
+
+  batch->n_batches = (regions.count + batch->count - 1) / batch->count;
+  for (batch->index = 0; batch->index < batch->n_batches && flow == GST_FLOW_OK; batch->index++)
+    flow = push_batch(self, batch, &parts, &regions);
   return flow;
 }
 
@@ -216,7 +211,6 @@ GstFlowReturn crop_stack_chain(GstPad *pad, GstObject *parent, GstBuffer *buffer
   GstCropStack *self = GST_CROP_STACK(parent);
   g_autoptr(GstBuffer) frame = buffer;
   g_auto(GstEkBatch) batch = gst_ek_batch_new(GST_ELEMENT(self), 0);
-  CropStackChoice choice;
 
   if (!self->input.caps)
     return GST_FLOW_NOT_NEGOTIATED;
@@ -231,6 +225,6 @@ GstFlowReturn crop_stack_chain(GstPad *pad, GstObject *parent, GstBuffer *buffer
   gst_ek_check_crop(GST_ELEMENT(self), pad, &self->input.info, frame);
   self->output.stale |= gst_ek_engine_follow(&self->engine, frame);
 
-  const GstFlowReturn flow = prepare(self, &batch, &choice);
-  return flow == GST_FLOW_OK ? push_regions(self, &batch, frame, &choice) : flow;
+  const GstFlowReturn flow = crop_stack_negotiate(self, &batch);
+  return flow == GST_FLOW_OK ? push_regions(self, &batch, frame) : flow;
 }

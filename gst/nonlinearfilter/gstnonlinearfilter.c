@@ -186,12 +186,18 @@ static void snapshot(GstEkFilter *filter)
 static void prepare_frame(GstEkFilter *filter)
 {
   const Settings *settings = &GST_NONLINEAR_FILTER(filter)->active;
+  const EkRankParams defaults = EK_RANK_PARAMS_INIT;
+  const gboolean has_mask = settings->mask.height > 0;
 
-  if (settings->function == FUNCTION_MEDIAN && settings->percentile != 50 &&
-      gst_ek_is_news(filter, "percentile"))
-    GST_EK_WARNING(filter, LIBRARY, SETTINGS,
-                   "percentile=%g is ignored, since function is median; set function=percentile",
-                   settings->percentile);
+  gst_ek_check_effect(filter, "percentile",
+                      settings->percentile != defaults.percentile &&
+                          settings->function != FUNCTION_PERCENTILE,
+                      "without function=percentile");
+  gst_ek_check_effect(filter, "radius", (int)settings->radius != defaults.radius && has_mask,
+                      "while mask is set");
+  gst_ek_check_effect(filter, "pattern", settings->pattern != defaults.pattern && has_mask,
+                      "while mask is set");
+  gst_ek_engine_check_colors(&filter->engine, gst_ek_engine_why_no_color(&filter->engine));
 }
 
 /* As EkRankParams.components. */
@@ -242,8 +248,8 @@ static gboolean frame_params(GstNonlinearFilter *self, EkRankParams *params)
   params->components = component_bits(self);
   params->border_mode = shared->border_mode;
   return shared->border_mode != EK_BORDER_CONSTANT ||
-         gst_ek_settings_border_color(shared, GST_ELEMENT(self), &GST_VIDEO_FILTER(self)->in_info,
-                                      &params->border_color);
+         gst_ek_engine_border_color(&self->parent.engine, &GST_VIDEO_FILTER(self)->in_info,
+                                    &params->border_color);
 }
 
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "table.h"
+
 #define CELLS "01"
 #define LINE_ENDS "\n\r"
 #define MARKS "/;|"
@@ -19,9 +21,10 @@ G_GNUC_PRINTF(2, 3) static gboolean refuse(GError **error, const char *format, .
   return FALSE;
 }
 
-static gboolean check_characters(const char *text, GError **error)
+/* `plain` is `text` with some characters replaced. */
+static gboolean check_characters(const char *plain, const char *text, GError **error)
 {
-  const gsize valid = strspn(text, CELLS ROW_ENDS SPACING);
+  const gsize valid = strspn(plain, CELLS ROW_ENDS SPACING);
   if (!text[valid])
     return TRUE;
 
@@ -30,20 +33,39 @@ static gboolean check_characters(const char *text, GError **error)
   return refuse(error, "character %zu is '%s', but a cell is 0 or 1", valid + 1, rest);
 }
 
-/* Blanks what follows the digit of 0. or 1.000e+00, so that characters keep their places. */
-static char *without_fractions(const char *text)
+/* Fills the first group of each match with `filler`, so that characters keep their places. */
+static void overwrite(char *text, const char *pattern, char filler)
 {
-  g_autoptr(GRegex) floats = g_regex_new("(?<![0-9.])[01](\\.0*(e[+-]?0+)?)(?![0-9.])",
-                                         G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autofree char *original = g_strdup(text);
   g_autoptr(GMatchInfo) match = NULL;
-  char *plain = g_strdup(text);
 
-  for (g_regex_match(floats, text, 0, &match); g_match_info_matches(match);
+  for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match);
        g_match_info_next(match, NULL)) {
     int start = 0, end = 0;
     g_match_info_fetch_pos(match, 1, &start, &end);
-    memset(plain + start, ' ', end - start);
+    memset(text + start, filler, end - start);
   }
+}
+
+/* Commas are decimal if every one stands alone in a number, as in 0,00;1,00. A file that also has
+ * commas between its cells puts such numbers in quotes. */
+static char *with_decimal_points(const char *text)
+{
+  g_autofree char *all = g_strdup(text);
+  g_autofree char *quoted = g_strdup(text);
+
+  overwrite(all, "(?<![0-9.,])[0-9](,)[0-9]++(?![.,])", '.');
+  overwrite(quoted, "\"[0-9](,)[0-9]++(e[+-]?[0-9]+)?\"", '.');
+  return strchr(all, ',') ? g_steal_pointer(&quoted) : g_steal_pointer(&all);
+}
+
+/* Blanks what follows the digit of 0. or 1.000e+00. */
+static char *without_fractions(const char *text)
+{
+  char *plain = with_decimal_points(text);
+
+  overwrite(plain, "(?<![0-9.])[01](\\.0*(e[+-]?0+)?)(?![0-9.])", ' ');
   return plain;
 }
 
@@ -113,8 +135,9 @@ gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
 {
   GstEkMask parsed = {0};
 
-  if (text && g_str_has_prefix(text, BYTE_ORDER_MARK))
-    text += strlen(BYTE_ORDER_MARK);
+  /* A file's mark may follow the quote that gst-launch-1.0 needs. */
+  if (text && g_str_has_prefix(text + (*text == '\''), BYTE_ORDER_MARK))
+    text += (*text == '\'') + strlen(BYTE_ORDER_MARK);
   if (!text || !text[strspn(text, " \t\n\r\"'")]) {
     *mask = parsed;
     return TRUE;
@@ -122,8 +145,14 @@ gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
 
   g_autofree char *plain = without_fractions(text);
   g_autoptr(GError) fault = NULL;
-  if (!check_characters(plain, error))
+  if (!check_characters(plain, text, error))
     return FALSE;
+
+  char *filled = gst_ek_table_fill_blanks(plain);
+  if (filled) {
+    g_free(plain);
+    plain = filled;
+  }
   /* Rows may also end in several ways at once, as in a long "010/111/" that goes on below. */
   if (!read_rows(&parsed, plain, row_ends_of(plain), &fault) &&
       !(read_rows(&parsed, plain, ROW_ENDS, NULL) && MIN(parsed.width, parsed.height) > 1)) {

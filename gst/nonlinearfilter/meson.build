@@ -1,1 +1,1 @@
-plugin_sources += files('gstnonlinearfilter.c', 'mask.c')
+plugin_sources += files('gstnonlinearfilter.c', 'mask.c', 'table.c')

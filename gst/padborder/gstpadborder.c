@@ -18,6 +18,7 @@
 #include "common/log.h"
 #include "elements.h"
 #include "offers.h"
+#include "placement/analytics.h"
 #include "placement/draw.h"
 #include "placement/metas.h"
 #include "placement/orientation.h"
@@ -32,8 +33,8 @@ enum {
 G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkFilter)
 
 /* A request passes three stages. `requested` is what the properties say. `wanted` is the streaming
- * thread's snapshot of that. `active` is the last one that could be met, and `layout` its result.
- */
+ * thread's snapshot of that. `active` is the last one that could be met, or that it started with,
+ * and `layout` its result. */
 struct _GstPadBorder {
   GstEkFilter parent;
 
@@ -216,8 +217,7 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
     grant_wanted(self, &layout);
     return output;
   }
-  if (self->has_layout)
-    output = pad_border_plan(&layout, &self->active, input, trans->srcpad, NULL);
+  output = pad_border_plan(&layout, &self->active, input, trans->srcpad, NULL);
   if (output) {
     refuse_wanted(self, error);
     set_layout(self, &layout);
@@ -233,6 +233,7 @@ static void prepare_frame(GstEkFilter *filter)
   GstPadBorder *self = GST_PAD_BORDER(filter);
   GstBaseTransform *trans = GST_BASE_TRANSFORM(filter);
 
+  pad_border_request_check_effect(&self->wanted, &filter->engine);
   if (!self->wanted_is_new || !self->has_layout)
     return;
 
@@ -315,6 +316,7 @@ static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuff
 {
   const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
 
+  gst_ek_analytics_reserve(output, gst_ek_analytics_count(input));
   if (!PARENT_CLASS->copy_metadata(trans, input, output))
     return FALSE;
   if (pad_border_layout_moves_nothing(layout))
@@ -370,10 +372,11 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
                                            GstBuffer **output)
 {
   GstPadBorder *self = GST_PAD_BORDER(trans);
-  GstBuffer *frame = can_skip_the_copy(self)
-                         ? gst_ek_rim_pool_reveal(input, &GST_VIDEO_FILTER(self)->out_info,
-                                                  self->layout.mapping.picture)
-                         : NULL;
+  GstBuffer *frame =
+      can_skip_the_copy(self) && gst_ek_filter_peer_takes_memory(&self->parent, input)
+          ? gst_ek_rim_pool_reveal(input, &GST_VIDEO_FILTER(self)->out_info,
+                                   self->layout.mapping.picture)
+          : NULL;
 
   self->picture_is_in_output = frame != NULL;
   if (!frame)
@@ -406,8 +409,8 @@ static gboolean draw_rim(GstPadBorder *self, const GstEkFrame *out, const GstEkF
   rim.picture.y /= in->n_fields;
   rim.params.mode = engine->active.border_mode;
   return (rim.params.mode != EK_BORDER_CONSTANT ||
-          gst_ek_settings_border_color(&engine->active, GST_ELEMENT(self),
-                                       &GST_VIDEO_FILTER(self)->out_info, &rim.params.color)) &&
+          gst_ek_engine_border_color(engine, &GST_VIDEO_FILTER(self)->out_info,
+                                     &rim.params.color)) &&
          gst_ek_engine_each_field(engine, out, in, draw_rim_field, &rim);
 }
 
@@ -435,6 +438,7 @@ static gboolean start(GstBaseTransform *trans)
   GST_OBJECT_LOCK(self);
   const int ignored = self->ignored_borders;
   self->ignored_borders = -1;
+  self->active = self->requested;
   GST_OBJECT_UNLOCK(self);
 
   if (ignored >= 0)
@@ -498,7 +502,6 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
                            "Let upstream draw straight into the padded frame; only for producers "
                            "that follow a GstVideoMeta's strides",
                            FALSE, GST_EK_PARAM_LIVE));
-  gst_ek_picture_meta_register();
   gst_ek_filter_class_add_pad_templates(filter_class, TRUE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Border and letterbox", "Filter/Effect/Video",

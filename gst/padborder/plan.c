@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "common/caps.h"
 #include "common/format.h"
 #include "placement/conversion.h"
 #include "placement/orientation.h"
@@ -102,6 +103,8 @@ GstCaps *pad_border_plan(PadBorderLayout *layout, const PadBorderRequest *reques
 
   g_autoptr(GstCaps) output = output_caps(downstream, &info, layout, par);
   describe_views(gst_caps_get_structure(output, 0), input, &info, layout);
+  if (!gst_ek_peer_would_follow(srcpad, output, 1, error))
+    return NULL;
   if (passes_through(layout, input, output, srcpad))
     return gst_caps_ref(input);
   if (!gst_pad_peer_query_accept_caps(srcpad, output))

@@ -1,8 +1,7 @@
 #include "request.h"
 
 #include "common/bayer.h"
-
-#include "common/settings.h"
+#include "common/log.h"
 
 enum {
   PROP_LEFT = PAD_BORDER_PROP_FIRST_REQUEST,
@@ -123,4 +122,24 @@ gboolean pad_border_request_suits(const PadBorderRequest *request, const GstStru
               "`%s` would mix the colour sites of a Bayer mosaic; put bayer2rgb before padborder",
               property);
   return FALSE;
+}
+
+void pad_border_request_check_effect(const PadBorderRequest *request, GstEkEngine *engine)
+{
+  GstEkPlacement placement = request->placement;
+  const gboolean has_size = placement.width || placement.height;
+
+  if (request->trim) /* they are only bounds */
+    placement.width = placement.height = 0;
+  gst_ek_placement_check_effect(&placement, engine->element);
+  gst_ek_check_effect(engine->element, "aspect-ratio",
+                      request->aspect.n && placement.width && placement.height,
+                      "while width and height are both set");
+  gst_ek_check_effect(engine->element, "trim", request->trim && !has_size,
+                      "without width or height");
+  gst_ek_check_effect(engine->element, "border-mode",
+                      engine->active.border_mode != EK_BORDER_CONSTANT && request->backdrop,
+                      "with backdrop=true");
+  gst_ek_engine_check_colors(engine, request->backdrop ? "with backdrop=true"
+                                                       : gst_ek_engine_why_no_color(engine));
 }

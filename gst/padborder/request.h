@@ -1,6 +1,7 @@
 /* The properties that decide padborder's geometry. */
 #pragma once
 
+#include "common/engine.h"
 #include "placement/geometry.h"
 
 typedef struct {
@@ -27,11 +28,14 @@ static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
 #define PAD_BORDER_PROP_FIRST_REQUEST (GST_EK_PROP_FIRST_FREE + 1)
 void pad_border_request_install_properties(GObjectClass *object_class);
 
-/* Whether `value` is a `borders` that does not have four values. */
 /* Whether it can be met for this kind of input: a Bayer mosaic is only ever copied. */
 gboolean pad_border_request_suits(const PadBorderRequest *request, const GstStructure *input,
                                   GError **error);
 
+/* Warns of the properties that are set and have no effect, the engine's among them. */
+void pad_border_request_check_effect(const PadBorderRequest *request, GstEkEngine *engine);
+
+/* Whether `value` is a `borders` that does not have four values. */
 gboolean pad_border_request_is_miscounted(guint id, const GValue *value);
 
 /* For those ids, with the object lock held. FALSE for an unknown property. */

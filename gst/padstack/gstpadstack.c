@@ -16,7 +16,6 @@
 /* This file is the object: its properties, pads, events and queries. */
 #include "gstpadstack.h"
 
-#include "batch/metas.h"
 #include "common/log.h"
 #include "elements.h"
 #include "placement/orientation.h"
@@ -43,13 +42,15 @@ static gboolean start(GstAggregator *aggregator)
   GstPadStack *self = GST_PAD_STACK(aggregator);
 
   self->own_latency = GST_CLOCK_TIME_NONE;
-  self->batches_held = -1;
+  self->batches_held = 1;
   GST_OBJECT_LOCK(self);
   self->latency = GST_CLOCK_TIME_NONE;
   self->was_sought = FALSE;
+  self->active = self->placement;
   gst_segment_init(&self->sought, GST_FORMAT_TIME);
   GST_OBJECT_UNLOCK(self);
   pad_stack_timeline_restart(&self->timeline);
+  pad_stack_select_start_time(self);
   pad_stack_restart_segment(self, FALSE);
   return gst_ek_placement_start(&self->placement, GST_ELEMENT(self)) &&
          gst_ek_engine_start(&self->engine);
@@ -97,7 +98,8 @@ static gboolean sink_query(GstAggregator *aggregator, GstAggregatorPad *pad, Gst
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
 
-  if (gst_ek_engine_answer_query(&self->engine, query))
+  if (GST_QUERY_TYPE(query) == PAD_STACK_QUERY_CATCH_UP ||
+      gst_ek_engine_answer_query(&self->engine, query))
     return TRUE;
   if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN)
     pad_stack_pad_return_buffers(GST_PAD_STACK_PAD(pad));
@@ -378,7 +380,6 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   gst_ek_log_register(klass, "padstack", "Pad and stack");
   install_properties(G_OBJECT_CLASS(klass));
   add_pad_templates(element_class);
-  gst_ek_batch_metas_register();
   gst_element_class_set_static_metadata(
       element_class, "Pad and stack", "Filter/Editor/Video/Compositor",
       "Pads several streams to one size and stacks them into a batch", "The gst-edgekit authors");

@@ -22,7 +22,8 @@ struct _GstPadStack {
   PadStackMissing missing;
   GstClockTime timeout;
   gboolean attach_frames;
-  GstClockTime latency; /* all that GstAggregator adds to a deadline; NONE unless live */
+  GstClockTime latency;    /* all that GstAggregator adds to a deadline; NONE unless live */
+  GstClockTime queue_time; /* how much it lets a pad queue */
   gboolean was_sought;
   GstSegment sought; /* with the start and the rate of the last flushing seek */
 
@@ -33,16 +34,21 @@ struct _GstPadStack {
   /* The rest belongs to the aggregator's thread. */
   PadStackTimeline timeline;
   GstClockTime own_latency;
+  gboolean starts_now; /* the earliest time is yet to be read from the clock */
   GstEkOutput output;
-  gboolean negotiating; /* it is the element, not its base class, that asks */
-  gint batches_held;    /* by downstream; -1 if it has not said */
-  GstSegment origin;    /* what downstream's starts as */
-  GstSegment segment;   /* downstream's; its format is undefined until the first batch */
+  GstEkPlacement active; /* the last that could be used, or that it started with */
+  gboolean negotiating;  /* it is the element, not its base class, that asks */
+  gint batches_held;     /* by downstream */
+  GstSegment origin;     /* what downstream's starts as */
+  GstSegment segment;    /* downstream's; its format is undefined until the first batch */
 };
 
 /* timing.c ===================================================================================== */
 
 void pad_stack_timing_class_init(GstAggregatorClass *klass);
+
+/* For a stream that starts. */
+void pad_stack_select_start_time(GstPadStack *self);
 
 /* With no lock held, whenever the latency may have changed. */
 void pad_stack_note_latency(GstPadStack *self);
@@ -61,6 +67,9 @@ void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query
 
 /* Sets the batch's size, and makes downstream ready for it. */
 GstFlowReturn pad_stack_negotiate(GstPadStack *self, GstEkBatch *batch);
+
+/* Sends the agreed caps again, and decides on a pool. */
+GstFlowReturn pad_stack_send_caps(GstPadStack *self);
 
 /* For attach-frames: a new reference to the frame, or a copy if upstream cannot spare it. */
 GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffer *frame);

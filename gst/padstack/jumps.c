@@ -1,7 +1,6 @@
 #include "jumps.h"
 
-/* Files have real holes, and so nothing shorter counts as a jump. Nor does it for a live input's
- * first frame, which has no other to be compared with. */
+/* Files have real holes, and so nothing shorter counts as a jump. */
 #define LONGEST_HOLE (60 * GST_SECOND)
 
 /* What jitter and a dropped frame or two can explain. */
@@ -35,7 +34,7 @@ static gboolean jumps_by_the_clock(const PadStackInput *input, GstClockTimeDiff 
   const GstClockTimeDiff early = GST_CLOCK_DIFF(input->head.arrival, start);
 
   if (!has_history(input))
-    return early > LONGEST_HOLE;
+    return early > allowed;
 
   const GstClockTimeDiff step = GST_CLOCK_DIFF(input->last_start, start);
   const GstClockTimeDiff waited = GST_CLOCK_DIFF(input->last_arrival, input->head.arrival);
@@ -53,16 +52,49 @@ static GstClockTime start_by_arrival(const PadStackInput *input)
   return input->last_start + MAX((waited + period / 4) / period, 1) * period;
 }
 
-static void place_live(PadStackInput *input)
+/* FALSE where an application feeds all inputs faster than the clock, whatever it calls them. */
+static gboolean any_keeps_to_the_clock(const PadStackTimeline *timeline)
 {
-  if (!jumps_by_the_clock(input, shifted(input)))
+  for (gint i = 0; i < timeline->count; i++) {
+    const PadStackInput *input = timeline->inputs[i];
+
+    if (input->is_live && has_history(input) &&
+        GST_CLOCK_DIFF(input->last_arrival, input->last_start) <= slack(input))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* No camera's frame is taken after it has arrived, so a stamp that says so is from a clock that
+ * gains. The frame would wait for its time, and those behind it would pile up upstream, where no
+ * arrival shows it. So even a small lead is taken off. A burst says nothing of the clock. */
+static void take_off_lead(const PadStackTimeline *timeline, PadStackInput *input)
+{
+  const GstClockTimeDiff lead = GST_CLOCK_DIFF(input->head.arrival, input->start);
+  const GstClockTimeDiff step = GST_CLOCK_DIFF(input->last_start, input->start);
+  const GstClockTimeDiff waited = GST_CLOCK_DIFF(input->last_arrival, input->head.arrival);
+
+  if (!input->is_live || !has_history(input) || lead <= (GstClockTimeDiff)PAD_STACK_ROUNDING ||
+      waited <= MAX(step, 0) / 2 || !any_keeps_to_the_clock(timeline))
     return;
+  move_to(input, input->head.arrival);
+  input->gained += lead;
+  if (input->gained > slack(input))
+    input->news |= PAD_STACK_AHEAD;
+}
+
+static void place_live(const PadStackTimeline *timeline, PadStackInput *input)
+{
+  if (!jumps_by_the_clock(input, shifted(input))) {
+    take_off_lead(timeline, input);
+    return;
+  }
   if (!jumps_by_the_clock(input, (GstClockTimeDiff)input->head.stamp)) {
     move_to(input, input->head.stamp);
     return;
   }
   move_to(input, start_by_arrival(input));
-  input->news |= PAD_STACK_JUMPED;
+  input->news |= has_history(input) ? PAD_STACK_JUMPED : PAD_STACK_AHEAD;
 }
 
 /* Not live ===================================================================================== */
@@ -91,7 +123,7 @@ void pad_stack_place_head(const PadStackTimeline *timeline, PadStackInput *input
 {
   input->start = (GstClockTime)MAX(shifted(input), 0);
   if (timeline->is_live)
-    place_live(input);
+    place_live(timeline, input);
   else
     place_by_stamps(input);
 }

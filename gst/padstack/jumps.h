@@ -1,4 +1,5 @@
-/* Timestamps that jump. An offset then keeps the input's frames on the batches' time. */
+/* Timestamps that jump or run ahead. An offset then keeps the input's frames on the batches' time.
+ */
 #pragma once
 
 #include "timeline.h"

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'arrivals.c',
   'gstpadstack.c',
   'negotiation.c',
   'pad.c',

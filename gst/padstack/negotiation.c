@@ -1,6 +1,7 @@
 /* padstack's caps and buffer pools. */
 #include "batch/offers.h"
 #include "common/log.h"
+#include "common/metacopy.h"
 #include "common/pools.h"
 #include "gstpadstack.h"
 
@@ -24,10 +25,9 @@ void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query
   gst_ek_batch_answer_caps_query(query, self->parent.srcpad, &placement, other);
 }
 
-/* Downstream holds the batch that it works on, whatever it says. */
 static gint frames_held(const GstPadStack *self)
 {
-  return FRAMES_IN_HAND + MAX(self->batches_held, 1);
+  return FRAMES_IN_HAND + self->batches_held;
 }
 
 static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *aggregator_pad,
@@ -48,7 +48,9 @@ static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *
   return TRUE;
 }
 
-/* A pool that is streaming may be unable to grow, so only its size tells that it has. */
+/* A pool that is streaming may be unable to grow, so only its size tells that it has. What
+ * downstream says that it holds is no bound: a queue says nothing, and a filter before it says 0.
+ */
 GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffer *frame)
 {
   const gint held = frames_held(self), limit = gst_ek_buffer_pool_limit(frame);
@@ -57,21 +59,42 @@ GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffe
     pad->buffers_promised = held;
     gst_pad_push_event(GST_PAD(pad), gst_event_new_reconfigure());
   }
-  if (!limit || (self->batches_held >= 0 && limit > held))
+  if (!limit || (limit > held && pad_stack_pad_lend(pad, frame, self->batches_held)))
     return gst_buffer_ref(frame);
   GST_EK_LOG(self, "attaching a copy of the frame of %s, which has few buffers", GST_PAD_NAME(pad));
-  return gst_buffer_copy_deep(frame);
+  return gst_ek_buffer_copy_deep(frame);
 }
 
 /* Downstream =================================================================================== */
 
+static gboolean agree(GstPadStack *self, GstEkBatch *batch)
+{
+  const GstEkPlacement requested = batch->placement;
+  g_autoptr(GError) fault = NULL;
+  gboolean agreed = gst_ek_output_agree(&self->output, batch, &fault);
+
+  if (agreed) {
+    self->active = requested;
+  } else {
+    batch->placement = self->active;
+    agreed = gst_ek_output_agree(&self->output, batch, NULL);
+  }
+  if (!gst_ek_output_conclude(&self->output, fault, agreed))
+    return FALSE;
+  gst_ek_placement_check_effect(&self->active, batch->element);
+  gst_ek_engine_check_colors(&self->engine, NULL);
+  return TRUE;
+}
+
 GstFlowReturn pad_stack_negotiate(GstPadStack *self, GstEkBatch *batch)
 {
-  if (!gst_ek_output_agree(&self->output, batch))
+  if (!agree(self, batch))
     return GST_FLOW_ERROR;
-  if (!self->output.stale)
-    return GST_FLOW_OK;
+  return self->output.stale ? pad_stack_send_caps(self) : GST_FLOW_OK;
+}
 
+GstFlowReturn pad_stack_send_caps(GstPadStack *self)
+{
   self->negotiating = TRUE;
   const gboolean agreed = gst_aggregator_negotiate(&self->parent);
   self->negotiating = FALSE;
@@ -98,7 +121,8 @@ static gboolean decide_allocation(GstAggregator *aggregator, GstQuery *query)
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
 
-  self->batches_held = gst_ek_query_buffers_held(query);
+  /* It holds the batch that it works on, whatever it says. */
+  self->batches_held = MAX(gst_ek_query_buffers_held(query), 1);
   return gst_ek_engine_decide_dense_allocation(&self->engine, query);
 }
 

@@ -1,6 +1,8 @@
 #include "pad.h"
 
+#include "batch/offers.h"
 #include "common/log.h"
+#include "common/metacopy.h"
 #include "common/settings.h"
 
 enum {
@@ -24,51 +26,6 @@ gboolean pad_stack_pad_set_caps(GstPadStackPad *pad, GstElement *element, GstCap
   if (!pad->shown.caps)
     show_coming_caps(pad);
   return usable;
-}
-
-/* What upstream does ============================================================================
- */
-
-typedef struct {
-  gconstpointer frame;
-  GstClockTime time;
-} Arrival;
-
-static gboolean is_gap(GstBuffer *buffer)
-{
-  return GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
-}
-
-static GstPadProbeReturn note_arrival(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
-{
-  if (is_gap(info->data))
-    return GST_PAD_PROBE_OK;
-
-  g_autoptr(GstElement) element = gst_pad_get_parent_element(pad);
-  Arrival *arrival = g_new(Arrival, 1);
-
-  *arrival = (Arrival){info->data, element ? gst_element_get_current_running_time(element)
-                                           : GST_CLOCK_TIME_NONE};
-  GST_OBJECT_LOCK(pad);
-  g_queue_push_tail(&GST_PAD_STACK_PAD(pad)->arrivals, arrival);
-  GST_OBJECT_UNLOCK(pad);
-  return GST_PAD_PROBE_OK;
-}
-
-/* Those before the frame's were refused. */
-static GstClockTime take_arrival(GstPadStackPad *pad, const GstBuffer *frame)
-{
-  GstClockTime time = GST_CLOCK_TIME_NONE;
-
-  GST_OBJECT_LOCK(pad);
-  for (gboolean found = FALSE; !found && pad->arrivals.length;) {
-    g_autofree Arrival *arrival = g_queue_pop_head(&pad->arrivals);
-
-    found = arrival->frame == frame;
-    time = found ? arrival->time : time;
-  }
-  GST_OBJECT_UNLOCK(pad);
-  return time;
 }
 
 /* A branch that is not linked yet, as behind a decodebin with no data, cannot tell its latency.
@@ -141,11 +98,13 @@ static void offer_head(GstPadStackPad *pad, const PadStackTimeline *timeline, Gs
   const GstClockTime own =
       GST_BUFFER_DURATION(buffer) ? bounded(GST_BUFFER_DURATION(buffer)) : GST_CLOCK_TIME_NONE;
   const GstClockTime duration = GST_CLOCK_TIME_IS_VALID(nominal) ? nominal : own;
-  PadStackHead head = {.stamp = GST_CLOCK_TIME_NONE, .is_gap = is_gap(buffer)};
+  PadStackHead head = {.stamp = GST_CLOCK_TIME_NONE, .is_gap = pad_stack_is_gap(buffer)};
   const GstClockTime length =
       head.is_gap || (segment.rate > 0 && GST_CLOCK_TIME_IS_VALID(own)) ? own : MIN(duration, own);
 
-  head.arrival = head.is_gap ? timeline->now : take_arrival(pad, buffer);
+  GST_OBJECT_LOCK(pad);
+  head.arrival = head.is_gap ? timeline->now : pad_stack_arrivals_take(&pad->arrivals, buffer);
+  GST_OBJECT_UNLOCK(pad);
   head.arrival = MIN(head.arrival, timeline->now);
   if (segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer) &&
       !find_running_times(&head, &segment, GST_BUFFER_PTS(buffer), length))
@@ -157,7 +116,8 @@ static void offer_head(GstPadStackPad *pad, const PadStackTimeline *timeline, Gs
   pad_stack_timeline_offer(timeline, &pad->input, head);
 }
 
-void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline)
+void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline,
+                        GstClockTime queue_time)
 {
   g_autoptr(GstBuffer) buffer = gst_aggregator_pad_peek_buffer(&pad->parent);
   PadStackInput *input = &pad->input;
@@ -178,7 +138,8 @@ void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline)
   input->has_ended = gst_aggregator_pad_is_eos(&pad->parent);
 
   GST_OBJECT_LOCK(pad);
-  input->has_more = buffer && pad->arrivals.length > 0;
+  input->has_more = buffer && pad->arrivals.frames.length > 0;
+  pad->arrivals.most_timeless = queue_time / pad_stack_input_period(input) + 1;
   GST_OBJECT_UNLOCK(pad);
 }
 
@@ -249,12 +210,46 @@ GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad)
   return frame;
 }
 
+/* A frame that only we hold has come back. */
+gboolean pad_stack_pad_lend(GstPadStackPad *pad, GstBuffer *frame, guint most)
+{
+  g_autoptr(GstBufferList) old = NULL;
+  GstBufferList *lent = gst_buffer_list_new();
+  gboolean is_lent = FALSE;
+
+  GST_OBJECT_LOCK(pad);
+  old = pad->lent;
+  for (guint i = 0; old && i < gst_buffer_list_length(old); i++) {
+    GstBuffer *other = gst_buffer_list_get(old, i);
+
+    is_lent |= other == frame;
+    if (GST_MINI_OBJECT_REFCOUNT_VALUE(other) > 1)
+      gst_buffer_list_add(lent, gst_buffer_ref(other));
+  }
+  if (!is_lent && gst_buffer_list_length(lent) < most) {
+    gst_buffer_list_add(lent, gst_buffer_ref(frame));
+    is_lent = TRUE;
+  }
+  pad->lent = lent;
+  GST_OBJECT_UNLOCK(pad);
+  return is_lent;
+}
+
+void pad_stack_pad_forget_lent(GstPadStackPad *pad)
+{
+  GST_OBJECT_LOCK(pad);
+  GstBufferList *lent = g_steal_pointer(&pad->lent);
+  GST_OBJECT_UNLOCK(pad);
+  gst_clear_buffer_list(&lent);
+}
+
 void pad_stack_pad_return_buffers(GstPadStackPad *pad)
 {
   g_autoptr(GstBuffer) kept = pad_stack_pad_get_kept(pad);
-  g_autoptr(GstBuffer) copy = kept ? gst_buffer_copy_deep(kept) : NULL;
+  g_autoptr(GstBuffer) copy = kept ? gst_ek_buffer_copy_deep(kept) : NULL;
 
   pad_stack_pad_keep(pad, copy);
+  pad_stack_pad_forget_lent(pad);
 }
 
 /* The object ====================================================================================
@@ -265,8 +260,9 @@ static GstFlowReturn flush(GstAggregatorPad *aggregator_pad, GstAggregator *aggr
   GstPadStackPad *pad = GST_PAD_STACK_PAD(aggregator_pad);
 
   pad_stack_pad_keep(pad, NULL);
+  pad_stack_pad_forget_lent(pad);
   GST_OBJECT_LOCK(pad);
-  g_queue_clear_full(&pad->arrivals, g_free);
+  pad_stack_arrivals_clear(&pad->arrivals);
   pad->was_flushed = TRUE;
   GST_OBJECT_UNLOCK(pad);
   return GST_FLOW_OK;
@@ -316,7 +312,9 @@ static void finalize(GObject *object)
 static void gst_pad_stack_pad_init(GstPadStackPad *pad)
 {
   pad_stack_pad_reset(pad);
-  gst_pad_add_probe(GST_PAD(pad), GST_PAD_PROBE_TYPE_BUFFER, note_arrival, NULL, NULL);
+  gst_ek_batch_accept_any_video(GST_PAD(pad));
+  pad->arrivals.most_timeless = 1;
+  pad_stack_arrivals_watch(&pad->arrivals, GST_PAD(pad));
   gst_pad_add_probe(GST_PAD(pad), GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
                     ask_latency, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include <gst/base/gstaggregator.h>
 
+#include "arrivals.h"
 #include "batch/batch.h"
 #include "timeline.h"
 
@@ -17,7 +18,8 @@ struct _GstPadStackPad {
   gint left, top;
   GstBuffer *kept;     /* the last frame, for missing=repeat */
   GstSample *selected; /* while `samples-selected` is emitted */
-  GQueue arrivals;     /* of the frames that have yet to reach the head of the queue */
+  GstBufferList *lent; /* attached frames that downstream may still hold, or NULL */
+  PadStackArrivals arrivals;
   gboolean is_live, was_flushed;
 
   /* The rest belongs to the aggregator's thread. Caps can arrive several batches before their first
@@ -38,8 +40,9 @@ gboolean pad_stack_pad_set_caps(GstPadStackPad *pad, GstElement *element, GstCap
 /* GST_CLOCK_TIME_NONE if the caps do not tell. */
 GstClockTime pad_stack_pad_nominal_duration(const GstPadStackPad *pad);
 
-/* Brings pad->input up to date with the queue. */
-void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline);
+/* Brings pad->input up to date with the queue, which may hold frames for `queue_time`. */
+void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline,
+                        GstClockTime queue_time);
 
 /* Takes what the timeline has picked. NULL for a gap, or if it was flushed meanwhile. */
 GstBuffer *pad_stack_pad_take(GstPadStackPad *pad);
@@ -55,6 +58,10 @@ void pad_stack_pad_select(GstPadStackPad *pad, GstBuffer *frame);
 
 void pad_stack_pad_keep(GstPadStackPad *pad, GstBuffer *frame);
 GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad);
+
+/* Notes that a frame goes downstream. FALSE if `most` others are still there. */
+gboolean pad_stack_pad_lend(GstPadStackPad *pad, GstBuffer *frame, guint most);
+void pad_stack_pad_forget_lent(GstPadStackPad *pad);
 
 /* Replaces the kept frame with a copy, so that upstream gets its buffer back. */
 void pad_stack_pad_return_buffers(GstPadStackPad *pad);

@@ -4,6 +4,7 @@
 #include "common/log.h"
 #include "common/pools.h"
 #include "gstpadstack.h"
+#include "placement/analytics.h"
 
 static GstClockTime timestamp(const GstPadStack *self)
 {
@@ -71,7 +72,7 @@ static GstFlowReturn acquire_output(GstPadStack *self, GstEkBatch *batch, GstBuf
   if (flow == GST_FLOW_OK &&
       gst_ek_engine_follow(&self->engine, gst_ek_batch_first_picture(batch)->frame)) {
     self->output.stale = TRUE;
-    flow = pad_stack_negotiate(self, batch);
+    flow = pad_stack_send_caps(self);
   }
   if (flow != GST_FLOW_OK)
     return flow;
@@ -96,10 +97,13 @@ static void attach_frames(GstPadStack *self, GstEkBatch *batch)
   const gboolean attaches = self->attach_frames;
   GST_OBJECT_UNLOCK(self);
 
-  for (GstEkSlot *slot = batch->slots; attaches && slot < batch->slots + batch->count; slot++) {
-    if (!slot->frame)
-      continue;
+  for (GstEkSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
     GstPadStackPad *pad = GST_PAD_STACK_PAD(slot->pad);
+
+    if (!attaches)
+      pad_stack_pad_forget_lent(pad);
+    if (!attaches || !slot->frame)
+      continue;
     g_autoptr(GstBuffer) frame = pad_stack_hold_frame(self, pad, slot->frame);
     g_autoptr(GstSample) sample = pad_stack_pad_sample(pad, frame);
 
@@ -107,7 +111,8 @@ static void attach_frames(GstPadStack *self, GstEkBatch *batch)
   }
 }
 
-static void move_metas(GstPadStack *self, const GstEkBatch *batch, gint index, GstBuffer *output)
+static void move_slot_metas(GstPadStack *self, const GstEkBatch *batch, gint index,
+                            GstBuffer *output)
 {
   const GstEkSlot *slot = &batch->slots[index];
   const GstEkMove move = gst_ek_slot_move(batch, index, &self->output.info);
@@ -116,6 +121,18 @@ static void move_metas(GstPadStack *self, const GstEkBatch *batch, gint index, G
   gst_ek_check_crop(batch->element, slot->pad, move.in_info, slot->frame);
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta(slot->frame, &state));)
     gst_ek_move_meta(output, meta, slot->frame, &move);
+}
+
+static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *output)
+{
+  gsize n_entries = 0;
+
+  for (gint i = 0; i < batch->count; i++)
+    n_entries += batch->slots[i].frame ? gst_ek_analytics_count(batch->slots[i].frame) : 0;
+  gst_ek_analytics_reserve(output, n_entries);
+  for (gint i = 0; i < batch->count; i++)
+    if (batch->slots[i].frame)
+      move_slot_metas(self, batch, i, output);
 }
 
 /* Upstream may have ended, and then nobody else would tell. */
@@ -143,9 +160,7 @@ GstFlowReturn pad_stack_push_frames(GstPadStack *self, GPtrArray *pads, GstBuffe
   attach_frames(self, &batch);
   if (!gst_ek_batch_render(&batch, &self->engine, &self->output.info, output))
     return GST_FLOW_ERROR;
-  for (gint i = 0; i < batch.count; i++)
-    if (batch.slots[i].frame)
-      move_metas(self, &batch, i, output);
+  move_metas(self, &batch, output);
 
   /* Upstream gets its buffers back now, since downstream may block. */
   gst_ek_batch_clear(&batch);

@@ -22,7 +22,7 @@
 
 void pad_stack_input_restart(PadStackInput *input)
 {
-  input->offset = 0;
+  input->offset = input->gained = 0;
   input->last_start = input->earlier_start = input->spacing = input->heard = NEVER;
   input->is_suspect = input->was_in_last_batch = FALSE;
 }
@@ -30,7 +30,7 @@ void pad_stack_input_restart(PadStackInput *input)
 void pad_stack_timeline_restart(PadStackTimeline *timeline)
 {
   timeline->has_begun = FALSE;
-  timeline->end = 0;
+  timeline->end = timeline->earliest = 0;
 }
 
 static GstClockTime known_period(const PadStackInput *input)
@@ -51,17 +51,29 @@ GstClockTime pad_stack_input_period(const PadStackInput *input)
 /* A frame with no timestamp follows the one before it, but is never late. */
 static GstClockTime guess_start(const PadStackTimeline *timeline, const PadStackInput *input)
 {
-  const GstClockTime start = MAX(timeline->end, timeline->is_live ? input->head.arrival : 0);
+  const GstClockTime start =
+      MAX(MAX(timeline->end, timeline->earliest), timeline->is_live ? input->head.arrival : 0);
 
   return GST_CLOCK_TIME_IS_VALID(input->last_start) && GST_CLOCK_TIME_IS_VALID(known_period(input))
              ? MAX(start, input->last_start + known_period(input))
              : start;
 }
 
+/* What ends before the earliest time becomes a gap that is over, and the rest is cut to it. */
+static PadStackHead from_earliest(const PadStackTimeline *timeline, PadStackHead head)
+{
+  if (head.stamp >= timeline->earliest)
+    return head;
+  if (head.end <= timeline->earliest + PAD_STACK_ROUNDING)
+    return (PadStackHead){.arrival = head.arrival, .is_gap = TRUE};
+  head.stamp = timeline->earliest;
+  return head;
+}
+
 void pad_stack_timeline_offer(const PadStackTimeline *timeline, PadStackInput *input,
                               PadStackHead head)
 {
-  input->head = head;
+  input->head = head = from_earliest(timeline, head);
   input->is_suspect = FALSE;
   if (input->is_stalled)
     input->news |= PAD_STACK_RESUMED;

@@ -24,6 +24,7 @@ typedef enum {
   PAD_STACK_JUMPED = 1 << 2,
   PAD_STACK_STALLED = 1 << 3,
   PAD_STACK_RESUMED = 1 << 4,
+  PAD_STACK_AHEAD = 1 << 5, /* of the clock, by more than jitter explains */
 } PadStackNews;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
 
   /*< private >*/
   GstClockTimeDiff offset;                /* from stamps to starts, since a jump */
+  GstClockTimeDiff gained;                /* by its clock, and taken off the offset */
   GstClockTime last_start, earlier_start; /* of the two frames before the head */
   GstClockTime last_end, last_arrival;
   GstClockTime spacing; /* of the last two frames */
@@ -52,8 +54,9 @@ typedef struct {
   gint count;
   gboolean is_live, is_playing;
   GstClockTime now;
-  GstClockTime latency; /* from a frame's start to its batch's deadline */
-  GstClockTime timeout; /* unless 0, from its arrival instead */
+  GstClockTime latency;  /* from a frame's start to its batch's deadline */
+  GstClockTime timeout;  /* unless 0, from its arrival instead */
+  GstClockTime earliest; /* no batch starts before it */
 
   GstClockTime start, duration; /* of what was picked */
 

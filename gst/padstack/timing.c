@@ -7,9 +7,13 @@
 void pad_stack_note_latency(GstPadStack *self)
 {
   const GstClockTime latency = gst_aggregator_get_latency(&self->parent);
+  GstClockTime queue_time = latency;
 
+  if (!GST_CLOCK_TIME_IS_VALID(latency))
+    g_object_get(self, "latency", &queue_time, NULL);
   GST_OBJECT_LOCK(self);
   self->latency = latency;
+  self->queue_time = queue_time;
   GST_OBJECT_UNLOCK(self);
 }
 
@@ -34,6 +38,19 @@ void pad_stack_update_own_latency(GstPadStack *self)
 
 /* Picking ====================================================================================== */
 
+/* GstAggregator notes the start time in a segment, which only subclasses with a fixed rate follow.
+ * The default, and `first`, are what batches do anyway. */
+void pad_stack_select_start_time(GstPadStack *self)
+{
+  GstAggregatorStartTimeSelection selection;
+  GstClockTime start_time;
+
+  g_object_get(self, "start-time-selection", &selection, "start-time", &start_time, NULL);
+  if (selection == GST_AGGREGATOR_START_TIME_SELECTION_SET && GST_CLOCK_TIME_IS_VALID(start_time))
+    self->timeline.earliest = MIN(start_time, G_MAXINT64 / 4);
+  self->starts_now = selection > GST_AGGREGATOR_START_TIME_SELECTION_SET; /* from 1.28 on */
+}
+
 static void look(GstPadStack *self, GPtrArray *pads, PadStackInput **inputs)
 {
   const GstClockTime now = gst_element_get_current_running_time(GST_ELEMENT(self));
@@ -42,17 +59,22 @@ static void look(GstPadStack *self, GPtrArray *pads, PadStackInput **inputs)
   GST_OBJECT_LOCK(self);
   timeline->latency = self->latency;
   timeline->timeout = self->timeout;
+  const GstClockTime queue_time = self->queue_time;
   timeline->is_playing = GST_STATE(self) == GST_STATE_PLAYING;
   GST_OBJECT_UNLOCK(self);
 
   timeline->is_live = GST_CLOCK_TIME_IS_VALID(timeline->latency);
   timeline->now = GST_CLOCK_TIME_IS_VALID(now) ? now : 0;
+  if (self->starts_now && GST_CLOCK_TIME_IS_VALID(now)) {
+    timeline->earliest = now;
+    self->starts_now = FALSE;
+  }
   timeline->inputs = inputs;
   timeline->count = (gint)pads->len;
-  for (guint i = 0; i < pads->len; i++) {
-    pad_stack_pad_look(pads->pdata[i], timeline);
+  for (guint i = 0; i < pads->len; i++)
     inputs[i] = &GST_PAD_STACK_PAD(pads->pdata[i])->input;
-  }
+  for (guint i = 0; i < pads->len; i++)
+    pad_stack_pad_look(pads->pdata[i], timeline, queue_time);
 }
 
 /* GstAggregator adds its latency to this. The difference may be negative, and wraps back. */
@@ -95,6 +117,11 @@ static void report(GstPadStack *self, GstPadStackPad *pad)
   if (news & PAD_STACK_TAKEN && !input->head.is_gap)
     GST_EK_LOG(self, "%s gives its frame of %" GST_TIME_FORMAT, GST_PAD_NAME(pad),
                GST_TIME_ARGS(input->head.stamp));
+  if (news & PAD_STACK_AHEAD && gst_ek_is_news(pad, "jump"))
+    GST_EK_WARNING(self, STREAM, FORMAT,
+                   "The timestamps of %s are %.2f s ahead of the clock; its frames go by their "
+                   "arrival, in step with the other inputs'",
+                   GST_PAD_NAME(pad), (gdouble)-input->offset / GST_SECOND);
   if (news & PAD_STACK_JUMPED && gst_ek_is_news(pad, "jump"))
     GST_EK_WARNING(self, STREAM, FORMAT,
                    "The timestamps of %s jump to %" GST_TIME_FORMAT

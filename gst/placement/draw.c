@@ -137,8 +137,8 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
   params.backdrop = canvas->backdrop;
   for (int i = 0; i < canvas->count; i++)
     shows_color |= !pictures[i].frame;
-  if (shows_color && !gst_ek_settings_border_color(settings, canvas->engine->element, canvas->info,
-                                                   &params.border_color))
+  if (shows_color &&
+      !gst_ek_engine_border_color(canvas->engine, canvas->info, &params.border_color))
     return FALSE;
 
   /* Neighbours with as many fields share a call; progressive video takes one in all. */

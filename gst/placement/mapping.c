@@ -33,3 +33,52 @@ void gst_ek_unmap_point(const GstEkMapping *mapping, double *x, double *y)
   *x = (*x - mapping->picture.x) * mapping->source.width / mapping->picture.width;
   *y = (*y - mapping->picture.y) * mapping->source.height / mapping->picture.height;
 }
+
+static int offset_by(int start, int offset)
+{
+  return (int)MAX((gint64)start - offset, G_MININT);
+}
+
+EkRect gst_ek_move_rect(const GstEkMove *move, EkRect rect)
+{
+  rect.x = offset_by(rect.x, move->from.x);
+  rect.y = offset_by(rect.y, move->from.y);
+  return gst_ek_map_rect(&move->mapping, rect);
+}
+
+static gboolean cut_span(int *start, int *size, int bound_start, int bound_size)
+{
+  const int first = MAX(*start, bound_start), bound_end = bound_start + bound_size;
+  const int kept = MIN(*start + *size, bound_end) - first;
+  const gboolean inside = *size > 0 ? kept > 0 : kept == 0;
+
+  *start = inside ? first : MIN(first, bound_end - 1);
+  *size = kept;
+  return inside;
+}
+
+gboolean gst_ek_cut_rect(EkRect *rect, EkRect bounds)
+{
+  const gboolean across = cut_span(&rect->x, &rect->width, bounds.x, bounds.width);
+  const gboolean down = cut_span(&rect->y, &rect->height, bounds.y, bounds.height);
+
+  if (!across || !down)
+    rect->width = rect->height = 0;
+  return across && down;
+}
+
+GstVideoMetaTransformMatrix gst_ek_move_matrix(const GstEkMove *move)
+{
+  const GstEkSize from = move->mapping.source;
+  const EkRect to = move->mapping.picture;
+
+  return (GstVideoMetaTransformMatrix){
+      .in_info = move->in_info,
+      .in_rectangle = {move->from.x, move->from.y, from.width, from.height},
+      .out_info = move->out_info,
+      .out_rectangle = {to.x, to.y, to.width, to.height},
+      .matrix = {{(float)to.width / (float)from.width, 0, 0},
+                 {0, (float)to.height / (float)from.height, 0},
+                 {0, 0, 1}},
+  };
+}

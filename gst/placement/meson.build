@@ -1,5 +1,5 @@
 plugin_sources += files(
-  'analytics.c',
+  analytics_dep.found() ? 'analytics.c' : 'analytics-disabled.c',
   'conversion.c',
   'draw.c',
   'geometry.c',

@@ -3,16 +3,9 @@
 
 #include "mapping.h"
 
-typedef struct {
-  const GstVideoInfo *in_info, *out_info;
-  GstEkMapping mapping; /* to the coordinates of the whole output frame */
-  EkRect bounds;        /* regions of interest and detections are cut to this */
-  EkRect from;          /* for regions, the part of the input that is mapped starts here */
-} GstEkMove;
-
 /* If `meta` of `input` describes positions, adds it to `output` in its new place and returns TRUE.
- * Regions of interest and overlays always move; other metas, such as analytics, from GStreamer 1.28
- * on. One that cannot move is left out, and so is GstPadBorderMeta: see picturemeta.h. */
+ * Regions of interest, detections and overlays always move; other metas from GStreamer 1.28 on. One
+ * that cannot move is left out, and so is GstPadBorderMeta: see picturemeta.h. */
 gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                           const GstEkMove *move);
 

@@ -3,12 +3,11 @@
 
 #include "mapping.h"
 
-/* A custom meta about positions. An application that has registered the name first, as one that
- * receives such metas from another process must, keeps its own definition. */
+/* A custom meta about positions. An application that has registered the name first, keeps
+ * its own definition. */
 const GstMetaInfo *gst_ek_custom_meta_register(const char *name,
                                                GstCustomMetaTransformFunction transform);
 
-/* Call from class_init. It may be called more than once. */
 void gst_ek_picture_meta_register(void);
 
 gboolean gst_ek_is_picture_meta(const GstMeta *meta);

@@ -73,6 +73,25 @@ gboolean gst_ek_placement_check(const GstEkPlacement *placement, GError **error)
   return FALSE;
 }
 
+void gst_ek_placement_check_effect(const GstEkPlacement *placement, GstElement *element)
+{
+  const GstEkPlacement defaults = GST_EK_PLACEMENT_DEFAULTS;
+  /* A conversion resizes chroma. */
+  const gboolean resizes = placement->scale != GST_EK_SCALE_NONE || placement->format;
+
+  gst_ek_check_effect(element, "zoom",
+                      placement->zoom != defaults.zoom && placement->scale != GST_EK_SCALE_COVER,
+                      "without scale=cover");
+  gst_ek_check_effect(element, "scale-method",
+                      placement->scale_method != defaults.scale_method && !resizes,
+                      "with scale=none");
+  gst_ek_check_effect(element, "scale-like",
+                      placement->scale_like != defaults.scale_like && !resizes, "with scale=none");
+  gst_ek_check_effect(element, "multiple",
+                      placement->multiple > 1 && placement->width && placement->height,
+                      "while width and height are both set");
+}
+
 gboolean gst_ek_placement_start(const GstEkPlacement *placement, GstElement *element)
 {
   g_autoptr(GError) error = NULL;

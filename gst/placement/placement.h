@@ -44,6 +44,9 @@ void gst_ek_placement_install_properties(GObjectClass *object_class, guint first
 /* Whether the properties can be used together. */
 gboolean gst_ek_placement_check(const GstEkPlacement *placement, GError **error);
 
+/* Warns of those that are set and have no effect. */
+void gst_ek_placement_check_effect(const GstEkPlacement *placement, GstElement *element);
+
 /* For an element's start(): posts the error if `format` is mistyped. It takes the object lock. */
 gboolean gst_ek_placement_start(const GstEkPlacement *placement, GstElement *element);
 

@@ -12,8 +12,11 @@
  *
  * Since: 0.2
  */
+#include <math.h>
+
 #include "batch/metas.h"
 #include "caps.h"
+#include "common/caps.h"
 #include "common/filter.h"
 #include "common/log.h"
 #include "common/pools.h"
@@ -31,8 +34,11 @@ struct _GstToTensor {
   ToTensorSettings requested;
   gboolean request_changed;
 
+  /* Written by the streaming thread, with the object lock. */
+  ToTensorSettings active; /* the last that could be used, or that it started with */
+
   /* The streaming thread's own. */
-  ToTensorSettings wanted, active;
+  ToTensorSettings wanted;
   gboolean wanted_is_new; /* neither met nor refused yet */
   ToTensorShape shape;
 };
@@ -88,10 +94,13 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
     return gst_caps_new_empty();
 
   GstCaps *output = to_tensor_plan(&self->shape, &self->wanted, &info, count, offers, &error);
-  if (output)
+  if (output) {
+    GST_OBJECT_LOCK(self);
     self->active = self->wanted;
-  else if (gst_pad_has_current_caps(trans->srcpad))
+    GST_OBJECT_UNLOCK(self);
+  } else {
     output = to_tensor_plan(&self->shape, &self->active, &info, count, offers, NULL);
+  }
 
   if (!output)
     GST_EK_REFUSE_FOR(self, error);
@@ -99,6 +108,39 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
     GST_EK_WARNING(self, LIBRARY, SETTINGS, "The old settings stay. %s", error->message);
   self->wanted_is_new = FALSE;
   return output ? output : gst_caps_new_empty();
+}
+
+/* As fixate_caps() would decide it. */
+static void answer_follow_query(GstToTensor *self, GstQuery *query, GstCaps *input, gint count)
+{
+  GstPad *srcpad = GST_BASE_TRANSFORM_SRC_PAD(self);
+  g_autoptr(GstCaps) possible = to_tensor_transform_caps(GST_PAD_SINK, input, NULL);
+  g_autoptr(GstCaps) offers = gst_pad_peer_query_caps(srcpad, possible);
+  g_autoptr(GError) error = NULL;
+  ToTensorShape shape;
+  GstVideoInfo info;
+
+  if (!gst_pad_has_current_caps(srcpad) || !gst_ek_parse_caps(&info, input))
+    return;
+  GST_OBJECT_LOCK(self);
+  const ToTensorSettings requested = self->requested, active = self->active;
+  GST_OBJECT_UNLOCK(self);
+
+  g_autoptr(GstCaps) output = to_tensor_plan(&shape, &requested, &info, count, offers, &error);
+  if (!output)
+    output = to_tensor_plan(&shape, &active, &info, count, offers, NULL);
+  if (!output)
+    gst_ek_refuse_follow_query(query, error);
+}
+
+static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  GstCaps *input = NULL;
+  gint count = 0;
+
+  if (direction == GST_PAD_SINK && gst_ek_parse_follow_query(query, &input, &count))
+    answer_follow_query(GST_TO_TENSOR(trans), query, input, count);
+  return PARENT_CLASS->query(trans, direction, query);
 }
 
 static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
@@ -125,6 +167,10 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
   gst_caps_set_features(carrier, 0, gst_caps_features_copy(gst_caps_get_features(caps, 0)));
 
   g_autoptr(GstQuery) for_carrier = gst_query_new_allocation(carrier, TRUE);
+  GstAllocationParams params = {0};
+  g_autoptr(GstAllocator) allocator = gst_ek_query_allocator(query, &params);
+
+  gst_query_add_allocation_param(for_carrier, allocator, &params);
   if (!gst_ek_engine_decide_dense_allocation(&GST_EK_FILTER(trans)->engine, for_carrier))
     return FALSE;
   gst_query_parse_nth_allocation_pool(for_carrier, 0, &carriers, NULL, NULL, NULL);
@@ -156,6 +202,7 @@ static void prepare_frame(GstEkFilter *filter)
 {
   const GstToTensor *self = GST_TO_TENSOR(filter);
 
+  to_tensor_check_effect(&self->wanted, GST_ELEMENT(filter));
   if (self->wanted_is_new || self->shape.count != filter->n_slots)
     gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(filter));
 }
@@ -182,7 +229,24 @@ static GstFlowReturn transform(GstBaseTransform *trans, GstBuffer *input, GstBuf
   return flow;
 }
 
+/* Whoever reads the tensor takes the first such meta, which must not be an earlier network's. */
+static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
+                               GstBuffer *input)
+{
+  return !gst_ek_is_tensor_meta(meta) && PARENT_CLASS->transform_meta(trans, output, meta, input);
+}
+
 /* The object =================================================================================== */
+
+static gboolean start(GstBaseTransform *trans)
+{
+  GstToTensor *self = GST_TO_TENSOR(trans);
+
+  GST_OBJECT_LOCK(self);
+  self->active = self->requested;
+  GST_OBJECT_UNLOCK(self);
+  return PARENT_CLASS->start(trans);
+}
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
@@ -209,8 +273,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
 
 static void gst_to_tensor_init(GstToTensor *self)
 {
-  self->requested.mean = (ToTensorNumbers){{0}, 1};
-  self->requested.std = (ToTensorNumbers){{1}, 1};
+  self->requested.divisor = NAN;
 }
 
 static void gst_to_tensor_class_init(GstToTensorClass *klass)
@@ -224,6 +287,7 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
+  trans_class->start = start;
   trans_class->sink_event = sink_event;
   trans_class->transform_caps = transform_caps;
   trans_class->fixate_caps = fixate_caps;
@@ -231,6 +295,8 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
   trans_class->decide_allocation = decide_allocation;
   trans_class->submit_input_buffer = submit_input_buffer;
   trans_class->transform = transform;
+  trans_class->transform_meta = transform_meta;
+  trans_class->query = query;
   filter_class->snapshot = snapshot;
   filter_class->prepare_frame = prepare_frame;
   filter_class->process = process;
@@ -238,7 +304,6 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
   gst_ek_log_register(klass, "totensor", "Frames to tensors");
   gst_ek_settings_install_backend(object_class);
   to_tensor_install_properties(object_class);
-  gst_ek_batch_metas_register();
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, video));
   gst_element_class_add_pad_template(

@@ -1,1 +1,1 @@
-plugin_sources += files('caps.c', 'gsttotensor.c', 'pool.c', 'properties.c')
+plugin_sources += files('caps.c', 'gsttotensor.c', 'numbers.c', 'pool.c', 'properties.c')

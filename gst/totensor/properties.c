@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "common/log.h"
+
+#define DEFAULT_DIVISOR 255
 #define LIVE (GST_EK_PARAM_LIVE | G_PARAM_CONSTRUCT)
 
 enum {
@@ -47,7 +50,7 @@ const char *to_tensor_type_name(EkSampleType type)
   return types[type_number(type)].value_nick;
 }
 
-/* The arrays have no type of element, since one would refuse whole numbers. */
+/* gst-inspect-1.0 shows no default for a type of our own, so the descriptions of those do. */
 void to_tensor_install_properties(GObjectClass *klass)
 {
   GParamSpec *specs[] = {
@@ -58,12 +61,14 @@ void to_tensor_install_properties(GObjectClass *klass)
       gst_ek_param_spec_enum("channels", "Channels", "The order of the tensor's channels",
                              "GstToTensorChannels", orders, FALSE, LIVE),
       g_param_spec_double("divisor", "Divisor", "A value is (sample / divisor - mean) / std",
-                          -G_MAXFLOAT, G_MAXFLOAT, 255, LIVE),
-      gst_param_spec_array("mean", "Mean", "One number, or one for each of the tensor's channels",
-                           NULL, GST_EK_PARAM_LIVE),
-      gst_param_spec_array("std", "Standard deviation",
-                           "One number, or one for each of the tensor's channels", NULL,
-                           GST_EK_PARAM_LIVE),
+                          -G_MAXFLOAT, G_MAXFLOAT, DEFAULT_DIVISOR, GST_EK_PARAM_LIVE),
+      to_tensor_numbers_spec(
+          "mean", "Mean",
+          "A number, or a list such as <0.5, 0.4, 0.3> with one for each channel. Default: <0>",
+          "<0>", LIVE),
+      to_tensor_numbers_spec("std", "Standard deviation",
+                             "A number, or a list with one for each channel. Default: <1>", "<1>",
+                             LIVE),
       g_param_spec_string("tensor-name", "Tensor name", "The id in the GstTensorMeta", "images",
                           LIVE),
   };
@@ -72,26 +77,9 @@ void to_tensor_install_properties(GObjectClass *klass)
     g_object_class_install_property(klass, PROP_TYPE + i, specs[i]);
 }
 
-/* What is no number becomes NaN, which to_tensor_params() names. */
-static void set_numbers(ToTensorNumbers *numbers, const GValue *array)
+static double divisor_of(const ToTensorSettings *settings)
 {
-  numbers->count = gst_value_array_get_size(array);
-  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->values)); i++) {
-    g_auto(GValue) number = G_VALUE_INIT;
-    const gboolean is_number = g_value_transform(gst_value_array_get_value(array, i),
-                                                 g_value_init(&number, G_TYPE_DOUBLE));
-
-    numbers->values[i] = is_number ? g_value_get_double(&number) : NAN;
-  }
-}
-
-static void get_numbers(const ToTensorNumbers *numbers, GValue *array)
-{
-  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->values)); i++) {
-    GValue number = G_VALUE_INIT;
-    g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), numbers->values[i]);
-    gst_value_array_append_and_take_value(array, &number);
-  }
+  return isnan(settings->divisor) ? DEFAULT_DIVISOR : settings->divisor;
 }
 
 gboolean to_tensor_set_property(ToTensorSettings *settings, guint id, const GValue *value)
@@ -110,10 +98,10 @@ gboolean to_tensor_set_property(ToTensorSettings *settings, guint id, const GVal
     settings->divisor = g_value_get_double(value);
     break;
   case PROP_MEAN:
-    set_numbers(&settings->mean, value);
+    settings->mean = to_tensor_numbers_parse(g_value_get_string(value));
     break;
   case PROP_STD:
-    set_numbers(&settings->std, value);
+    settings->std = to_tensor_numbers_parse(g_value_get_string(value));
     break;
   case PROP_TENSOR_NAME:
     settings->name =
@@ -138,13 +126,13 @@ gboolean to_tensor_get_property(const ToTensorSettings *settings, guint id, GVal
     g_value_set_enum(value, settings->bgr);
     break;
   case PROP_DIVISOR:
-    g_value_set_double(value, settings->divisor);
+    g_value_set_double(value, divisor_of(settings));
     break;
   case PROP_MEAN:
-    get_numbers(&settings->mean, value);
+    g_value_take_string(value, to_tensor_numbers_to_string(&settings->mean));
     break;
   case PROP_STD:
-    get_numbers(&settings->std, value);
+    g_value_take_string(value, to_tensor_numbers_to_string(&settings->std));
     break;
   case PROP_TENSOR_NAME:
     g_value_set_string(value, g_quark_to_string(settings->name));
@@ -153,6 +141,26 @@ gboolean to_tensor_get_property(const ToTensorSettings *settings, guint id, GVal
     return FALSE;
   }
   return TRUE;
+}
+
+static gboolean are_all(const ToTensorNumbers *numbers, double value)
+{
+  for (guint i = 0; i < MIN(numbers->count, G_N_ELEMENTS(numbers->values)); i++)
+    if (numbers->values[i] != value)
+      return FALSE;
+  return TRUE;
+}
+
+void to_tensor_check_effect(const ToTensorSettings *settings, GstElement *element)
+{
+  const char *const reason = "with type=uint8, which takes the samples as they are";
+
+  if (settings->type != EK_SAMPLE_U8)
+    return;
+  gst_ek_check_effect(element, "divisor",
+                      divisor_of(settings) != DEFAULT_DIVISOR && settings->divisor != 1, reason);
+  gst_ek_check_effect(element, "mean", !are_all(&settings->mean, 0), reason);
+  gst_ek_check_effect(element, "std", !are_all(&settings->std, 1), reason);
 }
 
 #define REFUSE(error, ...)                                                                         \
@@ -177,6 +185,22 @@ static gboolean spread_numbers(float out[3], const ToTensorNumbers *numbers, con
   return TRUE;
 }
 
+/* Many models give their statistics in samples, such as a mean of 123.675. Divided by the default,
+ * no sample comes near that. */
+static gboolean check_units(const float values[3], const char *name, const GstVideoInfo *input,
+                            GError **error)
+{
+  const double largest = ((1 << GST_VIDEO_INFO_COMP_DEPTH(input, 0)) - 1.0) / DEFAULT_DIVISOR;
+
+  for (int c = 0; c < 3; c++)
+    if (values[c] > 2 * largest)
+      return REFUSE(error,
+                    "%s has the value %g, but samples are first divided by %d, and then end at %g. "
+                    "For a %s in the samples' own units, set divisor=1",
+                    name, values[c], DEFAULT_DIVISOR, largest, name);
+  return TRUE;
+}
+
 gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *input,
                           EkTensorParams *params, GError **error)
 {
@@ -184,12 +208,16 @@ gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *
   params->type = settings->type;
   params->layout = settings->layout;
   params->bgr = settings->bgr;
-  params->divisor = (float)settings->divisor;
+  params->divisor = (float)divisor_of(settings);
   if (!spread_numbers(params->mean, &settings->mean, "mean", input, error) ||
       !spread_numbers(params->std, &settings->std, "std", input, error))
     return FALSE;
   if (params->std[0] == 0 || params->std[1] == 0 || params->std[2] == 0)
     return REFUSE(error, "std has a value of 0, and samples are divided by it; 1 changes nothing");
+  if (isnan(settings->divisor) && params->type != EK_SAMPLE_U8 &&
+      !(check_units(params->mean, "mean", input, error) &&
+        check_units(params->std, "std", input, error)))
+    return FALSE;
   if (params->divisor == 0)
     return REFUSE(error, "divisor is 0, and samples are divided by it; 1 changes nothing");
   if (params->type == EK_SAMPLE_U8 && input->finfo->bits > 8)

@@ -15,6 +15,7 @@ gst_launch = gst_tools / 'gst-launch-1.0'
 # name: [script, its arguments, further environment]
 docs_tests = {
   'pipelines': ['pipelines.py', [gst_launch, 'cpu'], {}],
+  'masks': ['masks.py', [gst_launch], {}],
   'messages': ['messages.py', [gst_launch], {}],
   'properties': ['properties.py', [gst_tools / 'gst-inspect-1.0'], {}],
   'examples': ['examples.py', [examples_build_dir], {}],
@@ -41,9 +42,9 @@ if plugin_deps[0].get_variable('prefix') == '/usr'
       'GST_PLUGIN_LOADING_WHITELIST': docs_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':videoparsersbad:libav',
     },
     depends: plugin,
-    is_parallel: false,  # it looks at the clock
+    is_parallel: false,  # four encoders and decoders in real time
     suite: 'docs',
-    timeout: 300,
+    timeout: 600,
   )
 endif
 

@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FRAMES = "num-buffers=3"
 
 # Not every GStreamer has these; any other unknown element is a fault of the page.
-OPTIONAL_ELEMENTS = {"x264enc"}
+OPTIONAL_ELEMENTS = {"x264enc", "cudaupload", "cudadownload"}
 
 SOURCE = re.compile(r"\w+src|uridecodebin3?")
 CAMERA = re.compile(r"v4l2src|libcamerasrc")
@@ -92,6 +92,7 @@ def main() -> int:
         for page in (*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md")))
         for line, words in commands(page)
         if any("cuda" in word for word in words) == (backend == "cuda")
+        if not any("$(" in word for word in words)  # masks.py gives that one a shell
     }
     return tap.run(checks)
 

@@ -23,7 +23,7 @@ class Property:
 def inspect(gst_inspect: str, element: str) -> dict[str, Property]:
     """The element's properties, and those of its pads."""
     text = subprocess.check_output([gst_inspect, "--no-colors", element], text=True)
-    _, *entries = re.split(r"^ +([a-z-]+) *: .*\n +flags: .*$", text, flags=re.MULTILINE)
+    _, *entries = re.split(r"^ +([a-z-]+) *: (?=.*\n +flags: )", text, flags=re.MULTILINE)
     properties = {}
     for name, details in zip(entries[::2], entries[1::2], strict=True):
         default = re.search(r'Default: (?:\d+, )?"?([^"\n]*)', details)

@@ -56,7 +56,7 @@ static const char *const filters[] = {
 GST_START_TEST(every_frame_reaches_what_holds_frames)
 {
   const char *filter = filters[__i__ / G_N_ELEMENTS(holders)];
-  g_autoptr(Tap) tap = tap_new(SMALL_CAMERA " ! %s qos=false ! " TAP " ! %s ! fakesink", filter,
+  g_autoptr(Tap) tap = tap_new(SMALL_CAMERA " ! %s ! " TAP " ! %s ! fakesink", filter,
                                holders[__i__ % G_N_ELEMENTS(holders)]);
 
   tap_play(tap);
@@ -113,6 +113,22 @@ GST_START_TEST(a_batch_of_one_camera_reaches_it_too)
 }
 GST_END_TEST
 
+/* A filter passes the attached frames on, and tells upstream that it holds none. */
+GST_START_TEST(attached_frames_never_starve_the_camera)
+{
+  static const char *const filters_between[] = {"identity", "totensor",
+                                                "nonlinearfilter ! totensor",
+                                                "videoconvert ! video/x-raw,format=BGR"};
+  g_autoptr(Tap) tap = tap_new(
+      SMALL_CAMERA " ! padstack format=RGB attach-frames=true ! %s ! queue "
+                   "min-threshold-buffers=20 max-size-bytes=0 max-size-time=0 ! " TAP " ! fakesink",
+      filters_between[__i__]);
+
+  tap_play(tap);
+  fail_unless_equals_int(tap->samples->len, N_FRAMES);
+}
+GST_END_TEST
+
 GST_START_TEST(the_camera_picks_a_size_that_fits)
 {
   static const char *const ways[] = {
@@ -152,11 +168,14 @@ static Suite *camera_suite(void)
 
   suite_add_tcase(suite, tests);
   tcase_set_timeout(tests, 0);
+  if (!can_build("v4l2src ! x264enc"))
+    return suite;
   tcase_add_loop_test(tests, every_frame_reaches_what_holds_frames, 0,
                       G_N_ELEMENTS(filters) * n_holders);
   tcase_add_loop_test(tests, so_it_does_after_a_change_that_sends_buffers_on, 0,
                       G_N_ELEMENTS(changes) * n_holders);
   tcase_add_loop_test(tests, a_batch_of_one_camera_reaches_it_too, 0, n_holders);
+  tcase_add_loop_test(tests, attached_frames_never_starve_the_camera, 0, 4);
   tcase_add_loop_test(tests, the_camera_picks_a_size_that_fits, 0, 3);
   tcase_add_test(tests, the_readmes_pipeline_finds_the_squares);
   return suite;

@@ -1,17 +1,11 @@
 # As for the other element tests, only these plugins are scanned.
 neighbour_plugins = meson.current_build_dir() / 'plugins'
-run_command('mkdir', '-p', neighbour_plugins, check: true)
-foreach name : '''
+run_command(link_plugins, neighbour_plugins, '''
   alpha app audiotestsrc audiovisualizers coloreffects compositor coreelements deinterlace effectv
   gaudieffects geometrictransform isomp4 jpeg matroska openh264 pango playback png proxy subparse
-  theora typefindfunctions video4linux2 videobox videoconvertscale videocrop videofilter
+  theora typefindfunctions unixfd video4linux2 videobox videoconvertscale videocrop videofilter
   videoparsersbad videorate videotestsrc vpx webp x264
-'''.split()
-  file = plugin_deps[0].get_variable('pluginsdir') / 'libgst@0@.so'.format(name)
-  if import('fs').exists(file)
-    run_command('ln', '-sf', file, neighbour_plugins, check: true)
-  endif
-endforeach
+'''.split(), check: true)
 
 neighbour_env = element_test_vars + {
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
@@ -24,9 +18,16 @@ neighbour_env = element_test_vars + {
 }
 tap_dep = declare_dependency(sources: 'tap.c', dependencies: element_test_dep)
 
-foreach name, sources : {'camera': ['camera.c', 'mock-camera.c'], 'producers': 'producers.c'}
+foreach name, sources : {
+  'camera': ['camera.c', 'mock-camera.c'],
+  'consumers': ['consumers.c', 'file-allocator.c'],
+  'producers': 'producers.c',
+}
   test(name,
-    executable('test-' + name, sources, dependencies: [tap_dep, dependency('dl')], export_dynamic: true),
+    executable('test-' + name, sources,
+      dependencies: [tap_dep, dependency('dl'), dependency('gstreamer-allocators-1.0')],
+      export_dynamic: true,
+    ),
     env: neighbour_env,
     depends: plugin,
     suite: 'neighbours',

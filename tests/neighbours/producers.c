@@ -157,6 +157,8 @@ static GstPadProbeReturn draw_overlays(GstPad *pad, GstPadProbeInfo *probe, gpoi
 
 GST_START_TEST(playbins_subtitles_pass_by_the_filter)
 {
+  if (!can_build("textoverlay"))
+    return;
   static const char *const filters[] = {"cannyedge", "cannyedge output=overlay", "nonlinearfilter",
                                         "padborder left=8"};
   g_autofree char *film = temporary_file(), *subtitles = temporary_file();
@@ -201,6 +203,8 @@ GST_END_TEST
 
 GST_START_TEST(an_encoder_takes_the_size_that_an_aspect_ratio_gives)
 {
+  if (!can_build("x264enc"))
+    return;
   g_autoptr(Tap) tap = tap_new(
       SOURCE("I420", "width=720,height=1280") " ! padborder aspect-ratio=4/3 ! " TAP
                                               " ! x264enc speed-preset=ultrafast ! fakesink");

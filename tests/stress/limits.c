@@ -88,6 +88,8 @@ static GPtrArray *extremes(GParamSpec *spec)
   } else if (GST_IS_PARAM_SPEC_ARRAY_LIST(spec)) {
     add_array(values, spec, -1);
     add_array(values, spec, 1);
+    if (strcmp(spec->name, "border-values") == 0)
+      add_text(values, "<1,2>");
   } else if (strcmp(spec->name, "fill") == 0) {
     add_text(values, "");
     add_text(values, "255,255,255");
@@ -141,12 +143,14 @@ static GstPadProbeReturn count_output(GstPad *pad, GstPadProbeInfo *probe, gpoin
   return GST_PAD_PROBE_OK;
 }
 
-/* The values that cannot work on these frames. */
+/* The values that cannot work on these frames. While playing, not even those end the stream. */
 static gboolean may_be_refused(const Trial *trial)
 {
-  return strstr(trial->value, "32768") || strstr(trial->value, "2147483647") ||
-         strcmp(trial->value, "cuda") == 0 ||
-         (strcmp(trial->property, "source") == 0 && !strstr(trial->format, "RGB"));
+  return trial->set_before < 0 &&
+         (strstr(trial->value, "32768") || strstr(trial->value, "2147483647") ||
+          strstr(trial->value, ",3.4e38") || strcmp(trial->value, "cuda") == 0 ||
+          strcmp(trial->value, "<1,2>") == 0 ||
+          (strcmp(trial->property, "source") == 0 && !strstr(trial->format, "RGB")));
 }
 
 static void run_trial(Trial trial)
@@ -320,7 +324,7 @@ GST_START_TEST(a_lack_of_memory_is_one_error_that_says_so)
       {"padborder width=20000 height=20000", "RGBA", NULL},
       {"padstack width=20000 height=20000 scale=fit", "RGBA", NULL},
       {"padstack width=20000 height=20000", "RGBA", NULL},
-      {"cropstack regions=tiles width=7000 height=7000", "RGBA", NULL},
+      {"cropstack regions=tiles width=7000 height=7000 slots=8", "RGBA", NULL},
       {"padborder width=11000 height=11000 ! totensor", "RGB", NULL},
   };
   const GstVideoInfo info = video_info(cases[__i__][1], 16, 16, cases[__i__][2]);

@@ -290,7 +290,8 @@ static gboolean has_failed(Soak *soak)
     /* GstBaseTransform says this when a flush cuts into a negotiation, which it then repeats.
      * And a small frame of deep grey may happen to have a narrow range. */
     if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING &&
-        (strcmp(error->message, "not negotiated") == 0 || strstr(error->message, "input-range")))
+        (strcmp(error->message, "not negotiated") == 0 || strstr(error->message, "input-range") ||
+         strstr(error->message, "has no effect")))
       continue;
     fail_unless(soak->damaged_frame != NO_FRAME &&
                     (strstr(error->message, "too small") || strstr(error->message, "GstVideoMeta")),

@@ -177,7 +177,13 @@ GST_START_TEST(sensitivity_divides_the_thresholds)
 
   fail_unless(more.high == usual.high / 2 && fewer.high == usual.high * 2);
   fail_unless(more.edge_pixels > usual.edge_pixels && usual.edge_pixels > fewer.edge_pixels);
-  fail_unless(report_once("sensitivity=2", &info, photo).high == 150);
+
+  GstHarness *rig = rig_new("cannyedge sensitivity=2 post-messages=true");
+  rig_set_input(rig, &info);
+  gst_buffer_unref(rig_process(rig, photo));
+  rig_expect_warning(rig, "sensitivity has no effect");
+  fail_unless(report_on(rig, gst_buffer_ref(photo)).high == 150);
+  gst_harness_teardown(rig);
 }
 GST_END_TEST
 

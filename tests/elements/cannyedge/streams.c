@@ -28,9 +28,11 @@ GST_START_TEST(the_best_format_that_downstream_takes_is_chosen)
 {
   static const char *const cases[][2] = {
       {"video/x-raw", "GRAY8"},
-      {"video/x-raw,format={NV12,I420,YUY2,GRAY8}", "GRAY8"},
-      {"video/x-raw,format={NV12,I420,YUY2}", "YUY2"},
-      {"video/x-raw,format=NV12;video/x-raw,format=I420", "I420"},
+      {"video/x-raw,format={RGB,NV12,I420,YUY2,GRAY8}", "GRAY8"},
+      {"video/x-raw,format={RGB,NV12,I420,YUY2}", "YUY2"},
+      {"video/x-raw,format={Y444,I420,YUY2,GRAY8}", "I420"},
+      {"video/x-raw,format={GRAY8,I420}", "GRAY8"},
+      {"video/x-raw,format=NV12;video/x-raw,format=I420", "NV12"},
       {"video/x-raw,format={RGB,NV12}", "NV12"},
   };
   const GstVideoInfo info = video_info("YUY2", 16, 8, NULL);

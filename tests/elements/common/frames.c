@@ -270,3 +270,12 @@ void reference_placing(const EkImage *dst, const GstVideoInfo *to, const GstVide
     ref_scale(&dst_field, &rows, params);
   }
 }
+
+GBytes *bytes_of(GstBuffer *buffer)
+{
+  gpointer bytes = NULL;
+  gsize size = 0;
+
+  gst_buffer_extract_dup(buffer, 0, gst_buffer_get_size(buffer), &bytes, &size);
+  return g_bytes_new_take(bytes, size);
+}

@@ -53,3 +53,6 @@ void reference_placing(const EkImage *dst, const GstVideoInfo *to, const GstVide
                        GstBuffer *input, EkPicture geometry, const EkScaleParams *params);
 
 gboolean frame_has_fields(const GstVideoInfo *info, GstBuffer *buffer);
+
+/* A copy of all that is in a buffer. */
+GBytes *bytes_of(GstBuffer *buffer);

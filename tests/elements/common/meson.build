@@ -31,14 +31,12 @@ element_test_vars = {
 
 # GStreamer's scanner cannot load a plugin that is built with a sanitizer, so the tests scan for
 # themselves, in a folder of links to the few plugins that they use.
+link_plugins = [find_program('link-plugins'), plugin_deps[0].get_variable('pluginsdir')]
 system_plugins = meson.current_build_dir() / 'plugins'
-run_command('mkdir', '-p', system_plugins, check: true)
-foreach name : ['coreelements', 'coretracers', 'app', 'videotestsrc', 'videoconvertscale', 'png', 'jpeg', 'effectv', 'videofilter', 'videocrop']
-  run_command('ln', '-sf', plugin_deps[0].get_variable('pluginsdir') / 'libgst@0@.so'.format(name),
-    system_plugins,
-    check: true,
-  )
-endforeach
+run_command(link_plugins, system_plugins,
+  'app coreelements coretracers effectv jpeg png videoconvertscale videocrop videofilter videotestsrc'.split(),
+  check: true,
+)
 isolated_plugin_vars = {
   'GST_PLUGIN_SYSTEM_PATH_1_0': system_plugins,
   'GST_REGISTRY_FORK': 'no',
@@ -51,7 +49,11 @@ common_tests = {
     'formats.c', '../../../gst/common/bayer.c', '../../../gst/common/color.c',
     '../../../gst/common/format.c', '../../../gst/common/log.c',
   ),
+  'changes': files('changes.c'),
+  'colors': files('colors.c', '../../../gst/common/color.c', '../../../gst/common/log.c'),
   'downstream': files('downstream.c'),
+  'pairs': files('pairs.c'),
+  'regions': files('regions.c'),
   'filters': files('filters.c'),
   'labels': files('labels.c'),
   'threads': files('threads.c'),

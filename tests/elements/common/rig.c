@@ -158,6 +158,12 @@ void rig_expect_silence(GstHarness *rig)
   fail_if(text, "posted: %s", text);
 }
 
+void rig_expect_no_fault(GstHarness *rig)
+{
+  for (char *text; (text = pop_text(rig, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING)); g_free(text))
+    fail_unless(strstr(text, " has no effect ") != NULL, "posted: %s", text);
+}
+
 void rig_expect_refusal(GstHarness *rig, GstBuffer *input)
 {
   fail_if(gst_harness_push(rig, input) == GST_FLOW_OK, "the buffer was taken");
@@ -193,4 +199,15 @@ guint rig_buffers_asked_for(GstHarness *rig)
   fail_unless(gst_pad_peer_query(rig->srcpad, query));
   gst_query_parse_nth_allocation_pool(query, 0, NULL, NULL, &count, NULL);
   return count;
+}
+
+void damage_text(GString *text, const char *likely, GRand *random)
+{
+  for (int edits = g_rand_int_range(random, 0, 5); edits > 0 && text->len > 0; edits--) {
+    const int at = g_rand_int_range(random, 0, (int)text->len);
+    const char pick = likely[g_rand_int_range(random, 0, (int)strlen(likely) + 1)];
+
+    g_string_erase(text, at, g_rand_boolean(random));
+    g_string_insert_c(text, at, pick ? pick : (char)g_rand_int_range(random, 1, 256));
+  }
 }

@@ -46,6 +46,9 @@ void rig_expect_message(GstHarness *rig, GstMessageType type, ...) G_GNUC_NULL_T
 /* Fails if there is an error or a warning. */
 void rig_expect_silence(GstHarness *rig);
 
+/* The same, for a test that tries settings in combinations where some have no effect. */
+void rig_expect_no_fault(GstHarness *rig);
+
 /* Pushes the input, giving it away, and fails unless it is refused and nothing comes out. */
 void rig_expect_refusal(GstHarness *rig, GstBuffer *input);
 
@@ -54,3 +57,6 @@ void pad_hold_buffers(GstPad *sinkpad, guint count);
 
 /* How many buffers the element tells upstream to provide. */
 guint rig_buffers_asked_for(GstHarness *rig);
+
+/* Makes up to four edits, mostly with the `likely` characters and sometimes with any byte. */
+void damage_text(GString *text, const char *likely, GRand *random);

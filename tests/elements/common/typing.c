@@ -58,13 +58,15 @@ GST_END_TEST
 GST_START_TEST(any_other_fill_is_told_the_forms)
 {
   static const char *const texts[] = {"whit", "256",     "-1",       "1,2", "1,2,3,4", "1,,3",
-                                      "#fff", "#12345g", "0xff0000", "1.5", "#+12345"};
+                                      "#fff", "#12345g", "0xff0000", "1.5", "#+12345", "000080"};
   GstHarness *rig = rig_for(fillers[__i__], "fill=teal");
 
   for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
     rig_set(rig, "fill=%s", texts[i]);
     rig_expect_warning(rig, texts[i], "white", "#rrggbb", "114", "r, g, b", "stays");
   }
+  rig_set(rig, "fill=000080");
+  rig_expect_warning(rig, "#000080");
   fail_unless_equals_int_hex(corner_color(rig), 0xff008080);
 
   gst_element_set_state(rig->element, GST_STATE_READY);
@@ -84,13 +86,50 @@ static const char *const slips[][4] = {
     {"cannyedge", "output=overlay edge-color=0x00ff00", "BGRA", "0xff00ff00"},
     {"padborder left=2", "border-color=0xff0000", "RGBx", NULL},
     {"padborder left=2", "border-color=0", "RGBA", NULL},
-    {"padborder left=2", "border-color=0xff0000 border-value=3", "RGBA", NULL},
+    {"padborder left=2", "border-color=0xff0000 border-value=3", "RGBA",
+     "border-color has no effect"},
     {"nonlinearfilter", "percentile=90", "GRAY8", "function=percentile"},
     {"nonlinearfilter", "percentile=90 function=percentile", "GRAY8", NULL},
     {"nonlinearfilter", "mask=010111010", "GRAY8", "010/111/010"},
     {"nonlinearfilter", "mask=\"[0, 1, 0, 1, 1, 1, 0, 1, 0]\"", "GRAY8", "010/111/010"},
     {"nonlinearfilter", "mask=010111010/", "GRAY8", NULL},
     {"nonlinearfilter", "mask=1111111", "GRAY8", NULL},
+    {"nonlinearfilter", "percentile=90 function=open", "GRAY8", "percentile has no effect"},
+    {"nonlinearfilter", "mask=111 radius=3", "GRAY8", "radius has no effect"},
+    {"nonlinearfilter", "mask=111 pattern=disk", "GRAY8", "pattern has no effect"},
+    {"nonlinearfilter", "fill=red", "RGB", "fill has no effect without border-mode=constant"},
+    {"padborder width=16 scale=fit", "zoom=2", "RGB", "zoom has no effect without scale=cover"},
+    {"padborder width=16 scale=cover", "zoom=2", "RGB", NULL},
+    {"padstack", "zoom=2", "RGB", "zoom has no effect"},
+    {"cropstack regions=tiles", "zoom=2", "RGB", "zoom has no effect"},
+    {"padborder left=2", "fill=red border-mode=reflect", "RGB", "fill has no effect"},
+    {"padborder left=2", "border-value=3 border-mode=wrap", "RGB", "border-value has no effect"},
+    {"padborder left=2", "border-color=7 backdrop=true", "RGB", "border-color has no effect"},
+    {"padborder left=2", "border-mode=wrap backdrop=true", "RGB", "border-mode has no effect"},
+    {"padborder left=2", "fill=red border-values=<1,2,3>", "RGB", "while border-values is set"},
+    {"padstack", "fill=red border-mode=reflect", "RGB", NULL}, /* it fills empty slots */
+    {"padborder width=16", "scale-method=cubic", "RGB", "scale-method has no effect"},
+    {"padborder width=16", "scale-like=opencv", "RGB", "scale-like has no effect"},
+    {"padborder width=16 height=16", "multiple=32", "RGB", "multiple has no effect"},
+    {"padborder width=16 height=16", "multiple=4 trim=true", "RGB", NULL},
+    {"padborder width=16 height=16", "aspect-ratio=2/1", "RGB", "aspect-ratio has no effect"},
+    {"padborder left=2", "trim=true", "RGB", "trim has no effect"},
+    {"cropstack regions=tiles", "margin=0.1", "RGB", "margin has no effect"},
+    {"cropstack regions=tiles", "label=face", "RGB", "label has no effect"},
+    {"totensor type=uint8", "mean=<0.5>", "RGB", "mean has no effect with type=uint8"},
+    {"totensor type=uint8", "std=<0.5>", "RGB", "std has no effect"},
+    {"totensor type=uint8", "divisor=2", "RGB", "divisor has no effect"},
+    {"cannyedge", "sensitivity=2", "GRAY8",
+     "sensitivity has no effect without threshold-mode=auto"},
+    {"cannyedge", "sensitivity=2 threshold-mode=auto", "GRAY8", NULL},
+    {"cannyedge", "low-threshold=9 threshold-mode=auto", "GRAY8", "low-threshold has no effect"},
+    {"cannyedge", "high-threshold=9 threshold-mode=auto", "GRAY8", "high-threshold has no effect"},
+    {"cannyedge", "smoothing=0.5", "GRAY8", "smoothing has no effect"},
+    {"cannyedge", "input-range=<1,9> auto-range=true", "GRAY8", "input-range has no effect"},
+    {"cannyedge", "edge-color=0xff00ff00", "RGB", "edge-color has no effect"},
+    {"cannyedge", "edge-opacity=0.5", "RGB", "edge-opacity has no effect"},
+    {"cannyedge", "edge-width=3 output=magnitude", "RGB", "edge-width has no effect"},
+    {"cannyedge", "border-value=3", "RGB", "border-value has no effect"},
 };
 
 GST_START_TEST(a_likely_slip_gets_one_warning)
@@ -122,6 +161,33 @@ GST_START_TEST(the_pixels_stay_as_they_were_typed)
   g_autoptr(GstBuffer) plain = rig_run_once(pairs[__i__][1], &info, input, NULL);
 
   assert_frames_equal(&out_info, typed, plain);
+}
+GST_END_TEST
+
+/* gst-launch-1.0 loads a preset last, wherever it stands. */
+GST_START_TEST(a_preset_holds_only_what_it_is_about)
+{
+  static const char *const pairs[][2] = {
+      {"@preset=camera output=overlay", "threshold-mode=auto blur=5 output=overlay"},
+      {"@preset=camera sensitivity=4 norm=l2", "threshold-mode=auto blur=5 sensitivity=4 norm=l2"},
+      {"@preset=opencv output=mask source=color", "output=mask source=color"},
+      {"@preset=outlines output=overlay",
+       "low-threshold=40 high-threshold=110 blur=7 norm=l2 output=overlay"},
+      {"@preset=fine-detail output=mask",
+       "low-threshold=20 high-threshold=50 blur=3 norm=l2 output=mask"},
+      {"@preset=focus-peaking edge-color=0xff00ff00",
+       "low-threshold=200 high-threshold=300 norm=l2 output=overlay edge-color=0xff00ff00"},
+  };
+  const GstVideoInfo info = video_info("RGB", 64, 64, NULL);
+  g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
+  g_autofree char *typed = g_strconcat("cannyedge ", pairs[__i__][0], NULL);
+  g_autofree char *meant = g_strconcat("cannyedge ", pairs[__i__][1], NULL);
+  GstVideoInfo typed_info, meant_info;
+  g_autoptr(GstBuffer) actual = rig_run_once(typed, &info, input, &typed_info);
+  g_autoptr(GstBuffer) expected = rig_run_once(meant, &info, input, &meant_info);
+
+  fail_unless(typed_info.finfo == meant_info.finfo);
+  assert_frames_equal(&meant_info, actual, expected);
 }
 GST_END_TEST
 
@@ -159,6 +225,7 @@ static Suite *typing_suite(void)
   tcase_add_loop_test(tests, any_other_fill_is_told_the_forms, 0, G_N_ELEMENTS(fillers));
   tcase_add_loop_test(tests, a_likely_slip_gets_one_warning, 0, G_N_ELEMENTS(slips));
   tcase_add_loop_test(tests, the_pixels_stay_as_they_were_typed, 0, 3);
+  tcase_add_loop_test(tests, a_preset_holds_only_what_it_is_about, 0, 6);
   tcase_add_loop_test(tests, a_stream_that_is_yet_to_be_turned_gets_one_warning, 0, 4);
   return suite;
 }

@@ -29,6 +29,18 @@ static void assert_source(GstBuffer *batch, int index, int id, EkRect box)
               box);
 }
 
+static void assert_place_among_batches(GstBuffer *batch, int index, int count)
+{
+  const GstStructure *fields =
+      gst_custom_meta_get_structure(gst_buffer_get_custom_meta(batch, "GstPadStackMeta"));
+  int own_index = -1, own_count = -1;
+
+  gst_structure_get(fields, "batch-index", G_TYPE_INT, &own_index, "batch-count", G_TYPE_INT,
+                    &own_count, NULL);
+  fail_unless_equals_int(own_index, index);
+  fail_unless_equals_int(own_count, count);
+}
+
 static GstBuffer *timed_frame(const GstVideoInfo *info)
 {
   GstBuffer *frame = frame_new_random(info, 0);
@@ -133,6 +145,7 @@ GST_START_TEST(thousands_of_boxes_of_one_label_come_in_order)
     }
     fail_unless_equals_string(gst_structure_get_string(batch_slot_fields(batch, 0), "label"),
                               "face");
+    assert_place_among_batches(batch, start / 7, (count + 6) / 7);
     fail_unless(GST_BUFFER_PTS(batch) == GST_SECOND &&
                 gst_buffer_get_reference_timestamp_meta(batch, NULL));
   }
@@ -195,6 +208,103 @@ GST_START_TEST(tiles_cover_the_frame_row_by_row)
 }
 GST_END_TEST
 
+static const struct {
+  const char *settings;
+  int n_slots, n_batches;
+} shares[] = {
+    {"width=40 height=40", 15, 1},
+    {"width=40 height=40 overlap=0.5", 45, 1},
+    {"width=4 height=4", 1500, 1},
+    {"width=40 height=40 ! totensor", 15, 1},
+    {"width=40 height=40 slots=8 ! totensor", 8, 2},
+    {"width=40 height=40 ! capsfilter caps=video/x-raw,height=160", 4, 4},
+    {"! capsfilter caps=video/x-raw,width=40,height=320", 8, 2},
+};
+
+GST_START_TEST(one_batch_holds_all_tiles_unless_its_size_is_given)
+{
+  const GstVideoInfo info = video_info("RGB", 200, 120, NULL);
+  GstHarness *rig = rig_new("cropstack regions=tiles %s", shares[__i__].settings);
+
+  rig_set_input(rig, &info);
+  fail_unless_equals_int(gst_harness_push(rig, timed_frame(&info)), GST_FLOW_OK);
+  fail_unless_equals_int(gst_harness_buffers_in_queue(rig), shares[__i__].n_batches);
+  for (int i = 0; i < shares[__i__].n_batches; i++) {
+    g_autoptr(GstBuffer) batch = gst_harness_pull(rig);
+
+    fail_unless_equals_int(batch_slot_count(batch), shares[__i__].n_slots);
+    assert_place_among_batches(batch, i, shares[__i__].n_batches);
+  }
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(the_batch_follows_the_number_of_tiles)
+{
+  GstHarness *rig = rig_new("cropstack regions=tiles width=8 height=8");
+
+  for (int columns = 1; columns < 4; columns++) {
+    const GstVideoInfo info = video_info("I420", 8 * columns, 16, NULL);
+
+    rig_set_input(rig, &info);
+    gst_buffer_unref(rig_process_owned(rig, timed_frame(&info)));
+    fail_unless_equals_int(rig_output_info(rig).height, 2 * columns * 8);
+  }
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* A batch takes at most 128 of these 272 tiles. The caps tell it, with no frame. */
+GST_START_TEST(tiles_that_no_tensor_could_hold_are_shared_out_evenly)
+{
+  const GstVideoInfo info = video_info("GRAY8", 16384, 17408, NULL);
+  GstHarness *rig = rig_new("cropstack regions=tiles width=1024 height=1024");
+
+  rig_set_input(rig, &info);
+  fail_unless_equals_int(rig_output_info(rig).height, 91 * 1024);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(too_many_tiles_are_refused_before_any_frame)
+{
+  const GstVideoInfo info = video_info("I420", 1920, 1080, NULL);
+  GstHarness *rig =
+      rig_new("cropstack regions=tiles width=64 height=64 overlap=0.99 slots=%d", 8 * __i__);
+
+  rig_set_input(rig, &info);
+  rig_expect_error(rig, "overlap=0.99", "the limit is 32768");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(a_frame_that_is_smaller_than_a_tile_is_padded)
+{
+  const GstVideoInfo info = video_info("RGB", 320, 240, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  GstVideoInfo stacked;
+  g_autoptr(GstBuffer) batch =
+      rig_run_once("cropstack regions=tiles width=640 height=640", &info, frame, &stacked);
+  const EkImage all = frame_view(&stacked, batch), source = frame_view(&info, frame);
+  const EkImage picture = ref_crop(&all, (EkRect){160, 200, 320, 240});
+
+  assert_rect(batch_slot(batch, 0).picture, (EkRect){160, 200, 320, 240});
+  assert_views_equal(&picture, &source);
+}
+GST_END_TEST
+
+GST_START_TEST(overlap_without_tiles_gets_a_warning)
+{
+  const GstVideoInfo info = video_info("RGB", 8, 8, NULL);
+  GstHarness *rig = rig_new("cropstack overlap=0.2");
+
+  rig_set_input(rig, &info);
+  rig_expect_warning(rig, "overlap has no effect", "regions=tiles");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 GST_START_TEST(sources_are_those_before_a_letterbox)
 {
   const GstVideoInfo info = video_info("RGB", 128, 64, NULL);
@@ -229,7 +339,7 @@ GST_START_TEST(sizes_change_while_playing_as_far_as_downstream_lets_them)
 GST_END_TEST
 
 #ifdef HAVE_ANALYTICS
-GST_START_TEST(detections_are_cut_out_or_warned_of)
+GST_START_TEST(detections_are_cut_out)
 {
   const GstVideoInfo info = video_info("GRAY8", 40, 30, NULL);
   g_autoptr(GstBuffer) frame = timed_frame(&info);
@@ -244,11 +354,9 @@ GST_START_TEST(detections_are_cut_out_or_warned_of)
   rig_set_input(rig, &info);
   g_autoptr(GstBuffer) batch = rig_process(rig, frame);
   assert_source(batch, 0, 9, (EkRect){0, 0, 4, 4});
-  if (gst_buffer_get_tensor_meta(batch)) /* the plugin was built with the library */
-    assert_source(batch, 1, (int)found.id, (EkRect){0, 3, 7, 7});
-  else
-    rig_expect_warning(rig, "gstreamer-analytics-1.0");
-  fail_if(gst_buffer_get_analytics_relation_meta(batch));
+  assert_source(batch, 1, (int)found.id, (EkRect){0, 3, 7, 7});
+  fail_unless_equals_int(
+      gst_analytics_relation_get_length(gst_buffer_get_analytics_relation_meta(batch)), 1);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
@@ -265,10 +373,17 @@ static Suite *cropstack_suite(void)
   tcase_add_test(tests, thousands_of_boxes_of_one_label_come_in_order);
   tcase_add_test(tests, a_frame_with_no_region_gives_a_gap);
   tcase_add_loop_test(tests, tiles_cover_the_frame_row_by_row, 0, G_N_ELEMENTS(tilings));
+  tcase_add_loop_test(tests, one_batch_holds_all_tiles_unless_its_size_is_given, 0,
+                      G_N_ELEMENTS(shares));
+  tcase_add_test(tests, the_batch_follows_the_number_of_tiles);
+  tcase_add_test(tests, tiles_that_no_tensor_could_hold_are_shared_out_evenly);
+  tcase_add_loop_test(tests, too_many_tiles_are_refused_before_any_frame, 0, 2);
+  tcase_add_test(tests, a_frame_that_is_smaller_than_a_tile_is_padded);
+  tcase_add_test(tests, overlap_without_tiles_gets_a_warning);
   tcase_add_test(tests, sources_are_those_before_a_letterbox);
   tcase_add_test(tests, sizes_change_while_playing_as_far_as_downstream_lets_them);
 #ifdef HAVE_ANALYTICS
-  tcase_add_test(tests, detections_are_cut_out_or_warned_of);
+  tcase_add_test(tests, detections_are_cut_out);
 #endif
   return suite;
 }

@@ -20,14 +20,14 @@ if have_cuda
     'system-memory': ['system-memory', cuda_test_env, cuda_test_depends],
   }
 endif
-if have_cuda_memory and import('fs').exists(gst_plugins_dir / 'libgstnvcodec.so')
+if have_cuda_memory
   pipeline_tests += {
     'cuda-memory': ['cuda-memory', cuda_test_env, cuda_test_depends],
     'old-card': ['old-card', stand_in_env, stand_in_libraries],
     'driver': ['driver', stand_in_env, stand_in_libraries],
   }
 elif have_cuda
-  warning('CUDA memory is not tested: that needs GStreamer\'s CUDA library and its nvcodec plugin')
+  warning('CUDA memory is not tested: that needs GStreamer\'s CUDA library')
 endif
 
 pipeline_programs = {}

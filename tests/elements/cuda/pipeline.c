@@ -7,6 +7,10 @@ const char *const elements[N_ELEMENTS] = {
     "padstack name=subject width=44 height=28 border-color=0x80c04020",
 };
 
+enum {
+  EXIT_SKIP = 77 /* as Meson reads it */
+};
+
 static gboolean sharing;
 static GstContext *shared_context;
 
@@ -186,8 +190,12 @@ static void load_plugin(const char *name)
 {
   g_autofree char *path = g_strdup_printf("%s/libgst%s.so", g_getenv("EDGEKIT_GST_PLUGINS"), name);
   g_autoptr(GError) error = NULL;
-  g_autoptr(GstPlugin) plugin = gst_plugin_load_file(path, &error);
 
+  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    g_print("ok # SKIP this GStreamer has no plugin %s\n", name);
+    exit(EXIT_SKIP);
+  }
+  g_autoptr(GstPlugin) plugin = gst_plugin_load_file(path, &error);
   if (!plugin)
     g_error("%s", error->message);
 }

@@ -81,7 +81,7 @@ static Mosaic run(const char *element, const Mosaic *input)
   fail_unless_equals_string(gst_structure_get_string(fields, "format"), input->format);
   gst_structure_get(fields, "width", G_TYPE_INT, &output.width, "height", G_TYPE_INT,
                     &output.height, NULL);
-  rig_expect_silence(rig);
+  rig_expect_no_fault(rig);
   gst_harness_teardown(rig);
   return output;
 }
@@ -143,6 +143,52 @@ GST_START_TEST(each_site_is_padded_alone)
 }
 GST_END_TEST
 
+/* As v4l2src gives it, with no GstVideoMeta. */
+static GstBuffer *with_stride(const Mosaic *mosaic, int stride)
+{
+  GstBuffer *buffer = gst_buffer_new_allocate(NULL, (gsize)stride * mosaic->height, NULL);
+  g_autoptr(GBytes) bytes = bytes_of(mosaic->buffer);
+  const guint8 *rows = g_bytes_get_data(bytes, NULL);
+
+  gst_buffer_memset(buffer, 0, 250, -1);
+  for (gsize y = 0; y < (gsize)mosaic->height; y++)
+    gst_buffer_fill(buffer, y * stride, rows + y * stride_of(mosaic),
+                    MIN(stride, stride_of(mosaic)));
+  return buffer;
+}
+
+/* Rows are padded, or closer together than GStreamer's own. */
+GST_START_TEST(the_size_of_a_buffer_tells_its_stride)
+{
+  static const char *const elements[] = {"nonlinearfilter", "nonlinearfilter radius=0",
+                                         "padborder left=2"};
+  const Mosaic plain = mosaic_new(__i__ & 1 ? "rggb" : "bggr12be", 42, 10);
+  Mosaic camera = plain;
+
+  camera.buffer = with_stride(&plain, (__i__ & 2 ? 64 : 42) * (__i__ & 1 ? 1 : 2));
+  const Mosaic output = run(elements[__i__ / 4], &camera),
+               expected = run(elements[__i__ / 4], &plain);
+  for (int site = 0; site < 4; site++) {
+    const EkImage views[] = {site_of(&output, site), site_of(&expected, site)};
+    assert_views_equal(&views[0], &views[1]);
+  }
+  gst_buffer_unref(plain.buffer);
+  gst_buffer_unref(camera.buffer);
+  gst_buffer_unref(output.buffer);
+  gst_buffer_unref(expected.buffer);
+}
+GST_END_TEST
+
+GST_START_TEST(a_size_that_is_no_number_of_rows_is_an_error)
+{
+  GstHarness *rig = rig_for("nonlinearfilter", &(Mosaic){"rggb", 16, 10, NULL});
+
+  rig_expect_refusal(rig, gst_buffer_new_allocate(NULL, __i__ ? 205 : 150, NULL));
+  rig_expect_error(rig, __i__ ? "205 bytes, which are not 10 rows" : "too small");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 GST_START_TEST(what_would_break_the_pattern_says_why)
 {
   static const char *const cases[][2] = {{"padborder left=1 right=1", "swap its colours"},
@@ -183,6 +229,8 @@ static Suite *bayer_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, each_site_is_filtered_alone, 0, G_N_ELEMENTS(formats));
   tcase_add_loop_test(tests, each_site_is_padded_alone, 0, G_N_ELEMENTS(formats));
+  tcase_add_loop_test(tests, the_size_of_a_buffer_tells_its_stride, 0, 12);
+  tcase_add_loop_test(tests, a_size_that_is_no_number_of_rows_is_an_error, 0, 2);
   tcase_add_loop_test(tests, what_would_break_the_pattern_says_why, 0, 7);
   tcase_add_test(tests, a_camera_with_a_choice_is_not_asked_for_a_mosaic_to_scale);
   return suite;

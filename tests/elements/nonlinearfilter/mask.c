@@ -35,6 +35,18 @@ static const char *const spellings[][2] = {
     {"[[1. 1.\n  0.]\n [1. 1.\n  1.]\n [0. 1.\n  0.]]", "110/111/010"},
     {"1.0,1.0,0.0\n1.0,1.0,1.0\n0.0,1.0,0.0", "110/111/010"},
     {"1.000e+00 0.000000000000000000e+00 1.00E+00\n", "101"},
+    {"1,,\n,1,\n,,1\n", "100/010/001"},
+    {"1,,/,1,/,,1", "100/010/001"},
+    {",,\r\n1,,\r\n,,\r\n", "000/100/000"},
+    {"\t\t1\n\t1\t\n1\t\t", "001/010/100"},
+    {",,,\n,1,,\n,,1,\n,,,1", "100/010/001"},
+    {";;;;\n;;1;1;0\n;;1;1;1\n;;;1;0", "110/111/010"},
+    {"1,1,0,\n1,1,1,\n0,1,0", "110/111/010"},
+    {"1,1,0,\n1,1,1,\n0,1,0,\n", "110/111/010"},
+    {"\t110\n\t111\n\t010", "110/111/010"},
+    {"0,00;1,00;0,00\n1,00;1,00;1,00\n0,00;1,00;0,00", "010/111/010"},
+    {"\"1,0\",\"1,0\",\"0,0\"", "110"},
+    {"1,0,0; 1, 0,0;1,0, 0", "100/100/100"},
     {"1\n0\n1\n", "1/0/1"},
     {"1 0 1", "101"},
     {"1/0/1", "1/0/1"},
@@ -87,6 +99,9 @@ GST_START_TEST(a_bad_mask_is_told_what_is_wrong)
   expect_fault("1.0 0.5 1.0", "character 6 is '.'");
   expect_fault("1.0e+01", "character 4 is 'e'");
   expect_fault("0;1;0\n1;1\n0;1;0;1", "ragged");
+  expect_fault("1\n,1\n,,1", "ragged");
+  expect_fault("0,10;1,00;0,00", "character 2 is ','");
+  expect_fault("1,\n,1", "2 wide and 2 high");
   expect_fault("//", "no cells");
   expect_fault(wide, "65 cells, and the most is 63");
   expect_fault(high, "more than 63 rows");
@@ -94,44 +109,96 @@ GST_START_TEST(a_bad_mask_is_told_what_is_wrong)
 }
 GST_END_TEST
 
-static char *damaged_mask(GRand *random)
-{
-  static const char likely[] = "0011//, ;[]\n";
-  const int most = g_rand_int_range(random, 0, 20) ? 6 : 70;
-  g_autofree char *start =
-      ones(g_rand_int_range(random, 1, most), g_rand_int_range(random, 1, most));
-  GString *text = g_string_new(start);
+/* The ways to write a mask that the manual allows. */
+static const struct {
+  const char *start, *between_cells, *between_rows, *end, *zero, *one;
+} forms[] = {
+    {"", "", "/", "/", "0", "1"},
+    {"", "", " ", "", "0", "1"},
+    {"", " ", "; ", "", "0", "1"},
+    {"[[", ", ", "], [", "]]", "0", "1"},
+    {"[[", " ", "]\n [", "]]", "0.", "1."},
+    {"", " ", "\n", "\n", "0.000000000000000000e+00", "1.000000000000000000e+00"},
+    {"\xef\xbb\xbf", ",", "\r\n", "\r\n", "0", "1"},
+    {"", ",", "\n", "", "", "1"},
+    {"'", ",", "\r", "'", "", "1.0"},
+    {"", "\t", "\r\n", "\r\n", "", "1"},
+    {"", ";", "\n", "\n", "", "1,00"},
+    {"", ";", "\r\n", "", "0,00", "1,00"},
+    {"", "\t", "\n", "\n", "0,0", "1,0"},
+    {"", ",", "\n", "\n", "\"0,00E+00\"", "\"1,00E+00\""},
+};
 
-  for (int edits = g_rand_int_range(random, 0, 5); edits > 0 && text->len > 0; edits--) {
-    const int at = g_rand_int_range(random, 0, (int)text->len);
-    const int pick = g_rand_int_range(random, 0, sizeof likely);
-    g_string_erase(text, at, g_rand_boolean(random));
-    g_string_insert_c(text, at,
-                      likely[pick] ? likely[pick] : (char)g_rand_int_range(random, 1, 256));
-  }
-  return g_string_free(text, FALSE);
+/* Sides of 1 are among the spellings: in some forms a row and a column look alike. */
+static GstEkMask random_mask(GRand *random)
+{
+  const int most = g_rand_int_range(random, 0, 50) ? 4 : EK_MAX_MASK_SIDE / 2 + 1;
+  const double density = g_rand_double(random);
+  GstEkMask mask = {.width = 2 * g_rand_int_range(random, 1, most) + 1};
+
+  mask.height = 2 * g_rand_int_range(random, 1, most) + 1;
+  for (int i = 0; i < mask.width * mask.height; i++)
+    mask.cells[i] = g_rand_double(random) < density * density;
+  mask.cells[g_rand_int_range(random, 0, mask.width * mask.height)] = 1;
+  return mask;
 }
 
-GST_START_TEST(any_text_is_a_legal_mask_of_its_digits_or_an_error)
+static GString *spell(const GstEkMask *mask, int form)
+{
+  GString *text = g_string_new(forms[form].start);
+
+  for (int i = 0; i < mask->width * mask->height; i++) {
+    if (i > 0)
+      g_string_append(text, i % mask->width ? forms[form].between_cells : forms[form].between_rows);
+    g_string_append(text, mask->cells[i] ? forms[form].one : forms[form].zero);
+  }
+  return g_string_append(text, forms[form].end);
+}
+
+GST_START_TEST(any_mask_in_any_form_reads_back)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(__i__);
+
+  for (int i = 0; i < 500; i++) {
+    const GstEkMask mask = random_mask(random);
+    g_autoptr(GString) text = spell(&mask, __i__);
+    GstEkMask read;
+
+    if (!gst_ek_mask_parse(&read, text->str, NULL) || read.width != mask.width ||
+        read.height != mask.height || memcmp(read.cells, mask.cells, sizeof mask.cells) != 0)
+      ck_abort_msg("misread: %.200s", text->str);
+  }
+}
+GST_END_TEST
+
+static int count_bytes(const void *bytes, gsize size, int value)
+{
+  int count = 0;
+
+  for (gsize i = 0; i < size; i++)
+    count += ((const guint8 *)bytes)[i] == value;
+  return count;
+}
+
+GST_START_TEST(any_text_is_a_legal_mask_of_its_ones_or_an_error)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   int accepted = 0;
 
   for (int i = 0; i < 20000; i++) {
-    g_autofree char *text = damaged_mask(random);
+    GstEkMask mask = random_mask(random);
+    g_autoptr(GString) text = spell(&mask, i % (int)G_N_ELEMENTS(forms));
     g_autoptr(GError) error = NULL;
-    GstEkMask mask;
-    int n_cells = 0;
 
-    if (!gst_ek_mask_parse(&mask, text, &error)) {
+    damage_text(text, "0011//,,. ;[]\"\t\n", random);
+    if (!gst_ek_mask_parse(&mask, text->str, &error)) {
       g_assert_true(g_utf8_validate(error->message, -1, NULL));
       continue;
     }
-    for (const char *c = text; *c; c++)
-      if (g_ascii_isdigit(*c))
-        g_assert_true(mask.cells[n_cells++] == *c - '0');
-    g_assert_true(n_cells == mask.width * mask.height);
-    g_assert_true(n_cells == 0 || (n_cells % 2 == 1 && strchr(text, '1')));
+    const int n_cells = mask.width * mask.height, n_ones = count_bytes(mask.cells, n_cells, 1);
+    g_assert_true(n_ones == count_bytes(text->str, text->len, '1'));
+    g_assert_true(n_ones + count_bytes(mask.cells, n_cells, 0) == n_cells);
+    g_assert_true(n_cells == 0 || (n_cells % 2 == 1 && n_ones > 0));
     g_assert_true(MAX(mask.width, mask.height) <= EK_MAX_MASK_SIDE);
     accepted++;
   }
@@ -181,7 +248,8 @@ static Suite *nonlinearfilter_mask_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, masks_are_read_as_people_write_them, 0, G_N_ELEMENTS(spellings));
   tcase_add_test(tests, a_bad_mask_is_told_what_is_wrong);
-  tcase_add_test(tests, any_text_is_a_legal_mask_of_its_digits_or_an_error);
+  tcase_add_loop_test(tests, any_mask_in_any_form_reads_back, 0, G_N_ELEMENTS(forms));
+  tcase_add_test(tests, any_text_is_a_legal_mask_of_its_ones_or_an_error);
   tcase_add_test(tests, a_bad_mask_is_an_error_at_the_start);
   tcase_add_test(tests, while_playing_it_is_a_warning_and_the_old_one_stays);
   return suite;

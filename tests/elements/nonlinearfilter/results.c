@@ -181,8 +181,10 @@ GST_START_TEST(border_values_beat_border_value_which_beats_the_color)
   }
 
   rig_set(rig, "border-values=<1,2>");
-  rig_expect_refusal(rig, frame_new(&info, 0));
-  rig_expect_error(rig, "border-values", "2 of the 3", "P010_10LE");
+  expect_rank(rig, &info, &params);
+  rig_expect_warning(rig, "border-color has no effect");
+  rig_expect_warning(rig, "border-value has no effect");
+  rig_expect_warning(rig, "border-values", "2 of the 3", "P010_10LE", "stays");
   gst_harness_teardown(rig);
 }
 GST_END_TEST

@@ -132,7 +132,7 @@ GST_START_TEST(picture_lies_where_it_should)
   if (picture.width == in->width && picture.height == in->height &&
       !strstr(layouts[__i__].settings, "backdrop"))
     assert_padded(rig, output, &info, input, picture.x, picture.y, EK_BORDER_CONSTANT);
-  rig_expect_silence(rig);
+  rig_expect_no_fault(rig);
   gst_harness_teardown(rig);
 }
 GST_END_TEST

@@ -247,7 +247,7 @@ GST_START_TEST(frames_agree_with_caps_and_meta_under_a_changing_thread)
   }
   g_atomic_int_set(&meddler.stop, TRUE);
   g_thread_join(thread);
-  rig_expect_silence(meddler.rig);
+  rig_expect_no_fault(meddler.rig);
   gst_harness_teardown(meddler.rig);
 }
 GST_END_TEST

@@ -4,14 +4,9 @@ padding_checks_dep = declare_dependency(
   dependencies: element_test_dep,
 )
 
-analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.28', required: false)
-
 foreach name : ['pixels', 'geometry', 'scaling', 'metas', 'live', 'nocopy']
   test('padborder-' + name,
-    executable('test-padborder-' + name, name + '.c',
-      c_args: analytics_dep.found() ? ['-DHAVE_ANALYTICS'] : [],
-      dependencies: [padding_checks_dep, analytics_dep],
-    ),
+    executable('test-padborder-' + name, name + '.c', dependencies: padding_checks_dep),
     env: element_test_env,
     depends: plugin,
     suite: 'elements',

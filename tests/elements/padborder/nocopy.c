@@ -50,7 +50,7 @@ static Upstream upstream_new(GstVideoInfo info, const char *settings, Habit habi
 
 static void upstream_free(Upstream *upstream)
 {
-  rig_expect_silence(upstream->rig);
+  rig_expect_no_fault(upstream->rig);
   gst_harness_teardown(upstream->rig);
   gst_buffer_pool_set_active(upstream->pool, FALSE);
   gst_object_unref(upstream->pool);

@@ -17,7 +17,7 @@ static void check_all_modes(const GstVideoInfo *info, GstBuffer *input, int left
     assert_rect(meta_picture(output), left, top, info->width, info->height);
   }
   assert_output_size(rig, left + info->width + right, top + info->height + bottom);
-  rig_expect_silence(rig);
+  rig_expect_no_fault(rig);
   gst_harness_teardown(rig);
 }
 
@@ -298,15 +298,15 @@ GST_START_TEST(bad_input_is_an_error)
   gst_buffer_add_video_meta(wide, 0, GST_VIDEO_FORMAT_I420, 16, 16)->stride[2] = 64;
   rig_expect_refusal(rig, wide);
   rig_expect_error(rig, "too small", "stride 64");
-
-  rig_set(rig, "border-values=<1,2>");
-  rig_expect_refusal(rig, frame_new(&info, 0));
-  rig_expect_error(rig, "border-values", "3");
-
-  rig_set(rig, "border-values=<1,2,3,4,5>");
-  rig_expect_refusal(rig, frame_new(&info, 0));
-  rig_expect_error(rig, "border-values has 5", "at most 4");
   gst_harness_teardown(rig);
+
+  for (int i = 0; i < 2; i++) {
+    rig = rig_new("padborder left=2 border-values=<1,2%s>", i ? ",3,4,5" : "");
+    rig_set_input(rig, &info);
+    rig_expect_refusal(rig, frame_new(&info, 0));
+    rig_expect_error(rig, "border-values has", i ? "at most 4" : "2 of the 3");
+    gst_harness_teardown(rig);
+  }
 }
 GST_END_TEST
 

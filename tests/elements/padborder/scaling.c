@@ -55,7 +55,7 @@ static void check_methods(const GstVideoInfo *info, const char *settings, EkRect
     g_autoptr(GstBuffer) output = rig_process(rig, i % 2 ? restrided : input);
     assert_placed(rig, output, info, input, window, &params);
   }
-  rig_expect_silence(rig);
+  rig_expect_no_fault(rig);
   gst_harness_teardown(rig);
 }
 
@@ -149,7 +149,7 @@ GST_START_TEST(the_format_changes_while_playing)
     assert_placed(rig, output, &info, input, (EkRect){0}, &params);
   }
   rig_expect_warning(rig, "I420", "RGB, BGR");
-  rig_expect_silence(rig);
+  rig_expect_no_fault(rig);
   gst_harness_teardown(rig);
 }
 GST_END_TEST

@@ -158,6 +158,94 @@ GST_START_TEST(a_wild_timestamp_costs_one_warning)
 }
 GST_END_TEST
 
+/* Its frame comes first, so no other input can tell that it is ahead. */
+GST_START_TEST(a_camera_that_starts_ahead_is_in_step_with_the_others)
+{
+  const GstClockTime lead = (__i__ ? 30 : 3) * GST_SECOND;
+  g_autoptr(Stack) stack = live_stack(2, 2, __i__ ? "timeout=50000000" : "");
+
+  for (int n = 0; n < 5; n++) {
+    set_clock(stack, tick(n));
+    stack_push_digit(stack, 1, n + 1, tick(n) + lead);
+    stack_push_digit(stack, 0, n + 1, tick(n));
+    stack_expect(stack, tick(n), (const char[]){(char)('1' + n), (char)('1' + n), '\0'});
+  }
+  rig_expect_warning(stack->out, "sink_1", __i__ ? "30.00 s ahead" : "3.00 s ahead");
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
+/* The inputs say that they are live, but run at ten times the clock, and pause once. */
+GST_START_TEST(inputs_that_all_outrun_the_clock_keep_their_timestamps)
+{
+  g_autoptr(Stack) stack = live_stack(2, 2, "");
+
+  for (int n = 0; n < 30; n++) {
+    set_clock(stack, tick(n) / 10 + (n < 20 ? 0 : tick(2)));
+    stack_push_digit(stack, 0, 1, tick(n));
+    stack_push_digit(stack, 1, 2, tick(n));
+    stack_expect(stack, tick(n), "12");
+  }
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
+typedef struct {
+  Stack *stack;
+  GstClockTime pts;
+  gint n_pushed;
+} Flood;
+
+enum {
+  FLOOD_FRAMES = 200
+};
+
+static gpointer flood(gpointer data)
+{
+  Flood *self = data;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  for (int n = 0; n < FLOOD_FRAMES && flow == GST_FLOW_OK; n++) {
+    GstBuffer *frame = frame_new(&self->stack->infos[0], 1);
+
+    GST_BUFFER_PTS(frame) = self->pts;
+    flow = gst_harness_push(self->stack->inputs[0], frame);
+    g_atomic_int_inc(&self->n_pushed);
+  }
+  return NULL;
+}
+
+static GstPadProbeReturn wait_for_turn(GstPad *pad, GstPadProbeInfo *probe, gpointer turns)
+{
+  g_async_queue_pop(turns);
+  return GST_PAD_PROBE_OK;
+}
+
+/* Downstream takes a batch only when it is told to. However the threads run, no more frames can
+ * have gone in than the latency holds: four, and a few in hand. */
+GST_START_TEST(frames_whose_time_stands_still_do_not_pile_up)
+{
+  g_autoptr(Stack) stack = live_stack(1, 1, "");
+  Flood source = {stack, __i__ ? 0 : GST_CLOCK_TIME_NONE, 0};
+  int most_waiting = 0;
+  g_autoptr(GAsyncQueue) turns = g_async_queue_new();
+
+  gst_pad_add_probe(stack->out->sinkpad, GST_PAD_PROBE_TYPE_BUFFER, wait_for_turn, turns, NULL);
+  GThread *thread = g_thread_new("flood", flood, &source);
+  for (int n_pulled = 0; n_pulled < FLOOD_FRAMES / 2; n_pulled++) {
+    g_usleep(500); /* the source's chance to run ahead */
+    most_waiting = MAX(most_waiting, g_atomic_int_get(&source.n_pushed) - n_pulled);
+    g_async_queue_push(turns, turns);
+    gst_buffer_unref(stack_pull(stack));
+  }
+  for (int n = 0; n < FLOOD_FRAMES; n++)
+    g_async_queue_push(turns, turns);
+  gst_element_set_state(stack->element, GST_STATE_NULL);
+  g_thread_join(thread);
+  fail_unless(most_waiting <= 8, "%d frames were waiting", most_waiting);
+}
+GST_END_TEST
+
 /* Nothing is linked to the converter, which therefore fails the latency query. */
 GST_START_TEST(a_camera_that_never_connects_stops_nothing)
 {
@@ -252,6 +340,7 @@ GST_START_TEST(a_stalled_input_keeps_its_slot_until_it_ends)
   g_autoptr(Stack) stack = live_stack(2, 2, "");
 
   stack_push_event(stack, 0, gst_event_new_eos());
+  set_clock(stack, GST_SECOND);
   stack_push_digit(stack, 1, 2, GST_SECOND);
   stack_expect(stack, GST_SECOND, "-2");
   stack_push_event(stack, 1, gst_event_new_eos());
@@ -299,6 +388,9 @@ TCase *live_tests(void)
   tcase_add_test(tests, the_timeout_counts_from_arrival_and_a_stall_ends_the_waiting);
   tcase_add_test(tests, the_only_input_is_reported_when_it_stalls);
   tcase_add_test(tests, a_wild_timestamp_costs_one_warning);
+  tcase_add_loop_test(tests, a_camera_that_starts_ahead_is_in_step_with_the_others, 0, 2);
+  tcase_add_test(tests, inputs_that_all_outrun_the_clock_keep_their_timestamps);
+  tcase_add_loop_test(tests, frames_whose_time_stands_still_do_not_pile_up, 0, 2);
   tcase_add_test(tests, a_camera_that_never_connects_stops_nothing);
   tcase_add_loop_test(tests, a_handler_may_release_the_pad_that_a_message_names, 0, 3);
   tcase_add_test(tests, frames_with_no_timestamps_count_from_their_arrival);

@@ -187,11 +187,12 @@ GST_START_TEST(no_detection_reaches_another_slot)
     gst_analytics_od_mtd_get_location(&found, &box.x, &box.y, &box.width, &box.height, &confidence);
     assert_rect(box, cut[count++]);
   }
-  /* A plugin that was built without the library has no tensor either, and drops them. */
-  fail_unless_equals_int(count, gst_buffer_get_tensor_meta(batch) ? G_N_ELEMENTS(cut) : 0);
+  fail_unless_equals_int(count, G_N_ELEMENTS(cut));
 }
 GST_END_TEST
+#endif
 
+#ifdef HAVE_TENSOR_META
 GST_START_TEST(a_filter_passes_no_stale_tensor)
 {
   static const char *const filters[] = {"nonlinearfilter", "cannyedge output=overlay",
@@ -254,6 +255,8 @@ TCase *meta_tests(void)
   tcase_add_test(tests, selected_samples_can_be_seen);
 #ifdef HAVE_ANALYTICS
   tcase_add_test(tests, no_detection_reaches_another_slot);
+#endif
+#ifdef HAVE_TENSOR_META
   tcase_add_loop_test(tests, a_filter_passes_no_stale_tensor, 0, 3);
   tcase_add_loop_test(tests, dense_packed_batches_are_tensors, 0, G_N_ELEMENTS(tensors));
 #endif

@@ -376,6 +376,29 @@ GST_START_TEST(a_refusal_of_the_only_batch_is_an_error)
 }
 GST_END_TEST
 
+/* Frame 3 is over by then, or reaches past it. */
+GST_START_TEST(nothing_comes_before_a_start_time_that_is_set)
+{
+  const GstClockTime start = __i__ ? tick(3) + 10 * GST_MSECOND : tick(4);
+  g_autofree char *settings =
+      g_strdup_printf("start-time-selection=set start-time=%" G_GUINT64_FORMAT, start);
+  g_autoptr(Stack) stack = stack_new(2, settings);
+
+  for (int i = 0; i < 2; i++) {
+    stack_set_rate(stack, i, 30);
+    for (int n = 0; n < 6; n++)
+      stack_push_digit(stack, i, n, tick(n));
+  }
+  stack_end_inputs(stack);
+  if (__i__)
+    stack_expect(stack, start, "33");
+  stack_expect(stack, tick(4), "44");
+  stack_expect(stack, tick(5), "55");
+  stack_expect_end(stack);
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
 TCase *timing_tests(void)
 {
   TCase *tests = tcase_create("timing");
@@ -398,5 +421,6 @@ TCase *timing_tests(void)
   tcase_add_test(tests, a_source_that_restarts_after_the_end_has_its_own_stamps);
 #endif
   tcase_add_test(tests, a_refusal_of_the_only_batch_is_an_error);
+  tcase_add_loop_test(tests, nothing_comes_before_a_start_time_that_is_set, 0, 2);
   return tests;
 }

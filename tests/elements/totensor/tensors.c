@@ -1,4 +1,4 @@
-#ifdef HAVE_ANALYTICS
+#ifdef HAVE_TENSOR_META
 #include <gst/analytics/analytics.h>
 #endif
 
@@ -54,7 +54,7 @@ GST_START_TEST(every_format_is_taken_or_gets_the_remedy)
                                 params.layout ? (is_grey ? "1:51:3:1" : "3:51:3:1")
                                               : (is_grey ? "51:3:1:1" : "51:3:3:1"));
     }
-    rig_expect_silence(rig);
+    rig_expect_no_fault(rig);
     gst_harness_teardown(rig);
   }
 }
@@ -68,6 +68,10 @@ static const char *const bad_settings[][3] = {
     {"mean=<1,2,3,4>", "RGBA", "mean has 4 values"},
     {"std=<1,2,3>", "GRAY8", "std has 3 values, but GRAY8 takes 1"},
     {"mean=<1,red,3>", "RGB", "Value 2 of mean"},
+    {"mean=0.5;", "RGB", "Value 1 of mean"},
+    {"mean=<123.675,116.28,103.53>", "RGB", "divisor=1"},
+    {"std=58.4", "GRAY8", "divisor=1"},
+    {"mean=30000", "GRAY16_LE", "divisor=1"},
 };
 
 GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
@@ -92,6 +96,77 @@ GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
   rig_expect_warning(rig, "old settings stay", bad_settings[__i__][2]);
   rig_expect_silence(rig);
   gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static void assert_means(GstHarness *rig, float red, float green, float blue)
+{
+  const GstVideoInfo info = video_info("RGB", 8, 4, NULL);
+  g_autoptr(GstBuffer) frame = frame_new_random(&info, 0);
+  EkTensorParams params = EK_TENSOR_PARAMS_INIT;
+
+  memcpy(params.mean, (const float[]){red, green, blue}, sizeof params.mean);
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
+  assert_tensor(tensor, &info, frame, 1, &params);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+
+GST_START_TEST(numbers_are_read_as_people_type_them)
+{
+  assert_means(rig_new("totensor mean=0.5"), 0.5F, 0.5F, 0.5F);
+  assert_means(rig_new("totensor mean=1 std=1"), 1, 1, 1);
+  assert_means(rig_new("totensor mean=0.1,0.2,0.3"), 0.1F, 0.2F, 0.3F);
+  assert_means(rig_new("totensor mean=\"[0.1, 0.2, 0.3]\""), 0.1F, 0.2F, 0.3F);
+  assert_means(rig_new("totensor mean=\"(0.1, 0.2, 0.3)\""), 0.1F, 0.2F, 0.3F);
+  assert_means(rig_new("totensor mean=\"< (double)0.5, (int)1, 0 >\""), 0.5F, 1, 0);
+  assert_means(rig_new("totensor mean=100 divisor=255"), 100, 100, 100);
+}
+GST_END_TEST
+
+GST_START_TEST(a_program_sets_and_gets_them_as_an_array)
+{
+  GstHarness *rig = rig_new("totensor");
+  g_auto(GValue) given = G_VALUE_INIT;
+  g_auto(GValue) read = G_VALUE_INIT;
+
+  gst_value_deserialize(g_value_init(&given, GST_TYPE_ARRAY),
+                        "<0.48145466, 1e-9, 0.30000000000000004>");
+  g_object_set_property(G_OBJECT(rig->element), "mean", &given);
+  g_object_get_property(G_OBJECT(rig->element), "mean", g_value_init(&read, GST_TYPE_ARRAY));
+  fail_unless(gst_value_compare(&given, &read) == GST_VALUE_EQUAL);
+  assert_means(rig, 0.48145466F, 1e-9F, 0.3F);
+}
+GST_END_TEST
+
+/* Before any preset is read. The user's own presets are left alone. */
+static void write_released_preset(void)
+{
+  g_autofree char *folder = g_build_filename(DATA_HOME, "gstreamer-1.0", "presets", NULL);
+  g_autofree char *path = g_build_filename(folder, "GstToTensor.prs", NULL);
+
+  if (strcmp(g_get_user_data_dir(), DATA_HOME) != 0)
+    g_error("XDG_DATA_HOME must be " DATA_HOME);
+  g_mkdir_with_parents(folder, 0700);
+  g_file_set_contents(
+      path,
+      "[_presets_]\nelement-name=GstToTensor\nversion=0.1.0\n"
+      "[saved-by-0.2]\ndivisor=255\nstd=< (double)1 >\n"
+      "mean=< (double)0.48145465999999998, (double)0.20000000000000001, (double)1 >\n",
+      -1, NULL);
+}
+
+GST_START_TEST(saved_presets_keep_their_numbers)
+{
+  GstHarness *saver = rig_new("totensor");
+  GstHarness *loader = rig_new("totensor");
+
+  fail_unless(gst_preset_load_preset(GST_PRESET(saver->element), "saved-by-0.2"));
+  fail_unless(gst_preset_save_preset(GST_PRESET(saver->element), "saved-again"));
+  fail_unless(gst_preset_load_preset(GST_PRESET(loader->element), "saved-again"));
+  assert_means(saver, 0.48145466F, 0.2F, 1);
+  assert_means(loader, 0.48145466F, 0.2F, 1);
 }
 GST_END_TEST
 
@@ -220,7 +295,7 @@ GST_START_TEST(upstream_is_steered_to_rgb_and_square_pixels)
 }
 GST_END_TEST
 
-#ifdef HAVE_ANALYTICS
+#ifdef HAVE_TENSOR_META
 GST_START_TEST(results_are_tensors)
 {
   const GstVideoInfo info = video_info("RGB", 8, 4, NULL);
@@ -250,16 +325,20 @@ static Suite *totensor_suite(void)
   Suite *suite = suite_create("totensor");
   TCase *tests = tcase_create("general");
 
+  write_released_preset();
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, every_format_is_taken_or_gets_the_remedy, 0, N_FORMATS);
   tcase_add_loop_test(tests, bad_settings_are_an_error_at_the_start_and_a_warning_later, 0,
                       G_N_ELEMENTS(bad_settings));
+  tcase_add_test(tests, numbers_are_read_as_people_type_them);
+  tcase_add_test(tests, a_program_sets_and_gets_them_as_an_array);
+  tcase_add_test(tests, saved_presets_keep_their_numbers);
   tcase_add_test(tests, presets_and_sizes_change_while_playing);
   tcase_add_loop_test(tests, a_batch_has_its_shape_from_the_first_caps, 0, 3);
   tcase_add_test(tests, a_batch_from_elsewhere_has_its_shape_from_its_meta);
   tcase_add_test(tests, the_limit_on_a_side_is_a_slots);
   tcase_add_loop_test(tests, upstream_is_steered_to_rgb_and_square_pixels, 0, 5);
-#ifdef HAVE_ANALYTICS
+#ifdef HAVE_TENSOR_META
   tcase_add_test(tests, results_are_tensors);
 #endif
   return suite;

@@ -1,0 +1,27 @@
+/* When each frame on a pad's queue arrived, and a bound on that queue. */
+#pragma once
+
+#include <gst/gst.h>
+
+/* It goes through a pad's queue, and so returns once all before it has been taken. */
+#define PAD_STACK_QUERY_CATCH_UP                                                                   \
+  ((GstQueryType)GST_QUERY_MAKE_TYPE(4242, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED))
+
+/* Under the pad's object lock. */
+typedef struct {
+  GQueue frames; /* that have yet to reach the head of the queue */
+  GstClockTime last_stamp;
+  guint64 n_timeless;    /* of them, those whose timestamps are missing or stand still */
+  guint64 most_timeless; /* that may wait; the pad keeps this true */
+} PadStackArrivals;
+
+/* Notes each frame that comes to the pad from now on. */
+void pad_stack_arrivals_watch(PadStackArrivals *arrivals, GstPad *pad);
+
+/* For the frame that has reached the head of the queue. */
+GstClockTime pad_stack_arrivals_take(PadStackArrivals *arrivals, const GstBuffer *frame);
+
+void pad_stack_arrivals_clear(PadStackArrivals *arrivals);
+
+/* The buffer that GstAggregator makes of a gap event. */
+gboolean pad_stack_is_gap(GstBuffer *buffer);

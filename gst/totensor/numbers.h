@@ -1,0 +1,19 @@
+/* The type of `mean` and `std`: one number, or one for each channel.
+ *
+ * gst-launch-1.0 reads a GstValueArray only between < and >, so this is a string. GObject converts
+ * an array or a double to it exactly, and back to an array. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct {
+  double values[3]; /* NaN for what is no number */
+  guint count;      /* as given, which may be more than were kept */
+} ToTensorNumbers;
+
+GParamSpec *to_tensor_numbers_spec(const char *name, const char *nick, const char *blurb,
+                                   const char *default_text, GParamFlags flags);
+
+/* From "0.5", "<0.5, 0.5, 0.5>", or the same in Python's brackets or in none. */
+ToTensorNumbers to_tensor_numbers_parse(const char *text);
+char *to_tensor_numbers_to_string(const ToTensorNumbers *numbers);

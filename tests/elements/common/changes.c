@@ -1,0 +1,96 @@
+/* No value that is set while playing ends the stream. The stress test tries each property's
+ * extremes. */
+#include "rig.h"
+
+static GstBuffer *next_result(GstHarness *rig, const GstVideoInfo *info, int n)
+{
+  GstBuffer *frame = frame_new_random(info, 1);
+
+  GST_BUFFER_PTS(frame) = n * GST_SECOND / 30;
+  gst_buffer_add_video_region_of_interest_meta(frame, "thing", 2, 2, 8, 8);
+  fail_unless_equals_int(gst_harness_push(rig, frame), GST_FLOW_OK);
+
+  GstBuffer *result = gst_harness_pull(rig);
+  fail_unless(result != NULL, "no buffer came out");
+  return result;
+}
+
+static const struct {
+  const char *element, *setting, *cause;
+} bad_values[] = {
+    {"padborder left=2 border-values=<7,8,9>", "border-values=<1,2>", "2 of the 3 values"},
+    {"padborder left=2 no-copy=true", "border-values=<1,2,3,4,5>", "at most 4"},
+    {"padstack width=280 border-values=<7,8,9>", "border-values=<1,2>", "2 of the 3 values"},
+    {"cropstack width=8 height=8", "border-values=<1>", "1 of the 3 values"},
+    {"nonlinearfilter border-mode=constant", "border-values=<1,2>", "2 of the 3 values"},
+    {"cropstack width=2048 height=2048 slots=1", "slots=256", "2 GiB"},
+    {"cropstack width=8 height=8", "width=32768 height=32768", "2 GiB"},
+    {"cropstack regions=tiles width=64 height=64", "width=1 height=1", "the limit is 32768"},
+    {"padstack", "width=32768 height=32768", "2 GiB"},
+    {"padborder left=2", "width=32768 height=32768", "2 GiB"},
+    {"padstack", "format=YUYV", "format is"},
+    {"cropstack slots=2 ! capsfilter caps=video/x-raw,height=400", "slots=3 height=8",
+     "3 to a batch"},
+    /* These suit the element, but not the totensor behind it. */
+    {"cropstack width=1024 height=1024 slots=1 ! totensor", "slots=256", "2 GiB"},
+    {"padborder left=2 ! queue ! totensor", "width=16384 height=16384", "2 GiB"},
+    {"padstack ! totensor mean=<0.1,0.2,0.3>", "format=GRAY8", "mean has 3 values"},
+    {"padborder left=2 ! totensor ! capsfilter caps=other/tensors,dimensions=202:200:3:1", "left=4",
+     "dimensions=204:200:3:1"},
+};
+
+GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
+{
+  const GstVideoInfo info = video_info("RGB", 200, 200, NULL);
+  g_auto(GStrv) parts = g_strsplit(bad_values[__i__].element, " ", 2);
+  GstHarness *rig = rig_new("identity ! %s name=subject %s", parts[0], parts[1] ? parts[1] : "");
+  g_autoptr(GstElement) subject = gst_bin_get_by_name(GST_BIN(rig->element), "subject");
+
+  gst_harness_use_systemclock(rig); /* for padstack's deadline */
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) start = next_result(rig, &info, 0);
+  g_autoptr(GBytes) before = bytes_of(start);
+  set_properties(subject, "%s", bad_values[__i__].setting);
+  for (int n = 1; n < 4; n++) {
+    g_autoptr(GstBuffer) result = next_result(rig, &info, n);
+    g_autoptr(GBytes) after = bytes_of(result);
+
+    fail_unless(g_bytes_equal(after, before));
+  }
+  rig_expect_warning(rig, bad_values[__i__].cause, "stay");
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(refused_border_values_read_back_as_the_old_ones)
+{
+  const GstVideoInfo info = video_info("RGB", 8, 8, NULL);
+  GstHarness *rig = rig_new("padborder left=4 border-values=<7,8,9>");
+  g_auto(GValue) values = G_VALUE_INIT;
+
+  rig_set_input(rig, &info);
+  gst_buffer_unref(next_result(rig, &info, 0));
+  rig_set(rig, "border-values=<1,2>");
+  gst_buffer_unref(next_result(rig, &info, 1));
+  g_object_get_property(G_OBJECT(rig->element), "border-values",
+                        g_value_init(&values, GST_TYPE_ARRAY));
+  fail_unless_equals_int(gst_value_array_get_size(&values), 3);
+  fail_unless_equals_int(g_value_get_int(gst_value_array_get_value(&values, 2)), 9);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static Suite *changes_suite(void)
+{
+  Suite *suite = suite_create("changes");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, a_bad_value_is_one_warning_and_the_old_one_stays, 0,
+                      G_N_ELEMENTS(bad_values));
+  tcase_add_test(tests, refused_border_values_read_back_as_the_old_ones);
+  return suite;
+}
+
+GST_CHECK_MAIN(changes)
