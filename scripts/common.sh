@@ -5,13 +5,14 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${EDGEKIT_BUILD:-$root/build}")
 
-build_packages=(gcc libc6-dev meson pkg-config libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
+# All that the build looks for is here, so it does not matter which script sets it up.
+build_packages=(gcc g++ libc6-dev meson pkg-config libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
   gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good)
 # Where there is a CUDA toolkit, the plugin also takes GStreamer's CUDA memory.
 if command -v nvcc >/dev/null; then
-  build_packages+=(g++ libgstreamer-plugins-bad1.0-dev libgl-dev)
+  build_packages+=(libgstreamer-plugins-bad1.0-dev libgl-dev)
 fi
-test_packages=(g++ gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly gstreamer1.0-x xvfb xauth
+test_packages=(gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly gstreamer1.0-x xvfb xauth
   gstreamer1.0-libav python3-gst-1.0 python3-numpy gir1.2-gst-rtsp-server-1.0)
 
 die() {

@@ -18,14 +18,15 @@ import PIL
 
 import borders
 import canny
+import live
 import machine
 import rank
 import scaling
 import tensors
-from measure import MemoryRow, Result, Row
+from measure import Measurable, Result
 from rig import BenchError, native
 
-GROUPS: dict[str, tuple[str, Callable[[], Iterable[Row | MemoryRow]]]] = {
+GROUPS: dict[str, tuple[str, Callable[[], Iterable[Measurable]]]] = {
     "canny": ("cannyedge, GRAY8 at 1080p", canny.aperture_rows),
     "camera": ("cannyedge for cameras, at 1080p", canny.camera_rows),
     "inspection": ("cannyedge for inspection, at 1080p", canny.inspection_rows),
@@ -34,6 +35,7 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Row | MemoryRow]]]] = {
     "letterbox": ("padborder, 720p to 4K into 640x640", scaling.letterbox_rows),
     "tensor": ("Tensors of 640x640, and crops from 1080p RGB", tensors.tensor_rows),
     "batch": ("padstack, about 640x360 RGB into 640x640", borders.batch_rows),
+    "live": ("The age of a healthy RTSP camera's frames, among four", live.age_rows),
     "median": ("Medians at 1080p", rank.median_rows),
     "minmax": ("Erosion and dilation at 1080p", rank.extreme_rows),
     "morphology": ("Morphology, GRAY8 at 1080p", rank.morphology_rows),
@@ -78,9 +80,9 @@ def print_line(cells: Iterable[str]) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def print_table(rows: Sequence[Row | MemoryRow]) -> list[tuple[Row | MemoryRow, Result]]:
+def print_table(rows: Sequence[Measurable]) -> list[tuple[Measurable, Result]]:
     """Returns the rows that could be measured."""
-    results: list[tuple[Row | MemoryRow, Result]] = []
+    results: list[tuple[Measurable, Result]] = []
     for row in rows:
         try:
             result = row.measure()

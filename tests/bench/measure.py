@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import geometric_mean, median
 from time import perf_counter
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import cv2
 import numpy as np
@@ -30,6 +30,13 @@ class Result:
     cells: dict[str, str]
     missed: bool
     ratio: float
+
+
+class Measurable(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def measure(self) -> Result: ...
 
 
 @dataclass(frozen=True)

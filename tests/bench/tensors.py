@@ -84,6 +84,17 @@ def crop_pairs(moving: bool) -> Pairs:
     yield step, timed(theirs, move)
 
 
+def many_boxes(count: int) -> Element:
+    crops = Element("cropstack width=32 height=32", [camera("RGB", FULL_HD)])
+    corners = np.random.default_rng(1).integers(0, 1000, (count, 2))
+    crops.set_regions([(x, y, 32, 32) for x, y in corners.tolist()])
+    return crops
+
+
+def growth_pairs() -> Pairs:
+    yield many_boxes(10_000), many_boxes(1000)
+
+
 def tensor_rows() -> Iterator[Row]:
     peer = "cvtColor, resize, copyMakeBorder, NumPy"
     yield Row("1080p NV12 to a tensor", peer, line_pairs, 4.5, charted=True)
@@ -94,3 +105,4 @@ def tensor_rows() -> Iterator[Row]:
     yield Row("totensor, RGBP, float16", "NumPy", partial(tensor_pairs, "RGBP", False, "float16"))
     for name, moving in (("the same boxes", False), ("new boxes each frame", True)):
         yield Row(f"16 crops to 224x224, {name}", "resize, stack", partial(crop_pairs, moving), 2)
+    yield Row("10,000 boxes of 32x32", "1,000 boxes", growth_pairs, 12, cost=True)

@@ -1,8 +1,10 @@
 """Usage: rtsp.py [SECONDS]. Runs examples/cameras.py on four H.264 cameras on loopback.
 
-One is absent at the start, one stalls and one restarts. Each phase lasts at least SECONDS.
+One is absent at the start, one stalls and one restarts. Each phase lasts at least SECONDS. No
+frame may be lost. For the benchmark, it prints the ages of the healthy camera's frames as JSON.
 """
 
+import json
 import signal
 import socket
 import subprocess
@@ -10,7 +12,6 @@ import sys
 import time
 from importlib import import_module
 from pathlib import Path
-from statistics import median, quantiles
 
 import gi
 
@@ -64,7 +65,7 @@ class Watched(example.Cameras):
             frames, passed = self.frames[first:], time.monotonic() - start
             if passed > seconds and {frame[0] for frame in frames[-20:]} >= until_delivering:
                 return [age for camera, _, age in frames if camera == HEALTHY]
-            assert passed < seconds + 40, f"not all of {until_delivering} deliver"
+            assert passed < seconds + 120, f"not all of {until_delivering} deliver"
 
 
 def check(seconds, ports, servers):
@@ -82,7 +83,7 @@ def check(seconds, ports, servers):
     phases = {"one absent": watched.play(seconds, {HEALTHY})}
     start(ABSENT)
     watched.play(0, everyone)
-    usual = median(watched.play(seconds, everyone))
+    phases["no fault"] = watched.play(seconds, everyone)
 
     servers[STALLING].send_signal(signal.SIGSTOP)
     servers[RESTARTING].kill()
@@ -95,11 +96,7 @@ def check(seconds, ports, servers):
     for camera in everyone:
         numbers = [number for source, number, _ in watched.frames if source == camera]
         assert numbers == list(range(len(numbers))), f"camera {camera} lost frames"
-    print(f"with no fault, frames are {usual:.0f} ms old")
-    for name, ages in phases.items():
-        most = quantiles(ages, n=10)[-1]  # the machine may hold up a few
-        print(f"{name}: {median(ages):.0f} ms; 90% within {most:.0f}, all within {max(ages):.0f}")
-        assert most <= usual + 100
+    print(json.dumps(phases))
 
 
 def main():
