@@ -15,9 +15,9 @@
  *  - Nothing outside an image's rows is read or written; that includes the padding of a row.
  *  - A bad argument or a failed allocation gives an error. Nothing aborts.
  *
- * Growth: a struct whose first field is `size` can grow, so start it from its _INIT macro. A later
- * library reads that many bytes and takes its own defaults for the rest; an earlier one refuses it.
- * Other structs never change: what is new about images, slots or results comes as a parameter.
+ * Start each struct of parameters from its _INIT macro, and any other struct from zero. A field
+ * that a release adds then has its default once you recompile. The soname changes whenever a struct
+ * does.
  *
  * SPDX-License-Identifier: MIT */
 #ifndef EDGEKIT_H
@@ -32,10 +32,6 @@ extern "C" {
 #endif
 
 #define EK_API __attribute__((visibility("default")))
-
-/* Marks the first field that a release adds to a struct. It then lies past the padding that ended
- * the struct before, in which earlier programs leave garbage. */
-#define EK_ADDED __attribute__((aligned(8)))
 
 #define EK_MAX_SIDE 32768      /* of an image, or of one picture in a stack */
 #define EK_MAX_REACH (1 << 28) /* of a scaled picture's size and offset */
@@ -180,13 +176,12 @@ typedef enum EkBorderMode {
 } EkBorderMode;
 
 typedef struct EkBorderParams {
-  size_t size;
   EkBorderMode mode;
   EkColor color; /* for EK_BORDER_CONSTANT, and for empty slots */
 } EkBorderParams;
 
 /* clang-format off */
-#define EK_BORDER_PARAMS_INIT {sizeof(EkBorderParams), EK_BORDER_CONSTANT, {{0, 0, 0, 0}}}
+#define EK_BORDER_PARAMS_INIT {EK_BORDER_CONSTANT, {{0, 0, 0, 0}}}
 /* clang-format on */
 
 typedef struct EkRect {
@@ -258,7 +253,6 @@ typedef struct EkPicture {
 EK_API EkPicture ek_picture(const EkImage *source, EkRect to);
 
 typedef struct EkScaleParams {
-  size_t size;
   EkFilter filter;
   EkBorderMode border_mode;
   EkColor border_color; /* in dst's format */
@@ -266,8 +260,7 @@ typedef struct EkScaleParams {
 } EkScaleParams;
 
 /* clang-format off */
-#define EK_SCALE_PARAMS_INIT                                                                       \
-  {sizeof(EkScaleParams), EK_FILTER_LINEAR, EK_BORDER_CONSTANT, {{0, 0, 0, 0}}, false}
+#define EK_SCALE_PARAMS_INIT {EK_FILTER_LINEAR, EK_BORDER_CONSTANT, {{0, 0, 0, 0}}, false}
 /* clang-format on */
 
 /* Converts, scales and places each picture in its slot of the stack dst, and writes the border
@@ -297,7 +290,6 @@ typedef struct EkTensor {
 } EkTensor;
 
 typedef struct EkTensorParams {
-  size_t size;
   EkSampleType type; /* F32, F16, or U8, which takes 8-bit samples as they are */
   EkLayout layout;
   bool bgr;              /* the order of the tensor's channels */
@@ -306,8 +298,7 @@ typedef struct EkTensorParams {
 } EkTensorParams;
 
 /* clang-format off */
-#define EK_TENSOR_PARAMS_INIT                                                                      \
-  {sizeof(EkTensorParams), EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}}
+#define EK_TENSOR_PARAMS_INIT {EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}}
 /* clang-format on */
 
 /* Writes (x / divisor - mean) / std for each sample of a stack of `count` pictures, with each step
@@ -355,7 +346,6 @@ typedef struct EkEdgePoint {
 } EkEdgePoint;
 
 typedef struct EkCannyParams {
-  size_t size;
   double low, high; /* as in cv::Canny: not negative, in either order */
   bool automatic;   /* take both from the image; the formula may improve between releases */
   bool color;       /* the strongest of B, G and R instead of grey; needs an RGB format */
@@ -369,7 +359,7 @@ typedef struct EkCannyParams {
 
   /* Unless it is {0, 0}, a sample v is clamped to this and becomes, in place of its top 8 bits,
    * ((v - low) * 255 + (high - low) / 2) / (high - low). 0 <= low < high <= 65535. */
-  EK_ADDED EkRange range;
+  EkRange range;
   bool automatic_range; /* take it from the image, but wide enough that noise stays small */
   double sensitivity;   /* 0.01 to 100: automatic thresholds are divided by it */
   double smoothing;     /* 0 to 1: the share of `history` in automatic values */
@@ -389,7 +379,7 @@ typedef struct EkCannyParams {
 
 /* clang-format off */
 #define EK_CANNY_PARAMS_INIT                                                                       \
-  {sizeof(EkCannyParams), 50, 150, false, false, 3, 0, EK_NORM_L1, EK_BORDER_REPLICATE, 0,         \
+  {50, 150, false, false, 3, 0, EK_NORM_L1, EK_BORDER_REPLICATE, 0,                                \
    EK_CANNY_EDGES, {{65535, 65535, 65535, 65535}}, {{0, 0, 0, 0}},                                 \
    {0, 0}, false, 1, 0, {0, 0, 0, 0}, 1, 1, NULL, NULL, NULL, NULL, NULL}
 /* clang-format on */
@@ -443,7 +433,6 @@ typedef enum EkMorphology {
 } EkMorphology;
 
 typedef struct EkRankParams {
-  size_t size;
   double percentile; /* 0 is the minimum (erode), 50 the median, 100 the maximum (dilate) */
   EkPattern pattern;
   int radius;                  /* 0 to 31; the window's side is 2 * radius + 1 */
@@ -453,7 +442,7 @@ typedef struct EkRankParams {
   EkBorderMode border_mode;
   EkColor border_color;
 
-  EK_ADDED EkMorphology morphology; /* any but the first takes the place of `percentile` */
+  EkMorphology morphology; /* any but the first takes the place of `percentile` */
   /* These two are in the samples' own depth. */
   uint32_t threshold;    /* a valid sample stays unless the result differs from it by more */
   int32_t invalid_value; /* -1 for none; such samples do not count, and their difference is 0 */
@@ -461,7 +450,7 @@ typedef struct EkRankParams {
 
 /* clang-format off */
 #define EK_RANK_PARAMS_INIT                                                                        \
-  {sizeof(EkRankParams), 50, EK_PATTERN_BOX, 1, NULL, 0, 0, 15, EK_BORDER_REPLICATE, {{0, 0, 0, 0}}, \
+  {50, EK_PATTERN_BOX, 1, NULL, 0, 0, 15, EK_BORDER_REPLICATE, {{0, 0, 0, 0}},                     \
    EK_MORPHOLOGY_NONE, 0, -1}
 /* clang-format on */
 

@@ -71,8 +71,7 @@ kernel_internals_dep = declare_dependency(dependencies: kernels_dep, include_dir
 libedgekit = library('edgekit',
   link_whole: kernels,
   dependencies: kernel_deps,
-  version: meson.project_version(),
-  soversion: 0,
+  soversion: 1,  # goes up whenever a struct in edgekit.h changes
   install: true,
 )
 install_headers('edgekit.h')

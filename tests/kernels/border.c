@@ -298,7 +298,7 @@ static void test_known_results(const Path *path)
   for (int i = 0; i < EK_COUNT(cases); i++) {
     describe("case %d", i);
     const EkRect rect = cases[i].rect;
-    const EkBorderParams params = {sizeof params, cases[i].mode, {{0, 0, 9, 0}}};
+    const EkBorderParams params = {cases[i].mode, {{0, 0, 9, 0}}};
     Picture *src = picture_of(cases[i].format, (Size){rect.width, rect.height}, cases[i].src);
     const EkImage *expected =
         picture_host(picture_of(cases[i].format, cases[i].size, cases[i].dst));
@@ -331,8 +331,8 @@ static void test_bad_arguments(const Path *path)
   const EkImage *other = picture_send(path, picture_new(video_format("NV12"), 4, 4));
   const EkFormat u64 = packed_format(1, EK_SAMPLE_U64);
   const EkImage *wide = picture_send(path, picture_new(&u64, 4, 4));
-  const EkBorderParams params = EK_BORDER_PARAMS_INIT, no_size = {0};
-  const EkBorderParams no_mode = {sizeof params, (EkBorderMode)N_MODES, {{0}}};
+  const EkBorderParams params = EK_BORDER_PARAMS_INIT;
+  const EkBorderParams no_mode = {(EkBorderMode)N_MODES, {{0}}};
   const EkSlot slots[] = {{src, 0, 0}, {NULL, 0, 0}, {other, 0, 0}};
   const EkRect outside[] = {{-1, 0, 2, 2},        {0, -1, 2, 2},       {0, 0, 0, 2},
                             {0, 0, 2, 0},         {7, 0, 2, 2},        {0, 1, 2, 2},
@@ -342,7 +342,7 @@ static void test_bad_arguments(const Path *path)
   expect_refusal(path, ek_copy_with_border(context, NULL, src, 0, 0, &params), "NULL");
   expect_refusal(path, ek_copy_with_border(context, dst, NULL, 0, 0, &params), "source is NULL");
   expect_refusal(path, ek_copy_with_border(context, dst, src, 0, 0, NULL), "parameters");
-  expect_refusal(path, ek_copy_with_border(context, dst, src, 0, 0, &no_size), "_INIT");
+  expect_refusal(path, ek_copy_with_border(context, dst, src, 0, 0, NULL), "parameters are NULL");
   expect_refusal(path, ek_copy_with_border(context, dst, src, 0, 0, &no_mode), "mode is 5");
   expect_refusal(path, ek_copy_with_border(context, dst, other, 0, 0, &params), "format");
   expect_refusal(path, ek_copy_with_border(context, dst, dst, 0, 0, &params), "overlaps");

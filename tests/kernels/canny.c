@@ -583,7 +583,7 @@ static void refuses_bad_arguments(const Path *path)
   EkCannyParams bad[] = {good, good, good, good, good, good, good, good, good,
                          good, good, good, good, good, good, good, good, good};
 
-  bad[0].size = 0;
+  bad[0].high = -1;
   bad[1].low = -1;
   bad[2].high = NAN;
   bad[3].aperture = 4;

@@ -127,7 +127,7 @@ static void test_copy_make_border(const Path *path)
     EkImage corner = *load("source");
     corner.width = 5;
     corner.height = 4;
-    const EkBorderParams params = {sizeof params, mode, border_color};
+    const EkBorderParams params = {mode, border_color};
     const EkImage *expected = load("border%d", mode), *padded = new_like(expected);
     ref_copy_with_border(padded, &corner, 13, 9, &params);
     expect_same(padded, expected);

@@ -570,26 +570,24 @@ static void expect_refusal(const Path *path, const EkImage *dst, const EkImage *
 static void bad_arguments(const Path *path)
 {
   static const uint8_t zeros[9] = {0};
-  const size_t size = sizeof(EkRankParams);
   const struct {
     EkRankParams params;
     const char *words;
   } cases[] = {
-      {{.size = 0}, "_INIT"},
-      {{.size = size, .percentile = -1}, "percentile is -1"},
-      {{.size = size, .percentile = 100.5}, "percentile is 100.5"},
-      {{.size = size, .percentile = NAN}, "percentile"},
-      {{.size = size, .pattern = 3}, "pattern is 3"},
-      {{.size = size, .radius = -1}, "radius is -1"},
-      {{.size = size, .radius = 32}, "radius is 32"},
-      {{.size = size, .border_mode = 5}, "border mode is 5"},
-      {{.size = size, .morphology = 6}, "morphology is 6"},
-      {{.size = size, .invalid_value = -2}, "invalid value is -2"},
-      {{.size = size, .mask = zeros, .mask_width = 3, .mask_height = 3}, "all zeros"},
-      {{.size = size, .mask = zeros, .mask_width = 2, .mask_height = 3}, "2x3"},
-      {{.size = size, .mask = zeros, .mask_width = 1, .mask_height = 65}, "1x65"},
-      {{.size = size, .mask = zeros, .mask_width = -1, .mask_height = -1}, "-1x-1"},
-      {{.size = size, .mask = zeros}, "0x0"},
+      {{.percentile = -1}, "percentile is -1"},
+      {{.percentile = 100.5}, "percentile is 100.5"},
+      {{.percentile = NAN}, "percentile"},
+      {{.pattern = 3}, "pattern is 3"},
+      {{.radius = -1}, "radius is -1"},
+      {{.radius = 32}, "radius is 32"},
+      {{.border_mode = 5}, "border mode is 5"},
+      {{.morphology = 6}, "morphology is 6"},
+      {{.invalid_value = -2}, "invalid value is -2"},
+      {{.mask = zeros, .mask_width = 3, .mask_height = 3}, "all zeros"},
+      {{.mask = zeros, .mask_width = 2, .mask_height = 3}, "2x3"},
+      {{.mask = zeros, .mask_width = 1, .mask_height = 65}, "1x65"},
+      {{.mask = zeros, .mask_width = -1, .mask_height = -1}, "-1x-1"},
+      {{.mask = zeros}, "0x0"},
   };
   const EkRankParams good = EK_RANK_PARAMS_INIT;
   const EkFormat *grey = video_format("GRAY8"), floats = packed_format(1, EK_SAMPLE_F32);

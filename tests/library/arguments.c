@@ -85,15 +85,11 @@ static void refuses_bad_images(void)
         refuses_bad_image(operation, index);
 }
 
-static void refuses_structs_of_an_unknown_size(void)
+static void refuses_null_parameters(void)
 {
-  for (const Operation *operation = operations; operation->name; operation++) {
-    if (operation->params.size) {
+  for (const Operation *operation = operations; operation->name; operation++)
+    if (!strstr(operation->name, "canny_")) /* the stages take none */
       REFUSES(operation, params_pointer = NULL);
-      REFUSES(operation, params.size = 0);
-      REFUSES(operation, params.size += 8);
-    }
-  }
 }
 
 /* The second of two pictures is spoilt, so that the first would have been drawn by then. */
@@ -237,7 +233,7 @@ static void survives_a_null_context(void)
 int main(void)
 {
   RUN(refuses_bad_images);
-  RUN(refuses_structs_of_an_unknown_size);
+  RUN(refuses_null_parameters);
   RUN(refuses_bad_borders);
   RUN(refuses_bad_scaling);
   RUN(refuses_bad_tensors);

@@ -1,39 +1,8 @@
-/* What no call of today's library can show: how a struct grows, and sizes that overflow. */
+/* The library's version, and sizes that overflow, which no public call can reach. */
 #include <string.h>
 
 #include "check.h"
 #include "core/bands.h"
-
-/* EkBorderParams as a later release might have it. */
-typedef struct {
-  size_t size;
-  EkBorderMode mode;
-  EkColor color;
-  EK_ADDED int32_t added;
-} Grown;
-
-static void an_added_field_never_reads_an_old_programs_padding(void)
-{
-  EkContext *context = ek_context_new();
-  EkBorderParams old;
-  Grown params = {sizeof params, .added = 7};
-
-  memset(&old, 0xa5, sizeof old);
-  old.size = sizeof old;
-  old.mode = EK_BORDER_WRAP;
-  CHECK_OK(context, ek_params_read(context, &params, &old, EK_SIZE_THROUGH(Grown, color)));
-  CHECK(params.mode == EK_BORDER_WRAP && params.color.u[3] == 0xa5a5a5a5 && params.added == 7);
-
-  const Grown newer = {sizeof newer, .added = 9};
-  params = (Grown){sizeof params, .added = 7};
-  CHECK_OK(context, ek_params_read(context, &params, &newer, EK_SIZE_THROUGH(Grown, color)));
-  CHECK(params.added == 9);
-
-  old.size = sizeof old;
-  CHECK(ek_params_read(context, &old, &newer, sizeof old) == EK_ERROR_ARGUMENT);
-  CHECK_CONTAINS(ek_context_error(context), ek_version());
-  ek_context_free(context);
-}
 
 static void the_version_is_the_projects(void)
 {
@@ -67,7 +36,6 @@ static void sizes_do_not_wrap(void)
 
 int main(void)
 {
-  RUN(an_added_field_never_reads_an_old_programs_padding);
   RUN(the_version_is_the_projects);
   RUN(sizes_do_not_wrap);
   return check_done();

@@ -10,7 +10,6 @@ enum {
 };
 
 typedef union {
-  size_t size;
   EkBorderParams border;
   EkCannyParams canny;
   EkRankParams rank;
@@ -26,7 +25,7 @@ typedef struct {
 typedef struct {
   const char *name;
   EkStatus (*call)(EkContext *context, const EkImage *const *images, const Params *params);
-  Params params; /* of size 0 if the operation has none */
+  Params params; /* Canny's stages take none */
   int n_images;
   Shape shapes[MAX_IMAGES];
 } Operation;

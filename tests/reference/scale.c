@@ -384,9 +384,8 @@ static void place_backdrop(const EkImage *dst, EkPicture picture)
 void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params)
 {
   if (!picture->source) {
-    ref_copy_with_border(
-        dst, NULL, 0, 0,
-        &(EkBorderParams){sizeof(EkBorderParams), params->border_mode, params->border_color});
+    ref_copy_with_border(dst, NULL, 0, 0,
+                         &(EkBorderParams){params->border_mode, params->border_color});
     return;
   }
   if (params->backdrop)

@@ -1,10 +1,4 @@
-# 0.1/ has that release's header, the list of its plugin's interface, and a preset that it saved.
-test('released-program',
-  executable('released-program', 'program.c', link_with: libedgekit, dependencies: check_dep),
-  protocol: 'tap',
-  suite: ['release', 'kernels'],
-)
-
+# 0.1/ has the list of that release's interface, and a preset that it saved.
 if have_plugin
   test('released-interface', executable('test-interface', 'interface.c', dependencies: element_test_dep),
     args: files('0.1/interface.txt'),

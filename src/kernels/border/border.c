@@ -2,10 +2,9 @@
 #include "job.h"
 
 static EkStatus check_common(EkContext *context, const EkImage *dst, const char *name, int count,
-                             EkBorderParams *params, const EkBorderParams *given)
+                             const EkBorderParams *params)
 {
-  *params = (EkBorderParams)EK_BORDER_PARAMS_INIT;
-  EK_TRY(ek_params_read(context, params, given, EK_SIZE_THROUGH(EkBorderParams, color)));
+  EK_REQUIRE_PARAMS(context, params);
   EK_TRY(ek_border_mode_check(context, params->mode));
   return ek_image_check(context, dst, name, EK_TYPES_BORDER, count);
 }
@@ -26,32 +25,29 @@ static EkStatus run(EkContext *context, const EkBorderJob *job)
 EkStatus ek_copy_with_border(EkContext *context, const EkImage *dst, const EkImage *src,
                              int32_t left, int32_t top, const EkBorderParams *params)
 {
-  EkBorderParams whole;
-  EK_TRY(check_common(context, dst, "the destination", 1, &whole, params));
+  EK_TRY(check_common(context, dst, "the destination", 1, params));
   EK_TRY(check_source(context, dst, src));
 
   const EkSlot slot = {src, left, top};
-  return run(context, &(EkBorderJob){.dst = dst, .count = 1, .slots = &slot, .params = &whole});
+  return run(context, &(EkBorderJob){.dst = dst, .count = 1, .slots = &slot, .params = params});
 }
 
 EkStatus ek_pad_and_stack(EkContext *context, const EkImage *dst, const EkSlot *slots, int count,
                           const EkBorderParams *params)
 {
-  EkBorderParams whole;
-  EK_TRY(check_common(context, dst, "the destination", count, &whole, params));
+  EK_TRY(check_common(context, dst, "the destination", count, params));
   EK_REQUIRE(context, slots, "the slots are NULL");
   for (int slot = 0; slot < count; slot++)
     if (slots[slot].source && check_source(context, dst, slots[slot].source) != EK_OK)
       return ek_blame_slot(context, slot);
 
-  return run(context, &(EkBorderJob){.dst = dst, .count = count, .slots = slots, .params = &whole});
+  return run(context, &(EkBorderJob){.dst = dst, .count = count, .slots = slots, .params = params});
 }
 
 EkStatus ek_fill_border(EkContext *context, const EkImage *image, int count, EkRect valid,
                         const EkBorderParams *params)
 {
-  EkBorderParams whole;
-  EK_TRY(check_common(context, image, "the image", count, &whole, params));
+  EK_TRY(check_common(context, image, "the image", count, params));
   const int height = image->height / count;
   EK_REQUIRE(context,
              valid.x >= 0 && valid.width >= 1 && valid.width <= image->width - valid.x &&
@@ -60,5 +56,5 @@ EkStatus ek_fill_border(EkContext *context, const EkImage *image, int count, EkR
              valid.width, valid.height, valid.x, valid.y, image->width, height);
 
   return run(context,
-             &(EkBorderJob){.dst = image, .count = count, .valid = valid, .params = &whole});
+             &(EkBorderJob){.dst = image, .count = count, .valid = valid, .params = params});
 }

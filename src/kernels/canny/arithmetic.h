@@ -16,7 +16,7 @@ enum {
 
   EK_TAN_22 = 13573, /* tan(22.5 degrees) * 2^15; the tangent of 67.5 is 2 more */
 
-  EK_OPAQUE = 1 << 15,
+  EK_FULL_OPACITY = 1 << 15,
 };
 
 /* In the units of the magnitude, so squared for L2. */
@@ -142,9 +142,9 @@ EK_SHARED uint32_t ek_shade(uint32_t level, uint32_t black, uint32_t white)
   return (white * level + black * (255 - level) + 127) / 255;
 }
 
-/* A stored sample moved toward `ink`, with `opacity` out of EK_OPAQUE. */
+/* A stored sample moved toward `ink`, with `opacity` out of EK_FULL_OPACITY. */
 EK_SHARED int ek_blend(int sample, int ink, int opacity, int shift)
 {
-  return sample +
-         ((((ink >> shift) - (sample >> shift)) * opacity + EK_OPAQUE / 2) >> 15) * (1 << shift);
+  return sample + ((((ink >> shift) - (sample >> shift)) * opacity + EK_FULL_OPACITY / 2) >> 15) *
+                      (1 << shift);
 }

@@ -168,9 +168,7 @@ static void report(const EkCannyJob *job, EkCannyStats *stats)
 EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
                   const EkCannyParams *params, EkCannyStats *stats)
 {
-  EkCannyParams whole = EK_CANNY_PARAMS_INIT;
-  EK_TRY(ek_params_read(context, &whole, params, EK_SIZE_THROUGH(EkCannyParams, background)));
-  params = &whole;
+  EK_REQUIRE_PARAMS(context, params);
   EK_TRY(check_params(context, params));
   EK_TRY(check_images(context, dst, src, params));
 
@@ -185,7 +183,7 @@ EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
       .thresholds = {to_magnitude(fmin(params->low, params->high), params),
                      to_magnitude(fmax(params->low, params->high), params)},
       .adaptation = adaptation_of(params),
-      .opacity = overlay ? (int)lround(params->opacity * EK_OPAQUE) : EK_OPAQUE,
+      .opacity = overlay ? (int)lround(params->opacity * EK_FULL_OPACITY) : EK_FULL_OPACITY,
       .count_edges = stats || params->reserve_points,
       .result = &result,
   };

@@ -7,7 +7,7 @@ EkCannyJob ek_plain_job(const EkImage *dst, EkCannyParams *params)
       .dst = dst,
       .params = params,
       .region = {0, 0, dst->width, dst->height},
-      .opacity = EK_OPAQUE,
+      .opacity = EK_FULL_OPACITY,
   };
 }
 

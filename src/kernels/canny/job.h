@@ -11,7 +11,7 @@ typedef struct EkCannyJob {
   int left, top;           /* of the images in the caller's, for points */
   EkThresholds thresholds; /* unless they are automatic */
   EkAdaptation adaptation;
-  int opacity; /* out of EK_OPAQUE */
+  int opacity; /* out of EK_FULL_OPACITY */
   bool count_edges;
   EkCannyResult *result; /* zeroed */
 } EkCannyJob;

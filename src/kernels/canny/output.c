@@ -69,7 +69,7 @@ EkOutputRoom ek_output_carve(const EkOutput *output, EkCarver *carver)
   room.thickened = ek_carve_rows(carver, 1, size);
   if (!output->as_found)
     room.levels = ek_carve(carver, output->dst->width * sizeof *room.levels);
-  if (output->opacity < EK_OPAQUE)
+  if (output->opacity < EK_FULL_OPACITY)
     room.ink = ek_carve(carver, 8 * ek_round_up(output->dst->width, 2));
   return room;
 }

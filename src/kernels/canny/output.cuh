@@ -162,7 +162,7 @@ paint_span(const CannyPaintArgs &args, const CannyPaintPlane &plane, uint32_t ed
       const uint32_t source = plane.source.data ? load_part(row_of(plane.source, y) + x, left) : 0;
       uint32_t painted = apply_stroke(plane.strokes[word % PERIOD],
                                       plane.shift_y ? both | both >> 16 : both >> 16 * j, source);
-      if (args.opacity < EK_OPAQUE)
+      if (args.opacity < EK_FULL_OPACITY)
         painted = blend_word(args, source, painted);
       if (plane.spare_luma && left == 4)
         painted = __byte_perm(painted, 0, plane.spare_luma == 2 ? 0x3010 : 0x1210);

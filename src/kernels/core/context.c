@@ -84,15 +84,3 @@ EkStatus ek_blame_slot(EkContext *context, int slot)
   memcpy(cause, context->error, sizeof cause);
   return ek_fail(context, EK_ERROR_ARGUMENT, "slot %d: %s", slot, cause);
 }
-
-EkStatus ek_params_read(EkContext *context, void *params, const void *given, size_t first_size)
-{
-  const size_t ours = *(const size_t *)params, theirs = given ? *(const size_t *)given : 0;
-
-  EK_REQUIRE(context, context && given && theirs >= first_size,
-             "the parameters are NULL, or lack their _INIT macro");
-  EK_REQUIRE(context, theirs <= ours,
-             "the parameters come from a newer edgekit.h than this library, which is " EK_VERSION);
-  memcpy(params, given, theirs);
-  return EK_OK;
-}

@@ -1,4 +1,4 @@
-/* What every driver gets from its context: errors, parameters and an instruction set. */
+/* What every driver gets from its context: errors, scratch memory and an instruction set. */
 #pragma once
 
 #include "common.h"
@@ -73,10 +73,6 @@ EkStatus ek_blame_slot(EkContext *context, int slot);
     }                                                                                              \
   } while (0)
 
-/* Every operation's first step: copies the caller's struct over `params`, which holds the defaults.
- * `first_size` is the struct's size in the release that brought it. */
-EkStatus ek_params_read(EkContext *context, void *params, const void *given, size_t first_size);
-
-/* The size of a struct whose first release ended in `member`. */
-#define EK_SIZE_THROUGH(Type, member)                                                              \
-  ek_round_up(offsetof(Type, member) + sizeof(((Type *)0)->member), _Alignof(size_t))
+/* Every operation's first step. */
+#define EK_REQUIRE_PARAMS(context, params)                                                         \
+  EK_REQUIRE(context, (context) && (params), "the parameters are NULL")

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-/* Programs build these themselves, and put them in arrays. See "Growth" in edgekit.h. */
-_Static_assert(sizeof(EkFormat) == 28 && sizeof(EkImage) == 40 + 8 * sizeof(void *) &&
-                   sizeof(EkColor) == 16 && sizeof(EkRect) == 16 &&
-                   sizeof(EkSlot) == 8 + sizeof(void *) && sizeof(EkCannyStats) == 24,
-               "a struct with no size field never changes");
-
 EkImage ek_image(void *data, ptrdiff_t stride, int32_t width, int32_t height, int channels,
                  EkSampleType type)
 {

@@ -63,17 +63,16 @@ EkRankSteps ek_rank_steps(const EkRankJob *job)
 EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
                         const EkRankParams *params)
 {
-  EkRankParams whole = EK_RANK_PARAMS_INIT;
-  EkRankJob filter = {.dst = dst, .src = src, .params = &whole};
+  EkRankJob filter = {.dst = dst, .src = src, .params = params};
 
-  EK_TRY(ek_params_read(context, &whole, params, EK_SIZE_THROUGH(EkRankParams, border_color)));
+  EK_REQUIRE_PARAMS(context, params);
   EK_TRY(check_images(context, dst, src));
-  EK_TRY(ek_border_mode_check(context, whole.border_mode));
-  EK_REQUIRE(context, (unsigned)whole.morphology <= EK_MORPHOLOGY_BLACKHAT,
-             "the morphology is %d; it must be 0 to 5", whole.morphology);
-  EK_REQUIRE(context, whole.invalid_value >= -1, "the invalid value is %d; it must be -1 or more",
-             whole.invalid_value);
-  EK_TRY(make_window(context, &filter.window, &whole));
+  EK_TRY(ek_border_mode_check(context, params->border_mode));
+  EK_REQUIRE(context, (unsigned)params->morphology <= EK_MORPHOLOGY_BLACKHAT,
+             "the morphology is %d; it must be 0 to 5", params->morphology);
+  EK_REQUIRE(context, params->invalid_value >= -1, "the invalid value is %d; it must be -1 or more",
+             params->invalid_value);
+  EK_TRY(make_window(context, &filter.window, params));
   return context->cuda ? ek_rank_filter_cuda(context, &filter)
                        : ek_rank_filter_cpu(context, &filter);
 }

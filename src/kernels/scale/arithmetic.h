@@ -20,7 +20,7 @@ EK_SHARED int ek_round_to_byte(int32_t sum, int bits)
 EK_SHARED int ek_stored_sample(const EkLayer *layer, int input, int x, int y)
 {
   const EkLayerShape *shape = &layer->shape;
-  const EkSamples *samples = &shape->inputs[input];
+  const EkSampleLayout *samples = &shape->inputs[input];
   const uint8_t *at =
       (const uint8_t *)layer->inputs[input].data +
       ((y + shape->phase_y) >> samples->shift_y) * layer->inputs[input].stride +

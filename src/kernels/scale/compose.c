@@ -35,8 +35,7 @@ bool ek_is_needed_whole(const EkScaleJob *job, const EkPicture *picture)
 
 static EkBorderParams border_params(const EkScaleJob *job)
 {
-  return (EkBorderParams){sizeof(EkBorderParams), job->params.border_mode,
-                          job->params.border_color};
+  return (EkBorderParams){job->params.border_mode, job->params.border_color};
 }
 
 /* `around`, if not NULL, is written wherever the picture is not. */

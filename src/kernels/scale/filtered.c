@@ -35,7 +35,7 @@ typedef struct {
 static Fetch start_fetch(const EkLines *lines, int line, int top)
 {
   const EkLayerShape *shape = &lines->layer->shape;
-  const EkSamples *samples = &shape->inputs[line];
+  const EkSampleLayout *samples = &shape->inputs[line];
   const EkTaps *across = &lines->plan->taps.x;
   const int end = ek_min(top + 2 * EK_STRIP_ROWS, lines->plan->taps.y.end);
   Fetch fetch = {&lines->layer->inputs[line], (top + EK_STRIP_ROWS) >> samples->shift_y,

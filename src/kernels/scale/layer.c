@@ -121,9 +121,9 @@ static void add_input(EkLayer *layer, const Drawing *drawing, int component)
   shape->phase_x = from.x % grid.width;
   shape->phase_y = from.y % grid.height;
   layer->inputs[shape->n_inputs] = part.planes[own->plane];
-  shape->inputs[shape->n_inputs++] =
-      (EkSamples){own->offset * size, own->step * size, (int)ek_plane_row_size(&part, own->plane),
-                  drawing->converted ? own->shift_x : 0, drawing->converted ? own->shift_y : 0};
+  shape->inputs[shape->n_inputs++] = (EkSampleLayout){
+      own->offset * size, own->step * size, (int)ek_plane_row_size(&part, own->plane),
+      drawing->converted ? own->shift_x : 0, drawing->converted ? own->shift_y : 0};
 }
 
 static void add_output(EkLayer *layer, const Drawing *drawing, int component, int channel)
@@ -134,7 +134,7 @@ static void add_output(EkLayer *layer, const Drawing *drawing, int component, in
   const int size = shape->output_size, index = shape->n_outputs++;
 
   layer->outputs[index] = drawing->canvas->planes[own->plane];
-  shape->outputs[index] = (EkSamples){.offset = own->offset * size, .step = own->step * size};
+  shape->outputs[index] = (EkSampleLayout){.offset = own->offset * size, .step = own->step * size};
   shape->channel_of[index] = channel;
   layer->has_spare_luma |=
       component == 0 && layer->width % 2 && ek_plane_layout(format, own->plane).packed_422;
@@ -215,7 +215,8 @@ static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
   shape->n_channels = to->rgb ? shape->n_inputs : 1;
   for (int c = 0; c < to->n_components; c++)
     add_output(layer, drawing, c,
-               c == ALPHA && !drawing->has_alpha ? EK_OPAQUE : ek_min(c, shape->n_channels - 1));
+               c == ALPHA && !drawing->has_alpha ? EK_CHANNEL_OPAQUE
+                                                 : ek_min(c, shape->n_channels - 1));
   if (has_color || !to->rgb)
     try_to_interleave(layer);
 }

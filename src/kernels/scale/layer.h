@@ -9,7 +9,7 @@
 enum {
   EK_MAX_LAYERS = 4,
   EK_FILTER_SPLINE = EK_FILTER_OPENCV_LINEAR + 1, /* the cubic B-spline, which blurs */
-  EK_OPAQUE = 4,                                  /* in place of a channel: 255 */
+  EK_CHANNEL_OPAQUE = 4,                          /* in place of a channel: 255 */
 };
 
 typedef enum EkScaleMethod {
@@ -32,11 +32,11 @@ typedef struct EkScaleAxis {
 } EkScaleAxis;
 
 /* Where a component's samples lie in a row, in bytes. */
-typedef struct EkSamples {
+typedef struct EkSampleLayout {
   int32_t offset, step;
   int32_t row_size;
   int32_t shift_x, shift_y; /* from the layer's size to the component's */
-} EkSamples;
+} EkSampleLayout;
 
 /* Weights of 2^20. To RGB: Y; V in red; U and V in green; U in blue. To grey: one for each input.
  */
@@ -51,7 +51,7 @@ typedef struct EkLayerShape {
   EkMatrix matrix;
 
   int32_t n_inputs, n_channels, n_outputs;
-  EkSamples inputs[4], outputs[4];
+  EkSampleLayout inputs[4], outputs[4];
   int32_t channel_of[4];    /* for each output */
   int32_t interleaved;      /* input i goes to byte or word i of a pixel, and both are one plane */
   int32_t phase_x, phase_y; /* of the first pixel, within subsampled inputs */

@@ -18,7 +18,7 @@ static int picked_size(const EkLayerShape *shape)
 /* The plan ===================================================================================== */
 
 /* In the order pixel, channel, tap, byte. Words are picked with their low byte first. */
-static void list_offsets(EkPicks *picks, const EkScalePlan *plan, const EkSamples *inputs)
+static void list_offsets(EkPicks *picks, const EkScalePlan *plan, const EkSampleLayout *inputs)
 {
   const EkLayerShape *shape = &plan->taps.shape;
   const EkTaps *taps = &plan->taps.x;
@@ -33,7 +33,7 @@ static void list_offsets(EkPicks *picks, const EkScalePlan *plan, const EkSample
 
   picks->count = n_pixels * pixel_size;
   for (int place = 0; place < pixel_size; place++) {
-    const EkSamples samples = inputs[place / size / n_taps];
+    const EkSampleLayout samples = inputs[place / size / n_taps];
     const int tap = place / size % n_taps, offset = samples.offset + (place % size ^ first_byte);
 
     for (int i = 0; i < n_pixels; i++) {
@@ -282,7 +282,8 @@ void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4])
   }
   apply_alpha(shape, in, count, unweigh);
   for (int i = 0; i < shape->n_outputs; i++) {
-    uint8_t *line = shape->channel_of[i] == EK_OPAQUE ? lines->opaque : in[shape->channel_of[i]];
+    uint8_t *line =
+        shape->channel_of[i] == EK_CHANNEL_OPAQUE ? lines->opaque : in[shape->channel_of[i]];
     if (merges)
       by_place[shape->outputs[i].offset] = line;
     else

@@ -54,7 +54,7 @@ void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4]);
 /* Where an output's first result of that row goes. */
 static inline uint8_t *ek_output_start(const EkLayer *layer, int output, int y)
 {
-  const EkSamples *samples = &layer->shape.outputs[output];
+  const EkSampleLayout *samples = &layer->shape.outputs[output];
   return ek_row(&layer->outputs[output], layer->top + y) + layer->left * samples->step +
          samples->offset;
 }

@@ -84,9 +84,9 @@ static EkStatus check_picture(EkContext *context, const EkScaleJob *job, const E
 EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures, int count,
                   const EkScaleParams *params)
 {
-  EkScaleJob job = {dst, pictures, count, EK_SCALE_PARAMS_INIT};
+  EK_REQUIRE_PARAMS(context, params);
+  const EkScaleJob job = {dst, pictures, count, *params};
 
-  EK_TRY(ek_params_read(context, &job.params, params, EK_SIZE_THROUGH(EkScaleParams, backdrop)));
   EK_TRY(ek_border_mode_check(context, job.params.border_mode));
   EK_REQUIRE(context, (unsigned)job.params.filter <= EK_FILTER_OPENCV_LINEAR,
              "the filter is %d; it must be 0 to %d", job.params.filter, EK_FILTER_OPENCV_LINEAR);

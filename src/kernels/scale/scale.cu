@@ -88,7 +88,7 @@ __device__ Place place_of(const EkLayer &layer, int result)
 
 __device__ uint8_t *output_at(const EkLayer &layer, int output, const Place &place)
 {
-  const EkSamples &samples = layer.shape.outputs[output];
+  const EkSampleLayout &samples = layer.shape.outputs[output];
   return static_cast<uint8_t *>(layer.outputs[output].data) +
          place.row * layer.outputs[output].stride + (place.column * samples.step + samples.offset);
 }
@@ -101,7 +101,8 @@ __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t p
 #pragma unroll
   for (int i = 0; i < 4; i++)
     if (place.is_drawn && i < shape.n_outputs) {
-      const int own = shape.channel_of[i] == EK_OPAQUE ? 255 : byte_of(pixel, shape.channel_of[i]);
+      const int own =
+          shape.channel_of[i] == EK_CHANNEL_OPAQUE ? 255 : byte_of(pixel, shape.channel_of[i]);
       const uint8_t value = uint8_t(place.is_shown ? own : layer.around[i]);
       uint8_t *to = output_at(layer, i, place);
 

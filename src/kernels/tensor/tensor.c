@@ -57,9 +57,9 @@ static EkStatus describe_tensor(EkContext *context, EkTensorJob *job, const EkTe
 EkStatus ek_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *src, int count,
                       const EkTensorParams *params)
 {
-  EkTensorJob job = {.src = src, .count = count, .params = EK_TENSOR_PARAMS_INIT};
+  EK_REQUIRE_PARAMS(context, params);
+  EkTensorJob job = {.src = src, .count = count, .params = *params};
 
-  EK_TRY(ek_params_read(context, &job.params, params, EK_SIZE_THROUGH(EkTensorParams, std)));
   EK_TRY(ek_image_check(context, src, "the source", EK_TYPES_PIXELS, count));
   EK_TRY(check_types(context, &src->format, &job.params));
   job.n_channels = src->format.rgb ? 3 : 1;

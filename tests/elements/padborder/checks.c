@@ -2,7 +2,7 @@
 
 EkBorderParams border_params(int mode)
 {
-  return (EkBorderParams){sizeof(EkBorderParams), mode, {{10, 20, 30, G_MAXUINT16}}};
+  return (EkBorderParams){mode, {{10, 20, 30, G_MAXUINT16}}};
 }
 
 static int meta_field(GstBuffer *buffer, const char *name)

@@ -48,8 +48,8 @@ static void check_methods(const GstVideoInfo *info, const char *settings, EkRect
 
   rig_set_input(rig, info);
   for (int i = 0; i < N_METHODS; i++) {
-    const EkScaleParams params = {sizeof params, methods[i].filter, i % N_MODES,
-                                  border_params(0).color, strstr(settings, "backdrop") != NULL};
+    const EkScaleParams params = {methods[i].filter, i % N_MODES, border_params(0).color,
+                                  strstr(settings, "backdrop") != NULL};
 
     rig_set(rig, "border-mode=%d %s", i % N_MODES, methods[i].settings);
     g_autoptr(GstBuffer) output = rig_process(rig, i % 2 ? restrided : input);
@@ -133,8 +133,7 @@ GST_END_TEST
 GST_START_TEST(the_format_changes_while_playing)
 {
   const GstVideoInfo info = video_info("NV12", 32, 18, NULL);
-  const EkScaleParams params = {sizeof params, EK_FILTER_LINEAR,
-                                .border_color = border_params(0).color};
+  const EkScaleParams params = {EK_FILTER_LINEAR, .border_color = border_params(0).color};
   GstHarness *rig = rig_new("padborder scale=fit width=20 height=20 " SOME_VALUES);
   g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
   static const char *const steps[][2] = {

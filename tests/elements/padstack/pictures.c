@@ -29,7 +29,7 @@ static void assert_slot(Stack *stack, GstBuffer *batch, int index, const EkImage
   g_autoptr(GstBuffer) buffer = frame_new(&info, 0);
   const EkImage expected = frame_view(&info, buffer);
   const guint32 alpha = GST_VIDEO_INFO_HAS_ALPHA(input) ? 44 : 255;
-  const EkBorderParams params = {sizeof params, mode, {{11, 22, 33, alpha}}};
+  const EkBorderParams params = {mode, {{11, 22, 33, alpha}}};
 
   for (int field = 0; n_fields == 2 && field < 2; field++) {
     const EkImage to = field_view(&expected, field), from = field_view(src, field);
@@ -155,7 +155,7 @@ GST_START_TEST(inputs_of_any_format_matrix_and_range_are_converted)
       g_strdup_printf("width=35 height=25 format=rgb %s " RAW_COLOR, settings[__i__]);
   g_autoptr(Stack) stack = stack_new(G_N_ELEMENTS(inputs), properties);
   const GstVideoInfo slot_info = video_info("RGB", 35, 25, NULL);
-  const EkScaleParams params = {sizeof params, EK_FILTER_LINEAR, .border_color = {{11, 22, 33}}};
+  const EkScaleParams params = {EK_FILTER_LINEAR, .border_color = {{11, 22, 33}}};
   GstBuffer *frames[G_N_ELEMENTS(inputs)];
 
   for (int i = 0; i < (int)G_N_ELEMENTS(inputs); i++) {
