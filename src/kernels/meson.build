@@ -18,6 +18,7 @@ kernel_args = [
 ]
 
 subdir('public')
+subdir('simd')
 subdir('core')
 subdir('border')
 subdir('canny')
@@ -26,24 +27,13 @@ subdir('scale')
 subdir('tensor')
 subdir('cuda')
 
-# As EK_EACH_ISA in core/isa.h.
-isa_flags = {}
-if host_machine.endian() == 'little'
-  isa_flags = {'portable': []}
-  if host_machine.cpu_family() == 'x86_64'
-    isa_flags += {'sse4': ['-msse4.1'], 'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mf16c', '-mpopcnt']}
-  elif host_machine.cpu_family() == 'aarch64'
-    isa_flags += {'neon': []}
-  elif host_machine.cpu_family() == 'arm' and host_machine.system() == 'linux'
-    isa_flags = {'portable': ['-march=armv7-a', '-mfpu=neon']}
-  endif
-endif
-
 isa_libraries = []
-foreach isa, flags : isa_flags
-  isa_libraries += static_library('edgekit-' + isa,
+foreach isa : isas
+  isa_libraries += static_library('edgekit-' + isa['name'],
     vec_sources, generated_headers,
-    c_args: kernel_args + flags + ['-DVEC_' + isa.to_upper()],
+    c_args: kernel_args + isa['flags'] + [
+      '-DVEC_SIZE=@0@'.format(isa['size']), '-DVEC_HEADER="vec_@0@.h"'.format(isa['name']),
+    ],
     include_directories: kernel_include,
     gnu_symbol_visibility: 'hidden',
   )

@@ -560,12 +560,12 @@ static void directions(uint16_t *to, const EkGradients *arrays, const EkGradient
 
 void VEC_SYMBOL(ek_gradient_rows)(EkGradientRows *rows)
 {
-  rows->gradient = gradient;
-  rows->two_gradients = two_gradients;
-  rows->keep_stronger = keep_stronger;
-  rows->suppress = suppress;
-  rows->magnitudes = magnitudes;
-  rows->directions = directions;
-  rows->energy = energy;
-  rows->pairs = pairs;
+  *rows = (EkGradientRows){.gradient = gradient,
+                           .two_gradients = two_gradients,
+                           .keep_stronger = keep_stronger,
+                           .suppress = suppress,
+                           .magnitudes = magnitudes,
+                           .directions = directions,
+                           .energy = energy,
+                           .pairs = pairs};
 }

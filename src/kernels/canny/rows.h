@@ -59,7 +59,7 @@ typedef struct EkGradientSetup {
   EkUpcoming upcoming;
 } EkGradientSetup;
 
-/* The order of EkGradients ties these together: an instruction set has all of them or none. */
+/* These share the layout of EkGradients, so an instruction set replaces the whole table. */
 typedef struct EkGradientRows {
   /* `window` is `aperture` lines. */
   void (*gradient)(EkGradients *to, const EkLine *window, const EkGradientSetup *setup);

@@ -2,58 +2,73 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
-#if defined(__ARMEL__) && defined(__linux__)
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__arm__) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
 
-#if defined(__x86_64__)
-#include <cpuid.h>
+/* Each cpu_has_<name>() is asked only if the CPU has the instruction sets before it. */
 
-/* Not every compiler's __builtin_cpu_supports() knows it. */
-static bool has_f16c(void)
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+static bool cpu_has_portable(void)
 {
-  unsigned a, b, c, d;
-  return __get_cpuid(1, &a, &b, &c, &d) && c & bit_F16C;
+#if defined(__arm__) && defined(__linux__)
+  return getauxval(AT_HWCAP) & HWCAP_ARM_NEON; /* there it is compiled for NEON */
+#else
+  return true;
+#endif
 }
 #endif
 
-static EkIsa best_isa(void)
-{
 #if defined(__x86_64__)
-  /* These also ask whether the system saves the wide registers. */
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_f16c())
-    return EK_ISA_AVX2;
-  return __builtin_cpu_supports("sse4.1") ? EK_ISA_SSE4 : EK_ISA_PORTABLE;
+static bool cpu_has_sse4(void)
+{
+  return __builtin_cpu_supports("sse4.1");
+}
+
+/* The builtin also asks whether the system saves the wide registers. Not every compiler's knows
+ * F16C. */
+static bool cpu_has_avx2(void)
+{
+  unsigned a, b, c, d;
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
+         __get_cpuid(1, &a, &b, &c, &d) && c & bit_F16C;
+}
 #elif defined(__AARCH64EL__)
-  return EK_ISA_NEON;
-#elif defined(__ARMEL__) && defined(__linux__)
-  /* There, the portable path is compiled for NEON. */
-  return getauxval(AT_HWCAP) & HWCAP_ARM_NEON ? EK_ISA_PORTABLE : EK_ISA_SCALAR;
-#elif __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-  return EK_ISA_PORTABLE;
-#else
-  return EK_ISA_SCALAR;
+static bool cpu_has_neon(void)
+{
+  return true;
+}
 #endif
+
+#define ISA_ENTRY(NAME, name, ...) {#name, cpu_has_##name},
+static const struct {
+  const char *name;
+  bool (*cpu_has)(void);
+} isas[EK_ISA_COUNT] = {{"scalar", NULL}, EK_EACH_ISA(ISA_ENTRY, )};
+
+/* A version may follow the name, as in "sse4.1". */
+static bool is_named(EkIsa isa, const char *text)
+{
+  const size_t length = strcspn(text, ".");
+  return length == strlen(isas[isa].name) && strncasecmp(text, isas[isa].name, length) == 0;
 }
 
 EkIsa ek_isa_detect(void)
 {
-  const EkIsa best = best_isa();
   const char *cap = getenv("EDGEKIT_CPU");
+  EkIsa isa = EK_ISA_SCALAR;
 
-  if (cap && strcasecmp(cap, "scalar") == 0)
-    return EK_ISA_SCALAR;
-  if (cap && best != EK_ISA_SCALAR && strcasecmp(cap, "portable") == 0)
-    return EK_ISA_PORTABLE;
-  if (cap && best == EK_ISA_AVX2 && strncasecmp(cap, "sse4", 4) == 0) /* or "sse4.1" */
-    return EK_ISA_SSE4;
-  return best;
+  while (isa + 1 < EK_ISA_COUNT && !(cap && is_named(isa, cap)) && isas[isa + 1].cpu_has())
+    isa++;
+  return isa;
 }
 
 const char *ek_isa_name(EkIsa isa)
 {
-  static const char *const names[] = {"scalar", "portable", "sse4", "avx2", "neon"};
-  return names[isa];
+  return isas[isa].name;
 }

@@ -1,12 +1,14 @@
-/* Instruction sets, and how an operation gets its row kernels for one. */
+/* Instruction sets, and how an operation gets its table of row kernels for one. */
 #pragma once
 
+/* EK_EACH_ISA(X, ...) is X(NAME, name, ...) for each instruction set of the build, from the least
+ * to the best. simd/meson.build writes it. */
+#include "simd/isa_list.h"
+
+#define EK_ISA_ID(NAME, ...) EK_ISA_##NAME,
 typedef enum EkIsa {
   EK_ISA_SCALAR,
-  EK_ISA_PORTABLE,
-  EK_ISA_SSE4,
-  EK_ISA_AVX2,
-  EK_ISA_NEON,
+  EK_EACH_ISA(EK_ISA_ID, ) EK_ISA_COUNT
 } EkIsa;
 
 /* Bytes in the widest vector. Margins and strips are sized by it, and vec.h asserts it. */
@@ -18,21 +20,12 @@ enum {
 EkIsa ek_isa_detect(void);
 const char *ek_isa_name(EkIsa isa);
 
-/* The instruction sets that the build has, beside plain C. */
-#if defined(__x86_64__)
-#define EK_EACH_ISA(X, ...)                                                                        \
-  X(PORTABLE, portable, __VA_ARGS__) X(SSE4, sse4, __VA_ARGS__) X(AVX2, avx2, __VA_ARGS__)
-#elif defined(__AARCH64EL__)
-#define EK_EACH_ISA(X, ...) X(PORTABLE, portable, __VA_ARGS__) X(NEON, neon, __VA_ARGS__)
-#elif __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-#define EK_EACH_ISA(X, ...) X(PORTABLE, portable, __VA_ARGS__)
-#else
-#define EK_EACH_ISA(X, ...)
-#endif
-
-/* Defines `Type name(EkIsa)`, which gives a table of row kernels. name_scalar() fills all of it
- * with plain C, and VEC_SYMBOL(name)(), from a *_vec.c file, overrides what that instruction set
- * has. */
+/* Defines `Type name(EkIsa)`, which gives a table of row kernels. name_scalar() fills it with plain
+ * C. Then each instruction set up to the given one overrides the entries that it does better, in
+ * VEC_SYMBOL(name)() of a *_vec.c file, and leaves the others as they are.
+ *
+ * Entries that share a private layout of their data must be overridden together. The table's
+ * header says which those are. */
 #define EK_DECLARE_ROWS(Type, name)                                                                \
   EK_DECLARE_FILLER(SCALAR, scalar, Type, name)                                                    \
   EK_EACH_ISA(EK_DECLARE_FILLER, Type, name)                                                       \
@@ -47,5 +40,5 @@ const char *ek_isa_name(EkIsa isa);
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): Type is a type */
 #define EK_DECLARE_FILLER(ISA, suffix, Type, name) void name##_##suffix(Type *rows);
 #define EK_CALL_FILLER(ISA, suffix, name)                                                          \
-  if (isa == EK_ISA_##ISA)                                                                         \
+  if (isa >= EK_ISA_##ISA)                                                                         \
     name##_##suffix(&rows);

@@ -164,13 +164,6 @@ enum {
 
 #endif
 
-/* Rows without rims, and copies of the loop. On the portable path they take too long to compile. */
-#if defined(VEC_SIZE) && !defined(VEC_PORTABLE)
-#define TUNED true
-#else
-#define TUNED false
-#endif
-
 /* What is a constant in one copy of the loop. */
 typedef struct {
   int height;
@@ -255,11 +248,11 @@ EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind
   for (ptrdiff_t x = 0; x < size;) {
     const ptrdiff_t start = within(x, size);
     for (x = start - AHEAD * vector; x + vector <= size;) {
-      take_in(recent, &job, ends, kind, x + lead, !TUNED);
+      take_in(recent, &job, ends, kind, x + lead, !VEC_SPECIALISES);
       if (x >= start)
-        give_out(recent, &job, ends, kind, x, TUNED ? job.sign : 0);
+        give_out(recent, &job, ends, kind, x, VEC_SPECIALISES ? job.sign : 0);
       x += vector;
-      if (x != start || x + lead < 0 || kind.cross || !TUNED)
+      if (x != start || x + lead < 0 || kind.cross || !VEC_SPECIALISES)
         continue;
       if (!kind.tiny)
         x = hurry(recent, given, kind, x, size, job.sign);
@@ -274,7 +267,7 @@ EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind
 }
 
 #define SQUARE_CASE(pixel_size, side)                                                              \
-  if (TUNED && sizeof(Sample) == 1 && (pixel_size) == 1 && job->height == (side) &&                \
+  if (VEC_SPECIALISES && sizeof(Sample) == 1 && (pixel_size) == 1 && job->height == (side) &&      \
       job->spread == EK_SPREAD_##pixel_size##_##side) {                                            \
     stack_and_spread(job, size,                                                                    \
                      (Kind){side, EK_SPREAD_##pixel_size##_##side, (side) <= 5, false, maximum});  \

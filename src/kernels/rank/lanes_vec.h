@@ -13,7 +13,7 @@ typedef int16_t SignedSample;
 #define FOR_BITS(name) name##_u16
 #endif
 
-#if defined(VEC_AVX2) || defined(VEC_SSE4) || defined(VEC_NEON) || defined(VEC_PORTABLE)
+#ifdef VEC_SIZE
 #include "simd/vec.h"
 
 typedef Sample Lanes __attribute__((vector_size(VEC_SIZE)));
@@ -55,6 +55,8 @@ EK_INLINE Lanes lanes_staggered(const Lanes *vectors, int n)
 #else
 
 #define VEC_SYMBOL(name) name##_scalar
+#define VEC_SPECIALISES 0
+#define VEC_LARGE_KERNELS 0
 
 typedef Sample Lanes;
 #define lanes_min(a, b) ((Lanes)ek_min(a, b))

@@ -18,8 +18,7 @@ typedef struct {
   size_t x, pixel_size;
 } Step;
 
-/* Only each CPU family's best instruction set is worth the time that these take to compile. */
-#if defined(VEC_AVX2) || defined(VEC_NEON)
+#if VEC_LARGE_KERNELS
 #define WITH_LARGE
 #define WITH_HOLED
 #define OWN_NETWORKS EK_NETWORKS

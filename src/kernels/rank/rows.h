@@ -109,6 +109,7 @@ typedef struct EkRankRows {
   int lanes;
 
   void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size); /* some are NULL */
+  /* These three are overridden together. */
   EkExtremeKernels min, max;
   bool needs_rims; /* in all rows of EkStacks */
 

@@ -20,7 +20,7 @@ static void fill_rows(EkRankRows *rows)
   OWN_NETWORKS(NETWORK_ENTRY)
   rows->min = (EkExtremeKernels){min_of_taps, min_of_stacks};
   rows->max = (EkExtremeKernels){max_of_taps, max_of_stacks};
-  rows->needs_rims = !TUNED;
+  rows->needs_rims = !VEC_SPECIALISES;
   rows->bisect = bisect;
   rows->encode_holes = encode_holes;
   rows->decode_holes = decode_holes;

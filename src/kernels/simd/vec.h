@@ -1,5 +1,5 @@
-/* The vectors that row kernels are written in. The build defines VEC_AVX2, VEC_SSE4, VEC_NEON or
- * VEC_PORTABLE.
+/* The vectors that row kernels are written in. For each instruction set, the build defines
+ * VEC_SIZE, the bytes in a vector, and VEC_HEADER.
  *
  * Sums, shifts, logic and comparisons are the compiler's own operators, and casts between the types
  * are free. What compilers translate badly is a function of each instruction set's header:
@@ -50,6 +50,14 @@
  *   vec_bins_add_signed(bins, bytes)  adds 16 bytes of -128 to 127
  *   vec_bins_at_most(bins, limit)     how many are `limit` or less; the last must be more
  *
+ * A kernel never asks for an instruction set by name. Each header answers these, with 0 or 1:
+ *
+ *   VEC_HAS_LOOKUP     vec_lookup() is quick; byte by byte, a kernel made of it loses to plain C
+ *   VEC_HAS_HALVES     it has vec_store_halves()
+ *   VEC_SPECIALISES    it is worth the time to compile a loop again for each common case
+ *   VEC_LARGE_KERNELS  it is worth the time to compile the largest kernels; each CPU family's best
+ * is
+ *
  * All of them are little-endian. */
 #pragma once
 
@@ -58,10 +66,8 @@
 #include "core/common.h"
 #include "core/isa.h"
 
-#if defined(VEC_AVX2)
-#define VEC_SIZE 32
-#else
-#define VEC_SIZE 16
+#ifndef VEC_SIZE
+#error "this file is compiled once per instruction set"
 #endif
 _Static_assert(EK_MAX_VECTOR_SIZE % VEC_SIZE == 0, "margins and strips are too narrow");
 
@@ -144,35 +150,21 @@ EK_INLINE int vec_nth_bit(uint64_t word, int n)
 }
 #endif
 
-#if defined(VEC_AVX2)
-#include "vec_avx2.h"
-#elif defined(VEC_SSE4)
-#include "vec_sse4.h"
-#elif defined(VEC_NEON)
-#include "vec_neon.h"
-#elif defined(VEC_PORTABLE)
-#include "vec_portable.h"
-#else
-#error "this file is compiled once per instruction set"
-#endif
-
-/* Where vec_lookup() goes byte by byte, a kernel that is made of it loses to plain C. */
-#if defined(VEC_PORTABLE) && !defined(__ARM_NEON) && !defined(__ALTIVEC__) && !defined(__SSSE3__)
-#define VEC_HAS_LOOKUP false
-#else
-#define VEC_HAS_LOOKUP true
-#endif
+#include VEC_HEADER
 
 /* These take vectors of any type. */
 #define vec_store(to, v) vec_store_u8(to, (vu8)(v))
 #define vec_select(mask, a, b) ((__typeof__(a))vec_select_u8((vu8)(mask), (vu8)(a), (vu8)(b)))
 
-#if !defined(VEC_X86)
+/* For the headers that have no better way. */
+#ifndef vec_select_s32
 EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
 {
   return vec_select(signs >> 31, a, b);
 }
+#endif
 
+#ifndef vec_store_quads
 EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
 {
   UNROLLED

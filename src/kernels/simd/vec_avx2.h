@@ -4,6 +4,11 @@
 #include <immintrin.h>
 
 #define VEC_SYMBOL(name) name##_avx2
+#define VEC_HAS_LOOKUP 1
+#define VEC_HAS_HALVES 1
+#define VEC_SPECIALISES 1
+#define VEC_LARGE_KERNELS 1
+
 #define VEC_X86(name) _mm256_##name
 typedef __m256i VecNative;
 
@@ -56,7 +61,6 @@ EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
                                   _mm256_blend_epi32(lanes[4], lanes[6], 0xcc), 0xf0);
 }
 
-#define VEC_HAS_HALVES
 EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
 {
   _mm_storeu_si128(to, _mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));

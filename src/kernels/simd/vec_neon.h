@@ -4,6 +4,10 @@
 #include <arm_neon.h>
 
 #define VEC_SYMBOL(name) name##_neon
+#define VEC_HAS_LOOKUP 1
+#define VEC_HAS_HALVES 1
+#define VEC_SPECIALISES 1
+#define VEC_LARGE_KERNELS 1
 
 #define VEC_BINARY(Type, name, instruction, Native)                                                \
   EK_INLINE Type name(Type a, Type b)                                                              \
@@ -29,7 +33,6 @@ EK_INLINE vs16 vec_abs_s16(vs16 a)
   return (vs16)vabsq_s16((int16x8_t)a);
 }
 
-#define VEC_HAS_HALVES
 EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
 {
   vec_store_u8(to, (vu8)vcvt_high_f16_f32(vcvt_f16_f32((float32x4_t)a), (float32x4_t)b));

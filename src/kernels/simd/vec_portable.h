@@ -4,6 +4,13 @@
 #include <math.h>
 
 #define VEC_SYMBOL(name) name##_portable
+#define VEC_SPECIALISES 0
+#define VEC_LARGE_KERNELS 0
+#if defined(__ARM_NEON) || defined(__ALTIVEC__) || defined(__SSSE3__)
+#define VEC_HAS_LOOKUP 1
+#else
+#define VEC_HAS_LOOKUP 0
+#endif
 
 /* A vector whose lane i is `value`. C has no operator for these, but the vectoriser finds the
  * instruction where there is one. */

@@ -4,6 +4,10 @@
 #include <smmintrin.h>
 
 #define VEC_SYMBOL(name) name##_sse4
+#define VEC_HAS_LOOKUP 1
+#define VEC_SPECIALISES 1
+#define VEC_LARGE_KERNELS 0
+
 #define VEC_X86(name) _mm_##name
 typedef __m128i VecNative;
 

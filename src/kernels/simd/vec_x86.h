@@ -49,6 +49,7 @@ EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
   return (vu8)VEC_X86(blendv_epi8)((VecNative)b, (VecNative)a, (VecNative)mask);
 }
 
+#define vec_select_s32 vec_select_s32
 EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
 {
   return (vs32)VEC_X86(blendv_ps)((vf32)b, (vf32)a, (vf32)signs);
@@ -145,6 +146,7 @@ EK_INLINE void vec_store_merged(uint8_t *to, int n, const vu8 in[4])
     vec_store_parts(to + 16 * i, to + 16 * (i + n), out[i]);
 }
 
+#define vec_store_quads vec_store_quads
 EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
 {
   const vf32 ac[2] = {VEC_X86(unpacklo_ps)(a, c), VEC_X86(unpackhi_ps)(a, c)};
