@@ -2,8 +2,8 @@
  *
  *   test-kernels [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]
  *
- * Without --path it runs all CPU paths that this machine has. It prints TAP. --list names the
- * operations' suites. */
+ * Without --path it runs all CPU paths. It prints TAP, in which a path that this machine or build
+ * lacks is skipped. --list names the operations' suites. */
 #pragma once
 
 #include "edgekit.h"

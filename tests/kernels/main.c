@@ -17,16 +17,23 @@
 #include "core/context.h"
 #include "harness.h"
 
-static const struct {
+typedef struct {
   const char *name;
   const Test *tests;
-} suites[] = {
+} Suite;
+
+static const Suite suites[] = {
     {"peers", peer_tests}, {"border", border_tests}, {"canny", canny_tests},
     {"rank", rank_tests},  {"scale", scale_tests},   {"tensor", tensor_tests},
 };
 
+/* The instruction sets of all builds, so that one that is missing here shows as skipped. */
+static const char *const paths[] = {"scalar", "portable", "sse4", "avx2",
+                                    "neon",   "threads",  "cuda", "cuda-staged"};
+
 enum {
-  FIRST_OPERATION = 1 /* those before check the reference */
+  FIRST_OPERATION = 1, /* the suites before it check the reference */
+  N_CUDA_PATHS = 2,    /* the last ones, which run only when they are named */
 };
 
 static struct {
@@ -149,8 +156,16 @@ static bool cpu_has(const char *name)
   return strcmp(name, "scalar") == 0 || (strcmp(name, "portable") == 0 && has_vectors);
 }
 
-/* False if this machine cannot run the path. */
-static bool open_path(Path *path)
+static bool build_has(const char *name)
+{
+  for (EkIsa isa = EK_ISA_SCALAR; isa < EK_ISA_COUNT; isa++)
+    if (strcmp(name, ek_isa_name(isa)) == 0)
+      return true;
+  return false;
+}
+
+/* Returns why the path cannot run here, or NULL. */
+static const char *open_path(Path *path)
 {
   static unsigned parallel_calls;
   setenv("EDGEKIT_CPU", path->name, 1);
@@ -160,18 +175,20 @@ static bool open_path(Path *path)
   if (strcmp(path->name, "threads") == 0) {
     CHECK_OK(path, ek_context_use_threads(path->context, 7, run_tasks, &parallel_calls));
     path->context->min_band_work = 1;
-    return true;
+    return NULL;
   }
   if (strncmp(path->name, "cuda", 4) == 0) {
+    if (!HAVE_CUDA)
+      return "not in this build";
     path->on_device = strcmp(path->name, "cuda") == 0;
     pictures_keep_samples_aligned = path->on_device;
     CHECK_OK(path, ek_context_use_cuda(path->context, device_context(), NULL));
-    return true;
+    return NULL;
   }
   const bool detected = strcmp(ek_context_backend(path->context), path->name) == 0;
   describe("the library runs on %s", ek_context_backend(path->context));
   CHECK(detected == cpu_has(path->name));
-  return detected;
+  return detected ? NULL : build_has(path->name) ? "not on this CPU" : "not in this build";
 }
 
 static bool passes(const Test *test, const Path *path)
@@ -188,21 +205,27 @@ static bool passes(const Test *test, const Path *path)
   return true;
 }
 
-static void run_suites(const Path *path, bool first_path)
+static void report(bool passed, const Path *path, const char *suite, const char *test,
+                   const char *skipped)
 {
-  for (int s = 0; s < EK_COUNT(suites); s++) {
-    if (options.suite && strcmp(options.suite, suites[s].name) != 0)
+  n_failed += !passed;
+  printf("%s %d - %s/%s/%s%s%s\n", passed ? "ok" : "not ok", ++n_run, path->name, suite, test,
+         skipped ? " # SKIP " : "", skipped ? skipped : "");
+}
+
+/* On a path that cannot run, the whole suite counts as one skipped test. */
+static void run_suite(const Path *path, const Suite *suite, const char *obstacle)
+{
+  for (const Test *test = suite->tests; test->name; test++) {
+    if (test->once && strcmp(path->name, "scalar") != 0)
       continue;
-    for (const Test *test = suites[s].tests; test->name; test++) {
-      if (test->once && !first_path)
-        continue;
-      const bool passed = passes(test, path);
-      pictures_free();
-      n_failed += !passed;
-      printf("%s %d - %s/%s/%s%s%s\n", passed ? "ok" : "not ok", ++n_run, path->name,
-             suites[s].name, test->name, reason_to_skip ? " # SKIP " : "",
-             reason_to_skip ? reason_to_skip : "");
+    if (obstacle) {
+      report(true, path, suite->name, "all", obstacle);
+      return;
     }
+    const bool passed = passes(test, path);
+    pictures_free();
+    report(passed, path, suite->name, test->name, reason_to_skip);
   }
 }
 
@@ -213,10 +236,10 @@ static void run_path(const char *name)
     printf("Bail out! The path %s does not start\n", name);
     exit(EXIT_FAILURE);
   }
-  const bool runs = open_path(&path);
-  printf("# %s: %s\n", name, runs ? "running" : "not on this CPU");
-  if (runs)
-    run_suites(&path, strcmp(name, "scalar") == 0);
+  const char *obstacle = open_path(&path);
+  for (const Suite *suite = suites; suite < suites + EK_COUNT(suites); suite++)
+    if (!options.suite || strcmp(options.suite, suite->name) == 0)
+      run_suite(&path, suite, obstacle);
   ek_context_free(path.context);
 }
 
@@ -246,8 +269,6 @@ static bool parse_options(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-  static const char *const cpu_paths[] = {"scalar", "portable", "sse4", "avx2", "neon", "threads"};
-
   if (argc == 2 && strcmp(argv[1], "--list") == 0) {
     for (int s = FIRST_OPERATION; s < EK_COUNT(suites); s++)
       puts(suites[s].name);
@@ -261,10 +282,11 @@ int main(int argc, char **argv)
   (void)setvbuf(stdout, NULL, _IOLBF, 0);
   (void)signal(SIGSEGV, report_crash);
 
-  if (options.path)
-    run_path(options.path);
-  for (int i = 0; !options.path && i < EK_COUNT(cpu_paths); i++)
-    run_path(cpu_paths[i]);
+  for (int i = 0; i < EK_COUNT(paths); i++)
+    if (options.path ? strcmp(options.path, paths[i]) == 0 : i < EK_COUNT(paths) - N_CUDA_PATHS)
+      run_path(paths[i]);
+  if (!n_run)
+    puts("Bail out! No test has that path and suite");
   printf("1..%d\n", n_run);
   return n_failed || !n_run ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -2,7 +2,10 @@ test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
   'border.c', 'canny.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
   generated_headers,
-  c_args: '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+  c_args: [
+    '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+    '-DHAVE_CUDA=@0@'.format(have_cuda.to_int()),
+  ],
   dependencies: [kernel_internals_dep, reference_dep, dependency('threads'), dependency('dl')],
 )
 
@@ -14,7 +17,7 @@ foreach suite : ['peers', 'border', 'canny', 'rank', 'scale', 'tensor']
     args: ['--suite', suite, '--effort', effort],
     protocol: 'tap', suite: suite == 'peers' ? ['kernels', 'peers'] : 'kernels', timeout: 300,
   )
-  if have_cuda and suite != 'peers'
+  if suite != 'peers'
     foreach path : ['cuda', 'cuda-staged']
       test('@0@-@1@'.format(path, suite), test_kernels,
         args: ['--suite', suite, '--path', path, '--effort', cuda_is_emulated ? 'quick' : effort],

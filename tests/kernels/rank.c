@@ -361,14 +361,17 @@ static void large_deep_boxes(const Path *path)
   }
 }
 
+/* The reference sorts each window, so large ones get a band of the frame. */
 static void whole_frames(const Path *path)
 {
-  if (path->effort != EFFORT_FULL)
-    skip("only with --effort full");
+  if (path->effort == EFFORT_QUICK)
+    skip("too slow at this effort");
   for (int i = 0; i < EK_COUNT(small_windows); i++) {
     const bool quick_to_sort = small_windows[i].radius < 2;
-    compare_packed(path, quick_to_sort ? 1 + i % 4 : 1, random_type(), 1920,
-                   quick_to_sort ? 1080 : 135, small_windows[i]);
+    const int height =
+        quick_to_sort ? by_effort(path, 0, i ? 135 : 1080, 1080) : by_effort(path, 0, 5, 135);
+    compare_packed(path, quick_to_sort ? 1 + i % 4 : 1, random_type(), 1920, height,
+                   small_windows[i]);
   }
 }
 
