@@ -20,6 +20,7 @@ kernel_args = [
 subdir('public')
 subdir('simd')
 subdir('core')
+subdir('pixels')
 subdir('border')
 subdir('canny')
 subdir('rank')

@@ -8,11 +8,12 @@ ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "src" / "kernels"
 
 # What a folder may include besides itself and edgekit.h. Any other is an operation.
-BELOW_AN_OPERATION = {"core", "simd", "cuda"}
+BELOW_AN_OPERATION = {"core", "simd", "cuda", "pixels"}
 BELOW = {
     "core": set(),
     "simd": {"core"},
     "cuda": {"core"},
+    "pixels": {"core", "simd"},
     "scale": BELOW_AN_OPERATION | {"border"},
 }
 INTRINSIC = re.compile(

@@ -9,11 +9,6 @@ enum {
   EK_MAYBE = 127,
   EK_EDGE = 255,
 
-  /* Grey's weights; they sum to 2^15. */
-  EK_GREY_R = 9798,
-  EK_GREY_G = 19235,
-  EK_GREY_B = 3735,
-
   EK_TAN_22 = 13573, /* tan(22.5 degrees) * 2^15; the tangent of 67.5 is 2 more */
 
   EK_FULL_OPACITY = 1 << 15,
@@ -23,18 +18,6 @@ enum {
 typedef struct EkThresholds {
   int32_t low, high;
 } EkThresholds;
-
-/* A sample as a level of 0 to 255. */
-EK_SHARED int ek_stretch(int sample, EkRange range)
-{
-  const int span = range.high - range.low;
-  return (ek_clamp(sample - range.low, 0, span) * 255 + span / 2) / span;
-}
-
-EK_SHARED int ek_grey(int r, int g, int b)
-{
-  return (EK_GREY_R * r + EK_GREY_G * g + EK_GREY_B * b + (1 << 14)) >> 15;
-}
 
 /* Aperture 7's sums are divided by 16, rounding half to even, to fit 16 bits. */
 EK_SHARED int ek_scale_gradient(int sum)

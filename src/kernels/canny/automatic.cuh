@@ -111,10 +111,10 @@ extern "C" __global__ void __launch_bounds__(EK_BINS)
 extern "C" __global__ void ek_canny_survey_pieces(const __grid_constant__ CannySurveyArgs args)
 {
   const int i = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
-  const int height = args.from[0].height, rows = ek_sampled_rows(height);
+  const int height = args.source.height, rows = ek_sampled_rows(height);
 
   if (i < args.pieces.across && row < args.pieces.rows)
-    ek_survey_piece(&args.pieces, row * args.pieces.across + i, &args.from[row / rows],
+    ek_survey_piece(&args.pieces, row * args.pieces.across + i, &args.source, row / rows,
                     i * EK_PIECE, ek_sampled_row(row % rows, height));
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "arithmetic.h"
+#include "pixels/source.h"
 
 enum {
   EK_SAMPLED_ROWS = 32,
@@ -125,45 +126,26 @@ EK_SHARED void ek_choose_thresholds(EkCannyResult *result, const EkAdaptation *h
 
 /* Ranges ======================================================================================= */
 
-/* One component as it is stored. */
-typedef struct EkSamples {
-  EkPlane first; /* the top left sample */
-  int step, shift, width, height;
-  EkSampleType type;
-} EkSamples;
-
-EK_SHARED const uint8_t *ek_sample_row(const EkSamples *samples, int y)
-{
-  return (const uint8_t *)samples->first.data + y * samples->first.stride;
-}
-
-EK_SHARED int ek_sample_at(const EkSamples *samples, const uint8_t *row, int x)
-{
-  const ptrdiff_t index = (ptrdiff_t)x * samples->step;
-  if (samples->type == EK_SAMPLE_U8)
-    return row[index];
-  uint16_t stored;
-  memcpy(&stored, row + 2 * index, sizeof stored);
-  return (samples->type == EK_SAMPLE_U16 ? stored : (stored >> 8 | (stored & 255) << 8)) >>
-         samples->shift;
-}
-
 /* Each pixel counts as the median of three on a diagonal, two apart, which no dead row, column or
  * small cluster sways. Differences along it catch noise of rows and columns as well. */
-EK_SHARED void ek_survey_piece(const EkPieces *pieces, int index, const EkSamples *samples,
+EK_SHARED void ek_survey_piece(const EkPieces *pieces, int index, const EkSource *source, int input,
                                int left, int y)
 {
+  const EkReading *reading = &source->reading;
+  const EkSampleLayout layout = reading->inputs[input];
+  const EkPlane plane = source->planes[input];
   const uint8_t *rows[3];
   int low = UINT16_MAX, high = 0, sum = 0, zeros = 0;
 
   for (int k = 0; k < 3; k++)
-    rows[k] =
-        ek_sample_row(samples, ek_border_index(y + 2 * k - 2, samples->height, EK_BORDER_WRAP));
+    rows[k] = (const uint8_t *)plane.data + layout.offset +
+              ek_border_index(y + 2 * k - 2, source->height, EK_BORDER_WRAP) * plane.stride;
   for (int x = left; x < left + EK_PIECE; x++) {
     int v[3];
-    for (int k = 0; k < 3; k++)
-      v[k] = ek_sample_at(samples, rows[k],
-                          ek_border_index(x + 2 * k - 2, samples->width, EK_BORDER_WRAP));
+    for (int k = 0; k < 3; k++) {
+      const ptrdiff_t column = ek_border_index(x + 2 * k - 2, source->width, EK_BORDER_WRAP);
+      v[k] = ek_sample_at(reading, rows[k] + column * layout.step) >> reading->shift;
+    }
     const int least = ek_min(v[0], v[1]), most = ek_max(v[0], v[1]);
     const int median = ek_clamp(v[2], least, most);
     low = ek_min(low, median);

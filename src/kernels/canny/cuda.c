@@ -56,14 +56,13 @@ static EkPieces with_arrays(EkContext *context, EkPieces pieces)
 static void choose_range(EkContext *context, const EkImage *src, EkAdaptation how,
                          CannyState *state)
 {
-  CannySurveyArgs args = {
+  const CannySurveyArgs args = {
+      .source = ek_canny_source(src, false),
       .pieces = with_arrays(context, ek_range_pieces(src)),
       .adaptation = how,
       .most = ek_format_most(&src->format),
       .state = state,
   };
-  for (int c = 0; c < ek_components_read(&src->format); c++)
-    args.from[c] = ek_component_samples(src, c);
   ek_cuda_launch(
       context, over_grid("ek_canny_survey_pieces", args.pieces.across, args.pieces.rows, 1), &args);
   ek_cuda_launch(context, (EkLaunch){"ek_canny_choose_range", {1}, {EK_BINS}}, &args);
@@ -73,19 +72,16 @@ static CannyPlanes read_planes(EkContext *context, const EkImage *src, const EkC
                                const CannyState *state)
 {
   CannyReadArgs args = {
-      .count = ek_components_read(&src->format),
-      .excess_bits = ek_format_excess_bits(&src->format),
+      .source = ek_canny_source(src, params->color),
       .range = params->range,
       .state = params->automatic_range ? state : NULL,
   };
-  for (int c = 0; c < args.count; c++)
-    args.from[c] = ek_component_samples(src, c);
+  const EkReading *reading = &args.source.reading;
+  const EkPlane luma = args.source.planes[0];
 
-  const EkSamples *luma = &args.from[0];
-  if (args.count == 1 && luma->type == EK_SAMPLE_U8 && luma->step == 1 && !params->range.high &&
-      !params->automatic_range &&
-      ((uintptr_t)luma->first.data | (uintptr_t)luma->first.stride) % 4 == 0)
-    return (CannyPlanes){{luma->first}, 1, src->width, src->height};
+  if (reading->n_inputs == 1 && reading->inputs[0].step == 1 && !params->range.high &&
+      !params->automatic_range && ((uintptr_t)luma.data | (uintptr_t)luma.stride) % 4 == 0)
+    return (CannyPlanes){{luma}, 1, src->width, src->height};
 
   args.to = planes_new(context, params->color ? 3 : 1, src->width, src->height);
   ek_cuda_launch(context, over_grid("ek_canny_read", ek_div_up(src->width, 4), src->height, 1),

@@ -47,7 +47,7 @@ typedef struct CannyState {
 } CannyState;
 
 typedef struct CannySurveyArgs {
-  EkSamples from[3];
+  EkSource source;
   EkPieces pieces;
   EkAdaptation adaptation;
   int most;
@@ -56,8 +56,7 @@ typedef struct CannySurveyArgs {
 
 typedef struct CannyReadArgs {
   CannyPlanes to;
-  EkSamples from[3]; /* luma, or R, G and B */
-  int count, excess_bits;
+  EkSource source;
   EkRange range;
   const CannyState *state; /* if it holds the range */
 } CannyReadArgs;

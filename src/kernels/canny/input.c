@@ -3,11 +3,6 @@
 #include <limits.h>
 #include <string.h>
 
-static bool is_read_as_stored(const EkInput *input)
-{
-  return input->src->format.type == EK_SAMPLE_U8 && !input->range.high;
-}
-
 static EkSides sides_of(int size, int width, EkBorderMode mode)
 {
   EkSides sides = {.radius = size / 2};
@@ -21,16 +16,14 @@ static EkSides sides_of(int size, int width, EkBorderMode mode)
 void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
                    const EkCannyParams *params, EkRange range, EkIsa isa)
 {
-  const EkFormat *format = &src->format;
+  const EkSource source = ek_canny_source(src, params->color);
   const int width = src->width;
 
   *input = (EkInput){
       .rows = ek_input_rows(isa),
       .src = src,
       .params = params,
-      .range = range,
-      .n_channels = params->color ? 3 : 1,
-      .sample_size = ek_sample_size(format->type),
+      .n_channels = source.reading.n_channels,
       .window_y = INT_MIN,
       .sides = sides_of(params->aperture, width, params->border_mode),
       .blur_sides = sides_of(params->blur, width, EK_BORDER_REFLECT101),
@@ -42,56 +35,9 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
   }
   for (int i = 0; i < params->blur; i++)
     input->summed_y[i] = -1;
-  for (int c = 0; format->rgb && !params->color && c < 3; c++)
-    input->rgb[c] = ek_carve_rows(carver, 1, width);
-  if (!is_read_as_stored(input))
-    input->work = ek_carve_rows(carver, 4, width);
-  input->in_place = input->rows.reads_inner && is_read_as_stored(input) && !format->rgb &&
-                    format->components[0].step == 1 && width >= 2 * EK_LINE_END;
-}
-
-static void read_samples(const EkInput *input, uint8_t *to, const uint8_t *from, int count)
-{
-  const EkFormat *format = &input->src->format;
-  if (is_read_as_stored(input))
-    memcpy(to, from, count);
-  else if (input->range.high)
-    input->rows.stretch(to, from, format, input->range, count);
-  else
-    input->rows.narrow(to, from, ek_format_excess_bits(format),
-                       format->type == EK_SAMPLE_U16_SWAPPED, count);
-}
-
-/* Takes the channels of one plane's row apart; those with no row in `to` are dropped. */
-static void read_interleaved(const EkInput *input, uint8_t *const to[4], const uint8_t *from,
-                             int step)
-{
-  if (!is_read_as_stored(input)) {
-    read_samples(input, input->work, from, input->src->width * step);
-    from = input->work;
-  }
-  input->rows.split(to, from, step, input->src->width);
-}
-
-static void read_row(const EkInput *input, const EkChannels *to, int y)
-{
-  const EkFormat *format = &input->src->format;
-  uint8_t *by_plane[4][4] = {0};
-  int steps[4] = {0};
-
-  for (int c = 0; c < ek_components_read(format); c++) {
-    const EkComponent *component = &format->components[c];
-    uint8_t *row = input->rgb[0] ? input->rgb[c] : to->row[input->n_channels - 1 - c];
-    steps[component->plane] = component->step;
-    by_plane[component->plane][component->offset] = row;
-    if (component->step == 1)
-      read_samples(input, row, ek_row(&input->src->planes[component->plane], y), input->src->width);
-  }
-  for (int plane = 0; plane < 4; plane++)
-    if (steps[plane] > 1)
-      read_interleaved(input, by_plane[plane], ek_row(&input->src->planes[plane], y), steps[plane]);
-  if (input->rgb[0])
-    input->rows.grey(to->row[0], input->rgb, input->src->width);
+  ek_reader_for_rows(&input->reader, carver, &source, range, isa);
+  input->in_place = input->rows.reads_inner && input->reader.is_plain && input->n_channels == 1 &&
+                    width >= 2 * EK_LINE_END;
 }
 
 /* Returns channel 0's inner row. */
@@ -100,10 +46,11 @@ static const uint8_t *read_line(const EkInput *input, const EkChannels *to, int 
   const int last = input->src->width - EK_LINE_END;
 
   if (!input->in_place) {
-    read_row(input, to, y);
+    uint8_t *const rgb[3] = {to->row[2], to->row[1], to->row[0]};
+    ek_read_row(&input->reader, y, input->n_channels == 3 ? rgb : to->row);
     return to->row[0];
   }
-  const uint8_t *row = ek_row(&input->src->planes[input->src->format.components[0].plane], y);
+  const uint8_t *row = ek_row(&input->reader.planes[0], y);
   memcpy(to->row[0], row, EK_LINE_END);
   memcpy(to->row[0] + last, row + last, EK_LINE_END);
   return row;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda_args.h"
+#include "pixels/source.cuh"
 
 template <class Sample = uint8_t> static __device__ Sample *row_of(const EkPlane &plane, int y)
 {
@@ -89,18 +90,13 @@ static __device__ __forceinline__ int filter_down(const int (&rows)[ROWS][4], in
   return sum;
 }
 
-static __device__ int read_level(const CannyReadArgs &args, EkRange range, int c, int x, int y)
+static __device__ int read_level(const EkSource &source, EkRange range, int input, int x, int y)
 {
-  const EkSamples &from = args.from[c];
-  int sample;
-  if (from.type == EK_SAMPLE_U8) {
-    sample = __ldg(row_of(from.first, y) + x * from.step);
-  } else {
-    const uint32_t stored = __ldg(row_of<uint16_t>(from.first, y) + x * from.step);
-    sample = static_cast<int>(from.type == EK_SAMPLE_U16 ? stored : __byte_perm(stored, 0, 0x4401));
-  }
-  return range.high ? ek_stretch(sample >> from.shift, range)
-                    : ek_min(sample >> args.excess_bits, 255);
+  const EkReading &reading = source.reading;
+  const int stored = reading.input_size == 1 ? ek_load_sample<uint8_t>(source, input, x, y)
+                                             : ek_load_sample<uint16_t>(source, input, x, y);
+  return range.high ? ek_stretch(stored >> reading.shift, range)
+                    : ek_narrow(stored, ek_excess_bits(&reading));
 }
 
 /* The planes that this and the blur write have room for a whole last word. */
@@ -111,6 +107,7 @@ extern "C" __global__ void ek_canny_read(const __grid_constant__ CannyReadArgs a
     return;
 
   const EkRange range = args.state ? args.state->result.range : args.range;
+  const int count = args.source.reading.n_inputs;
   uint32_t words[3] = {0, 0, 0};
 #pragma unroll
   for (int i = 0; i < 4; i++) {
@@ -118,9 +115,9 @@ extern "C" __global__ void ek_canny_read(const __grid_constant__ CannyReadArgs a
     int samples[3];
 #pragma unroll
     for (int c = 0; c < 3; c++)
-      samples[c] = c < args.count ? read_level(args, range, args.count - 1 - c, x, y) : 0;
-    if (args.count > args.to.count)
-      samples[0] = ek_grey(samples[2], samples[1], samples[0]);
+      samples[c] = c < count ? read_level(args.source, range, count - 1 - c, x, y) : 0;
+    if (count > args.to.count)
+      samples[0] = ek_rgb_to_grey(samples[2], samples[1], samples[0]);
 #pragma unroll
     for (int c = 0; c < 3; c++)
       words[c] |= static_cast<uint32_t>(samples[c]) << 8 * i;

@@ -4,6 +4,7 @@
 
 #include "core/ring.h"
 #include "job.h"
+#include "pixels/reader.h"
 #include "rows.h"
 
 /* Grey, or B, G and R: the order in which ties are won. */
@@ -17,11 +18,11 @@ typedef struct EkSides {
 } EkSides;
 
 typedef struct EkInput {
+  EkReader reader;
   EkInputRows rows;
   const EkImage *src;
   const EkCannyParams *params;
-  EkRange range; /* {0, 0} for the top 8 bits */
-  int n_channels, sample_size;
+  int n_channels;
   bool in_place; /* lines are read from the source, but for their ends */
 
   /* For each channel, the aperture's lines from the top down, after the line that has just left. */
@@ -35,10 +36,9 @@ typedef struct EkInput {
   EkChannels sharp;
   EkRing sums[3];
   int summed_y[EK_MAX_WINDOW];
-
-  uint8_t *rgb[3], *work;
 } EkInput;
 
+/* A `range` of {0, 0} takes the top 8 bits. */
 void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
                    const EkCannyParams *params, EkRange range, EkIsa isa);
 
@@ -56,11 +56,10 @@ static inline const EkLine *ek_input_lines(const EkInput *input, int channel, in
 static inline EkUpcoming ek_input_upcoming(const EkInput *input)
 {
   const EkImage *src = input->src;
-  const EkComponent *component = src->format.components;
-  const EkPlane *plane = &src->planes[component->plane];
+  const EkPlane *plane = &input->reader.planes[0];
   const int y = input->window_y + 1 + input->params->aperture / 2 + input->params->blur / 2;
 
   return (EkUpcoming){ek_row(plane, ek_min(y, src->height - 1)),
                       y + 1 < src->height ? plane->stride : 0,
-                      component->step * input->sample_size};
+                      input->reader.reading.inputs[0].step};
 }

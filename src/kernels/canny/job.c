@@ -25,22 +25,6 @@ EkImage ek_region_view(const EkImage *src, EkRect region)
   return view;
 }
 
-EkSamples ek_component_samples(const EkImage *src, int component)
-{
-  const EkFormat *format = &src->format;
-  const EkComponent *place = &format->components[component];
-  const EkPlane *plane = &src->planes[place->plane];
-  return (EkSamples){
-      .first = {ek_row(plane, 0) + (ptrdiff_t)place->offset * ek_sample_size(format->type),
-                plane->stride},
-      .step = place->step,
-      .shift = format->shift,
-      .width = src->width,
-      .height = src->height,
-      .type = format->type,
-  };
-}
-
 EkPieces ek_threshold_pieces(int width, int height)
 {
   return (EkPieces){.across = width / EK_PIECE, .rows = ek_sampled_rows(height)};

@@ -47,12 +47,6 @@ static inline bool ek_output_shows_source(EkCannyOutput output)
   return output == EK_CANNY_OVERLAY || output == EK_CANNY_MASK;
 }
 
-/* The bits to drop from a sample to leave its top 8. */
-static inline int ek_format_excess_bits(const EkFormat *format)
-{
-  return format->shift + ek_format_depth(format) - 8;
-}
-
 static inline int ek_format_most(const EkFormat *format)
 {
   return (1 << ek_format_depth(format)) - 1;
@@ -77,7 +71,11 @@ EkCannyJob ek_plain_job(const EkImage *dst, EkCannyParams *params);
 /* A view in which only the components that are read are valid, so it can start anywhere. */
 EkImage ek_region_view(const EkImage *src, EkRect region);
 
-EkSamples ek_component_samples(const EkImage *src, int component);
+/* One channel of luma, or with `color` R, G and B. */
+static inline EkSource ek_canny_source(const EkImage *src, bool color)
+{
+  return ek_source_as(src, ek_image_rect(src), color ? EK_READ_RGB : EK_READ_LUMA, false);
+}
 
 /* Their numbers, with no arrays yet. */
 EkPieces ek_threshold_pieces(int width, int height);

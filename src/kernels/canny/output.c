@@ -28,7 +28,7 @@ void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
 
   output->dst = job->dst;
   output->src = ek_output_shows_source(job->params->output) ? job->src : NULL;
-  output->rows = ek_input_rows(isa);
+  output->rows = ek_pixel_rows(isa);
   output->region = job->region;
   output->radius = ek_output_is_levels(job->params->output) ? 0 : job->params->edge_width / 2;
   output->opacity = job->opacity;

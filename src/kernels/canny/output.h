@@ -2,11 +2,12 @@
 #pragma once
 
 #include "paint.h"
+#include "pixels/rows.h"
 #include "trace.h"
 
 typedef struct EkOutput {
   const EkImage *dst, *src; /* src is NULL unless the output shows it */
-  EkInputRows rows;
+  EkPixelRows rows;
   EkRect region; /* where the bits and levels belong */
   int radius, opacity;
   bool as_found;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "automatic.h"
 #include "loops.h"
 
 typedef int16_t Taps[EK_MAX_WINDOW];
@@ -13,36 +12,6 @@ typedef int16_t Taps[EK_MAX_WINDOW];
 static const Taps gauss[] = {{1}, {1, 2, 1}, {1, 4, 6, 4, 1}, {2, 7, 14, 18, 14, 7, 2}};
 static const Taps smooth[] = {{1}, {1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}};
 static const Taps derive[] = {{0}, {-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}};
-
-static void split(uint8_t *const to[4], const uint8_t *from, int step, int width)
-{
-  for (int c = 0; c < step; c++)
-    for (int x = 0; to[c] && x < width; x++)
-      to[c][x] = from[x * step + c];
-}
-
-static void narrow(uint8_t *to, const uint8_t *from, int shift, bool swapped, int count)
-{
-  for (int i = 0; i < count; i++) {
-    uint16_t sample;
-    memcpy(&sample, from + i * sizeof sample, sizeof sample);
-    to[i] = (uint8_t)ek_min((swapped ? __builtin_bswap16(sample) : sample) >> shift, 255);
-  }
-}
-
-static void stretch(uint8_t *to, const uint8_t *from, const EkFormat *format, EkRange range,
-                    int count)
-{
-  const EkSamples samples = {.step = 1, .shift = format->shift, .type = format->type};
-  for (int i = 0; i < count; i++)
-    to[i] = (uint8_t)ek_stretch(ek_sample_at(&samples, from, i), range);
-}
-
-static void grey(uint8_t *restrict to, uint8_t *const rgb[3], int width)
-{
-  for (int x = 0; x < width; x++)
-    to[x] = (uint8_t)ek_grey(rgb[0][x], rgb[1][x], rgb[2][x]);
-}
 
 /* Sums each column of the window, from -radius on. The taps sum to at most 64, so that fits. */
 EK_INLINE void filter_down(int16_t *restrict sums, const EkLine *window, const Taps taps,
@@ -89,10 +58,6 @@ static void blur_down(uint8_t *to, const uint8_t *const *sums, int size, int wid
 void ek_input_rows_scalar(EkInputRows *rows)
 {
   rows->reads_inner = false;
-  rows->split = split;
-  rows->narrow = narrow;
-  rows->stretch = stretch;
-  rows->grey = grey;
   rows->blur_across = blur_across;
   rows->blur_down = blur_down;
 }

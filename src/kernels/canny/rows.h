@@ -20,18 +20,9 @@ typedef struct EkLine {
   const uint8_t *ends, *inner;
 } EkLine;
 
-/* From the source's samples to rows of 8-bit grey. */
+/* The blur before the gradient. */
 typedef struct EkInputRows {
   bool reads_inner; /* whether the blur and the gradient do; otherwise `ends` must be whole */
-  /* Takes `step` interleaved channels apart; those whose row is NULL are dropped. */
-  void (*split)(uint8_t *const to[4], const uint8_t *from, int step, int width);
-  /* 16-bit samples, shifted down and saturated. */
-  void (*narrow)(uint8_t *to, const uint8_t *from, int shift, bool swapped, int count);
-  /* ek_stretch() of samples of any type. */
-  void (*stretch)(uint8_t *to, const uint8_t *from, const EkFormat *format, EkRange range,
-                  int count);
-  /* All rows of these are padded. */
-  void (*grey)(uint8_t *to, uint8_t *const rgb[3], int width);
   /* The blur's two steps. Sums across take two padded rows, in an order that only these know. */
   void (*blur_across)(uint8_t *sums, EkLine line, int size, int width);
   void (*blur_down)(uint8_t *to, const uint8_t *const *sums, int size, int width);

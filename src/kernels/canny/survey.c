@@ -56,15 +56,15 @@ int64_t ek_pieces_noise(const EkPieces *pieces)
 EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job)
 {
   const EkImage *src = job->src;
+  const EkSource source = ek_canny_source(src, false);
   const int rows = ek_sampled_rows(src->height);
   EkPieces pieces = ek_range_pieces(src);
   EK_TRY(ek_pieces_reserve(context, &pieces));
 
   for (int row = 0; row < pieces.rows; row++) {
-    const EkSamples samples = ek_component_samples(src, row / rows);
     const int y = ek_sampled_row(row % rows, src->height);
     for (int i = 0; i < pieces.across; i++)
-      ek_survey_piece(&pieces, row * pieces.across + i, &samples, i * EK_PIECE, y);
+      ek_survey_piece(&pieces, row * pieces.across + i, &source, row / rows, i * EK_PIECE, y);
   }
 
   const int count = count_of(&pieces), strays = ek_stray_pieces(count);

@@ -28,6 +28,11 @@ static inline uint8_t *ek_row(const EkPlane *plane, int y)
   return (uint8_t *)plane->data + y * plane->stride;
 }
 
+static inline EkRect ek_image_rect(const EkImage *image)
+{
+  return (EkRect){0, 0, image->width, image->height};
+}
+
 /* A row of packed 4:2:2 of odd width has a spare Y, which repeats the last one. `parity` is the
  * place of Y within two bytes. */
 static inline void ek_fill_spare_luma(uint8_t *row, int width, int parity)

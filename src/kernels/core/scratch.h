@@ -16,6 +16,12 @@ static inline void *ek_scratch(EkContext *context, EkScratchArea area, size_t co
   return ek_block_reserve(context, &context->scratch[area], count, size);
 }
 
+/* Fetches a line into the cache. Nothing is read, so any address will do. */
+EK_INLINE void ek_prefetch(uintptr_t address)
+{
+  __builtin_prefetch((const void *)address, 0, 2);
+}
+
 typedef struct EkCarver {
   uint8_t *block;
   size_t used;

@@ -4,71 +4,31 @@
 #include "layer.h"
 
 enum {
-  EK_MATRIX_BITS = 20,
   EK_FILTER_BITS = 22, /* Pillow's */
   EK_BLEND_ONE = 2048, /* OpenCV's */
 };
 
-EK_SHARED int ek_round_to_byte(int32_t sum, int bits)
-{
-  return ek_clamp((sum + (1 << (bits - 1))) >> bits, 0, 255);
-}
-
 /* Reading ====================================================================================== */
 
-/* An input's bits at a place of the layer, in the host's byte order. */
-EK_SHARED int ek_stored_sample(const EkLayer *layer, int input, int x, int y)
+EK_SHARED int ek_layer_sample(const EkLayer *layer, int input, int x, int y)
 {
-  const EkLayerShape *shape = &layer->shape;
-  const EkSampleLayout *samples = &shape->inputs[input];
-  const uint8_t *at =
-      (const uint8_t *)layer->inputs[input].data +
-      ((y + shape->phase_y) >> samples->shift_y) * layer->inputs[input].stride +
-      (((x + shape->phase_x) >> samples->shift_x) * samples->step + samples->offset);
-
-  return shape->input_size == 1 ? at[0] : at[shape->low_byte] | at[!shape->low_byte] << 8;
+  return ek_stored_sample(&layer->shape.reading, layer->inputs, input, x, y);
 }
 
+/* For chroma, the largest of its block. */
 EK_SHARED int ek_stored_alpha(const EkLayer *layer, int x, int y)
 {
   const EkLayerShape *shape = &layer->shape;
   int largest = 0;
 
   if (!shape->alpha_width)
-    return ek_stored_sample(layer, shape->n_inputs - 1, x, y);
+    return ek_layer_sample(layer, shape->reading.n_inputs - 1, x, y);
   const int right = ek_min((x + 1) << shape->block_x, shape->alpha_width);
   const int bottom = ek_min((y + 1) << shape->block_y, shape->alpha_height);
   for (int row = y << shape->block_y; row < bottom; row++)
     for (int column = x << shape->block_x; column < right; column++)
-      largest = ek_max(largest, ek_stored_sample(layer, shape->n_inputs - 1, column, row));
+      largest = ek_max(largest, ek_layer_sample(layer, shape->reading.n_inputs - 1, column, row));
   return largest;
-}
-
-EK_SHARED int ek_top_bits(int stored, int shift, int depth)
-{
-  return ek_min(stored >> (shift + depth - 8), 255);
-}
-
-/* Conversion =================================================================================== */
-
-typedef struct EkRgb {
-  int red, green, blue;
-} EkRgb;
-
-EK_SHARED EkRgb ek_to_rgb(const EkMatrix *matrix, int y, int u, int v)
-{
-  const int32_t *k = matrix->weights, luma = ek_max(y - matrix->black, 0) * k[0];
-  const EkRgb rgb = {ek_round_to_byte(luma + (v - 128) * k[1], EK_MATRIX_BITS),
-                     ek_round_to_byte(luma + (u - 128) * k[2] + (v - 128) * k[3], EK_MATRIX_BITS),
-                     ek_round_to_byte(luma + (u - 128) * k[4], EK_MATRIX_BITS)};
-  return rgb;
-}
-
-EK_SHARED int ek_to_grey(const EkMatrix *matrix, int a, int b, int c)
-{
-  const int32_t *k = matrix->weights;
-  return ek_round_to_byte(ek_max(a - matrix->black, 0) * k[0] + b * k[1] + c * k[2],
-                          EK_MATRIX_BITS);
 }
 
 /* Alpha ======================================================================================== */
@@ -105,24 +65,24 @@ EK_SHARED double ek_deep_term(const EkLayer *layer, int channel, int x, int y)
 {
   const EkLayerShape *shape = &layer->shape;
   if (!shape->weighted)
-    return ek_stored_sample(layer, channel, x, y) >> shape->shift;
+    return ek_layer_sample(layer, channel, x, y) >> shape->reading.shift;
 
-  const double alpha = ek_stored_alpha(layer, x, y) >> shape->shift;
-  if (channel == shape->n_channels - 1)
+  const double alpha = ek_stored_alpha(layer, x, y) >> shape->reading.shift;
+  if (channel == shape->reading.n_channels - 1)
     return alpha;
-  return alpha *
-         ((ek_stored_sample(layer, channel, x, y) >> shape->shift) - shape->neutral[channel]);
+  return alpha * ((ek_layer_sample(layer, channel, x, y) >> shape->reading.shift) -
+                  shape->neutral[channel]);
 }
 
 /* Writes an output from the sums of its channel's terms and of alpha. */
 EK_SHARED void ek_store_deep(uint8_t *to, const EkLayerShape *shape, int channel, double sum,
                              double alpha)
 {
-  const double most = (1 << shape->depth) - 1;
-  if (shape->weighted && channel < shape->n_channels - 1)
+  const double most = (1 << shape->reading.depth) - 1;
+  if (shape->weighted && channel < shape->reading.n_channels - 1)
     sum = shape->neutral[channel] + (alpha >= 0.5 ? sum / alpha : 0);
 
-  const int stored = (int)((sum < 0 ? 0 : sum > most ? most : sum) + 0.5) << shape->shift;
-  to[shape->low_byte] = (uint8_t)stored;
-  to[!shape->low_byte] = (uint8_t)(stored >> 8);
+  const int stored = (int)((sum < 0 ? 0 : sum > most ? most : sum) + 0.5) << shape->reading.shift;
+  to[shape->reading.low_byte] = (uint8_t)stored;
+  to[!shape->reading.low_byte] = (uint8_t)(stored >> 8);
 }

@@ -14,6 +14,7 @@ typedef struct {
   const EkLayer *layer;
   const EkScalePlan *plan;
   EkScaleRows kernels;
+  EkIsa isa;
   EkBands bands;
 } Run;
 
@@ -25,8 +26,9 @@ static void draw_rows(const Run *run, EkCarver *carver, int start, int end)
       [EK_SCALE_FILTER] = ek_draw_filtered,
       [EK_SCALE_DEEP] = ek_draw_deep,
   };
-  EkLines lines = ek_carve_lines(carver, run->layer, run->plan, &run->kernels);
+  EkLines lines;
 
+  ek_lines_init(&lines, carver, run->layer, run->plan, &run->kernels, run->isa);
   methods[run->plan->taps.method](carver, &lines, start, end);
 }
 
@@ -44,7 +46,7 @@ static void draw_band(void *data, int band)
 static double estimate_work(const EkScalePlan *plan)
 {
   const EkLayerTaps *taps = &plan->taps;
-  const double results = (double)taps->shape.x.count * taps->shape.n_channels;
+  const double results = (double)taps->shape.x.count * taps->shape.reading.n_channels;
   const double rows_read =
       taps->method < EK_SCALE_FILTER ? taps->shape.y.count * 2.0 : taps->y.end - taps->y.first;
 
@@ -57,7 +59,7 @@ static EkStatus draw_columns(EkContext *context, const EkLayer *layer)
   if (!table)
     return EK_ERROR_MEMORY;
 
-  Run run = {layer, table->block.data, .kernels = ek_scale_rows(context->isa)};
+  Run run = {layer, table->block.data, .kernels = ek_scale_rows(context->isa), .isa = context->isa};
   EkCarver band = {0};
 
   run.bands = ek_bands_for(context, layer->shape.y.count, estimate_work(run.plan));
@@ -71,7 +73,7 @@ static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
 {
   const EkLayerShape *shape = &layer->shape;
   const int taps = shape->method == EK_SCALE_FILTER ? ek_most_taps(shape, shape->y) : 1;
-  const int most = MOST_RING_SIZE / (taps * shape->n_channels);
+  const int most = MOST_RING_SIZE / (taps * shape->reading.n_channels);
 
   for (int first = 0; first < shape->x.count; first += most) {
     EkLayer columns = *layer;

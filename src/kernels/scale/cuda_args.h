@@ -23,7 +23,7 @@ typedef struct EkScaleArguments {
 /* The part of the canvas that the grid covers. */
 EK_SHARED EkRect ek_drawn_area(const EkLayer *layer)
 {
-  const EkRect canvas = {0, 0, layer->width, layer->height};
+  const EkRect canvas = {0, 0, layer->target.width, layer->target.height};
   const EkRect shown = {layer->left, layer->top, layer->shape.x.count, layer->shape.y.count};
   return layer->draws_around ? canvas : shown;
 }

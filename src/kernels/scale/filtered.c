@@ -35,7 +35,7 @@ typedef struct {
 static Fetch start_fetch(const EkLines *lines, int line, int top)
 {
   const EkLayerShape *shape = &lines->layer->shape;
-  const EkSampleLayout *samples = &shape->inputs[line];
+  const EkSampleLayout *samples = &shape->reading.inputs[line];
   const EkTaps *across = &lines->plan->taps.x;
   const int end = ek_min(top + 2 * EK_STRIP_ROWS, lines->plan->taps.y.end);
   Fetch fetch = {&lines->layer->inputs[line], (top + EK_STRIP_ROWS) >> samples->shift_y,
@@ -76,10 +76,10 @@ static Input find_input(const Strips *strips, int line, int top)
     return input;
   }
   input.origin = 0;
-  input.step = shape->inputs[line].step;
-  input.size = shape->inputs[line].row_size;
+  input.step = shape->reading.inputs[line].step;
+  input.size = shape->reading.inputs[line].row_size;
   for (int c = 0; c < plan->line_channels; c++)
-    input.offsets[c] = shape->inputs[line + c].offset;
+    input.offsets[c] = shape->reading.inputs[line + c].offset;
   for (int y = 0; y < EK_STRIP_ROWS; y++)
     input.rows[y] = ek_row(&lines->layer->inputs[line], top + ek_min(y, last));
   return input;
@@ -145,7 +145,7 @@ static void carve_strips(EkCarver *carver, Strips *strips, EkLines *lines)
   int widest = lines->read_size;
 
   for (int i = 0; ek_filters_in_place(&lines->layer->shape) && i < plan->n_lines; i++)
-    widest = ek_max(widest, lines->layer->shape.inputs[i].row_size);
+    widest = ek_max(widest, lines->layer->shape.reading.inputs[i].row_size);
   strips->lines = lines;
   strips->line_pitch = (int)ek_round_up(lines->written_size, EK_MAX_VECTOR_SIZE);
   strips->ring = ek_carve_ring(carver, plan->taps.y.stride + EK_STRIP_ROWS,

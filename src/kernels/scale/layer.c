@@ -1,12 +1,11 @@
 #include "layer.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "core/image.h"
 
 enum {
   ALPHA = 3, /* the component */
-  ONE = 1 << 20,
 };
 
 /* A picture on its way into layers. */
@@ -15,7 +14,6 @@ typedef struct {
   const EkPicture *picture;
   int filter;
   const EkColor *around;
-  bool converted;
   bool has_alpha; /* that goes from the source to the canvas */
   bool weighted;
 } Drawing;
@@ -60,32 +58,28 @@ static EkScaleAxis subsampled(EkScaleAxis axis, int shift)
                        axis.start >> shift, ek_shift_up(axis.count, shift), axis.lead};
 }
 
-static EkScaleMethod choose_method(const EkLayerShape *shape)
+static EkScaleMethod choose_method(int filter, const EkFormat *format)
 {
-  if (shape->filter == EK_FILTER_NEAREST || shape->filter == EK_FILTER_OPENCV_NEAREST)
+  if (filter == EK_FILTER_NEAREST || filter == EK_FILTER_OPENCV_NEAREST)
     return EK_SCALE_NEAREST;
-  if (shape->output_size > 1)
+  if (format->type != EK_SAMPLE_U8)
     return EK_SCALE_DEEP;
-  return shape->filter == EK_FILTER_OPENCV_LINEAR ? EK_SCALE_BLEND : EK_SCALE_FILTER;
+  return filter == EK_FILTER_OPENCV_LINEAR ? EK_SCALE_BLEND : EK_SCALE_FILTER;
 }
 
-/* A layer of the size of one component of the canvas, with no inputs or outputs yet. */
+/* A layer of the size of one component of the canvas, with no source or target yet. */
 static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
 {
   const EkImage *canvas = drawing->canvas;
-  const EkFormat *format = &drawing->picture->source->format;
   const EkRect from = drawing->picture->from, to = drawing->picture->to;
   const EkRect shown = ek_shown_part(drawing->picture, canvas->width, canvas->height);
   const unsigned flags = drawing->picture->flags;
   const int shift_x = canvas->format.components[component].shift_x;
   const int shift_y = canvas->format.components[component].shift_y;
-  const bool host_is_big = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
   EkLayerShape *shape = &layer->shape;
 
   *layer = (EkLayer){.left = shown.x >> shift_x,
                      .top = shown.y >> shift_y,
-                     .width = ek_shift_up(canvas->width, shift_x),
-                     .height = ek_shift_up(canvas->height, shift_y),
                      .draws_around = drawing->around != NULL};
   shape->x = subsampled((EkScaleAxis){from.width, to.width, shown.x - to.x, shown.width,
                                       flags & EK_PICTURE_COSITED_X ? lead_of(shift_x) : 0},
@@ -93,56 +87,31 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
   shape->y = subsampled((EkScaleAxis){from.height, to.height, shown.y - to.y, shown.height,
                                       vertical_lead(flags, shift_y)},
                         shift_y);
-  shape->input_size = ek_sample_size(format->type);
-  shape->output_size = ek_sample_size(canvas->format.type);
-  shape->low_byte = (format->type == EK_SAMPLE_U16_SWAPPED) != host_is_big;
-  shape->shift = format->shift;
-  shape->depth = ek_format_depth(format);
 
   const bool keeps_size = shape->x.source == shape->x.result && shape->y.source == shape->y.result;
   shape->filter = keeps_size ? EK_FILTER_NEAREST : drawing->filter;
-  shape->method = choose_method(shape);
+  shape->method = choose_method(shape->filter, &canvas->format);
   shape->weighted = drawing->weighted && !keeps_size;
 }
 
 /* Components =================================================================================== */
 
-static void add_input(EkLayer *layer, const Drawing *drawing, int component)
+static void set_source(EkLayer *layer, const EkSource *source)
 {
-  const EkImage *source = drawing->picture->source;
-  const EkComponent *own = &source->format.components[component];
-  const EkRect from = drawing->picture->from, grid = ek_format_grid(&source->format);
-  const EkImage part = ek_image_view(source, (EkRect){from.x & -grid.width, from.y & -grid.height,
-                                                      from.x % grid.width + from.width,
-                                                      from.y % grid.height + from.height});
-  EkLayerShape *shape = &layer->shape;
-  const int size = shape->input_size;
-
-  shape->phase_x = from.x % grid.width;
-  shape->phase_y = from.y % grid.height;
-  layer->inputs[shape->n_inputs] = part.planes[own->plane];
-  shape->inputs[shape->n_inputs++] = (EkSampleLayout){
-      own->offset * size, own->step * size, (int)ek_plane_row_size(&part, own->plane),
-      drawing->converted ? own->shift_x : 0, drawing->converted ? own->shift_y : 0};
+  layer->shape.reading = source->reading;
+  memcpy(layer->inputs, source->planes, sizeof layer->inputs);
 }
 
 static void add_output(EkLayer *layer, const Drawing *drawing, int component, int channel)
 {
   const EkFormat *format = &drawing->canvas->format;
-  const EkComponent *own = &format->components[component];
-  EkLayerShape *shape = &layer->shape;
-  const int size = shape->output_size, index = shape->n_outputs++;
 
-  layer->outputs[index] = drawing->canvas->planes[own->plane];
-  shape->outputs[index] = (EkSampleLayout){.offset = own->offset * size, .step = own->step * size};
-  shape->channel_of[index] = channel;
-  layer->has_spare_luma |=
-      component == 0 && layer->width % 2 && ek_plane_layout(format, own->plane).packed_422;
   if (drawing->around) {
     const uint16_t sample = (uint16_t)ek_color_sample(format, drawing->around, component);
-    const bool swap = size > 1 && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-    layer->around[index] = swap ? __builtin_bswap16(sample) : sample;
+    const bool swap = format->type != EK_SAMPLE_U8 && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    layer->around[layer->target.count] = swap ? __builtin_bswap16(sample) : sample;
   }
+  ek_target_add(&layer->target, drawing->canvas, component, channel);
 }
 
 static bool in_one_plane(const EkPlane *planes, int count)
@@ -153,72 +122,46 @@ static bool in_one_plane(const EkPlane *planes, int count)
   return true;
 }
 
-/* Pixels that only move need not be taken apart. The inputs then go in the outputs' order. */
+/* Pixels that only move need not be taken apart. The inputs then go in the target's order. */
 static void try_to_interleave(EkLayer *layer)
 {
-  EkLayerShape *shape = &layer->shape;
-  const EkLayer given = *layer;
-  const int count = shape->n_outputs, size = shape->output_size;
+  EkReading *reading = &layer->shape.reading;
+  const int count = layer->target.count;
 
-  if (shape->conversion || shape->weighted || shape->n_inputs != count ||
-      shape->outputs[0].step != count * size || !in_one_plane(layer->inputs, count) ||
-      !in_one_plane(layer->outputs, count))
+  if (reading->conversion || layer->shape.weighted || reading->n_inputs != count ||
+      !in_one_plane(layer->inputs, count) || !ek_target_is_one_plane(&layer->target))
     return;
-  shape->interleaved = true;
+
+  const EkLayer given = *layer;
+  reading->interleaved = true;
   for (int i = 0; i < count; i++) {
-    const int place = given.shape.outputs[i].offset / size;
-    shape->inputs[place] = given.shape.inputs[i];
-    shape->outputs[place] = given.shape.outputs[i];
+    const int place = given.target.components[i].offset / given.target.sample_size;
+    reading->inputs[place] = given.shape.reading.inputs[i];
+    layer->target.components[place] = given.target.components[i];
+    layer->target.components[place].channel = place;
     layer->around[place] = given.around[i];
   }
 }
 
 /* Conversion =================================================================================== */
 
-static EkMatrix yuv_matrix(const EkPicture *picture)
-{
-  const double kr = picture->kr, kb = picture->kb, kg = 1 - kr - kb;
-  const bool full = picture->flags & EK_PICTURE_FULL_RANGE;
-  const double luma = full ? 1 : 255.0 / 219, chroma = full ? 1 : 255.0 / 224;
-  const double red = 2 * (1 - kr) * chroma, blue = 2 * (1 - kb) * chroma;
-  const double weights[] = {luma, red, -blue * kb / kg, -red * kr / kg, blue};
-  EkMatrix matrix = {.black = full ? 0 : 16};
-
-  if (!full && kr == 0.299 && kb == 0.114) /* OpenCV's, which come from three decimals */
-    return (EkMatrix){16, {1220542, 1673527, -409993, -852492, 2116026}};
-  for (int i = 0; i < EK_COUNT(weights); i++)
-    matrix.weights[i] = (int32_t)lrint(weights[i] * ONE);
-  return matrix;
-}
-
 static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
 {
-  const EkFormat *from = &drawing->picture->source->format, *to = &drawing->canvas->format;
-  const bool has_color = from->n_components >= 3, is_yuv = has_color && !from->rgb;
-  EkLayerShape *shape = &layer->shape;
+  const EkPicture *picture = drawing->picture;
+  const EkFormat *to = &drawing->canvas->format;
+  EkSource source = ek_source_as(picture->source, picture->from,
+                                 to->rgb ? EK_READ_RGB : EK_READ_GREY, drawing->has_alpha);
 
+  if (!picture->source->format.rgb && source.reading.conversion)
+    source.reading.matrix =
+        ek_yuv_weights(picture->kr, picture->kb, picture->flags & EK_PICTURE_FULL_RANGE);
   start_layer(layer, drawing, 0);
-  if (is_yuv) {
-    shape->conversion = to->rgb ? EK_CONVERT_TO_RGB : EK_CONVERT_TO_GREY;
-    shape->matrix = yuv_matrix(drawing->picture);
-    if (!to->rgb)
-      shape->matrix = (EkMatrix){shape->matrix.black, {shape->matrix.weights[0]}};
-  } else if (has_color && !to->rgb) {
-    shape->conversion = EK_CONVERT_TO_GREY;
-    shape->matrix = (EkMatrix){0, {9798 << 5, 19235 << 5, 3735 << 5}}; /* OpenCV's, of 2^15 */
-  }
-
-  for (int c = 0; c < (from->rgb || (is_yuv && to->rgb) ? 3 : 1); c++)
-    add_input(layer, drawing, c);
-  if (drawing->has_alpha)
-    add_input(layer, drawing, ALPHA);
-  shape->n_channels = to->rgb ? shape->n_inputs : 1;
+  set_source(layer, &source);
   for (int c = 0; c < to->n_components; c++)
     add_output(layer, drawing, c,
                c == ALPHA && !drawing->has_alpha ? EK_CHANNEL_OPAQUE
-                                                 : ek_min(c, shape->n_channels - 1));
-  if (has_color || !to->rgb)
-    try_to_interleave(layer);
+                                                 : ek_min(c, source.reading.n_channels - 1));
+  try_to_interleave(layer);
 }
 
 /* Layers of one format ========================================================================= */
@@ -244,19 +187,20 @@ static unsigned make_plain_layer(EkLayer *layer, const Drawing *drawing, int fir
     if (!go_together(drawing, first, c))
       continue;
     if (shape->weighted && !format->rgb && (c == 1 || c == 2))
-      shape->neutral[shape->n_inputs] = 1 << (shape->depth - 1);
-    add_output(layer, drawing, c, shape->n_inputs);
-    add_input(layer, drawing, c);
+      shape->neutral[layer->target.count] = 1 << (ek_format_depth(format) - 1);
+    add_output(layer, drawing, c, layer->target.count);
     members |= 1U << c;
   }
   if (shape->weighted && !(members >> ALPHA)) {
-    add_input(layer, drawing, ALPHA);
     shape->block_x = format->components[first].shift_x;
     shape->block_y = format->components[first].shift_y;
     shape->alpha_width = drawing->picture->from.width;
     shape->alpha_height = drawing->picture->from.height;
   }
-  shape->n_channels = shape->n_inputs;
+
+  const EkSource source = ek_source_of(drawing->picture->source, drawing->picture->from,
+                                       members | (shape->weighted ? 1U << ALPHA : 0));
+  set_source(layer, &source);
   try_to_interleave(layer);
   return members;
 }
@@ -269,17 +213,12 @@ int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *canvas, const EkPict
   const bool has_alpha = canvas->format.n_components == 4 &&
                          picture->source->format.n_components == 4 &&
                          !(picture->flags & EK_PICTURE_OPAQUE);
-  const Drawing drawing = {canvas,
-                           picture,
-                           filter,
-                           around,
-                           ek_picture_is_converted(picture, &canvas->format),
-                           has_alpha,
-                           has_alpha && smooths && !(picture->flags & EK_PICTURE_PREMULTIPLIED)};
+  const bool weighted = has_alpha && smooths && !(picture->flags & EK_PICTURE_PREMULTIPLIED);
+  const Drawing drawing = {canvas, picture, filter, around, has_alpha, weighted};
   unsigned done = 0;
   int count = 0;
 
-  if (drawing.converted) {
+  if (ek_picture_is_converted(picture, &canvas->format)) {
     make_converting_layer(layers, &drawing);
     return 1;
   }

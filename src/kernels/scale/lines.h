@@ -4,15 +4,15 @@
 #pragma once
 
 #include "core/image.h"
+#include "pixels/reader.h"
+#include "pixels/writer.h"
 #include "rows.h"
 
 /* A layer's table. */
 typedef struct EkScalePlan {
   EkLayerTaps taps;
   int n_lines, line_channels;
-  int n_read; /* samples in a line that is read */
-  EkPicks picks[4];
-  bool pairs_share_chroma;
+  EkColumns columns;
   uint8_t *high, *low; /* for blend_across() */
 } EkScalePlan;
 
@@ -21,9 +21,10 @@ void ek_make_scale_plan(EkCarver *carver, const void *key);
 /* A filter then reads the source's own rows. */
 static inline bool ek_filters_in_place(const EkLayerShape *shape)
 {
+  const EkReading *reading = &shape->reading;
   return shape->method == EK_SCALE_DEEP ||
-         (shape->method == EK_SCALE_FILTER && !shape->conversion && !shape->weighted &&
-          shape->input_size == 1 && !shape->phase_x && !shape->phase_y);
+         (shape->method == EK_SCALE_FILTER && !reading->conversion && !shape->weighted &&
+          reading->input_size == 1 && !reading->phase_x && !reading->phase_y);
 }
 
 /* One band's. */
@@ -32,15 +33,12 @@ typedef struct EkLines {
   const EkScalePlan *plan;
   const EkScaleRows *kernels;
   int read_size, written_size; /* bytes in a line */
-
-  uint8_t *picked[3];
-  const uint8_t *unconverted[3]; /* those, or the source's own rows */
-  int unconverted_row[3];        /* a row of chroma serves two of luma */
-  uint8_t *terms, *words, *opaque, *merged;
+  EkReader reader;
+  EkWriter writer;
 } EkLines;
 
-EkLines ek_carve_lines(EkCarver *carver, const EkLayer *layer, const EkScalePlan *plan,
-                       const EkScaleRows *kernels);
+void ek_lines_init(EkLines *lines, EkCarver *carver, const EkLayer *layer, const EkScalePlan *plan,
+                   const EkScaleRows *kernels, EkIsa isa);
 
 /* A padded row of `size` bytes for each line. */
 void ek_carve_line_rows(EkCarver *carver, const EkLines *lines, uint8_t *rows[4], size_t size);
@@ -50,14 +48,6 @@ void ek_lines_read(EkLines *lines, int y, int ahead, uint8_t *const out[4]);
 
 /* Writes row y of those that are shown. It may change `in`. */
 void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4]);
-
-/* Where an output's first result of that row goes. */
-static inline uint8_t *ek_output_start(const EkLayer *layer, int output, int y)
-{
-  const EkSampleLayout *samples = &layer->shape.outputs[output];
-  return ek_row(&layer->outputs[output], layer->top + y) + layer->left * samples->step +
-         samples->offset;
-}
 
 /* The methods. Each carves what it needs and then, unless it is measuring, draws those rows. */
 void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end);

@@ -6,7 +6,6 @@ kernel_sources += files(
   'filtered.c',
   'layer.c',
   'lines.c',
-  'picks.c',
   'rows.c',
   'sampled.c',
   'scale.c',

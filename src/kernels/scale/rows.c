@@ -2,37 +2,6 @@
 
 #include "arithmetic.h"
 
-void ek_pick_bytes(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks)
-{
-  const int32_t *offsets = picks->offsets;
-  for (int i = 0, count = picks->count; i < count; i++)
-    out[i] = row[offsets[i]];
-}
-
-static void to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkMatrix *matrix,
-                   int count)
-{
-  for (int x = 0; x < count; x++) {
-    const EkRgb pixel = ek_to_rgb(matrix, yuv[0][x], yuv[1][x], yuv[2][x]);
-    rgb[0][x] = (uint8_t)pixel.red;
-    rgb[1][x] = (uint8_t)pixel.green;
-    rgb[2][x] = (uint8_t)pixel.blue;
-  }
-}
-
-static void to_grey(uint8_t *grey, const uint8_t *const in[3], const EkMatrix *matrix, int count)
-{
-  for (int x = 0; x < count; x++)
-    grey[x] = (uint8_t)ek_to_grey(matrix, in[0][x], in[1][x], in[2][x]);
-}
-
-static void merge(uint8_t *out, uint8_t *const in[4], int n, int count)
-{
-  for (int c = 0; c < n; c++)
-    for (int x = 0; x < count; x++)
-      out[x * n + c] = in[c][x];
-}
-
 static void blend_across(int16_t *out, const uint8_t *pairs, const uint8_t *high,
                          const uint8_t *low, int count)
 {
@@ -100,11 +69,7 @@ static void filter_down(uint8_t *out, const uint8_t *const *rows, const EkTapPai
 
 void ek_scale_rows_scalar(EkScaleRows *rows)
 {
-  *rows = (EkScaleRows){.pick = ek_pick_bytes,
-                        .to_rgb = to_rgb,
-                        .to_grey = to_grey,
-                        .merge = merge,
-                        .blend_across = blend_across,
+  *rows = (EkScaleRows){.blend_across = blend_across,
                         .blend_down = blend_down,
                         .average = average,
                         .to_columns = ek_bytes_to_columns,

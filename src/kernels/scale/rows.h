@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/isa.h"
-#include "picks.h"
 #include "taps.h"
 
 enum {
@@ -10,8 +9,6 @@ enum {
    * at one place. So one kernel serves every layout and ratio, with no shuffles. */
   EK_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
   EK_STRIP_STEP = 16, /* columns are turned so many at a time */
-
-  EK_TERMS_SIZE = 6,
 };
 
 typedef struct EkColumn {
@@ -24,30 +21,7 @@ typedef struct EkAhead {
   int lines;
 } EkAhead;
 
-/* The address may be any, since nothing is read. */
-EK_INLINE void ek_prefetch(uintptr_t address)
-{
-  __builtin_prefetch((const void *)address, 0, 2);
-}
-
 typedef struct EkScaleRows {
-  /* From a source's row. The row that lies `ahead` bytes on is fetched into the cache meanwhile. */
-  void (*pick)(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
-
-  void (*to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkMatrix *matrix,
-                 int count);
-  void (*to_grey)(uint8_t *grey, const uint8_t *const in[3], const EkMatrix *matrix, int count);
-
-  /* to_rgb() in two steps, where each two pixels have one U and V, and so may two rows. The terms
-   * take EK_TERMS_SIZE bytes for each pixel. Plain C has no such steps. */
-  void (*chroma_terms)(uint8_t *terms, const uint8_t *u, const uint8_t *v, const EkMatrix *matrix,
-                       int count);
-  void (*add_luma)(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,
-                   const EkMatrix *matrix, int count);
-
-  /* Interleaves 2 to 4 rows. */
-  void (*merge)(uint8_t *out, uint8_t *const in[4], int n, int count);
-
   /* A result of each pair of bytes, whose weights are high * 16 + low. */
   void (*blend_across)(int16_t *out, const uint8_t *pairs, const uint8_t *high, const uint8_t *low,
                        int count);
@@ -82,7 +56,6 @@ EK_DECLARE_ROWS(EkScaleRows, ek_scale_rows)
 EK_EACH_ISA(EK_DECLARE_FILLER, EkScaleRows, ek_scale_filters)
 
 /* For rows that are shorter than a vector. */
-void ek_pick_bytes(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
 void ek_bytes_to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
                          int count);
 

@@ -30,7 +30,7 @@ __device__ int byte_of(uint32_t pixel, int channel)
 template <typename Apply>
 __device__ uint32_t apply_alpha(const EkLayerShape &shape, uint32_t pixel, Apply apply)
 {
-  const int last = shape.n_channels - 1, alpha = byte_of(pixel, last);
+  const int last = shape.reading.n_channels - 1, alpha = byte_of(pixel, last);
   if (!shape.weighted || alpha == 255)
     return pixel;
 
@@ -47,19 +47,14 @@ __device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int 
 
 #pragma unroll
   for (int i = 0; i < 4; i++)
-    if (i < shape.n_inputs) {
-      const bool in_blocks = shape.alpha_width && i == shape.n_inputs - 1;
+    if (i < shape.reading.n_inputs) {
+      const bool in_blocks = shape.alpha_width && i == shape.reading.n_inputs - 1;
       const int stored =
-          in_blocks ? ek_stored_alpha(&layer, x, y) : ek_stored_sample(&layer, i, x, y);
-      in.of[i] = shape.input_size == 1 ? stored : ek_top_bits(stored, shape.shift, shape.depth);
+          in_blocks ? ek_stored_alpha(&layer, x, y) : ek_layer_sample(&layer, i, x, y);
+      in.of[i] = shape.reading.input_size == 1 ? stored
+                                               : ek_narrow(stored, ek_excess_bits(&shape.reading));
     }
-
-  if (shape.conversion == EK_CONVERT_TO_GREY)
-    return ek_to_grey(&shape.matrix, in.of[0], in.of[1], in.of[2]);
-  if (shape.conversion == EK_CONVERT_TO_RGB) {
-    const EkRgb rgb = ek_to_rgb(&shape.matrix, in.of[0], in.of[1], in.of[2]);
-    in = {{rgb.red, rgb.green, rgb.blue, in.of[3]}};
-  }
+  ek_convert_pixel(&shape.reading, in.of);
   return pack(in);
 }
 
@@ -86,28 +81,19 @@ __device__ Place place_of(const EkLayer &layer, int result)
               unsigned(y) < unsigned(layer.shape.y.count)};
 }
 
-__device__ uint8_t *output_at(const EkLayer &layer, int output, const Place &place)
-{
-  const EkSampleLayout &samples = layer.shape.outputs[output];
-  return static_cast<uint8_t *>(layer.outputs[output].data) +
-         place.row * layer.outputs[output].stride + (place.column * samples.step + samples.offset);
-}
-
 /* Outside the picture, `pixel` does not count. */
 __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t pixel)
 {
-  const EkLayerShape &shape = layer.shape;
-
 #pragma unroll
   for (int i = 0; i < 4; i++)
-    if (place.is_drawn && i < shape.n_outputs) {
-      const int own =
-          shape.channel_of[i] == EK_CHANNEL_OPAQUE ? 255 : byte_of(pixel, shape.channel_of[i]);
+    if (place.is_drawn && i < layer.target.count) {
+      const int channel = layer.target.components[i].channel;
+      const int own = channel == EK_CHANNEL_OPAQUE ? 255 : byte_of(pixel, channel);
       const uint8_t value = uint8_t(place.is_shown ? own : layer.around[i]);
-      uint8_t *to = output_at(layer, i, place);
+      uint8_t *to = ek_target_at(&layer.target, i, place.column, place.row);
 
       to[0] = value;
-      if (layer.has_spare_luma && place.column == layer.width - 1)
+      if (layer.target.has_spare_luma && place.column == layer.target.width - 1)
         to[2] = value;
     }
 }
@@ -116,8 +102,8 @@ __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t p
 template <typename Write>
 __device__ void write_deep_pixel(const EkLayer &layer, const Place &place, Write write)
 {
-  for (int i = 0; place.is_drawn && i < layer.shape.n_outputs; i++) {
-    uint8_t *to = output_at(layer, i, place);
+  for (int i = 0; place.is_drawn && i < layer.target.count; i++) {
+    uint8_t *to = ek_target_at(&layer.target, i, place.column, place.row);
     if (place.is_shown)
       write(i, to);
     else
@@ -219,13 +205,13 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     const int x = place.is_shown ? job.x.spans[place.x].first : 0;
     const int y = place.is_shown ? job.y.spans[place.y].first : 0;
 
-    if (layer.shape.output_size == 1)
+    if (layer.target.sample_size == 1)
       write_pixel(layer, place, place.is_shown ? read_pixel(layer, x, y) : 0);
     else
       write_deep_pixel(layer, place, [&](int output, uint8_t *to) {
-        const int stored = ek_stored_sample(&layer, output, x, y);
-        to[layer.shape.low_byte] = uint8_t(stored);
-        to[!layer.shape.low_byte] = uint8_t(stored >> 8);
+        const int stored = ek_layer_sample(&layer, output, x, y);
+        to[layer.shape.reading.low_byte] = uint8_t(stored);
+        to[!layer.shape.reading.low_byte] = uint8_t(stored >> 8);
       });
   }
 }
@@ -290,7 +276,7 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
   for (int result = 0; result < n_results; result++) {
     const Place place = place_of(job.layer, result);
     const double alpha = place.is_shown && shape.weighted
-                             ? filter_deep(job, shape.n_channels - 1, place.x, place.y)
+                             ? filter_deep(job, shape.reading.n_channels - 1, place.x, place.y)
                              : 0;
 
     write_deep_pixel(job.layer, place, [&](int output, uint8_t *to) {

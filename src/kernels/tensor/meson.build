@@ -1,3 +1,2 @@
-kernel_sources += files('cpu.c', 'cuda.c', 'rows.c', 'tensor.c')
-vec_sources += files('rows_vec.c')
+kernel_sources += files('cpu.c', 'cuda.c', 'tensor.c')
 cuda_sources += files('tensor.cu')

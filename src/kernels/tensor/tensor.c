@@ -33,7 +33,7 @@ static EkStatus check_numbers(EkContext *context, const EkTensorParams *params, 
 
 static EkStatus describe_tensor(EkContext *context, EkTensorJob *job, const EkTensor *dst)
 {
-  const EkImage *src = job->src;
+  const EkImage *src = &job->src;
   const int size = ek_sample_size(job->params.type);
   const int across = job->params.layout == EK_LAYOUT_NHWC ? job->n_channels : 1;
   const int64_t rows = (int64_t)src->height * (job->n_channels / across);
@@ -58,13 +58,15 @@ EkStatus ek_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *sr
                       const EkTensorParams *params)
 {
   EK_REQUIRE_PARAMS(context, params);
-  EkTensorJob job = {.src = src, .count = count, .params = *params};
-
   EK_TRY(ek_image_check(context, src, "the source", EK_TYPES_PIXELS, count));
-  EK_TRY(check_types(context, &src->format, &job.params));
-  job.n_channels = src->format.rgb ? 3 : 1;
-  for (int c = 0; c < job.n_channels; c++)
-    job.components[c] = job.params.bgr ? job.n_channels - 1 - c : c;
+  EK_TRY(check_types(context, &src->format, params));
+
+  EkTensorJob job = {
+      .src = *src, .count = count, .n_channels = src->format.rgb ? 3 : 1, .params = *params};
+  if (params->bgr && src->format.rgb) {
+    job.src.format.components[0] = src->format.components[2];
+    job.src.format.components[2] = src->format.components[0];
+  }
   EK_TRY(check_numbers(context, &job.params, job.n_channels));
   EK_TRY(describe_tensor(context, &job, dst));
 

@@ -1,47 +1,42 @@
-/* A row's last step overlaps the one before it. */
-#include "arithmetic.h"
+/* From rows of channels to pixels or tensor values. A row's last step overlaps the one before it.
+ */
 #include "rows.h"
 #include "simd/vec.h"
+#include "values.h"
 
 enum {
   LANES = VEC_SIZE / (int)sizeof(float),
   STEP = 2 * 3 * LANES,
 };
 
-EK_INLINE void split_n(uint8_t *const given[4], const uint8_t *in, int n, int count)
+EK_INLINE void merge_vector(uint8_t *out, const uint8_t *const in[4], int n, ptrdiff_t x)
 {
-  uint8_t *const out[4] = {given[0], given[1], given[2], given[3]};
-
-  for (int next = 0; next < count; next += VEC_SIZE) {
-    const ptrdiff_t x = ek_min(next, count - VEC_SIZE);
-    vu8 channels[4];
-    vec_load_split(in + x * n, n, channels);
-    UNROLLED
-    for (int c = 0; c < n; c++)
-      if (out[c])
-        vec_store(out[c] + x, channels[c]);
-  }
+  vu8 channels[4];
+  UNROLLED
+  for (int c = 0; c < n; c++)
+    channels[c] = vec_load(in[c] + x);
+  vec_store_merged(out + x * n, n, channels);
 }
 
-static void split(uint8_t *const out[4], const uint8_t *in, int n, int count)
+EK_INLINE void merge_n(uint8_t *out, const uint8_t *const given[4], int n, int count)
 {
-  if (n == 2)
-    split_n(out, in, 2, count);
+  const uint8_t *const in[4] = {given[0], given[1], given[2], given[3]};
+
+  for (ptrdiff_t x = 0; x < count - VEC_SIZE; x += VEC_SIZE)
+    merge_vector(out, in, n, x);
+  merge_vector(out, in, n, count - VEC_SIZE);
+}
+
+static void merge(uint8_t *out, const uint8_t *const in[4], int n, int count)
+{
+  if (count < VEC_SIZE)
+    ek_merge_bytes(out, in, n, count);
+  else if (n == 2)
+    merge_n(out, in, 2, count);
   else if (n == 3)
-    split_n(out, in, 3, count);
+    merge_n(out, in, 3, count);
   else
-    split_n(out, in, 4, count);
-}
-
-static void merge(uint8_t *out, const uint8_t *const given[3], int count)
-{
-  const uint8_t *const in[3] = {given[0], given[1], given[2]};
-
-  for (int next = 0; next < count; next += VEC_SIZE) {
-    const ptrdiff_t x = ek_min(next, count - VEC_SIZE);
-    const vu8 channels[4] = {vec_load(in[0] + x), vec_load(in[1] + x), vec_load(in[2] + x)};
-    vec_store_merged(out + 3 * x, 3, channels);
-  }
+    merge_n(out, in, 4, count);
 }
 
 #ifndef VEC_HAS_HALVES
@@ -63,7 +58,7 @@ EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
 #endif
 
 EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count,
-                            bool deep, bool multiplies, bool only_divides, bool halves)
+                            EkSampleType type, bool multiplies, bool only_divides, bool halves)
 {
   const float divisor = how->divisor, high = how->inverse[0], low = how->inverse[1];
 
@@ -75,8 +70,10 @@ EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser 
       UNROLLED
       for (int i = 0; i < 2; i++) {
         const ptrdiff_t place = pair + i * LANES, x = start + place;
-        const vs32 samples = deep ? vec_widen_u16(in + 2 * x) : vec_widen_u8(in + x);
+        vs32 samples = type == EK_SAMPLE_U8 ? vec_widen_u8(in + x) : vec_widen_u16(in + 2 * x);
 
+        if (type == EK_SAMPLE_U16_SWAPPED)
+          samples = (vs32)vec_swap_bytes((vu16)samples);
         values[i] = __builtin_convertvector(samples, vf32);
         values[i] = multiplies ? values[i] * high + values[i] * low : values[i] / divisor;
         if (!only_divides)
@@ -94,25 +91,30 @@ EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser 
 EK_INLINE void normalise_to(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count,
                             bool halves)
 {
-  if (how->deep)
-    normalise_as(out, in, how, count, true, false, false, halves);
+  if (how->samples == EK_SAMPLE_U16)
+    normalise_as(out, in, how, count, EK_SAMPLE_U16, false, false, halves);
+  else if (how->samples == EK_SAMPLE_U16_SWAPPED)
+    normalise_as(out, in, how, count, EK_SAMPLE_U16_SWAPPED, false, false, halves);
   else if (!how->multiplies)
-    normalise_as(out, in, how, count, false, false, false, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U8, false, false, halves);
   else if (how->only_divides)
-    normalise_as(out, in, how, count, false, true, true, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U8, true, true, halves);
   else
-    normalise_as(out, in, how, count, false, true, false, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U8, true, false, halves);
 }
 
 static void normalise(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count)
 {
-  if (how->halves)
+  if (count < STEP)
+    ek_normalise_samples(out, in, how, count);
+  else if (how->halves)
     normalise_to(out, in, how, count, true);
   else
     normalise_to(out, in, how, count, false);
 }
 
-void VEC_SYMBOL(ek_tensor_rows)(EkTensorRows *rows)
+void VEC_SYMBOL(ek_pixel_writes)(EkPixelRows *rows)
 {
-  *rows = (EkTensorRows){split, merge, normalise};
+  rows->merge = merge;
+  rows->normalise = normalise;
 }

@@ -1,0 +1,64 @@
+/* The depth and the colour of one pixel, for plain C and CUDA. */
+#pragma once
+
+#include "core/common.h"
+
+enum {
+  EK_MATRIX_BITS = 20,
+
+  /* OpenCV's weights of grey. They sum to 2^15. */
+  EK_GREY_R = 9798,
+  EK_GREY_G = 19235,
+  EK_GREY_B = 3735,
+};
+
+/* From 8-bit YUV to RGB. The weights are of 2^20: Y; V in red; U and V in green; U in blue. */
+typedef struct EkYuvWeights {
+  int32_t black, weights[5];
+} EkYuvWeights;
+
+typedef struct EkRgb {
+  int red, green, blue;
+} EkRgb;
+
+EK_SHARED int ek_round_to_byte(int32_t sum, int bits)
+{
+  return ek_clamp((sum + (1 << (bits - 1))) >> bits, 0, 255);
+}
+
+/* Bits that are set above a sample's depth make it white. */
+EK_SHARED int ek_narrow(int stored, int excess_bits)
+{
+  return ek_min(stored >> excess_bits, 255);
+}
+
+/* A sample as a level of 0 to 255. */
+EK_SHARED int ek_stretch(int sample, EkRange range)
+{
+  const int span = range.high - range.low;
+  return (ek_clamp(sample - range.low, 0, span) * 255 + span / 2) / span;
+}
+
+EK_SHARED int ek_rgb_to_grey(int r, int g, int b)
+{
+  return (EK_GREY_R * r + EK_GREY_G * g + EK_GREY_B * b + (1 << 14)) >> 15;
+}
+
+EK_SHARED int32_t ek_luma_term(const EkYuvWeights *matrix, int y)
+{
+  return ek_max(y - matrix->black, 0) * matrix->weights[0];
+}
+
+EK_SHARED int ek_luma_to_grey(const EkYuvWeights *matrix, int y)
+{
+  return ek_round_to_byte(ek_luma_term(matrix, y), EK_MATRIX_BITS);
+}
+
+EK_SHARED EkRgb ek_yuv_to_rgb(const EkYuvWeights *matrix, int y, int u, int v)
+{
+  const int32_t *k = matrix->weights, luma = ek_luma_term(matrix, y);
+  const EkRgb rgb = {ek_round_to_byte(luma + (v - 128) * k[1], EK_MATRIX_BITS),
+                     ek_round_to_byte(luma + (u - 128) * k[2] + (v - 128) * k[3], EK_MATRIX_BITS),
+                     ek_round_to_byte(luma + (u - 128) * k[4], EK_MATRIX_BITS)};
+  return rgb;
+}

@@ -1,0 +1,136 @@
+/* From a source's rows to rows of 8-bit inputs. */
+#include "rows.h"
+#include "simd/vec.h"
+
+EK_INLINE void pick_by(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks,
+                       int n_steps)
+{
+  const EkPickStep *steps = picks->steps;
+
+  for (const uint8_t *end = out + picks->count; out < end; out += EK_PICK_BLOCK, steps += n_steps) {
+    UNROLLED
+    for (int half = 0; half < EK_PICK_BLOCK / VEC_SIZE; half++) {
+      vu8 picked = {0};
+      for (int i = 0; i < n_steps; i++) {
+        const EkPickStep *step = &steps[i];
+        const vu8 windows = vec_load_parts(row + step->windows[half], row + step->windows[1]);
+        picked |= vec_lookup_or_zero(windows, vec_load(step->places + half * VEC_SIZE));
+      }
+      vec_store(out + half * VEC_SIZE, picked);
+    }
+    ek_prefetch((uintptr_t)row + ahead + steps->windows[0]);
+    if (n_steps > 2)
+      ek_prefetch((uintptr_t)row + ahead + steps->windows[1]);
+  }
+}
+
+static void pick(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks)
+{
+  if (!picks->steps)
+    ek_pick_bytes(out, row, ahead, picks);
+  else if (picks->n_steps == 1)
+    pick_by(out, row, ahead, picks, 1);
+  else if (picks->n_steps == 2)
+    pick_by(out, row, ahead, picks, 2);
+  else if (picks->n_steps == 3)
+    pick_by(out, row, ahead, picks, 3);
+  else
+    pick_by(out, row, ahead, picks, picks->n_steps);
+}
+
+/* A row's last vector overlaps the one before. */
+EK_INLINE ptrdiff_t within_row(ptrdiff_t x, ptrdiff_t count)
+{
+  return x < count - VEC_SIZE ? x : count - VEC_SIZE;
+}
+
+EK_INLINE void split_by(uint8_t *const to[4], const uint8_t *from, int step, int width)
+{
+  uint8_t *const rows[4] = {to[0], to[1], to[2], to[3]};
+  for (ptrdiff_t next = 0; next < width; next += VEC_SIZE) {
+    const ptrdiff_t x = within_row(next, width);
+    vu8 channels[4];
+    vec_load_split(from + x * step, step, channels);
+    UNROLLED
+    for (int c = 0; c < step; c++)
+      if (rows[c])
+        vec_store(rows[c] + x, channels[c]);
+  }
+}
+
+static void split(uint8_t *const to[4], const uint8_t *from, int step, int width)
+{
+  if (width < VEC_SIZE)
+    ek_split_bytes(to, from, step, width);
+  else if (step == 2)
+    split_by(to, from, 2, width);
+  else if (step == 3)
+    split_by(to, from, 3, width);
+  else
+    split_by(to, from, 4, width);
+}
+
+static void narrow(uint8_t *to, const uint8_t *from, int shift, bool swapped, int count)
+{
+  if (count < VEC_SIZE) {
+    ek_narrow_samples(to, from, shift, swapped, count);
+    return;
+  }
+  for (ptrdiff_t next = 0; next < count; next += VEC_SIZE) {
+    const ptrdiff_t x = within_row(next, count);
+    vu16 first = (vu16)vec_load(from + 2 * x), second = (vu16)vec_load(from + 2 * x + VEC_SIZE);
+    if (swapped) {
+      first = vec_swap_bytes(first);
+      second = vec_swap_bytes(second);
+    }
+    vec_store(to + x, vec_pack_u8(first >> shift, second >> shift));
+  }
+}
+
+/* The dividend is below 2^24, and a quotient lies at least 2^-16 under the next integer, so floats
+ * are exact. Saturating the results stands for the clamp. */
+EK_INLINE void stretch_as(EkSampleType type, uint8_t *to, const uint8_t *from, int shift,
+                          EkRange range, int count)
+{
+  const int span = range.high - range.low, bias = span / 2 - 255 * range.low;
+
+  for (ptrdiff_t next = 0; next < count; next += VEC_SIZE) {
+    const ptrdiff_t x = within_row(next, count);
+    vs32 levels[4];
+    UNROLLED
+    for (ptrdiff_t i = 0; i < 4; i++) {
+      const ptrdiff_t at = x + i * (VEC_SIZE / 4);
+      vs32 v = type == EK_SAMPLE_U8 ? vec_widen_u8(from + at) : vec_widen_u16(from + 2 * at);
+      v = (type == EK_SAMPLE_U16_SWAPPED ? (vs32)vec_swap_bytes((vu16)v) : v) >> shift;
+      levels[i] = __builtin_convertvector(
+          __builtin_convertvector(v * 255 + bias, vf32) / (float)span, vs32);
+    }
+    const vu8 first = vec_in_order((vu8)vec_clip_s16(levels[0], levels[1]));
+    const vu8 second = vec_in_order((vu8)vec_clip_s16(levels[2], levels[3]));
+    vec_store(to + x, vec_in_order(vec_clip_u8((vs16)first, (vs16)second)));
+  }
+}
+
+static void stretch(uint8_t *to, const uint8_t *from, EkSampleType type, int shift, EkRange range,
+                    int count)
+{
+  if (count < VEC_SIZE)
+    ek_stretch_samples(to, from, type, shift, range, count);
+  else if (type == EK_SAMPLE_U8)
+    stretch_as(EK_SAMPLE_U8, to, from, 0, range, count);
+  else if (type == EK_SAMPLE_U16)
+    stretch_as(EK_SAMPLE_U16, to, from, shift, range, count);
+  else
+    stretch_as(EK_SAMPLE_U16_SWAPPED, to, from, shift, range, count);
+}
+
+void VEC_SYMBOL(ek_pixel_rows)(EkPixelRows *rows)
+{
+  if (VEC_HAS_LOOKUP)
+    rows->pick = pick;
+  rows->split = split;
+  rows->narrow = narrow;
+  rows->stretch = stretch;
+  VEC_SYMBOL(ek_pixel_conversions)(rows);
+  VEC_SYMBOL(ek_pixel_writes)(rows);
+}

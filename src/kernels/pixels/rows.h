@@ -1,0 +1,73 @@
+/* The row kernels that read, convert and write pixels. */
+#pragma once
+
+#include "colors.h"
+#include "core/isa.h"
+#include "picks.h"
+
+enum {
+  EK_TERMS_SIZE = 6,
+
+  /* Whole vectors of floats, in pairs for halves, and whole pixels. */
+  EK_TENSOR_BLOCK = 2 * 3 * EK_MAX_VECTOR_SIZE / (int)sizeof(float),
+};
+
+/* For the samples of a row. Those that are a multiple of 3 apart have the same numbers. */
+typedef struct EkNormaliser {
+  float mean[EK_TENSOR_BLOCK], std[EK_TENSOR_BLOCK];
+  EkSampleType samples;
+  float divisor;
+  float inverse[2];  /* x * inverse[0] + x * inverse[1] */
+  bool multiplies;   /* that is x / divisor, for every x */
+  bool only_divides; /* each mean is 0 and each std is 1 */
+  bool halves;
+} EkNormaliser;
+
+typedef struct EkPixelRows {
+  /* Reading. These touch nothing past the end of any row, but for the padded one of pick(). */
+
+  /* The row that lies `ahead` bytes on is fetched into the cache meanwhile. */
+  void (*pick)(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
+  /* Takes 2 to 4 interleaved channels apart; those whose row is NULL are dropped. */
+  void (*split)(uint8_t *const out[4], const uint8_t *in, int n, int count);
+  /* ek_narrow() of 16-bit samples. */
+  void (*narrow)(uint8_t *out, const uint8_t *in, int excess_bits, bool swapped, int count);
+  /* ek_stretch() of samples of 8 or 16 bits, which are first shifted down. */
+  void (*stretch)(uint8_t *out, const uint8_t *in, EkSampleType type, int shift, EkRange range,
+                  int count);
+
+  /* Converting. These read and write whole vectors. */
+
+  void (*rgb_to_grey)(uint8_t *grey, const uint8_t *const rgb[3], int count);
+  void (*luma_to_grey)(uint8_t *grey, const uint8_t *y, const EkYuvWeights *matrix, int count);
+  void (*yuv_to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkYuvWeights *matrix,
+                     int count);
+  /* yuv_to_rgb() in two steps, where each two pixels have one U and V, and so may two rows. The
+   * terms take EK_TERMS_SIZE bytes for each pixel. In plain C both are NULL. */
+  void (*chroma_terms)(uint8_t *terms, const uint8_t *u, const uint8_t *v,
+                       const EkYuvWeights *matrix, int count);
+  void (*add_luma)(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,
+                   const EkYuvWeights *matrix, int count);
+
+  /* Writing. These touch nothing past the end of any row. */
+
+  /* Interleaves 2 to 4 rows. */
+  void (*merge)(uint8_t *out, const uint8_t *const in[4], int n, int count);
+  /* Unless all samples have the same numbers, `count` is a multiple of 3. */
+  void (*normalise)(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count);
+} EkPixelRows;
+
+EK_DECLARE_ROWS(EkPixelRows, ek_pixel_rows)
+
+/* The parts of each instruction set's table that convert_vec.c and write_vec.c fill. */
+EK_EACH_ISA(EK_DECLARE_FILLER, EkPixelRows, ek_pixel_conversions)
+EK_EACH_ISA(EK_DECLARE_FILLER, EkPixelRows, ek_pixel_writes)
+
+/* The plain kernels that vector ones call for rows that are too short for them. */
+void ek_pick_bytes(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
+void ek_split_bytes(uint8_t *const out[4], const uint8_t *in, int n, int count);
+void ek_narrow_samples(uint8_t *out, const uint8_t *in, int excess_bits, bool swapped, int count);
+void ek_stretch_samples(uint8_t *out, const uint8_t *in, EkSampleType type, int shift,
+                        EkRange range, int count);
+void ek_merge_bytes(uint8_t *out, const uint8_t *const in[4], int n, int count);
+void ek_normalise_samples(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count);

@@ -1,0 +1,81 @@
+#include "source.h"
+
+#include <math.h>
+
+#include "core/image.h"
+
+EkYuvWeights ek_yuv_weights(double kr, double kb, bool full_range)
+{
+  const double kg = 1 - kr - kb;
+  const double luma = full_range ? 1 : 255.0 / 219, chroma = full_range ? 1 : 255.0 / 224;
+  const double red = 2 * (1 - kr) * chroma, blue = 2 * (1 - kb) * chroma;
+  const double weights[] = {luma, red, -blue * kb / kg, -red * kr / kg, blue};
+  EkYuvWeights matrix = {.black = full_range ? 0 : 16};
+
+  if (!full_range && kr == 0.299 && kb == 0.114) /* OpenCV's, which come from three decimals */
+    return (EkYuvWeights){16, {1220542, 1673527, -409993, -852492, 2116026}};
+  for (int i = 0; i < EK_COUNT(weights); i++)
+    matrix.weights[i] = (int32_t)lrint(weights[i] * (1 << EK_MATRIX_BITS));
+  return matrix;
+}
+
+EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components)
+{
+  const EkFormat *format = &image->format;
+  const EkRect grid = ek_format_grid(format);
+  const int phase_x = from.x % grid.width, phase_y = from.y % grid.height;
+  const EkImage part = ek_image_view(image, (EkRect){from.x - phase_x, from.y - phase_y,
+                                                     phase_x + from.width, phase_y + from.height});
+  const int size = ek_sample_size(format->type);
+  const bool host_is_big = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+  EkSource source = {.reading = {.phase_x = phase_x,
+                                 .phase_y = phase_y,
+                                 .input_size = size,
+                                 .output_size = size,
+                                 .low_byte = (format->type == EK_SAMPLE_U16_SWAPPED) != host_is_big,
+                                 .shift = format->shift,
+                                 .depth = ek_format_depth(format)},
+                     .width = from.width,
+                     .height = from.height};
+  int count = 0;
+
+  for (int c = 0; c < format->n_components; c++) {
+    const EkComponent *component = &format->components[c];
+    if (!(components >> c & 1))
+      continue;
+    source.planes[count] = part.planes[component->plane];
+    source.reading.inputs[count++] =
+        (EkSampleLayout){component->offset * size, component->step * size,
+                         .row_size = (int)ek_plane_row_size(&part, component->plane)};
+  }
+  source.reading.n_inputs = source.reading.n_channels = count;
+  return source;
+}
+
+static EkConversion conversion_for(const EkFormat *format, EkReadAs model)
+{
+  if (format->rgb)
+    return model == EK_READ_RGB ? EK_CONVERT_NOTHING : EK_CONVERT_RGB_TO_GREY;
+  if (format->n_components < 3 || model == EK_READ_LUMA)
+    return EK_CONVERT_NOTHING;
+  return model == EK_READ_RGB ? EK_CONVERT_YUV_TO_RGB : EK_CONVERT_LUMA_TO_GREY;
+}
+
+EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool alpha)
+{
+  const EkFormat *format = &image->format;
+  const EkConversion conversion = conversion_for(format, model);
+  const int n_colors = format->rgb || conversion == EK_CONVERT_YUV_TO_RGB ? 3 : 1;
+  EkSource source = ek_source_of(image, from, ((1U << n_colors) - 1) | (unsigned)alpha << 3);
+  EkReading *reading = &source.reading;
+
+  reading->output_size = 1;
+  reading->conversion = conversion;
+  if (conversion == EK_CONVERT_RGB_TO_GREY)
+    reading->n_channels = 1;
+  for (int c = 0; c < n_colors; c++) {
+    reading->inputs[c].shift_x = format->components[c].shift_x;
+    reading->inputs[c].shift_y = format->components[c].shift_y;
+  }
+  return source;
+}

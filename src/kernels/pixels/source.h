@@ -1,0 +1,104 @@
+/* An image as an operation reads it, for the CPU and for CUDA. An input is a component that is
+ * read, and a channel is what the operation gets.
+ *
+ *   inputs --- gather --- bring to 8 bits --- convert ---> channels */
+#pragma once
+
+#include "colors.h"
+
+typedef enum EkConversion {
+  EK_CONVERT_NOTHING,
+  EK_CONVERT_YUV_TO_RGB,
+  EK_CONVERT_LUMA_TO_GREY,
+  EK_CONVERT_RGB_TO_GREY,
+} EkConversion;
+
+/* Where an input's samples lie in a row, in bytes. */
+typedef struct EkSampleLayout {
+  int32_t offset, step;
+  int32_t row_size;
+  int32_t shift_x, shift_y; /* from the channels' size to the input's */
+} EkSampleLayout;
+
+/* All about a source but where it is. It is a part of a table's key, so it has no padding. */
+typedef struct EkReading {
+  int32_t n_inputs, n_channels;
+  EkSampleLayout inputs[4];
+  int32_t phase_x, phase_y; /* of the first pixel, within subsampled inputs */
+
+  int32_t input_size, output_size; /* of a sample; 16-bit channels stay as they are stored */
+  int32_t low_byte, shift, depth;  /* of a 16-bit input */
+
+  int32_t conversion;
+  EkYuvWeights matrix;
+  int32_t interleaved; /* the channels stay in one row, in the order of the inputs */
+} EkReading;
+
+typedef struct EkSource {
+  EkReading reading;
+  EkPlane planes[4]; /* of each input */
+  int32_t width, height;
+} EkSource;
+
+/* The bits to drop from a stored sample to leave its top 8. */
+EK_SHARED int ek_excess_bits(const EkReading *reading)
+{
+  return reading->shift + reading->depth - 8;
+}
+
+/* Whether 16-bit inputs are in the byte order that is not the host's. */
+EK_SHARED bool ek_is_swapped(const EkReading *reading)
+{
+  return reading->low_byte != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
+/* The bits of the sample at that address, in the host's byte order. */
+EK_SHARED int ek_sample_at(const EkReading *reading, const uint8_t *at)
+{
+  return reading->input_size == 1 ? at[0] : at[reading->low_byte] | at[!reading->low_byte] << 8;
+}
+
+/* The same of an input, for the pixel (x, y). */
+EK_SHARED int ek_stored_sample(const EkReading *reading, const EkPlane planes[4], int input, int x,
+                               int y)
+{
+  const EkSampleLayout *layout = &reading->inputs[input];
+  const uint8_t *row = (const uint8_t *)planes[input].data +
+                       ((y + reading->phase_y) >> layout->shift_y) * planes[input].stride;
+
+  return ek_sample_at(
+      reading, row + (((x + reading->phase_x) >> layout->shift_x) * layout->step + layout->offset));
+}
+
+/* Turns a pixel's 8-bit inputs into its channels. Alpha stays where it is. */
+EK_SHARED void ek_convert_pixel(const EkReading *reading, int pixel[4])
+{
+  if (reading->conversion == EK_CONVERT_YUV_TO_RGB) {
+    const EkRgb rgb = ek_yuv_to_rgb(&reading->matrix, pixel[0], pixel[1], pixel[2]);
+    pixel[0] = rgb.red;
+    pixel[1] = rgb.green;
+    pixel[2] = rgb.blue;
+  } else if (reading->conversion != EK_CONVERT_NOTHING) {
+    pixel[0] = reading->conversion == EK_CONVERT_RGB_TO_GREY
+                   ? ek_rgb_to_grey(pixel[0], pixel[1], pixel[2])
+                   : ek_luma_to_grey(&reading->matrix, pixel[0]);
+    pixel[1] = pixel[2] = 0;
+  }
+}
+
+#ifndef __CUDACC__
+typedef enum EkReadAs {
+  EK_READ_LUMA, /* grey, but Y keeps its range */
+  EK_READ_GREY,
+  EK_READ_RGB, /* a grey image gives one channel */
+} EkReadAs;
+
+/* The part `from` of an image as 8-bit channels. `alpha` adds its fourth component to RGB. */
+EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool alpha);
+
+/* The same part, with a channel for each bit of `components`, as it is stored and at its own size.
+ * `from` starts on the format's grid. */
+EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components);
+
+EkYuvWeights ek_yuv_weights(double kr, double kb, bool full_range);
+#endif
