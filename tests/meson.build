@@ -8,5 +8,5 @@ if have_plugin
   subdir('stress')
   subdir('docs')
 endif
-subdir('release')
+subdir('interface')
 subdir('bench')

@@ -82,7 +82,7 @@ static void warn_if_different(const GstEkBatch *batch, const GstEkSlot *slot,
                  own_text, GST_PAD_NAME(first->pad), wanted_text);
 }
 
-static gboolean check_inputs(const GstEkBatch *batch, GError **error)
+gboolean gst_ek_layout_check_inputs(const GstEkBatch *batch, GError **error)
 {
   const GstEkSlot *first = gst_ek_batch_first_input(batch);
 
@@ -94,8 +94,7 @@ static gboolean check_inputs(const GstEkBatch *batch, GError **error)
       return FALSE;
     warn_if_different(batch, slot, first);
   }
-  return gst_ek_can_convert_in(&batch->placement, gst_caps_get_features(first->input->caps, 0),
-                               error);
+  return TRUE;
 }
 
 static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
@@ -157,14 +156,17 @@ static gboolean check_size(const GstEkBatch *batch, const Largest *largest, GErr
   return FALSE;
 }
 
-gboolean gst_ek_layout_slots(GstEkBatch *batch, GError **error)
+gboolean gst_ek_layout_slots(GstEkBatch *batch, const GstEkTarget *target, GError **error)
 {
-  const GstEkPlacement *placement = &batch->placement;
+  const GstEkSize fixed = gst_ek_fixed_size(target->sizes);
   const gint grid = gst_ek_layout_row_grid(batch);
+  GstEkPlacement *placement = &batch->placement;
 
-  if (!check_inputs(batch, error))
-    return FALSE;
-
+  if (!placement->width)
+    placement->width = fixed.width;
+  if (!placement->height)
+    placement->height = fixed.height / batch->count;
+  batch->par = target->par;
   batch->room = (GstEkSize){placement->width, placement->height};
   if (!placement->width && !placement->height)
     batch->room = largest_picture(batch, GST_EK_SCALE_NONE).size;

@@ -2,16 +2,14 @@
 
 #include "common/caps.h"
 #include "placement/conversion.h"
-
-const char *const gst_ek_inherited_fields[] = {
-    "colorimetry", "chroma-site", "pixel-aspect-ratio", "interlace-mode", "framerate", NULL};
+#include "placement/negotiation.h"
 
 /* Whether an input has to have that field as the batch has it. */
 static gboolean is_inherited(const GstEkPlacement *placement, const char *field)
 {
   if (strcmp(field, "pixel-aspect-ratio") == 0)
     return placement->scale == GST_EK_SCALE_NONE;
-  return !placement->format_name[0] ||
+  return !placement->format_name ||
          (strcmp(field, "colorimetry") != 0 && strcmp(field, "chroma-site") != 0);
 }
 
@@ -21,7 +19,7 @@ void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *srcpad,
   GstCaps *filter = NULL;
 
   gst_query_parse_caps(query, &filter);
-  const char *format = placement->format_name[0] ? NULL : "format";
+  const char *format = placement->format_name ? NULL : "format";
   g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(srcpad);
   g_autoptr(GstCaps) inputs =
       gst_caps_intersect_full(filter ? filter : any, any, GST_CAPS_INTERSECT_FIRST);
@@ -43,10 +41,4 @@ void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *srcpad,
       gst_ek_prefer(&offered, wish, filter != NULL);
   }
   gst_query_set_caps_result(query, offered);
-}
-
-void gst_ek_batch_accept_any_video(GstPad *pad)
-{
-  GST_PAD_SET_ACCEPT_TEMPLATE(pad);
-  GST_PAD_SET_ACCEPT_INTERSECT(pad);
 }

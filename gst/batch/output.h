@@ -1,41 +1,27 @@
-/* The agreement with downstream on a batch's caps. It belongs to the streaming thread. */
+/* The caps and the slots that a batch has agreed on with downstream. */
 #pragma once
 
 #include "batch.h"
 
+/* It belongs to the streaming thread. */
 typedef struct {
   GstPad *srcpad;
-  GstEkEngine *engine;
+  GstEkProperties *properties;
 
-  GstCaps *wanted; /* what the inputs and the properties asked for last */
-  GstCaps *caps;   /* what downstream has: those, or older ones if it refused them */
+  GstCaps *caps; /* NULL until there are any */
   GstVideoInfo info;
-  gint count;      /* written under the source pad's lock, like `info` */
-  GstCaps *offers; /* all that downstream takes */
-  char *fault;     /* why the requested settings are not in force */
-
-  /* The caps and the allocation query are to be sent before the next batch. The element sets it
-   * when downstream asks for that. */
-  gboolean stale;
+  gint count; /* written under the source pad's lock, like `info` */
+  GstEkSize room;
+  char *refusal; /* why the caps are older than the inputs, or NULL */
 } GstEkOutput;
 
-/* All that downstream takes, until the next call here. */
-const GstCaps *gst_ek_output_offers(GstEkOutput *output);
-
-/* Sets the batch's size from its placement and inputs, some of which has caps. A side or a pixel
- * shape that those leave free is what downstream has fixed. */
-gboolean gst_ek_output_plan(GstEkOutput *output, GstEkBatch *batch, GError **error);
-
-/* The same, and makes that the output's size. If downstream refuses it, the old slots stay where
- * the pictures can go into them, with a warning. */
+/* Agrees on caps for the batch's placement and inputs, some of which has caps. If downstream does
+ * not follow a change of the inputs, the old slots stay where the pictures can go into them, with a
+ * warning. A failure leaves the output as it was. */
 gboolean gst_ek_output_agree(GstEkOutput *output, GstEkBatch *batch, GError **error);
 
-/* If the requested settings have a `fault`, the element tries the last that worked, and then calls
- * this. The fault is one warning if those were `agreed`, and otherwise an error. */
-gboolean gst_ek_output_conclude(GstEkOutput *output, const GError *fault, gboolean agreed);
-
-/* For when the element has sent stale caps, and they were `agreed` or not. */
-GstFlowReturn gst_ek_output_sent(GstEkOutput *output, gboolean agreed);
+/* Gives a batch the agreed size. */
+void gst_ek_output_size_batch(const GstEkOutput *output, GstEkBatch *batch);
 
 /* For a query on the source pad, from any thread. TRUE if it was answered. */
 gboolean gst_ek_output_answer_query(GstEkOutput *output, GstQuery *query);

@@ -25,7 +25,7 @@ typedef struct {
 static EkCannyParams frame_params(GstEkFilter *filter, const GstCannyEdgeSettings *settings,
                                   EkCannyOutput output)
 {
-  const GstEkSettings *shared = &filter->engine.active;
+  const GstEkSettings *shared = filter->engine.active;
   const GstVideoFilter *video = GST_VIDEO_FILTER(filter);
   const int *range = settings->input_range.values, *region = settings->region.values;
   EkCannyParams params = EK_CANNY_PARAMS_INIT;

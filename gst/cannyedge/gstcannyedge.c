@@ -22,14 +22,12 @@ G_DECLARE_FINAL_TYPE(GstCannyEdge, gst_canny_edge, GST, CANNY_EDGE, GstEkFilter)
 struct _GstCannyEdge {
   GstEkFilter parent;
 
-  /* Under the object lock. Once caps have come, only the streaming thread changes `output`. */
-  GstCannyEdgeSettings requested;
-  gboolean started, streaming;
+  GstCannyEdgeSettings requested, active;
+
+  /* Written by the streaming thread, with the object lock. */
+  gboolean has_caps;
   EkCannyOutput output; /* the one that the caps are for */
 
-  GstCannyEdgeSettings active;
-  gboolean has_caps;
-  EkCannyOutput output_tried; /* so that a refused change is warned of once */
   gboolean warned_of_source;
   GstCannyEdgeMemory memory;
 };
@@ -43,7 +41,7 @@ GST_ELEMENT_REGISTER_DEFINE(cannyedge, "cannyedge", GST_RANK_NONE, gst_canny_edg
 static EkCannyOutput output_for_caps(GstCannyEdge *self)
 {
   GST_OBJECT_LOCK(self);
-  const EkCannyOutput output = self->streaming ? self->output : self->requested.output;
+  const EkCannyOutput output = self->has_caps ? self->output : self->requested.output;
   GST_OBJECT_UNLOCK(self);
   return output;
 }
@@ -62,8 +60,12 @@ static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, 
                             GstCaps *othercaps)
 {
   g_autoptr(GstCaps) offer = othercaps;
-  const EkCannyOutput output = output_for_caps(GST_CANNY_EDGE(trans));
+  GstCannyEdge *self = GST_CANNY_EDGE(trans);
+  const EkCannyOutput output = output_for_caps(self);
 
+  GST_OBJECT_LOCK(self);
+  self->output = output;
+  GST_OBJECT_UNLOCK(self);
   GST_EK_DEBUG(trans, "output=%s takes its best format from %" GST_PTR_FORMAT,
                gst_canny_edge_output_nick(output), offer);
   return gst_canny_edge_choose_output(output, caps, trans->srcpad, offer);
@@ -120,48 +122,34 @@ static gboolean set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *
                   GST_VIDEO_INFO_NAME(in_info));
     return FALSE;
   }
+  GST_OBJECT_LOCK(self);
   self->has_caps = TRUE;
+  GST_OBJECT_UNLOCK(self);
   forget_scene(self);
-  self->output_tried = self->output; /* a refused output may suit the new input */
   return TRUE;
 }
 
 /* Live changes ================================================================================= */
 
-static void snapshot(GstEkFilter *filter)
-{
-  GstCannyEdge *self = GST_CANNY_EDGE(filter);
-
-  self->active = self->requested;
-  if (!self->has_caps)
-    self->output = self->output_tried = self->requested.output;
-  self->streaming = TRUE;
-}
-
 static gboolean peer_takes_output(GstCannyEdge *self, EkCannyOutput output)
 {
   g_autoptr(GstCaps) input = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
-  if (!input)
-    return TRUE;
-
   g_autoptr(GstCaps) possible = gst_canny_edge_other_caps(output, GST_PAD_SINK, input);
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), possible);
   return !gst_caps_is_empty(taken);
 }
 
-static void change_output(GstCannyEdge *self, EkCannyOutput output)
+static gboolean change_output(GstCannyEdge *self, EkCannyOutput output, GError **error)
 {
-  if (!peer_takes_output(self, output)) {
-    GST_EK_WARNING(self, CORE, NEGOTIATION,
-                   "Downstream takes no format that output=%s has, so it stays %s; put "
-                   "videoconvert after cannyedge",
-                   gst_canny_edge_output_nick(output), gst_canny_edge_output_nick(self->output));
-    return;
-  }
+  if (!peer_takes_output(self, output))
+    return GST_EK_BAD_SETTING(
+        error, "Downstream takes no format that output=%s has; put videoconvert after cannyedge",
+        gst_canny_edge_output_nick(output));
   GST_OBJECT_LOCK(self);
   self->output = output;
   GST_OBJECT_UNLOCK(self);
   gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+  return TRUE;
 }
 
 static void check_source(GstCannyEdge *self)
@@ -179,33 +167,12 @@ static void check_source(GstCannyEdge *self)
   self->warned_of_source = lacks_rgb;
 }
 
-static void prepare_frame(GstEkFilter *filter)
+static gboolean apply(GstEkFilter *filter, GError **error)
 {
   GstCannyEdge *self = GST_CANNY_EDGE(filter);
-  const EkCannyOutput output = self->active.output;
 
-  if (!self->has_caps)
-    return;
-  if (output != self->output && output != self->output_tried)
-    change_output(self, output);
-  self->output_tried = output;
   check_source(self);
-  gst_canny_edge_settings_check_effect(&self->active, GST_ELEMENT(self));
-  gst_ek_engine_check_colors(&filter->engine, gst_ek_engine_why_no_color(&filter->engine));
-}
-
-static gboolean start(GstBaseTransform *trans)
-{
-  GstCannyEdge *self = GST_CANNY_EDGE(trans);
-
-  GST_OBJECT_LOCK(self);
-  g_autofree char *fault = gst_canny_edge_settings_fault(&self->requested);
-  self->started = !fault;
-  GST_OBJECT_UNLOCK(self);
-
-  if (fault)
-    GST_EK_ERROR(self, LIBRARY, SETTINGS, "%s", fault);
-  return !fault && GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->start(trans);
+  return self->active.output == self->output || change_output(self, self->active.output, error);
 }
 
 static gboolean stop(GstBaseTransform *trans)
@@ -213,7 +180,7 @@ static gboolean stop(GstBaseTransform *trans)
   GstCannyEdge *self = GST_CANNY_EDGE(trans);
 
   GST_OBJECT_LOCK(self);
-  self->started = self->streaming = self->has_caps = self->warned_of_source = FALSE;
+  self->has_caps = self->warned_of_source = FALSE;
   GST_OBJECT_UNLOCK(self);
   self->memory = (GstCannyEdgeMemory){0};
   return GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->stop(trans);
@@ -235,62 +202,30 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
 
 /* The object =================================================================================== */
 
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  GstCannyEdge *self = GST_CANNY_EDGE(object);
-
-  GST_OBJECT_LOCK(self);
-  GstCannyEdgeSettings changed = self->requested;
-  const gboolean own = gst_canny_edge_settings_set(&changed, id, value);
-  g_autofree char *fault = self->started ? gst_canny_edge_settings_fault(&changed) : NULL;
-  if (!fault)
-    self->requested = changed;
-  GST_OBJECT_UNLOCK(self);
-
-  if (fault)
-    GST_EK_WARNING(self, LIBRARY, SETTINGS, "%s. The old value stays", fault);
-  if (!own)
-    gst_ek_engine_set_property(&self->parent.engine, id, value, pspec);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  GstCannyEdge *self = GST_CANNY_EDGE(object);
-
-  GST_OBJECT_LOCK(self);
-  const gboolean own = gst_canny_edge_settings_get(&self->requested, id, value);
-  GST_OBJECT_UNLOCK(self);
-  if (!own)
-    gst_ek_engine_get_property(&self->parent.engine, id, value, pspec);
-}
-
 static void gst_canny_edge_init(GstCannyEdge *self)
 {
+  gst_ek_engine_init(&self->parent.engine, self, &gst_canny_edge_schema, &self->requested,
+                     &self->active);
 }
 
 static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
   GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
   trans_class->transform_caps = transform_caps;
   trans_class->fixate_caps = fixate_caps;
   trans_class->query = query;
   trans_class->sink_event = sink_event;
-  trans_class->start = start;
   trans_class->stop = stop;
   GST_VIDEO_FILTER_CLASS(klass)->set_info = set_info;
-  filter_class->snapshot = snapshot;
-  filter_class->prepare_frame = prepare_frame;
+  filter_class->apply = apply;
   filter_class->input_use = input_use;
   filter_class->process = process;
 
   gst_ek_log_register(klass, "cannyedge", "Canny edge detector");
-  gst_ek_settings_install(object_class, EK_BORDER_REPLICATE);
-  gst_canny_edge_settings_install(object_class);
+  gst_ek_properties_install(klass, &gst_canny_edge_schema);
+  gst_ek_properties_set_default(klass, "border-mode", EK_BORDER_REPLICATE);
   gst_ek_filter_class_add_pad_templates(filter_class, FALSE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Canny edge detector", "Filter/Effect/Video",

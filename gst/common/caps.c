@@ -39,11 +39,8 @@ gboolean gst_ek_peer_takes(GstPad *pad, GstCaps *caps)
 gboolean gst_ek_peer_would_follow(GstPad *srcpad, GstCaps *caps, int n_slots, GError **error)
 {
   g_autoptr(GstQuery) query = gst_query_new_accept_caps(caps);
-  g_autoptr(GstCaps) current = gst_pad_get_current_caps(srcpad);
   GError *reason = NULL;
 
-  if (!current || gst_caps_is_equal(current, caps))
-    return TRUE;
   gst_structure_set(gst_query_writable_structure(query), SLOTS_FIELD, G_TYPE_INT, n_slots, NULL);
   gst_pad_peer_query(srcpad, query);
   if (!gst_structure_get(gst_query_get_structure(query), REASON_FIELD, G_TYPE_ERROR, &reason, NULL))

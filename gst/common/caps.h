@@ -12,9 +12,9 @@ void gst_ek_prefer(GstCaps **offered, GstCaps *wish, gboolean upstream_is_known)
 
 gboolean gst_ek_peer_takes(GstPad *pad, GstCaps *caps);
 
-/* totensor links to any video, so that it can post the reason for a misfit, and that ends the
- * stream. So before new caps of `n_slots` pictures go out in a running stream, ask whether it would
- * go on. FALSE comes with the reason. */
+/* Our elements link to any video, so that they can post the reason for a misfit, and that ends the
+ * stream. This asks whether the stream would go on with caps of `n_slots` pictures. FALSE comes
+ * with the reason. */
 gboolean gst_ek_peer_would_follow(GstPad *srcpad, GstCaps *caps, int n_slots, GError **error);
 
 /* The other side. TRUE if `query` is that question. */

@@ -4,10 +4,17 @@
 #include "log.h"
 #include "pools.h"
 
-void gst_ek_engine_init(GstEkEngine *engine, GstElement *element)
+static void notify_of_color(GObject *element)
 {
-  *engine = (GstEkEngine){.element = element, .cuda = gst_ek_cuda_new(element)};
-  engine->requested.border_color = GST_EK_BLACK;
+  g_object_notify(element, "border-color");
+}
+
+void gst_ek_engine_init(GstEkEngine *engine, gpointer element, const GstEkSchema *schema,
+                        gpointer requested, gpointer active)
+{
+  *engine = (GstEkEngine){.element = element, .active = active, .cuda = gst_ek_cuda_new(element)};
+  gst_ek_properties_init(&engine->properties, element, schema, requested, active);
+  g_signal_connect(element, "notify::fill", G_CALLBACK(notify_of_color), NULL);
 }
 
 void gst_ek_engine_clear(GstEkEngine *engine)
@@ -15,79 +22,26 @@ void gst_ek_engine_clear(GstEkEngine *engine)
   ek_context_free(engine->context);
   gst_ek_cuda_free(engine->cuda);
   gst_ek_threads_stop(&engine->threads);
-  g_free(engine->fill);
-}
-
-/* Properties =================================================================================== */
-
-static void set_fill(GstEkEngine *engine, const char *text)
-{
-  g_autofree char *fill = text && *text ? g_utf8_make_valid(text, -1) : NULL;
-  g_autoptr(GError) error = NULL;
-
-  GST_OBJECT_LOCK(engine->element);
-  const gboolean is_color =
-      fill && gst_ek_color_parse(&engine->requested.border_color, fill, &error);
-  const gboolean taken = !error || !engine->started;
-  if (taken) {
-    g_free(engine->fill);
-    engine->fill = g_steal_pointer(&fill);
-  }
-  GST_OBJECT_UNLOCK(engine->element);
-
-  if (is_color)
-    g_object_notify(G_OBJECT(engine->element), "border-color");
-  if (!taken)
-    GST_EK_WARNING(engine->element, LIBRARY, SETTINGS, "fill %s. The old colour stays",
-                   error->message);
-}
-
-void gst_ek_engine_set_property(GstEkEngine *engine, guint id, const GValue *value,
-                                GParamSpec *spec)
-{
-  if (id == GST_EK_PROP_FILL) {
-    set_fill(engine, g_value_get_string(value));
-    return;
-  }
-  GST_OBJECT_LOCK(engine->element);
-  gst_ek_settings_set(&engine->requested, G_OBJECT(engine->element), id, value, spec);
-  if (id == GST_EK_PROP_BORDER_COLOR)
-    g_clear_pointer(&engine->fill, g_free);
-  GST_OBJECT_UNLOCK(engine->element);
-}
-
-void gst_ek_engine_get_property(GstEkEngine *engine, guint id, GValue *value, GParamSpec *spec)
-{
-  GST_OBJECT_LOCK(engine->element);
-  if (id == GST_EK_PROP_FILL)
-    g_value_set_string(value, engine->fill ? engine->fill : "");
-  else
-    gst_ek_settings_get(&engine->requested, G_OBJECT(engine->element), id, value, spec);
-  GST_OBJECT_UNLOCK(engine->element);
+  gst_ek_properties_clear(&engine->properties);
 }
 
 /* The back end ================================================================================= */
 
 gboolean gst_ek_engine_start(GstEkEngine *engine)
 {
-  g_autoptr(GError) error = NULL;
-  guint32 color;
+  return gst_ek_properties_start(&engine->properties);
+}
 
-  GST_OBJECT_LOCK(engine->element);
-  engine->started = !engine->fill || gst_ek_color_parse(&color, engine->fill, &error);
-  engine->last_border_values = engine->requested.border_values;
-  GST_OBJECT_UNLOCK(engine->element);
-
-  engine->n_frames = 0;
-  if (error)
-    GST_EK_ERROR(engine->element, LIBRARY, SETTINGS, "fill %s", error->message);
-  return !error;
+/* Under the object lock. */
+static GstEkSettings *requested(GstEkEngine *engine)
+{
+  return engine->properties.requested;
 }
 
 static GstEkBackend requested_backend(GstEkEngine *engine)
 {
   GST_OBJECT_LOCK(engine->element);
-  const GstEkBackend backend = engine->requested.backend;
+  const GstEkBackend backend = requested(engine)->backend;
   GST_OBJECT_UNLOCK(engine->element);
   return backend;
 }
@@ -95,8 +49,8 @@ static GstEkBackend requested_backend(GstEkEngine *engine)
 static void set_active_backend(GstEkEngine *engine, const char *name)
 {
   GST_OBJECT_LOCK(engine->element);
-  const gboolean changed = g_strcmp0(engine->requested.active_backend, name) != 0;
-  engine->requested.active_backend = name;
+  const gboolean changed = g_strcmp0(requested(engine)->active_backend, name) != 0;
+  requested(engine)->active_backend = name;
   GST_OBJECT_UNLOCK(engine->element);
   if (changed)
     g_object_notify(G_OBJECT(engine->element), "active-backend");
@@ -156,10 +110,7 @@ void gst_ek_engine_stop(GstEkEngine *engine)
   set_active_backend(engine, NULL);
   gst_ek_forget_news(engine->element);
   gst_ek_forget_refusal(engine->element);
-
-  GST_OBJECT_LOCK(engine->element);
-  engine->started = FALSE;
-  GST_OBJECT_UNLOCK(engine->element);
+  gst_ek_properties_stop(&engine->properties);
 }
 
 /* Negotiation ================================================================================== */
@@ -242,21 +193,21 @@ gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *qu
 
 /* Frames ======================================================================================= */
 
-void gst_ek_engine_snapshot(GstEkEngine *engine)
+void gst_ek_engine_snapshot(GstEkEngine *engine, GstClockTime stream_time)
 {
-  engine->active = engine->requested;
-  engine->active.has_fill = engine->fill != NULL;
+  if (GST_CLOCK_TIME_IS_VALID(stream_time))
+    gst_object_sync_values(GST_OBJECT(engine->element), stream_time);
+  gst_ek_properties_snapshot(&engine->properties);
 }
 
 gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input)
 {
-  engine->n_frames++;
   return engine->in_cuda_memory && gst_ek_cuda_follow(engine->cuda, input);
 }
 
 gboolean gst_ek_engine_begin(GstEkEngine *engine, GstBuffer *output)
 {
-  const guint wanted = engine->active.n_threads;
+  const guint wanted = engine->active->n_threads;
   gst_ek_threads_set_limit(&engine->threads,
                            (int)(wanted ? wanted : MIN(g_get_num_processors(), EK_MAX_THREADS)));
 
@@ -310,72 +261,4 @@ gboolean gst_ek_engine_end(GstEkEngine *engine)
                    "n-threads asks for %d threads, but the work goes on with %d: %s",
                    engine->threads.limit, gst_ek_threads_count(&engine->threads), failure->message);
   return !engine->in_cuda_memory || gst_ek_cuda_end(engine->cuda);
-}
-
-/* Colours ====================================================================================== */
-
-static gboolean samples_equal(const GstEkSamples *a, const GstEkSamples *b)
-{
-  return memcmp(a, b, sizeof *a) == 0;
-}
-
-/* If the format has changed, the old values may not suit it either, and there are then none. */
-static void restore_border_values(GstEkEngine *engine, const GstVideoInfo *info, EkColor *color)
-{
-  GstEkSamples *values = &engine->active.border_values;
-  const GstEkSamples refused = *values;
-
-  *values = engine->last_border_values;
-  while (!gst_ek_settings_border_color(&engine->active, info, color, NULL))
-    *values = (GstEkSamples){0};
-
-  GST_OBJECT_LOCK(engine->element);
-  if (samples_equal(&engine->requested.border_values, &refused))
-    engine->requested.border_values = *values;
-  GST_OBJECT_UNLOCK(engine->element);
-  g_object_notify(G_OBJECT(engine->element), "border-values");
-}
-
-gboolean gst_ek_engine_border_color(GstEkEngine *engine, const GstVideoInfo *info, EkColor *color)
-{
-  const GstEkSettings *settings = &engine->active;
-  g_autoptr(GError) error = NULL;
-
-  if (!gst_ek_settings_border_color(settings, info, color, &error)) {
-    if (engine->n_frames <= 1 &&
-        samples_equal(&settings->border_values, &engine->last_border_values)) {
-      GST_EK_ERROR_FOR(engine->element, error);
-      return FALSE;
-    }
-    restore_border_values(engine, info, color);
-    GST_EK_WARNING(engine->element, LIBRARY, SETTINGS, "%s. The old value stays", error->message);
-  }
-  engine->last_border_values = settings->border_values;
-  if (settings->border_values.count == 0 && settings->border_value < 0)
-    gst_ek_color_check_alpha(engine->element, "border-color", settings->border_color, info);
-  return TRUE;
-}
-
-const char *gst_ek_engine_why_no_color(const GstEkEngine *engine)
-{
-  return engine->active.border_mode == EK_BORDER_CONSTANT ? NULL : "without border-mode=constant";
-}
-
-void gst_ek_engine_check_colors(GstEkEngine *engine, const char *reason)
-{
-  const GstEkSettings *settings = &engine->active;
-  const struct {
-    const char *property, *overrides;
-    gboolean is_set;
-  } colors[] = {
-      {"border-values", "while border-values is set", settings->border_values.count > 0},
-      {"border-value", "while border-value is set", settings->border_value >= 0},
-      {settings->has_fill ? "fill" : "border-color", NULL, settings->border_color != GST_EK_BLACK},
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS(colors); i++) {
-    gst_ek_check_effect(engine->element, colors[i].property, colors[i].is_set && reason, reason);
-    if (colors[i].is_set && !reason)
-      reason = colors[i].overrides;
-  }
 }

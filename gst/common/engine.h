@@ -3,7 +3,7 @@
  *
  * A frame goes like this, on the streaming thread:
  *
- *   gst_ek_engine_snapshot()  with the object lock, beside the element's own snapshot
+ *   gst_ek_engine_snapshot()  and the element settles what is new
  *   gst_ek_engine_follow()    before the output buffer is taken
  *   gst_ek_engine_begin()
  *   gst_ek_engine_map()       for each buffer
@@ -22,28 +22,19 @@ typedef struct GstEkCuda GstEkCuda;
 
 typedef struct {
   GstElement *element;
-  GstEkSettings requested;         /* the properties, under the object lock */
-  char *fill;                      /* as it was set, under the object lock; valid once started */
-  gboolean started;                /* under the object lock */
-  GstEkSettings active;            /* the streaming thread's copy */
-  GstEkSamples last_border_values; /* that could be used, or that it started with */
-  guint64 n_frames;                /* that have been followed since the start */
-  EkContext *context;              /* from gst_ek_engine_configure() to gst_ek_engine_stop() */
-  gboolean in_cuda_memory;         /* by the output caps */
+  GstEkProperties properties;
+  const GstEkSettings *active; /* the start of properties.active */
+  EkContext *context;          /* from gst_ek_engine_configure() to gst_ek_engine_stop() */
+  gboolean in_cuda_memory;     /* by the output caps */
   GstEkThreads threads;
   GstEkCuda *cuda;
 } GstEkEngine;
 
-/* For instance_init and finalize. */
-void gst_ek_engine_init(GstEkEngine *engine, GstElement *element);
+/* For the final class's instance_init, as gst_ek_properties_init(); and for finalize. */
+void gst_ek_engine_init(GstEkEngine *engine, gpointer element, const GstEkSchema *schema,
+                        gpointer requested, gpointer active);
 void gst_ek_engine_clear(GstEkEngine *engine);
 
-/* For the ids below GST_EK_PROP_FIRST_FREE, and unknown ones, with no lock held. */
-void gst_ek_engine_set_property(GstEkEngine *engine, guint id, const GValue *value,
-                                GParamSpec *spec);
-void gst_ek_engine_get_property(GstEkEngine *engine, guint id, GValue *value, GParamSpec *spec);
-
-/* A setting that cannot be used is an error here, and a warning from here on. */
 gboolean gst_ek_engine_start(GstEkEngine *engine);
 
 /* Chooses the back end, whenever output caps are set. */
@@ -73,7 +64,9 @@ gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *qu
 
 /* Frames ======================================================================================= */
 
-void gst_ek_engine_snapshot(GstEkEngine *engine);
+/* Takes the settings for a frame at that time of its stream, which controllers follow unless it is
+ * GST_CLOCK_TIME_NONE. */
+void gst_ek_engine_snapshot(GstEkEngine *engine, GstClockTime stream_time);
 
 /* Moves to the CUDA context of an input's memory; of several inputs, follow one. TRUE if that is a
  * change, after which the allocation must be decided again. */
@@ -86,17 +79,6 @@ gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVide
                            GstBuffer *buffer, GstMapFlags flags);
 
 gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status);
-
-/* The constant border's colour. border-values that it started with are an error if they do not suit
- * the first frame. Others are a warning, and the property gets its old value back. */
-gboolean gst_ek_engine_border_color(GstEkEngine *engine, const GstVideoInfo *info, EkColor *color);
-
-/* Warns of colours that are set and have no effect: those that another overrides or, if there is a
- * `reason` as for gst_ek_check_effect(), all. */
-void gst_ek_engine_check_colors(GstEkEngine *engine, const char *reason);
-
-/* That reason for an element whose only use of a colour is a constant border. */
-const char *gst_ek_engine_why_no_color(const GstEkEngine *engine);
 
 /* Calls the kernel layer for the frame, or for each of its fields, and checks the results. */
 typedef EkStatus (*GstEkFieldFunc)(gpointer data, const EkImage *dst, const EkImage *src,

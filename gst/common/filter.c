@@ -1,6 +1,7 @@
 #include "filter.h"
 
 #include "bayer.h"
+#include "caps.h"
 #include "log.h"
 #include "metacopy.h"
 #include "pools.h"
@@ -20,13 +21,19 @@ static GstEkEngine *engine_of(gpointer self)
   return &GST_EK_FILTER(self)->engine;
 }
 
-static void take_snapshot(GstEkFilter *self)
+static gboolean apply(gpointer filter, GError **error)
 {
-  GST_OBJECT_LOCK(self);
-  gst_ek_engine_snapshot(&self->engine);
-  if (class_of(self)->snapshot)
-    class_of(self)->snapshot(self);
-  GST_OBJECT_UNLOCK(self);
+  return !class_of(filter)->apply || class_of(filter)->apply(filter, error);
+}
+
+gboolean gst_ek_filter_settle(GstEkFilter *self, GstEkApplyFunc func, gpointer data)
+{
+  g_autoptr(GError) error = NULL;
+
+  if (gst_ek_properties_settle(&self->engine.properties, func, data, &error))
+    return TRUE;
+  GST_EK_REFUSE_FOR(self, error);
+  return FALSE;
 }
 
 /* Negotiation ================================================================================== */
@@ -37,8 +44,24 @@ static void set_context(GstElement *element, GstContext *context)
   GST_ELEMENT_CLASS(gst_ek_filter_parent_class)->set_context(element, context);
 }
 
+static gboolean would_follow(GstEkFilter *self, GstCaps *input, int n_slots, GError **error)
+{
+  GstVideoInfo info;
+
+  return !gst_ek_parse_caps(&info, input) ||
+         gst_ek_check_size(GST_VIDEO_INFO_FORMAT(&info), info.width, info.height, 1, error);
+}
+
 static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
+  GstEkFilter *self = GST_EK_FILTER(trans);
+  g_autoptr(GError) refusal = NULL;
+  GstCaps *input = NULL;
+  int n_slots = 0;
+
+  if (direction == GST_PAD_SINK && gst_ek_parse_follow_query(query, &input, &n_slots) &&
+      !class_of(self)->would_follow(self, input, n_slots, &refusal))
+    gst_ek_refuse_follow_query(query, refusal);
   if (gst_ek_engine_answer_query(engine_of(trans), query))
     return TRUE;
   if (!PARENT_CLASS->query(trans, direction, query))
@@ -59,7 +82,7 @@ static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
       gst_event_unref(event);
       return FALSE;
     }
-    take_snapshot(GST_EK_FILTER(trans));
+    gst_ek_engine_snapshot(engine_of(trans), GST_CLOCK_TIME_NONE);
   }
   return PARENT_CLASS->sink_event(trans, event);
 }
@@ -80,7 +103,8 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
 {
   GstVideoInfo info;
 
-  if (!gst_ek_info_from_caps(GST_ELEMENT(trans), &info, outcaps, 1) ||
+  if (!gst_ek_info_from_caps(GST_ELEMENT(trans), &info, outcaps,
+                             GST_EK_FILTER(trans)->n_output_slots) ||
       !gst_ek_engine_configure(engine_of(trans), outcaps) ||
       !PARENT_CLASS->set_caps(trans, incaps, outcaps))
     return FALSE;
@@ -88,6 +112,7 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
   gst_ek_parse_caps(&GST_VIDEO_FILTER(trans)->out_info, outcaps);
   GST_EK_DEBUG(trans, "caps %" GST_PTR_FORMAT " give %" GST_PTR_FORMAT, incaps, outcaps);
   gst_ek_forget_refusal(trans);
+  engine_of(trans)->properties.is_unsettled = TRUE; /* they may not suit the new format */
   return TRUE;
 }
 
@@ -138,6 +163,15 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
   return PARENT_CLASS->decide_allocation(trans, query);
 }
 
+void gst_ek_filter_change_caps(GstEkFilter *filter, GstCaps *caps)
+{
+  g_autoptr(GstCaps) wanted = caps;
+  g_autoptr(GstCaps) current = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(filter));
+
+  if (!current || !gst_caps_is_equal(wanted, current))
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(filter));
+}
+
 gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter)
 {
   return filter->peer_reads_video_meta || filter->engine.in_cuda_memory;
@@ -157,15 +191,16 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_di
 {
   GstEkFilter *self = GST_EK_FILTER(trans);
 
-  if (trans->segment.format == GST_FORMAT_TIME) {
-    const GstClockTime time =
-        gst_segment_to_stream_time(&trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(input));
-    if (GST_CLOCK_TIME_IS_VALID(time))
-      gst_object_sync_values(GST_OBJECT(self), time);
+  gst_ek_engine_snapshot(
+      &self->engine,
+      trans->segment.format == GST_FORMAT_TIME
+          ? gst_segment_to_stream_time(&trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(input))
+          : GST_CLOCK_TIME_NONE);
+  if (self->engine.properties.is_unsettled && gst_pad_has_current_caps(trans->sinkpad) &&
+      gst_pad_has_current_caps(trans->srcpad) && !gst_ek_filter_settle(self, apply, self)) {
+    gst_buffer_unref(input);
+    return GST_FLOW_ERROR;
   }
-  take_snapshot(self);
-  if (class_of(self)->prepare_frame)
-    class_of(self)->prepare_frame(self);
   if (gst_ek_engine_follow(&self->engine, input))
     gst_base_transform_reconfigure_src(trans);
 
@@ -310,8 +345,7 @@ static void finalize(GObject *object)
 
 static void gst_ek_filter_init(GstEkFilter *self)
 {
-  gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
-  self->n_slots = 1;
+  self->n_slots = self->n_output_slots = 1;
   /* Behind a tee, one late sink would cost every branch its frames. */
   gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), FALSE);
 }
@@ -323,6 +357,7 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
   G_OBJECT_CLASS(klass)->finalize = finalize;
   GST_ELEMENT_CLASS(klass)->set_context = set_context;
   GST_VIDEO_FILTER_CLASS(klass)->transform_frame = transform_frame;
+  klass->would_follow = would_follow;
   trans_class->start = start;
   trans_class->stop = stop;
   trans_class->query = query;

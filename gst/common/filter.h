@@ -1,8 +1,8 @@
 /* The base class of the elements with one input and one output. It checks caps and buffers, syncs
  * controllers, keeps colorimetry and metas, and drives the engine.
  *
- * A subclass adds its pad templates and the shared properties (settings.h), which live in
- * engine.requested. It may override any method of GstBaseTransform, and chains up. */
+ * A subclass adds its pad templates and properties, and initialises the engine. It may override any
+ * method of GstBaseTransform, and chains up. */
 #pragma once
 
 #include <gst/video/gstvideofilter.h>
@@ -23,7 +23,8 @@ typedef enum {
 typedef struct {
   GstVideoFilter parent;
   GstEkEngine engine;
-  int n_slots; /* pictures in an input frame, for the limit on a side; it starts as 1 */
+  /* Pictures in a frame on each side, for the limit on their height. Both start as 1. */
+  int n_slots, n_output_slots;
 
   /*< private >*/
   gboolean peer_reads_video_meta;
@@ -35,13 +36,14 @@ typedef struct {
 typedef struct {
   GstVideoFilterClass parent_class;
 
-  /* Optional. Copies the requested settings for the streaming thread, with the object lock held:
-   * before new caps, and before each frame once controllers are synced. */
-  void (*snapshot)(GstEkFilter *filter);
+  /* Optional. Before the first frame with new settings or caps: makes the stream ready for the
+   * active settings, or changes nothing and fails. A reconfiguration that it asks for takes place
+   * before the frame. */
+  gboolean (*apply)(GstEkFilter *filter, GError **error);
 
-  /* Optional. Follows a frame's snapshot, with no lock held. A reconfiguration that it asks for
-   * takes place before that frame. */
-  void (*prepare_frame)(GstEkFilter *filter);
+  /* Answers gst_ek_peer_would_follow(), from any thread. The default checks the limits on a size.
+   */
+  gboolean (*would_follow)(GstEkFilter *filter, GstCaps *input, int n_slots, GError **error);
 
   /* Optional; the default is GST_EK_INPUT_READ. Where the buffer or downstream does not allow the
    * other uses, process() gets another buffer after all. */
@@ -57,6 +59,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstEkFilter, gst_object_unref)
 
 /* Always pads "sink" and "src", with gst_ek_template_caps() and overlays. */
 void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass, gboolean with_bayer);
+
+/* gst_ek_properties_settle(), which posts the error. For new caps, where they decide what works. */
+gboolean gst_ek_filter_settle(GstEkFilter *filter, GstEkApplyFunc func, gpointer data);
+
+/* For apply(): asks for a reconfiguration if the output is to have other caps, which it takes. That
+ * replaces the pool, so it is not done for less. */
+void gst_ek_filter_change_caps(GstEkFilter *filter, GstCaps *caps);
 
 /* Whether downstream has said that it follows the strides and offsets of a GstVideoMeta. */
 gboolean gst_ek_filter_peer_reads_video_meta(const GstEkFilter *filter);

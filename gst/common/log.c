@@ -31,13 +31,6 @@ gboolean gst_ek_is_news(gpointer object, const char *topic)
   return is_news;
 }
 
-void gst_ek_check_effect(gpointer element, const char *property, gboolean is_idle,
-                         const char *reason)
-{
-  if (is_idle && gst_ek_is_news(element, property))
-    GST_EK_WARNING(element, LIBRARY, SETTINGS, "%s has no effect %s", property, reason);
-}
-
 static void forget(gpointer object, const char *key)
 {
   GST_OBJECT_LOCK(object);

@@ -34,10 +34,6 @@ GstDebugCategory *gst_ek_log_category(gpointer element);
 /* TRUE the first time that an element or pad asks about `topic`, a string literal. */
 gboolean gst_ek_is_news(gpointer object, const char *topic);
 
-/* Warns once if a property that has been set `is_idle`: "<property> has no effect <reason>". */
-void gst_ek_check_effect(gpointer element, const char *property, gboolean is_idle,
-                         const char *reason);
-
 /* For when a stream ends: every topic is news again. */
 void gst_ek_forget_news(gpointer object);
 

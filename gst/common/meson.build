@@ -9,9 +9,11 @@ plugin_sources += files(
   'log.c',
   'metacopy.c',
   'pools.c',
+  'properties.c',
   'settings.c',
   'tensormeta.c',
   'threads.c',
+  'values.c',
 )
 
 analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',

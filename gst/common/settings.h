@@ -1,17 +1,8 @@
-/* The properties that the elements share, and what they need to declare their own. */
+/* The properties that the elements share. Every element's settings start with these. */
 #pragma once
 
 #include "color.h"
-
-/* For a property that can change while PLAYING, and one that also suits a GstController curve. */
-#define GST_EK_PARAM_LIVE (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
-#define GST_EK_PARAM_CURVE (GST_EK_PARAM_LIVE | GST_PARAM_CONTROLLABLE)
-
-/* A property of an enum type that is registered on first use and marked as plugin API. `values`
- * is static and ends in {0}. */
-GParamSpec *gst_ek_param_spec_enum(const char *name, const char *nick, const char *blurb,
-                                   const char *type_name, const GEnumValue *values,
-                                   int default_value, GParamFlags flags);
+#include "properties.h"
 
 typedef enum {
   GST_EK_BACKEND_AUTO,
@@ -19,51 +10,36 @@ typedef enum {
   GST_EK_BACKEND_CUDA,
 } GstEkBackend;
 
-enum {
-  GST_EK_PROP_BORDER_MODE = 1,
-  GST_EK_PROP_BORDER_VALUE,
-  GST_EK_PROP_BORDER_COLOR,
-  GST_EK_PROP_BORDER_VALUES,
-  GST_EK_PROP_FILL,
-  GST_EK_PROP_N_THREADS,
-  GST_EK_PROP_BACKEND,
-  GST_EK_PROP_ACTIVE_BACKEND,
-  GST_EK_PROP_FIRST_FREE, /* an element numbers its own from here */
-};
-
 typedef struct {
-  int values[GST_VIDEO_MAX_COMPONENTS];
-  int count; /* as given, which may be more than were kept */
-} GstEkSamples;
-
-/* Plain values, so that an assignment is a snapshot. */
-typedef struct {
-  EkBorderMode border_mode;
-  int border_value; /* -1 is unset */
-  guint32 border_color;
-  gboolean has_fill; /* which gave border_color */
-  GstEkSamples border_values;
   guint n_threads;
   GstEkBackend backend;
   const char *active_backend;
+
+  EkBorderMode border_mode;
+  int border_value; /* -1 is unset */
+
+  guint32 border_color;
+  GstEkInts border_values;
+  char *fill;
 } GstEkSettings;
 
-/* n-threads, backend and active-backend. Construction sets defaults. */
-void gst_ek_settings_install_backend(GObjectClass *klass);
+/* The tables of those three groups. An element takes the first, two or all. */
+extern const GstEkProperty gst_ek_backend_properties[];
+extern const GstEkProperty gst_ek_border_properties[];
+extern const GstEkProperty gst_ek_color_properties[];
 
-/* Those, border-mode and border-value. */
-void gst_ek_settings_install(GObjectClass *klass, EkBorderMode default_mode);
+/* Fails if border-values has too few values for the format, or more than four. */
+gboolean gst_ek_settings_check_color(const GstEkSettings *settings, const GstVideoInfo *info,
+                                     GError **error);
 
-/* border-color, border-values and fill. */
-void gst_ek_settings_install_colors(GObjectClass *klass);
+/* The constant border's colour, for settings that passed: border-values, else border-value, else
+ * border-color. */
+EkColor gst_ek_settings_color(const GstEkSettings *settings, GstElement *element,
+                              const GstVideoInfo *info);
 
-/* For the `default` of an element's switch, with the object lock held. */
-void gst_ek_settings_set(GstEkSettings *settings, GObject *object, guint id, const GValue *value,
-                         GParamSpec *spec);
-void gst_ek_settings_get(const GstEkSettings *settings, GObject *object, guint id, GValue *value,
-                         GParamSpec *spec);
+/* Warns of colours that are set and have no effect: those that another overrides or, if there is a
+ * `reason` as for gst_ek_properties_check_effect(), all. */
+void gst_ek_settings_warn_of_colors(GstEkProperties *properties, const char *reason);
 
-/* The constant border's colour: border-values, else border-value, else border-color. It fails for
- * too few values for the format, or more than four. */
-gboolean gst_ek_settings_border_color(const GstEkSettings *settings, const GstVideoInfo *info,
-                                      EkColor *color, GError **error);
+/* That reason for an element whose only use of a colour is a constant border. */
+const char *gst_ek_settings_why_no_color(const GstEkSettings *settings);

@@ -1,39 +1,41 @@
 #pragma once
 
 #include "batch/output.h"
-#include "regions.h"
+#include "common/filter.h"
+#include "properties.h"
 
-G_DECLARE_FINAL_TYPE(GstCropStack, gst_crop_stack, GST, CROP_STACK, GstElement)
+G_DECLARE_FINAL_TYPE(GstCropStack, gst_crop_stack, GST, CROP_STACK, GstEkFilter)
 
-/* Plain values, so that an assignment is a snapshot. */
+/* A frame whose batches are on their way. It may have thousands of metas, and each look-up goes
+ * through them all, so those that every batch needs are picked out once. */
 typedef struct {
-  GstEkPlacement placement;
-  CropStackChoice choice;
-  guint n_slots; /* 0 is automatic */
-} CropStackSettings;
+  GstBuffer *frame;   /* NULL between frames */
+  GstBuffer *picture; /* its memory, with the metas that say where the picture lies */
+  GstBuffer *notes;   /* no memory, and the metas that go with each batch */
+  CropStackRegions regions;
+  gint next_batch;
+} CropStackJob;
 
 struct _GstCropStack {
-  GstElement parent;
-  GstPad *sinkpad, *srcpad;
-  GstEkEngine engine;
-
-  CropStackSettings requested; /* under the object lock */
+  GstEkFilter parent;
+  CropStackSettings requested, active;
 
   /* The streaming thread's own. */
-  CropStackSettings active; /* the last that could be used, or that it started with */
   GstEkInput input;
-  GstSegment segment;
-  guint64 n_frames;
   GstEkOutput output;
-  GstBufferPool *pool;
+  guint64 n_frames;
+  CropStackJob job;
 };
 
-/* negotiation.c: takes the settings, sizes the batch, and makes downstream ready for it. */
-GstFlowReturn crop_stack_negotiate(GstCropStack *self, GstEkBatch *batch);
-void crop_stack_empty_slots(GstCropStack *self, GstEkBatch *batch, gint count);
-void crop_stack_set_pool(GstCropStack *self, GstBufferPool *pool);
+/* negotiation.c ================================================================================ */
 
-/* stream.c: what comes in on the sink pad. */
-GstFlowReturn crop_stack_chain(GstPad *pad, GstObject *parent, GstBuffer *buffer);
-gboolean crop_stack_sink_event(GstPad *pad, GstObject *parent, GstEvent *event);
-void crop_stack_forget_stream(GstCropStack *self);
+/* A GstEkApplyFunc: agrees with downstream on `output`, for `input` and the active settings. */
+gboolean crop_stack_negotiate(gpointer element, GError **error);
+
+/* An empty batch, as it was agreed. */
+GstEkBatch crop_stack_new_batch(GstCropStack *self);
+
+/* batches.c ==================================================================================== */
+
+GstFlowReturn crop_stack_generate_output(GstBaseTransform *trans, GstBuffer **output);
+void crop_stack_end_job(GstCropStack *self);

@@ -1,1 +1,1 @@
-plugin_sources += files('gstcropstack.c', 'negotiation.c', 'regions.c', 'stream.c')
+plugin_sources += files('batches.c', 'gstcropstack.c', 'negotiation.c', 'properties.c', 'regions.c')

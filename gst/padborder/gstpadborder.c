@@ -13,44 +13,30 @@
  *
  * Since: 0.1
  */
+#include "caps.h"
 #include "common/bayer.h"
 #include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
-#include "offers.h"
 #include "placement/analytics.h"
 #include "placement/draw.h"
 #include "placement/metas.h"
 #include "placement/orientation.h"
 #include "placement/picturemeta.h"
-#include "plan.h"
+#include "rim.h"
 #include "rimpool.h"
-
-enum {
-  PROP_NO_COPY = GST_EK_PROP_FIRST_FREE
-};
 
 G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkFilter)
 
-/* A request passes three stages. `requested` is what the properties say. `wanted` is the streaming
- * thread's snapshot of that. `active` is the last one that could be met, or that it started with,
- * and `layout` its result. */
 struct _GstPadBorder {
   GstEkFilter parent;
-
-  /* Under the object lock. */
-  PadBorderRequest requested;
-  gboolean request_changed;
-  gboolean no_copy;
-  int ignored_borders; /* how many values, or -1 */
+  PadBorderSettings requested, active;
 
   /* Written by the streaming thread, with the object lock. */
   PadBorderLayout layout;
   gboolean has_layout;
 
   /* The streaming thread's own. */
-  PadBorderRequest wanted, active;
-  gboolean wanted_is_new; /* neither met nor refused yet */
   const char *orientation;
   gboolean offered_video_meta;
   gboolean picture_is_in_output;
@@ -61,97 +47,24 @@ GST_ELEMENT_REGISTER_DEFINE(padborder, "padborder", GST_RANK_NONE, gst_pad_borde
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_pad_border_parent_class)
 
-/* Properties =================================================================================== */
-
-#define MISCOUNTED "borders has %u values and is ignored; it takes <left, top, right, bottom>"
-
-/* Before the start there may be no bus, and gst-launch-1.0 -q shows no warning from one. So it is
- * printed at once, as GObject does with a value out of range, and posted at the start. */
-static void ignore_borders(GstPadBorder *self, guint count)
-{
-  GST_OBJECT_LOCK(self);
-  const gboolean started = self->parent.engine.started;
-  self->ignored_borders = started ? -1 : (int)count;
-  GST_OBJECT_UNLOCK(self);
-
-  if (started)
-    GST_EK_WARNING(self, LIBRARY, SETTINGS, MISCOUNTED, count);
-  else
-    g_log("padborder", G_LOG_LEVEL_MESSAGE, MISCOUNTED, count);
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  GstPadBorder *self = GST_PAD_BORDER(object);
-
-  if (id < GST_EK_PROP_FIRST_FREE) {
-    gst_ek_engine_set_property(&self->parent.engine, id, value, spec);
-    return;
-  }
-  if (pad_border_request_is_miscounted(id, value)) {
-    ignore_borders(self, gst_value_array_get_size(value));
-    return;
-  }
-
-  GST_OBJECT_LOCK(self);
-  if (id == PROP_NO_COPY)
-    self->no_copy = g_value_get_boolean(value);
-  else if (pad_border_request_set(&self->requested, id, value))
-    self->request_changed = TRUE;
-  else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  GST_OBJECT_UNLOCK(self);
-
-  if (id == PROP_NO_COPY) /* upstream takes another pool */
-    gst_base_transform_reconfigure_sink(GST_BASE_TRANSFORM(self));
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  GstPadBorder *self = GST_PAD_BORDER(object);
-
-  if (id < GST_EK_PROP_FIRST_FREE) {
-    gst_ek_engine_get_property(&self->parent.engine, id, value, spec);
-    return;
-  }
-
-  GST_OBJECT_LOCK(self);
-  if (id == PROP_NO_COPY)
-    g_value_set_boolean(value, self->no_copy);
-  else if (!pad_border_request_get(&self->requested, id, value))
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  GST_OBJECT_UNLOCK(self);
-}
-
-static void snapshot(GstEkFilter *filter)
-{
-  GstPadBorder *self = GST_PAD_BORDER(filter);
-
-  if (!self->request_changed)
-    return;
-  self->wanted = self->requested;
-  self->wanted_is_new = TRUE;
-  self->request_changed = FALSE;
-}
-
 /* Negotiation ================================================================================== */
 
-/* While a conversion goes on, since its end may yet be refused, any format is offered. */
-static PadBorderRequest current_request(GstPadBorder *self)
+/* Any format is offered as long as a conversion runs, since downstream may refuse to end it. */
+static PadBorderSettings settings_for_query(GstPadBorder *self)
 {
   GST_OBJECT_LOCK(self);
-  PadBorderRequest request = self->requested;
-  request.may_convert =
-      request.placement.format_name[0] || (self->has_layout && self->layout.converts);
+  PadBorderSettings settings = self->requested;
+  settings.may_convert =
+      settings.placement.format_name || (self->has_layout && self->layout.converts);
   GST_OBJECT_UNLOCK(self);
-  return request;
+  return settings;
 }
 
 static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
                                GstCaps *filter)
 {
-  const PadBorderRequest request = current_request(GST_PAD_BORDER(trans));
-  return gst_ek_offer_sizes(&request, direction, caps, filter);
+  const PadBorderSettings settings = settings_for_query(GST_PAD_BORDER(trans));
+  return pad_border_offer_sizes(&settings, direction, caps, filter);
 }
 
 static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
@@ -159,12 +72,12 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   if (direction != GST_PAD_SINK || GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
     return PARENT_CLASS->query(trans, direction, query);
 
-  const PadBorderRequest request = current_request(GST_PAD_BORDER(trans));
+  const PadBorderSettings settings = settings_for_query(GST_PAD_BORDER(trans));
   GstCaps *filter = NULL;
 
   gst_query_parse_caps(query, &filter);
   g_autoptr(GstCaps) offers =
-      gst_ek_offer_upstream(&request, trans->sinkpad, trans->srcpad, filter);
+      pad_border_offer_upstream(&settings, trans->sinkpad, trans->srcpad, filter);
   GST_EK_LOG(trans, "offering upstream %" GST_PTR_FORMAT, offers);
   gst_query_set_caps_result(query, offers);
   gst_ek_engine_restrict_query(&GST_EK_FILTER(trans)->engine, query);
@@ -189,69 +102,51 @@ static void set_layout(GstPadBorder *self, const PadBorderLayout *layout)
                                          !self->offered_video_meta);
 }
 
-static void grant_wanted(GstPadBorder *self, const PadBorderLayout *layout)
-{
-  self->active = self->wanted;
-  self->wanted_is_new = FALSE;
-  set_layout(self, layout);
-}
+typedef struct {
+  GstPadBorder *self;
+  GstCaps *input, *output;
+  PadBorderLayout layout;
+} Negotiation;
 
-static void refuse_wanted(GstPadBorder *self, const GError *reason)
+static gboolean negotiate(gpointer data, GError **error)
 {
-  if (self->wanted_is_new)
-    GST_EK_WARNING(self, CORE, NEGOTIATION, "The old geometry stays. %s", reason->message);
-  self->wanted_is_new = FALSE;
+  Negotiation *negotiation = data;
+  GstPadBorder *self = negotiation->self;
+
+  negotiation->output =
+      pad_border_output_caps(&negotiation->layout, &self->active, negotiation->input,
+                             GST_BASE_TRANSFORM_SRC_PAD(self), error);
+  return negotiation->output != NULL;
 }
 
 /* The layout is set here, since set_info() is skipped when the caps come out the same. */
 static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *input,
                             GstCaps *othercaps)
 {
-  GstPadBorder *self = GST_PAD_BORDER(trans);
-  g_autoptr(GError) error = NULL;
-  PadBorderLayout layout;
+  Negotiation negotiation = {GST_PAD_BORDER(trans), .input = input};
 
   gst_caps_unref(othercaps);
-  GstCaps *output = pad_border_plan(&layout, &self->wanted, input, trans->srcpad, &error);
-  if (output) {
-    grant_wanted(self, &layout);
-    return output;
-  }
-  output = pad_border_plan(&layout, &self->active, input, trans->srcpad, NULL);
-  if (output) {
-    refuse_wanted(self, error);
-    set_layout(self, &layout);
-    return output;
-  }
-  GST_EK_REFUSE_FOR(self, error);
-  return gst_caps_new_empty();
+  if (!gst_ek_filter_settle(GST_EK_FILTER(trans), negotiate, &negotiation))
+    return gst_caps_new_empty();
+  set_layout(negotiation.self, &negotiation.layout);
+  return negotiation.output;
 }
 
-/* A reconfiguration replaces the pool, so only new caps, or the end of passthrough, ask for one. */
-static void prepare_frame(GstEkFilter *filter)
+static gboolean apply(GstEkFilter *filter, GError **error)
 {
   GstPadBorder *self = GST_PAD_BORDER(filter);
-  GstBaseTransform *trans = GST_BASE_TRANSFORM(filter);
+  g_autoptr(GstCaps) input = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
+  Negotiation negotiation = {self, .input = input};
 
-  pad_border_request_check_effect(&self->wanted, &filter->engine);
-  if (!self->wanted_is_new || !self->has_layout)
-    return;
-
-  g_autoptr(GstCaps) input = gst_pad_get_current_caps(trans->sinkpad);
-  g_autoptr(GstCaps) current = gst_pad_get_current_caps(trans->srcpad);
-  if (!input || !current)
-    return;
-
-  g_autoptr(GError) error = NULL;
-  PadBorderLayout layout;
-  g_autoptr(GstCaps) output = pad_border_plan(&layout, &self->wanted, input, trans->srcpad, &error);
-  if (!output)
-    refuse_wanted(self, error);
-  else if (gst_caps_is_equal(output, current) &&
-           pad_border_layout_adds_nothing(&layout) == pad_border_layout_adds_nothing(&self->layout))
-    grant_wanted(self, &layout);
-  else
-    gst_base_transform_reconfigure_src(trans);
+  if (!negotiate(&negotiation, error))
+    return FALSE;
+  /* Passthrough has no pool. */
+  if (pad_border_layout_adds_nothing(&negotiation.layout) !=
+      pad_border_layout_adds_nothing(&self->layout))
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+  set_layout(self, &negotiation.layout);
+  gst_ek_filter_change_caps(filter, negotiation.output);
+  return TRUE;
 }
 
 static gboolean can_skip_the_copy(GstPadBorder *self)
@@ -259,7 +154,7 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
   const GstEkMapping *mapping = &self->layout.mapping;
 
   GST_OBJECT_LOCK(self);
-  const gboolean allowed = self->no_copy;
+  const gboolean allowed = self->requested.no_copy;
   GST_OBJECT_UNLOCK(self);
   return allowed && !gst_ek_is_bayer(&GST_VIDEO_FILTER(self)->in_info) &&
          !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
@@ -387,33 +282,6 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   return GST_FLOW_OK;
 }
 
-typedef struct {
-  EkContext *context;
-  EkRect picture; /* its top is a row of both fields */
-  EkBorderParams params;
-} Rim;
-
-static EkStatus draw_rim_field(gpointer data, const EkImage *dst, const EkImage *src, int field)
-{
-  const Rim *rim = data;
-  const EkRect valid = {rim->picture.x, rim->picture.y, src->width, src->height};
-
-  return ek_fill_border(rim->context, dst, 1, valid, &rim->params);
-}
-
-static gboolean draw_rim(GstPadBorder *self, const GstEkFrame *out, const GstEkFrame *in)
-{
-  GstEkEngine *engine = &self->parent.engine;
-  Rim rim = {engine->context, self->layout.mapping.picture, EK_BORDER_PARAMS_INIT};
-
-  rim.picture.y /= in->n_fields;
-  rim.params.mode = engine->active.border_mode;
-  return (rim.params.mode != EK_BORDER_CONSTANT ||
-          gst_ek_engine_border_color(engine, &GST_VIDEO_FILTER(self)->out_info,
-                                     &rim.params.color)) &&
-         gst_ek_engine_each_field(engine, out, in, draw_rim_field, &rim);
-}
-
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
 {
   GstPadBorder *self = GST_PAD_BORDER(filter);
@@ -426,26 +294,12 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
                                 self->layout.mapping.picture,
                                 self->layout.window};
 
-  return self->picture_is_in_output ? draw_rim(self, out, in) : gst_ek_draw(&canvas, &picture);
+  return self->picture_is_in_output
+             ? pad_border_draw_rim(&filter->engine, out, &video->out_info, in, picture.to)
+             : gst_ek_draw(&canvas, &picture);
 }
 
 /* The object =================================================================================== */
-
-static gboolean start(GstBaseTransform *trans)
-{
-  GstPadBorder *self = GST_PAD_BORDER(trans);
-
-  GST_OBJECT_LOCK(self);
-  const int ignored = self->ignored_borders;
-  self->ignored_borders = -1;
-  self->active = self->requested;
-  GST_OBJECT_UNLOCK(self);
-
-  if (ignored >= 0)
-    GST_EK_WARNING(self, LIBRARY, SETTINGS, MISCOUNTED, (guint)ignored);
-  return gst_ek_placement_start(&self->requested.placement, GST_ELEMENT(self)) &&
-         PARENT_CLASS->start(trans);
-}
 
 static gboolean stop(GstBaseTransform *trans)
 {
@@ -462,21 +316,19 @@ static gboolean stop(GstBaseTransform *trans)
 
 static void gst_pad_border_init(GstPadBorder *self)
 {
-  self->requested = self->wanted = PAD_BORDER_REQUEST_DEFAULTS;
-  self->ignored_borders = -1;
-  /* That would offer upstream the padded size before the one that fits. */
+  gst_ek_engine_init(&self->parent.engine, self, &pad_border_schema, &self->requested,
+                     &self->active);
+  /* Upstream takes another pool. */
+  g_signal_connect(self, "notify::no-copy", G_CALLBACK(gst_base_transform_reconfigure_sink), NULL);
+  /* Preferring passthrough would offer upstream the padded size before the one that fits. */
   gst_base_transform_set_prefer_passthrough(GST_BASE_TRANSFORM(self), FALSE);
 }
 
 static void gst_pad_border_class_init(GstPadBorderClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
   GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  trans_class->start = start;
   trans_class->stop = stop;
   trans_class->transform_caps = transform_caps;
   trans_class->query = query;
@@ -487,21 +339,12 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   trans_class->transform_meta = transform_meta;
   trans_class->sink_event = sink_event;
   trans_class->src_event = src_event;
-  filter_class->snapshot = snapshot;
-  filter_class->prepare_frame = prepare_frame;
+  filter_class->apply = apply;
   filter_class->input_use = input_use;
   filter_class->process = process;
 
   gst_ek_log_register(klass, "padborder", "Border and letterbox");
-  gst_ek_settings_install(object_class, EK_BORDER_CONSTANT);
-  gst_ek_settings_install_colors(object_class);
-  pad_border_request_install_properties(object_class);
-  g_object_class_install_property(
-      object_class, PROP_NO_COPY,
-      g_param_spec_boolean("no-copy", "No copy",
-                           "Let upstream draw straight into the padded frame; only for producers "
-                           "that follow a GstVideoMeta's strides",
-                           FALSE, GST_EK_PARAM_LIVE));
+  gst_ek_properties_install(klass, &pad_border_schema);
   gst_ek_filter_class_add_pad_templates(filter_class, TRUE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Border and letterbox", "Filter/Effect/Video",

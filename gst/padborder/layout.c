@@ -2,7 +2,7 @@
 
 #include "common/bayer.h"
 #include "common/format.h"
-#include "sizes.h"
+#include "sizeset.h"
 
 /* A layout on its way: the picture has its size, and the canvas has yet to grow. */
 typedef struct {
@@ -26,9 +26,9 @@ static gboolean check_field_order(int top, const GstVideoInfo *input, GError **e
   return FALSE;
 }
 
-static gboolean check_mosaic(const PadBorderRequest *request, GError **error)
+static gboolean check_mosaic(const PadBorderSettings *settings, GError **error)
 {
-  const GstEkBorders borders = request->borders;
+  const GstEkBorders borders = settings->borders;
 
   if (borders.left % 2 == 0 && borders.top % 2 == 0)
     return TRUE;
@@ -57,14 +57,14 @@ static GstEkSize room_for_picture(const Draft *draft)
 
 /* Only a picture that is merely copied can start off the grid; otherwise the borders before it grow
  * to that. */
-static void size_picture(Draft *draft, const PadBorderRequest *request, const GstVideoInfo *input)
+static void size_picture(Draft *draft, const PadBorderSettings *settings, const GstVideoInfo *input)
 {
-  const GstEkPlacement *placement = &request->placement;
+  const GstEkPlacement *placement = &settings->placement;
   const GstEkSize grid = gst_ek_grid(input);
 
   draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
   if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}) &&
-      placement->scale != GST_EK_SCALE_COVER && !request->backdrop)
+      placement->scale != GST_EK_SCALE_COVER && !settings->backdrop)
     return;
   draft->borders.left = gst_ek_round_up(draft->borders.left, grid.width);
   draft->borders.top = gst_ek_round_up(draft->borders.top, grid.height);
@@ -110,9 +110,9 @@ static gboolean check_axis_fits(const char *axis, int set, int needed, int pictu
   return FALSE;
 }
 
-static gboolean size_canvas(Draft *draft, const PadBorderRequest *request, GError **error)
+static gboolean size_canvas(Draft *draft, const PadBorderSettings *settings, GError **error)
 {
-  const GstEkPlacement *placement = &request->placement;
+  const GstEkPlacement *placement = &settings->placement;
   const GstEkSize shown = shown_size(draft, placement->scale);
   const GstEkSize borders = gst_ek_borders_size(draft->borders);
   const GstEkSize needed = {shown.width + borders.width, shown.height + borders.height};
@@ -125,8 +125,8 @@ static gboolean size_canvas(Draft *draft, const PadBorderRequest *request, GErro
 
   GstEkSize canvas = with_set_axes(draft, needed);
   draft->given = rounded_up(draft, canvas, placement->multiple);
-  if (request->aspect.n)
-    canvas = gst_ek_grow_to_aspect(canvas, request->aspect, draft->par);
+  if (settings->aspect.n)
+    canvas = gst_ek_grow_to_aspect(canvas, settings->aspect, draft->par);
   draft->canvas = rounded_up(draft, canvas, placement->multiple);
   return TRUE;
 }
@@ -222,20 +222,20 @@ static void place_picture(PadBorderLayout *layout, const Draft *draft,
     layout->window = (EkRect){draft->borders.left, draft->borders.top, space.width, space.height};
 }
 
-gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest *request,
+gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSettings *settings,
                                  const GstVideoInfo *input, GstEkRatio par,
                                  const GstCaps *downstream, GError **error)
 {
-  const GstEkPlacement *placement = &request->placement;
+  const GstEkPlacement *placement = &settings->placement;
   const GstEkSize bound = bounds_of(placement, downstream);
-  Draft draft = {bound, request->trim ? (GstEkSize){0, 0} : bound, par,
-                 .borders = request->borders};
+  Draft draft = {bound, settings->trim ? (GstEkSize){0, 0} : bound, par,
+                 .borders = settings->borders};
 
-  if ((gst_ek_is_bayer(input) && !check_mosaic(request, error)) ||
-      !check_field_order(request->borders.top, input, error))
+  if ((gst_ek_is_bayer(input) && !check_mosaic(settings, error)) ||
+      !check_field_order(settings->borders.top, input, error))
     return FALSE;
-  size_picture(&draft, request, input);
-  if (!size_canvas(&draft, request, error) || !check_limits(&draft, input, error) ||
+  size_picture(&draft, settings, input);
+  if (!size_canvas(&draft, settings, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
   settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "placement/mapping.h"
-#include "request.h"
+#include "properties.h"
 
 typedef struct {
   GstEkSize canvas;
@@ -13,7 +13,7 @@ typedef struct {
 
 /* `input` is in the output's format, and `par` is the output's pixel aspect ratio. Every structure
  * of `downstream` has a width and a height, and nothing else in it counts. */
-gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderRequest *request,
+gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSettings *settings,
                                  const GstVideoInfo *input, GstEkRatio par,
                                  const GstCaps *downstream, GError **error);
 

@@ -1,9 +1,9 @@
 plugin_sources += files(
+  'caps.c',
   'gstpadborder.c',
   'layout.c',
-  'offers.c',
-  'plan.c',
-  'request.c',
+  'properties.c',
+  'rim.c',
   'rimpool.c',
-  'sizes.c',
+  'sizeset.c',
 )

@@ -13,19 +13,12 @@
  * Since: 0.1
  */
 
-/* This file is the object: its properties, pads, events and queries. */
+/* This file is the object: its pads, events and queries. */
 #include "gstpadstack.h"
 
 #include "common/log.h"
 #include "elements.h"
 #include "placement/orientation.h"
-
-enum {
-  PROP_MISSING = GST_EK_PROP_FIRST_FREE,
-  PROP_TIMEOUT,
-  PROP_ATTACH_FRAMES,
-  PROP_FIRST_PLACEMENT,
-};
 
 static void child_proxy_init(GstChildProxyInterface *interface);
 
@@ -46,14 +39,12 @@ static gboolean start(GstAggregator *aggregator)
   GST_OBJECT_LOCK(self);
   self->latency = GST_CLOCK_TIME_NONE;
   self->was_sought = FALSE;
-  self->active = self->placement;
   gst_segment_init(&self->sought, GST_FORMAT_TIME);
   GST_OBJECT_UNLOCK(self);
   pad_stack_timeline_restart(&self->timeline);
   pad_stack_select_start_time(self);
   pad_stack_restart_segment(self, FALSE);
-  return gst_ek_placement_start(&self->placement, GST_ELEMENT(self)) &&
-         gst_ek_engine_start(&self->engine);
+  return gst_ek_engine_start(&self->engine);
 }
 
 static gboolean stop(GstAggregator *aggregator)
@@ -64,6 +55,7 @@ static gboolean stop(GstAggregator *aggregator)
   for (guint i = 0; i < pads->len; i++)
     pad_stack_pad_reset(pads->pdata[i]);
   gst_ek_output_reset(&self->output);
+  g_clear_pointer(&self->agreed_inputs, g_ptr_array_unref);
   gst_ek_engine_stop(&self->engine);
   return TRUE;
 }
@@ -135,7 +127,8 @@ static gboolean src_query(GstAggregator *aggregator, GstQuery *query)
 {
   GstPadStack *self = GST_PAD_STACK(aggregator);
 
-  if (gst_ek_output_answer_query(&self->output, query))
+  if (gst_ek_engine_answer_query(&self->engine, query) ||
+      gst_ek_output_answer_query(&self->output, query))
     return TRUE;
   if (GST_QUERY_TYPE(query) == GST_QUERY_DURATION)
     return answer_duration_query(self, query);
@@ -254,48 +247,6 @@ static void release_pad(GstElement *element, GstPad *pad)
 
 /* The object =================================================================================== */
 
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  GstPadStack *self = GST_PAD_STACK(object);
-
-  if (id < GST_EK_PROP_FIRST_FREE) {
-    gst_ek_engine_set_property(&self->engine, id, value, spec);
-    return;
-  }
-
-  GST_OBJECT_LOCK(self);
-  if (id == PROP_MISSING)
-    self->missing = g_value_get_enum(value);
-  else if (id == PROP_TIMEOUT)
-    self->timeout = g_value_get_uint64(value);
-  else if (id == PROP_ATTACH_FRAMES)
-    self->attach_frames = g_value_get_boolean(value);
-  else if (!gst_ek_placement_set_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  GST_OBJECT_UNLOCK(self);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  GstPadStack *self = GST_PAD_STACK(object);
-
-  if (id < GST_EK_PROP_FIRST_FREE) {
-    gst_ek_engine_get_property(&self->engine, id, value, spec);
-    return;
-  }
-
-  GST_OBJECT_LOCK(self);
-  if (id == PROP_MISSING)
-    g_value_set_enum(value, self->missing);
-  else if (id == PROP_TIMEOUT)
-    g_value_set_uint64(value, self->timeout);
-  else if (id == PROP_ATTACH_FRAMES)
-    g_value_set_boolean(value, self->attach_frames);
-  else if (!gst_ek_placement_get_property(&self->placement, id - PROP_FIRST_PLACEMENT, value))
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  GST_OBJECT_UNLOCK(self);
-}
-
 static void finalize(GObject *object)
 {
   GstPadStack *self = GST_PAD_STACK(object);
@@ -307,41 +258,9 @@ static void finalize(GObject *object)
 
 static void gst_pad_stack_init(GstPadStack *self)
 {
-  gst_ek_engine_init(&self->engine, GST_ELEMENT(self));
+  gst_ek_engine_init(&self->engine, self, &pad_stack_schema, &self->requested, &self->active);
   g_mutex_init(&self->pads_lock);
-  self->placement = GST_EK_PLACEMENT_DEFAULTS;
-  self->output = (GstEkOutput){.srcpad = self->parent.srcpad, .engine = &self->engine};
-}
-
-static void install_properties(GObjectClass *klass)
-{
-  static const GEnumValue missing_values[] = {
-      {PAD_STACK_MISSING_FILL, "Fill the slot with the border colour", "fill"},
-      {PAD_STACK_MISSING_REPEAT, "Repeat the input's last picture", "repeat"},
-      {0},
-  };
-
-  klass->set_property = set_property;
-  klass->get_property = get_property;
-  gst_ek_settings_install(klass, EK_BORDER_CONSTANT);
-  gst_ek_settings_install_colors(klass);
-  gst_ek_placement_install_properties(klass, PROP_FIRST_PLACEMENT, GST_EK_SCALE_NONE);
-  g_object_class_install_property(
-      klass, PROP_MISSING,
-      gst_ek_param_spec_enum("missing", "Missing frames", "What a slot with no new frame shows",
-                             "GstPadStackMissing", missing_values, PAD_STACK_MISSING_FILL,
-                             GST_EK_PARAM_LIVE));
-  g_object_class_install_property(
-      klass, PROP_TIMEOUT,
-      g_param_spec_uint64("timeout", "Timeout",
-                          "The longest that a live batch waits after its first frame has come, in "
-                          "nanoseconds (0 = until upstream's latency is over)",
-                          0, G_MAXINT64 / 4, 0, GST_EK_PARAM_LIVE));
-  g_object_class_install_property(
-      klass, PROP_ATTACH_FRAMES,
-      g_param_spec_boolean("attach-frames", "Attach frames",
-                           "Give each slot of the meta its source's own frame, as `sample`", FALSE,
-                           GST_EK_PARAM_LIVE));
+  self->output = (GstEkOutput){self->parent.srcpad, .properties = &self->engine.properties};
 }
 
 static void add_pad_templates(GstElementClass *klass)
@@ -378,7 +297,7 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
   pad_stack_timing_class_init(aggregator_class);
 
   gst_ek_log_register(klass, "padstack", "Pad and stack");
-  install_properties(G_OBJECT_CLASS(klass));
+  gst_ek_properties_install(klass, &pad_stack_schema);
   add_pad_templates(element_class);
   gst_element_class_set_static_metadata(
       element_class, "Pad and stack", "Filter/Editor/Video/Compositor",

@@ -4,24 +4,17 @@
 
 #include "batch/output.h"
 #include "pad.h"
+#include "properties.h"
 
 #define GST_TYPE_PAD_STACK (gst_pad_stack_get_type())
 G_DECLARE_FINAL_TYPE(GstPadStack, gst_pad_stack, GST, PAD_STACK, GstAggregator)
 
-typedef enum {
-  PAD_STACK_MISSING_FILL,
-  PAD_STACK_MISSING_REPEAT,
-} PadStackMissing;
-
 struct _GstPadStack {
   GstAggregator parent;
   GstEkEngine engine;
+  PadStackSettings requested, active;
 
   /* Under the object lock. */
-  GstEkPlacement placement;
-  PadStackMissing missing;
-  GstClockTime timeout;
-  gboolean attach_frames;
   GstClockTime latency;    /* all that GstAggregator adds to a deadline; NONE unless live */
   GstClockTime queue_time; /* how much it lets a pad queue */
   gboolean was_sought;
@@ -36,11 +29,12 @@ struct _GstPadStack {
   GstClockTime own_latency;
   gboolean starts_now; /* the earliest time is yet to be read from the clock */
   GstEkOutput output;
-  GstEkPlacement active; /* the last that could be used, or that it started with */
-  gboolean negotiating;  /* it is the element, not its base class, that asks */
-  gint batches_held;     /* by downstream */
-  GstSegment origin;     /* what downstream's starts as */
-  GstSegment segment;    /* downstream's; its format is undefined until the first batch */
+  GPtrArray *agreed_inputs; /* the caps, or NULL, of each slot that `output` was agreed for */
+  gboolean must_send_caps;  /* and the allocation query, before the next batch */
+  gboolean negotiating;     /* it is the element, not its base class, that asks */
+  gint batches_held;        /* by downstream */
+  GstSegment origin;        /* what downstream's starts as */
+  GstSegment segment;       /* downstream's; its format is undefined until the first batch */
 };
 
 /* timing.c ===================================================================================== */

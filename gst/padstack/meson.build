@@ -3,6 +3,7 @@ plugin_sources += files(
   'gstpadstack.c',
   'negotiation.c',
   'pad.c',
+  'properties.c',
   'push.c',
   'segment.c',
   'timing.c',

@@ -17,7 +17,7 @@ void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query
   g_autoptr(GstCaps) other = NULL;
 
   GST_OBJECT_LOCK(self);
-  const GstEkPlacement placement = self->placement;
+  const GstEkPlacement placement = self->requested.placement;
   GST_OBJECT_UNLOCK(self);
 
   for (guint i = 0; i < pads->len && !other; i++)
@@ -39,7 +39,7 @@ static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *
   if (!gst_ek_engine_propose_allocation(&self->engine, query))
     return FALSE;
   GST_OBJECT_LOCK(self);
-  pad->buffers_promised = self->attach_frames ? frames_held(self) : 0;
+  pad->buffers_promised = self->requested.attach_frames ? frames_held(self) : 0;
   GST_OBJECT_UNLOCK(self);
 
   if (pad->buffers_promised && gst_query_get_n_allocation_pools(query) == 0)
@@ -67,30 +67,61 @@ GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffe
 
 /* Downstream =================================================================================== */
 
-static gboolean agree(GstPadStack *self, GstEkBatch *batch)
+static gboolean has_agreed_inputs(const GstPadStack *self, const GstEkBatch *batch)
 {
-  const GstEkPlacement requested = batch->placement;
-  g_autoptr(GError) fault = NULL;
-  gboolean agreed = gst_ek_output_agree(&self->output, batch, &fault);
+  gboolean same = self->agreed_inputs && (gint)self->agreed_inputs->len == batch->count;
 
-  if (agreed) {
-    self->active = requested;
-  } else {
-    batch->placement = self->active;
-    agreed = gst_ek_output_agree(&self->output, batch, NULL);
+  for (gint i = 0; same && i < batch->count; i++)
+    same = self->agreed_inputs->pdata[i] == batch->slots[i].input->caps;
+  return same;
+}
+
+static void free_caps(gpointer caps)
+{
+  if (caps)
+    gst_caps_unref(caps);
+}
+
+static void note_agreed_inputs(GstPadStack *self, const GstEkBatch *batch)
+{
+  g_clear_pointer(&self->agreed_inputs, g_ptr_array_unref);
+  self->agreed_inputs = g_ptr_array_new_with_free_func(free_caps);
+  for (gint i = 0; i < batch->count; i++) {
+    GstCaps *caps = batch->slots[i].input->caps;
+    g_ptr_array_add(self->agreed_inputs, caps ? gst_caps_ref(caps) : NULL);
   }
-  if (!gst_ek_output_conclude(&self->output, fault, agreed))
+}
+
+static gboolean apply(gpointer data, GError **error)
+{
+  GstEkBatch *batch = data;
+  GstPadStack *self = GST_PAD_STACK(batch->element);
+  g_autoptr(GstCaps) old = self->output.caps ? gst_caps_ref(self->output.caps) : NULL;
+
+  batch->placement = self->active.placement;
+  if (!self->must_send_caps && has_agreed_inputs(self, batch) &&
+      !gst_ek_properties_need_negotiation(&self->engine.properties))
+    return TRUE;
+  if (!gst_ek_output_agree(&self->output, batch, error))
     return FALSE;
-  gst_ek_placement_check_effect(&self->active, batch->element);
-  gst_ek_engine_check_colors(&self->engine, NULL);
+  note_agreed_inputs(self, batch);
+  self->must_send_caps |= !old || !gst_caps_is_equal(old, self->output.caps);
   return TRUE;
 }
 
 GstFlowReturn pad_stack_negotiate(GstPadStack *self, GstEkBatch *batch)
 {
-  if (!agree(self, batch))
+  g_autoptr(GError) error = NULL;
+
+  if (!gst_ek_properties_settle(&self->engine.properties, apply, batch, &error)) {
+    GST_EK_ERROR_FOR(self, error);
     return GST_FLOW_ERROR;
-  return self->output.stale ? pad_stack_send_caps(self) : GST_FLOW_OK;
+  }
+  gst_ek_output_size_batch(&self->output, batch);
+  if (!self->must_send_caps)
+    return GST_FLOW_OK;
+  return gst_ek_engine_configure(&self->engine, self->output.caps) ? pad_stack_send_caps(self)
+                                                                   : GST_FLOW_ERROR;
 }
 
 GstFlowReturn pad_stack_send_caps(GstPadStack *self)
@@ -98,7 +129,13 @@ GstFlowReturn pad_stack_send_caps(GstPadStack *self)
   self->negotiating = TRUE;
   const gboolean agreed = gst_aggregator_negotiate(&self->parent);
   self->negotiating = FALSE;
-  return gst_ek_output_sent(&self->output, agreed);
+
+  GST_OBJECT_LOCK(self->parent.srcpad);
+  const gboolean flushing = GST_PAD_IS_FLUSHING(self->parent.srcpad);
+  GST_OBJECT_UNLOCK(self->parent.srcpad);
+
+  self->must_send_caps = flushing || !agreed;
+  return flushing ? GST_FLOW_FLUSHING : agreed ? GST_FLOW_OK : GST_FLOW_NOT_NEGOTIATED;
 }
 
 /* GstAggregator would negotiate before the batch's frames, and so its size, are known. */
@@ -107,7 +144,7 @@ static gboolean negotiate(GstAggregator *aggregator)
   GstPadStack *self = GST_PAD_STACK(aggregator);
   const GstAggregatorClass *base = g_type_class_peek(GST_TYPE_AGGREGATOR);
 
-  self->output.stale = TRUE;
+  self->must_send_caps = TRUE;
   return !self->negotiating || base->negotiate(aggregator);
 }
 

@@ -1,6 +1,5 @@
 #include "pad.h"
 
-#include "batch/offers.h"
 #include "common/log.h"
 #include "common/metacopy.h"
 #include "common/settings.h"
@@ -9,6 +8,8 @@ enum {
   PROP_LEFT = 1,
   PROP_TOP,
 };
+
+#define FLAGS (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_EK_CURVE)
 
 G_DEFINE_TYPE(GstPadStackPad, gst_pad_stack_pad, GST_TYPE_AGGREGATOR_PAD)
 
@@ -312,7 +313,9 @@ static void finalize(GObject *object)
 static void gst_pad_stack_pad_init(GstPadStackPad *pad)
 {
   pad_stack_pad_reset(pad);
-  gst_ek_batch_accept_any_video(GST_PAD(pad));
+  /* Offers only steer. All that the template has is accepted, with or without optional fields. */
+  GST_PAD_SET_ACCEPT_TEMPLATE(pad);
+  GST_PAD_SET_ACCEPT_INTERSECT(pad);
   pad->arrivals.most_timeless = 1;
   pad_stack_arrivals_watch(&pad->arrivals, GST_PAD(pad));
   gst_pad_add_probe(GST_PAD(pad), GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
@@ -328,14 +331,14 @@ static void gst_pad_stack_pad_class_init(GstPadStackPadClass *klass)
   object_class->finalize = finalize;
   GST_AGGREGATOR_PAD_CLASS(klass)->flush = flush;
 
-  g_object_class_install_property(
-      object_class, PROP_LEFT,
-      g_param_spec_int("left", "Left", "Pixels to the right of the aligned position", -EK_MAX_SIDE,
-                       EK_MAX_SIDE, 0, GST_EK_PARAM_CURVE));
-  g_object_class_install_property(
-      object_class, PROP_TOP,
-      g_param_spec_int("top", "Top", "Pixels below the aligned position", -EK_MAX_SIDE, EK_MAX_SIDE,
-                       0, GST_EK_PARAM_CURVE));
+  g_object_class_install_property(object_class, PROP_LEFT,
+                                  g_param_spec_int("left", "Left",
+                                                   "Pixels to the right of the aligned position",
+                                                   -EK_MAX_SIDE, EK_MAX_SIDE, 0, FLAGS));
+  g_object_class_install_property(object_class, PROP_TOP,
+                                  g_param_spec_int("top", "Top",
+                                                   "Pixels below the aligned position",
+                                                   -EK_MAX_SIDE, EK_MAX_SIDE, 0, FLAGS));
 }
 
 static int by_number(gconstpointer a, gconstpointer b)

@@ -17,15 +17,13 @@ static GstClockTime duration(const GstPadStack *self)
          timestamp(self);
 }
 
-static void sync_controllers(GstPadStack *self, GPtrArray *pads)
+static void take_settings(GstPadStack *self, GPtrArray *pads)
 {
   const GstClockTime time =
       gst_segment_to_stream_time(&self->segment, GST_FORMAT_TIME, timestamp(self));
 
-  if (!GST_CLOCK_TIME_IS_VALID(time))
-    return;
-  gst_object_sync_values(GST_OBJECT(self), time);
-  for (guint i = 0; i < pads->len; i++)
+  gst_ek_engine_snapshot(&self->engine, time);
+  for (guint i = 0; i < pads->len && GST_CLOCK_TIME_IS_VALID(time); i++)
     gst_object_sync_values(pads->pdata[i], time);
 }
 
@@ -35,14 +33,9 @@ static GstEkBatch batch_of(GstPadStack *self, GPtrArray *pads, GstBuffer **frame
   GstEkBatch batch = gst_ek_batch_new(GST_ELEMENT(self), (gint)pads->len);
 
   pad_stack_follow_segments(self, pads, frames);
-  sync_controllers(self, pads);
+  take_settings(self, pads);
 
-  GST_OBJECT_LOCK(self);
-  gst_ek_engine_snapshot(&self->engine);
-  batch.placement = self->placement;
-  const gboolean repeats = self->missing == PAD_STACK_MISSING_REPEAT;
-  GST_OBJECT_UNLOCK(self);
-
+  const gboolean repeats = self->active.missing == PAD_STACK_MISSING_REPEAT;
   for (gint i = 0; i < batch.count; i++) {
     GstPadStackPad *pad = pads->pdata[i];
 
@@ -70,10 +63,8 @@ static GstFlowReturn acquire_output(GstPadStack *self, GstEkBatch *batch, GstBuf
   GstFlowReturn flow = check_caps(batch) ? pad_stack_negotiate(self, batch) : GST_FLOW_ERROR;
 
   if (flow == GST_FLOW_OK &&
-      gst_ek_engine_follow(&self->engine, gst_ek_batch_first_picture(batch)->frame)) {
-    self->output.stale = TRUE;
+      gst_ek_engine_follow(&self->engine, gst_ek_batch_first_picture(batch)->frame))
     flow = pad_stack_send_caps(self);
-  }
   if (flow != GST_FLOW_OK)
     return flow;
 
@@ -93,9 +84,7 @@ static void announce_samples(GstPadStack *self, const GstEkBatch *batch)
 
 static void attach_frames(GstPadStack *self, GstEkBatch *batch)
 {
-  GST_OBJECT_LOCK(self);
-  const gboolean attaches = self->attach_frames;
-  GST_OBJECT_UNLOCK(self);
+  const gboolean attaches = self->active.attach_frames;
 
   for (GstEkSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
     GstPadStackPad *pad = GST_PAD_STACK_PAD(slot->pad);

@@ -26,8 +26,9 @@ void pad_stack_update_own_latency(GstPadStack *self)
   for (guint i = 0; i < pads->len; i++)
     shortest = MIN(shortest, pad_stack_pad_nominal_duration(pads->pdata[i]));
   GST_OBJECT_LOCK(self);
-  const GstClockTime latency = MAX(
-      GST_CLOCK_TIME_IS_VALID(shortest) ? shortest : PAD_STACK_FALLBACK_DURATION, self->timeout);
+  const GstClockTime latency =
+      MAX(GST_CLOCK_TIME_IS_VALID(shortest) ? shortest : PAD_STACK_FALLBACK_DURATION,
+          self->requested.timeout);
   GST_OBJECT_UNLOCK(self);
 
   if (latency != self->own_latency)
@@ -58,7 +59,7 @@ static void look(GstPadStack *self, GPtrArray *pads, PadStackInput **inputs)
 
   GST_OBJECT_LOCK(self);
   timeline->latency = self->latency;
-  timeline->timeout = self->timeout;
+  timeline->timeout = self->requested.timeout;
   const GstClockTime queue_time = self->queue_time;
   timeline->is_playing = GST_STATE(self) == GST_STATE_PLAYING;
   GST_OBJECT_UNLOCK(self);

@@ -8,11 +8,11 @@ static EkFilter filter_of(const GstEkPlacement *placement)
   const gboolean opencv = placement->scale_like == GST_EK_LIKE_OPENCV;
 
   switch (placement->scale_method) {
-  case GST_VIDEO_RESAMPLER_METHOD_NEAREST:
+  case GST_EK_METHOD_NEAREST:
     return opencv ? EK_FILTER_OPENCV_NEAREST : EK_FILTER_NEAREST;
-  case GST_VIDEO_RESAMPLER_METHOD_LINEAR:
+  case GST_EK_METHOD_LINEAR:
     return opencv ? EK_FILTER_OPENCV_LINEAR : EK_FILTER_LINEAR;
-  case GST_VIDEO_RESAMPLER_METHOD_CUBIC:
+  case GST_EK_METHOD_CUBIC:
     return EK_FILTER_CUBIC;
   default:
     return EK_FILTER_LANCZOS;
@@ -128,7 +128,7 @@ static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given,
 
 gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
 {
-  const GstEkSettings *settings = &canvas->engine->active;
+  const GstEkSettings *settings = canvas->engine->active;
   EkScaleParams params = EK_SCALE_PARAMS_INIT;
   gboolean shows_color = settings->border_mode == EK_BORDER_CONSTANT;
 
@@ -137,9 +137,8 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
   params.backdrop = canvas->backdrop;
   for (int i = 0; i < canvas->count; i++)
     shows_color |= !pictures[i].frame;
-  if (shows_color &&
-      !gst_ek_engine_border_color(canvas->engine, canvas->info, &params.border_color))
-    return FALSE;
+  if (shows_color)
+    params.border_color = gst_ek_settings_color(settings, canvas->engine->element, canvas->info);
 
   /* Neighbours with as many fields share a call; progressive video takes one in all. */
   for (int first = 0, end = 0; first < canvas->count; first = end) {

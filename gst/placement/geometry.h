@@ -12,10 +12,6 @@ typedef struct {
   int width, height;
 } GstEkSize;
 
-typedef struct {
-  int n, d;
-} GstEkRatio;
-
 static inline gboolean gst_ek_size_equal(GstEkSize a, GstEkSize b)
 {
   return a.width == b.width && a.height == b.height;

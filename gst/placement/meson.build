@@ -5,6 +5,7 @@ plugin_sources += files(
   'geometry.c',
   'mapping.c',
   'metas.c',
+  'negotiation.c',
   'orientation.c',
   'picturemeta.c',
   'placement.c',

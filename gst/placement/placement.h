@@ -2,7 +2,7 @@
  * batch. */
 #pragma once
 
-#include <gst/video/video.h>
+#include "common/settings.h"
 
 typedef enum {
   GST_EK_SCALE_NONE,
@@ -17,40 +17,33 @@ typedef enum {
   GST_EK_LIKE_OPENCV,
 } GstEkScaleLike;
 
-/* Plain values, so that an assignment is a snapshot. */
+/* Pipelines may give these numbers, which are GstVideoResamplerMethod's. */
+typedef enum {
+  GST_EK_METHOD_NEAREST,
+  GST_EK_METHOD_LINEAR,
+  GST_EK_METHOD_CUBIC,
+  GST_EK_METHOD_LANCZOS = 4,
+} GstEkScaleMethod;
+
 typedef struct {
   int width, height; /* 0 leaves the axis free */
   int multiple;
   double halign, valign;
   GstEkScale scale;
-  GstVideoResamplerMethod scale_method;
+  GstEkScaleMethod scale_method;
   GstEkScaleLike scale_like;
   double zoom;
-  GstVideoFormat format; /* unknown if `format_name` is empty, or names none that we write */
-  char format_name[32];  /* as it was set */
+  GstVideoFormat format; /* unknown keeps the input's */
+  char *format_name;     /* as it was set; a copy of the struct only tells whether it is NULL */
 } GstEkPlacement;
 
-#define GST_EK_PLACEMENT_DEFAULTS                                                                  \
-  ((GstEkPlacement){.multiple = 1,                                                                 \
-                    .halign = 0.5,                                                                 \
-                    .valign = 0.5,                                                                 \
-                    .scale_method = GST_VIDEO_RESAMPLER_METHOD_LINEAR,                             \
-                    .zoom = 1})
+extern const GstEkProperty gst_ek_placement_properties[];
 
-/* Takes the property ids from first_id on. */
-void gst_ek_placement_install_properties(GObjectClass *object_class, guint first_id,
-                                         GstEkScale default_scale);
-
-/* Whether the properties can be used together. */
+/* Whether the properties can be used together. That is left to negotiation, so that they can be set
+ * in any order. */
 gboolean gst_ek_placement_check(const GstEkPlacement *placement, GError **error);
 
-/* Warns of those that are set and have no effect. */
-void gst_ek_placement_check_effect(const GstEkPlacement *placement, GstElement *element);
-
-/* For an element's start(): posts the error if `format` is mistyped. It takes the object lock. */
-gboolean gst_ek_placement_start(const GstEkPlacement *placement, GstElement *element);
-
-/* `index` is the property's id less first_id. The caller holds the lock that guards `placement`.
- * FALSE for an unknown property. */
-gboolean gst_ek_placement_set_property(GstEkPlacement *placement, guint index, const GValue *value);
-gboolean gst_ek_placement_get_property(const GstEkPlacement *placement, guint index, GValue *value);
+/* Warns of those that are set and have no effect. `has_size` says that the canvas has both `width`
+ * and `height`. */
+void gst_ek_placement_warn(GstEkProperties *properties, const GstEkPlacement *placement,
+                           gboolean has_size);

@@ -12,11 +12,8 @@
  *
  * Since: 0.2
  */
-#include <math.h>
-
 #include "batch/metas.h"
 #include "caps.h"
-#include "common/caps.h"
 #include "common/filter.h"
 #include "common/log.h"
 #include "common/pools.h"
@@ -29,17 +26,7 @@ G_DECLARE_FINAL_TYPE(GstToTensor, gst_to_tensor, GST, TO_TENSOR, GstEkFilter)
 /* To its base class, the output is the frame of to_tensor_carrier(). */
 struct _GstToTensor {
   GstEkFilter parent;
-
-  /* Under the object lock. */
-  ToTensorSettings requested;
-  gboolean request_changed;
-
-  /* Written by the streaming thread, with the object lock. */
-  ToTensorSettings active; /* the last that could be used, or that it started with */
-
-  /* The streaming thread's own. */
-  ToTensorSettings wanted;
-  gboolean wanted_is_new; /* neither met nor refused yet */
+  ToTensorSettings requested, active;
   ToTensorShape shape;
 };
 
@@ -50,15 +37,6 @@ GST_ELEMENT_REGISTER_DEFINE(totensor, "totensor", GST_RANK_NONE, gst_to_tensor_g
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_to_tensor_parent_class)
 
 /* Negotiation ================================================================================== */
-
-static void snapshot(GstEkFilter *filter)
-{
-  GstToTensor *self = GST_TO_TENSOR(filter);
-
-  self->wanted = self->requested;
-  self->wanted_is_new |= self->request_changed;
-  self->request_changed = FALSE;
-}
 
 static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
 {
@@ -79,68 +57,73 @@ static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection directio
   return to_tensor_transform_caps(direction, caps, filter);
 }
 
+/* The tensor's caps for frames of `count` pictures, or NULL. */
+static GstCaps *plan(GstToTensor *self, ToTensorShape *shape, const ToTensorSettings *settings,
+                     GstCaps *input, gint count, GError **error)
+{
+  g_autoptr(GstCaps) possible = to_tensor_transform_caps(GST_PAD_SINK, input, NULL);
+  g_autoptr(GstCaps) offers = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), possible);
+  GstVideoInfo info;
+
+  if (gst_ek_parse_caps(&info, input))
+    return to_tensor_plan(shape, settings, &info, count, offers, error);
+  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+              "The caps do not describe a video frame");
+  return NULL;
+}
+
+typedef struct {
+  GstToTensor *self;
+  GstCaps *input, *output;
+} Negotiation;
+
 /* The shape is set here, since set_caps() is skipped when the caps come out the same. */
+static gboolean negotiate(gpointer data, GError **error)
+{
+  Negotiation *negotiation = data;
+  GstToTensor *self = negotiation->self;
+  ToTensorShape shape;
+
+  negotiation->output =
+      plan(self, &shape, &self->active, negotiation->input, self->parent.n_slots, error);
+  if (negotiation->output)
+    self->shape = shape;
+  return negotiation->output != NULL;
+}
+
 static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *input,
                             GstCaps *othercaps)
 {
-  GstToTensor *self = GST_TO_TENSOR(trans);
-  const gint count = self->parent.n_slots;
-  g_autoptr(GstCaps) possible = othercaps;
-  g_autoptr(GstCaps) offers = gst_pad_peer_query_caps(trans->srcpad, possible);
-  g_autoptr(GError) error = NULL;
-  GstVideoInfo info;
+  Negotiation negotiation = {GST_TO_TENSOR(trans), input, NULL};
 
-  if (!gst_ek_parse_caps(&info, input))
-    return gst_caps_new_empty();
-
-  GstCaps *output = to_tensor_plan(&self->shape, &self->wanted, &info, count, offers, &error);
-  if (output) {
-    GST_OBJECT_LOCK(self);
-    self->active = self->wanted;
-    GST_OBJECT_UNLOCK(self);
-  } else {
-    output = to_tensor_plan(&self->shape, &self->active, &info, count, offers, NULL);
-  }
-
-  if (!output)
-    GST_EK_REFUSE_FOR(self, error);
-  else if (error && self->wanted_is_new)
-    GST_EK_WARNING(self, LIBRARY, SETTINGS, "The old settings stay. %s", error->message);
-  self->wanted_is_new = FALSE;
-  return output ? output : gst_caps_new_empty();
+  gst_caps_unref(othercaps);
+  return gst_ek_filter_settle(GST_EK_FILTER(trans), negotiate, &negotiation) ? negotiation.output
+                                                                             : gst_caps_new_empty();
 }
 
-/* As fixate_caps() would decide it. */
-static void answer_follow_query(GstToTensor *self, GstQuery *query, GstCaps *input, gint count)
+static gboolean apply(GstEkFilter *filter, GError **error)
 {
-  GstPad *srcpad = GST_BASE_TRANSFORM_SRC_PAD(self);
-  g_autoptr(GstCaps) possible = to_tensor_transform_caps(GST_PAD_SINK, input, NULL);
-  g_autoptr(GstCaps) offers = gst_pad_peer_query_caps(srcpad, possible);
-  g_autoptr(GError) error = NULL;
-  ToTensorShape shape;
-  GstVideoInfo info;
+  GstBaseTransform *trans = GST_BASE_TRANSFORM(filter);
+  g_autoptr(GstCaps) input = gst_pad_get_current_caps(trans->sinkpad);
+  Negotiation negotiation = {GST_TO_TENSOR(filter), input, NULL};
 
-  if (!gst_pad_has_current_caps(srcpad) || !gst_ek_parse_caps(&info, input))
-    return;
+  if (!negotiate(&negotiation, error))
+    return FALSE;
+  gst_ek_filter_change_caps(filter, negotiation.output);
+  return TRUE;
+}
+
+static gboolean would_follow(GstEkFilter *filter, GstCaps *input, gint count, GError **error)
+{
+  GstToTensor *self = GST_TO_TENSOR(filter);
+  ToTensorShape shape;
+
   GST_OBJECT_LOCK(self);
-  const ToTensorSettings requested = self->requested, active = self->active;
+  const ToTensorSettings settings = self->requested;
   GST_OBJECT_UNLOCK(self);
 
-  g_autoptr(GstCaps) output = to_tensor_plan(&shape, &requested, &info, count, offers, &error);
-  if (!output)
-    output = to_tensor_plan(&shape, &active, &info, count, offers, NULL);
-  if (!output)
-    gst_ek_refuse_follow_query(query, error);
-}
-
-static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
-{
-  GstCaps *input = NULL;
-  gint count = 0;
-
-  if (direction == GST_PAD_SINK && gst_ek_parse_follow_query(query, &input, &count))
-    answer_follow_query(GST_TO_TENSOR(trans), query, input, count);
-  return PARENT_CLASS->query(trans, direction, query);
+  g_autoptr(GstCaps) output = plan(self, &shape, &settings, input, count, error);
+  return output != NULL;
 }
 
 static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
@@ -194,17 +177,10 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_di
     gst_buffer_unref(input);
     return GST_FLOW_ERROR;
   }
+  if (count != GST_TO_TENSOR(trans)->shape.count)
+    gst_base_transform_reconfigure_src(trans);
   GST_EK_FILTER(trans)->n_slots = count;
   return PARENT_CLASS->submit_input_buffer(trans, is_discont, input);
-}
-
-static void prepare_frame(GstEkFilter *filter)
-{
-  const GstToTensor *self = GST_TO_TENSOR(filter);
-
-  to_tensor_check_effect(&self->wanted, GST_ELEMENT(filter));
-  if (self->wanted_is_new || self->shape.count != filter->n_slots)
-    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(filter));
 }
 
 static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
@@ -225,7 +201,8 @@ static GstFlowReturn transform(GstBaseTransform *trans, GstBuffer *input, GstBuf
 
   const GstFlowReturn flow = PARENT_CLASS->transform(trans, input, output);
   gst_buffer_set_size(output, (gssize)self->shape.size);
-  gst_ek_tensor_meta_add(output, self->active.name, self->shape.params.type, self->shape.dims);
+  gst_ek_tensor_meta_add(output, g_quark_from_string(self->active.name ? self->active.name : ""),
+                         self->shape.params.type, self->shape.dims);
   return flow;
 }
 
@@ -238,56 +215,20 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
 
 /* The object =================================================================================== */
 
-static gboolean start(GstBaseTransform *trans)
-{
-  GstToTensor *self = GST_TO_TENSOR(trans);
-
-  GST_OBJECT_LOCK(self);
-  self->active = self->requested;
-  GST_OBJECT_UNLOCK(self);
-  return PARENT_CLASS->start(trans);
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  GstToTensor *self = GST_TO_TENSOR(object);
-
-  GST_OBJECT_LOCK(self);
-  const gboolean is_own = to_tensor_set_property(&self->requested, id, value);
-  self->request_changed |= is_own;
-  GST_OBJECT_UNLOCK(self);
-  if (!is_own)
-    gst_ek_engine_set_property(&self->parent.engine, id, value, spec);
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  GstToTensor *self = GST_TO_TENSOR(object);
-
-  GST_OBJECT_LOCK(self);
-  const gboolean is_own = to_tensor_get_property(&self->requested, id, value);
-  GST_OBJECT_UNLOCK(self);
-  if (!is_own)
-    gst_ek_engine_get_property(&self->parent.engine, id, value, spec);
-}
-
 static void gst_to_tensor_init(GstToTensor *self)
 {
-  self->requested.divisor = NAN;
+  gst_ek_engine_init(&self->parent.engine, self, &to_tensor_schema, &self->requested,
+                     &self->active);
 }
 
 static void gst_to_tensor_class_init(GstToTensorClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
   GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
   g_autoptr(GstCaps) video = gst_ek_template_caps(FALSE);
   g_autoptr(GstCaps) tensors = to_tensor_src_template();
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  trans_class->start = start;
   trans_class->sink_event = sink_event;
   trans_class->transform_caps = transform_caps;
   trans_class->fixate_caps = fixate_caps;
@@ -296,14 +237,12 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
   trans_class->submit_input_buffer = submit_input_buffer;
   trans_class->transform = transform;
   trans_class->transform_meta = transform_meta;
-  trans_class->query = query;
-  filter_class->snapshot = snapshot;
-  filter_class->prepare_frame = prepare_frame;
+  filter_class->would_follow = would_follow;
+  filter_class->apply = apply;
   filter_class->process = process;
 
   gst_ek_log_register(klass, "totensor", "Frames to tensors");
-  gst_ek_settings_install_backend(object_class);
-  to_tensor_install_properties(object_class);
+  gst_ek_properties_install(klass, &to_tensor_schema);
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, video));
   gst_element_class_add_pad_template(

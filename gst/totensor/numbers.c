@@ -50,7 +50,7 @@ static void append_number(GString *text, double number)
   g_string_append(text, digits);
 }
 
-char *to_tensor_numbers_to_string(const ToTensorNumbers *numbers)
+static char *to_string(const ToTensorNumbers *numbers)
 {
   GString *text = g_string_new("<");
 
@@ -66,7 +66,7 @@ static void convert_to_text(const GValue *from, GValue *text)
   const ToTensorNumbers numbers =
       GST_VALUE_HOLDS_ARRAY(from) ? from_array(from) : (ToTensorNumbers){{to_number(from)}, 1};
 
-  g_value_take_string(text, to_tensor_numbers_to_string(&numbers));
+  g_value_take_string(text, to_string(&numbers));
 }
 
 static void convert_to_array(const GValue *text, GValue *array)
@@ -101,7 +101,7 @@ static gint compare(const GValue *a, const GValue *b)
 }
 
 /* GLib runs one class_init at a time, so the look-up cannot race with a registration. */
-static GType numbers_type(void)
+GType to_tensor_numbers_type(void)
 {
   static const char name[] = "GstToTensorNumbers";
   static GstValueTable table = {
@@ -118,13 +118,4 @@ static GType numbers_type(void)
     gst_type_mark_as_plugin_api(type, 0);
   }
   return type;
-}
-
-GParamSpec *to_tensor_numbers_spec(const char *name, const char *nick, const char *blurb,
-                                   const char *default_text, GParamFlags flags)
-{
-  GParamSpec *spec = g_param_spec_string(name, nick, blurb, default_text, flags);
-
-  spec->value_type = numbers_type();
-  return spec;
 }

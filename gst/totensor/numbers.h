@@ -11,9 +11,7 @@ typedef struct {
   guint count;      /* as given, which may be more than were kept */
 } ToTensorNumbers;
 
-GParamSpec *to_tensor_numbers_spec(const char *name, const char *nick, const char *blurb,
-                                   const char *default_text, GParamFlags flags);
+GType to_tensor_numbers_type(void);
 
 /* From "0.5", "<0.5, 0.5, 0.5>", or the same in Python's brackets or in none. */
 ToTensorNumbers to_tensor_numbers_parse(const char *text);
-char *to_tensor_numbers_to_string(const ToTensorNumbers *numbers);

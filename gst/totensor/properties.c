@@ -2,20 +2,7 @@
 
 #include <math.h>
 
-#include "common/log.h"
-
 #define DEFAULT_DIVISOR 255
-#define LIVE (GST_EK_PARAM_LIVE | G_PARAM_CONSTRUCT)
-
-enum {
-  PROP_TYPE = GST_EK_PROP_FIRST_FREE,
-  PROP_LAYOUT,
-  PROP_CHANNELS,
-  PROP_DIVISOR,
-  PROP_MEAN,
-  PROP_STD,
-  PROP_TENSOR_NAME,
-};
 
 static const EkSampleType sample_types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8};
 static const GEnumValue types[] = {
@@ -50,98 +37,45 @@ const char *to_tensor_type_name(EkSampleType type)
   return types[type_number(type)].value_nick;
 }
 
+static gboolean parse_numbers(gpointer part, GError **error)
+{
+  ToTensorSettings *settings = part;
+
+  settings->mean = to_tensor_numbers_parse(settings->mean_text);
+  settings->std = to_tensor_numbers_parse(settings->std_text);
+  return TRUE;
+}
+
+static gboolean note_divisor(gpointer part, GError **error)
+{
+  ((ToTensorSettings *)part)->has_divisor = TRUE;
+  return TRUE;
+}
+
+#define FIELD(field) GST_EK_FIELD(ToTensorSettings, field)
+#define LIVE (GST_EK_LIVE | GST_EK_NEGOTIATED)
+
 /* gst-inspect-1.0 shows no default for a type of our own, so the descriptions of those do. */
-void to_tensor_install_properties(GObjectClass *klass)
-{
-  GParamSpec *specs[] = {
-      gst_ek_param_spec_enum("type", "Type", "Of the tensor's values", "GstToTensorType", types, 0,
-                             LIVE),
-      gst_ek_param_spec_enum("layout", "Layout", "The order of the tensor's axes",
-                             "GstToTensorLayout", layouts, EK_LAYOUT_NCHW, LIVE),
-      gst_ek_param_spec_enum("channels", "Channels", "The order of the tensor's channels",
-                             "GstToTensorChannels", orders, FALSE, LIVE),
-      g_param_spec_double("divisor", "Divisor", "A value is (sample / divisor - mean) / std",
-                          -G_MAXFLOAT, G_MAXFLOAT, DEFAULT_DIVISOR, GST_EK_PARAM_LIVE),
-      to_tensor_numbers_spec(
-          "mean", "Mean",
-          "A number, or a list such as <0.5, 0.4, 0.3> with one for each channel. Default: <0>",
-          "<0>", LIVE),
-      to_tensor_numbers_spec("std", "Standard deviation",
-                             "A number, or a list with one for each channel. Default: <1>", "<1>",
-                             LIVE),
-      g_param_spec_string("tensor-name", "Tensor name", "The id in the GstTensorMeta", "images",
-                          LIVE),
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS(specs); i++)
-    g_object_class_install_property(klass, PROP_TYPE + i, specs[i]);
-}
-
-static double divisor_of(const ToTensorSettings *settings)
-{
-  return isnan(settings->divisor) ? DEFAULT_DIVISOR : settings->divisor;
-}
-
-gboolean to_tensor_set_property(ToTensorSettings *settings, guint id, const GValue *value)
-{
-  switch (id) {
-  case PROP_TYPE:
-    settings->type = sample_types[g_value_get_enum(value)];
-    break;
-  case PROP_LAYOUT:
-    settings->layout = g_value_get_enum(value);
-    break;
-  case PROP_CHANNELS:
-    settings->bgr = g_value_get_enum(value);
-    break;
-  case PROP_DIVISOR:
-    settings->divisor = g_value_get_double(value);
-    break;
-  case PROP_MEAN:
-    settings->mean = to_tensor_numbers_parse(g_value_get_string(value));
-    break;
-  case PROP_STD:
-    settings->std = to_tensor_numbers_parse(g_value_get_string(value));
-    break;
-  case PROP_TENSOR_NAME:
-    settings->name =
-        g_quark_from_string(g_value_get_string(value) ? g_value_get_string(value) : "");
-    break;
-  default:
-    return FALSE;
-  }
-  return TRUE;
-}
-
-gboolean to_tensor_get_property(const ToTensorSettings *settings, guint id, GValue *value)
-{
-  switch (id) {
-  case PROP_TYPE:
-    g_value_set_enum(value, type_number(settings->type));
-    break;
-  case PROP_LAYOUT:
-    g_value_set_enum(value, settings->layout);
-    break;
-  case PROP_CHANNELS:
-    g_value_set_enum(value, settings->bgr);
-    break;
-  case PROP_DIVISOR:
-    g_value_set_double(value, divisor_of(settings));
-    break;
-  case PROP_MEAN:
-    g_value_take_string(value, to_tensor_numbers_to_string(&settings->mean));
-    break;
-  case PROP_STD:
-    g_value_take_string(value, to_tensor_numbers_to_string(&settings->std));
-    break;
-  case PROP_TENSOR_NAME:
-    g_value_set_string(value, g_quark_to_string(settings->name));
-    break;
-  default:
-    return FALSE;
-  }
-  return TRUE;
-}
+/* clang-format off */
+static const GstEkProperty table[] = {
+    {"type", "Of the tensor's values",
+     FIELD(type), LIVE, GST_EK_ENUM("GstToTensorType", types, 0)},
+    {"layout", "The order of the tensor's axes",
+     FIELD(layout), LIVE, GST_EK_ENUM("GstToTensorLayout", layouts, EK_LAYOUT_NCHW)},
+    {"channels", "The order of the tensor's channels",
+     FIELD(bgr), GST_EK_LIVE, GST_EK_ENUM("GstToTensorChannels", orders, FALSE)},
+    {"divisor", "A value is (sample / divisor - mean) / std",
+     FIELD(divisor), LIVE, GST_EK_NUMBER(DOUBLE, -G_MAXFLOAT, G_MAXFLOAT, DEFAULT_DIVISOR),
+     .parse = note_divisor},
+    {"mean", "A number, or a list such as <0.5, 0.4, 0.3> with one for each channel. Default: <0>",
+     FIELD(mean_text), LIVE, GST_EK_TEXT("<0>", parse_numbers), .text_type = to_tensor_numbers_type},
+    {"std", "A number, or a list with one for each channel. Default: <1>",
+     FIELD(std_text), LIVE, GST_EK_TEXT("<1>", parse_numbers), .text_type = to_tensor_numbers_type},
+    {"tensor-name", "The id in the GstTensorMeta",
+     FIELD(name), GST_EK_LIVE, GST_EK_TEXT("images", NULL)},
+    {0},
+};
+/* clang-format on */
 
 static gboolean are_all(const ToTensorNumbers *numbers, double value)
 {
@@ -151,20 +85,23 @@ static gboolean are_all(const ToTensorNumbers *numbers, double value)
   return TRUE;
 }
 
-void to_tensor_check_effect(const ToTensorSettings *settings, GstElement *element)
+static void warn(GstEkProperties *properties)
 {
+  const ToTensorSettings *settings = properties->active;
   const char *const reason = "with type=uint8, which takes the samples as they are";
 
-  if (settings->type != EK_SAMPLE_U8)
+  if (sample_types[settings->type] != EK_SAMPLE_U8)
     return;
-  gst_ek_check_effect(element, "divisor",
-                      divisor_of(settings) != DEFAULT_DIVISOR && settings->divisor != 1, reason);
-  gst_ek_check_effect(element, "mean", !are_all(&settings->mean, 0), reason);
-  gst_ek_check_effect(element, "std", !are_all(&settings->std, 1), reason);
+  gst_ek_properties_check_effect(properties, "divisor", settings->divisor != 1, reason);
+  gst_ek_properties_check_effect(properties, "mean", !are_all(&settings->mean, 0), reason);
+  gst_ek_properties_check_effect(properties, "std", !are_all(&settings->std, 1), reason);
 }
 
-#define REFUSE(error, ...)                                                                         \
-  (g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, __VA_ARGS__), FALSE)
+const GstEkSchema to_tensor_schema = {
+    sizeof(ToTensorSettings),
+    {{gst_ek_backend_properties, 0}, {table, 0}},
+    .warn = warn,
+};
 
 static gboolean spread_numbers(float out[3], const ToTensorNumbers *numbers, const char *name,
                                const GstVideoInfo *input, GError **error)
@@ -172,14 +109,14 @@ static gboolean spread_numbers(float out[3], const ToTensorNumbers *numbers, con
   const guint n_channels = gst_ek_color_component_count(input);
 
   if (numbers->count != 1 && numbers->count != n_channels)
-    return REFUSE(error, "%s has %u values, but %s takes %s", name, numbers->count,
-                  GST_VIDEO_INFO_NAME(input), n_channels == 1 ? "1" : "1 or 3");
+    return GST_EK_BAD_SETTING(error, "%s has %u values, but %s takes %s", name, numbers->count,
+                              GST_VIDEO_INFO_NAME(input), n_channels == 1 ? "1" : "1 or 3");
   for (guint c = 0; c < n_channels; c++) {
     const double value = numbers->values[c % numbers->count];
 
     if (!(fabs(value) <= G_MAXFLOAT))
-      return REFUSE(error, "Value %u of %s is not a finite number; write it as <0.5, 0.5, 0.5>",
-                    c + 1, name);
+      return GST_EK_BAD_SETTING(
+          error, "Value %u of %s is not a finite number; write it as <0.5, 0.5, 0.5>", c + 1, name);
     out[c] = (float)value;
   }
   return TRUE;
@@ -194,10 +131,11 @@ static gboolean check_units(const float values[3], const char *name, const GstVi
 
   for (int c = 0; c < 3; c++)
     if (values[c] > 2 * largest)
-      return REFUSE(error,
-                    "%s has the value %g, but samples are first divided by %d, and then end at %g. "
-                    "For a %s in the samples' own units, set divisor=1",
-                    name, values[c], DEFAULT_DIVISOR, largest, name);
+      return GST_EK_BAD_SETTING(
+          error,
+          "%s has the value %g, but samples are first divided by %d, and then end at %g. "
+          "For a %s in the samples' own units, set divisor=1",
+          name, values[c], DEFAULT_DIVISOR, largest, name);
   return TRUE;
 }
 
@@ -205,25 +143,27 @@ gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *
                           EkTensorParams *params, GError **error)
 {
   *params = (EkTensorParams)EK_TENSOR_PARAMS_INIT;
-  params->type = settings->type;
+  params->type = sample_types[settings->type];
   params->layout = settings->layout;
   params->bgr = settings->bgr;
-  params->divisor = (float)divisor_of(settings);
+  params->divisor = (float)settings->divisor;
   if (!spread_numbers(params->mean, &settings->mean, "mean", input, error) ||
       !spread_numbers(params->std, &settings->std, "std", input, error))
     return FALSE;
   if (params->std[0] == 0 || params->std[1] == 0 || params->std[2] == 0)
-    return REFUSE(error, "std has a value of 0, and samples are divided by it; 1 changes nothing");
-  if (isnan(settings->divisor) && params->type != EK_SAMPLE_U8 &&
+    return GST_EK_BAD_SETTING(
+        error, "std has a value of 0, and samples are divided by it; 1 changes nothing");
+  if (!settings->has_divisor && params->type != EK_SAMPLE_U8 &&
       !(check_units(params->mean, "mean", input, error) &&
         check_units(params->std, "std", input, error)))
     return FALSE;
   if (params->divisor == 0)
-    return REFUSE(error, "divisor is 0, and samples are divided by it; 1 changes nothing");
+    return GST_EK_BAD_SETTING(error,
+                              "divisor is 0, and samples are divided by it; 1 changes nothing");
   if (params->type == EK_SAMPLE_U8 && input->finfo->bits > 8)
-    return REFUSE(error,
-                  "type=uint8 cannot hold the samples of %s; take type=float32, or set "
-                  "format=GRAY8 on a padborder before totensor",
-                  GST_VIDEO_INFO_NAME(input));
+    return GST_EK_BAD_SETTING(error,
+                              "type=uint8 cannot hold the samples of %s; take type=float32, or set "
+                              "format=GRAY8 on a padborder before totensor",
+                              GST_VIDEO_INFO_NAME(input));
   return TRUE;
 }

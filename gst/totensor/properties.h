@@ -1,29 +1,23 @@
-/* totensor's own properties. */
+/* totensor's properties. */
 #pragma once
 
 #include "common/settings.h"
 #include "numbers.h"
 
-/* Plain values, so that an assignment is a snapshot. */
 typedef struct {
-  EkSampleType type;
+  GstEkSettings shared;
+  int type; /* the number of float32, float16 or uint8 */
   EkLayout layout;
   gboolean bgr;
-  double divisor; /* NaN until it is set */
+  double divisor;
+  gboolean has_divisor; /* it has been set, if only to its default */
+  char *mean_text, *std_text, *name;
   ToTensorNumbers mean, std;
-  GQuark name;
 } ToTensorSettings;
 
-void to_tensor_install_properties(GObjectClass *klass);
+extern const GstEkSchema to_tensor_schema;
 
-/* With the object lock held. FALSE for an unknown property. */
-gboolean to_tensor_set_property(ToTensorSettings *settings, guint id, const GValue *value);
-gboolean to_tensor_get_property(const ToTensorSettings *settings, guint id, GValue *value);
-
-/* Warns of those that are set and have no effect. */
-void to_tensor_check_effect(const ToTensorSettings *settings, GstElement *element);
-
-/* FALSE, with the reason, if the settings do not suit that input. */
+/* FALSE, with the reason, if the settings do not suit that input. It reads none of their texts. */
 gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *input,
                           EkTensorParams *params, GError **error);
 

@@ -234,6 +234,8 @@ GST_START_TEST(every_property_runs_at_its_extremes)
 }
 GST_END_TEST
 
+static const char *const methods[] = {"nearest", "linear", "cubic", "lanczos"};
+
 GST_START_TEST(every_method_scales_by_extreme_factors)
 {
   static const char *const formats[] = {"RGB", "YUY2", "NV12", "P010_10LE"};
@@ -248,7 +250,8 @@ GST_START_TEST(every_method_scales_by_extreme_factors)
   for (guint f = 0; f < G_N_ELEMENTS(formats); f++) {
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
       const GstVideoInfo info = video_info(formats[f], cases[i].width, cases[i].height, NULL);
-      GstHarness *rig = rig_new("padborder scale=fit scale-method=%d %s", __i__, cases[i].settings);
+      GstHarness *rig =
+          rig_new("padborder scale=fit scale-method=%s %s", methods[__i__], cases[i].settings);
       g_autoptr(GstBuffer) output = process_random(rig, &info);
 
       assert_meta_source(output, info.width, info.height);
@@ -352,8 +355,7 @@ static Suite *limits_suite(void)
   suite_add_tcase(suite, properties);
   tcase_set_timeout(properties, 0);
   tcase_add_loop_test(properties, every_property_runs_at_its_extremes, 0, N_ELEMENTS + 2);
-  tcase_add_loop_test(properties, every_method_scales_by_extreme_factors, 0,
-                      GST_VIDEO_RESAMPLER_METHOD_LANCZOS + 1);
+  tcase_add_loop_test(properties, every_method_scales_by_extreme_factors, 0, G_N_ELEMENTS(methods));
   suite_add_tcase(suite, sizes);
   tcase_add_checked_fixture(sizes, cap_memory, lift_cap);
   tcase_add_loop_test(sizes, inputs_past_the_limits_are_refused, 0, N_ELEMENTS);

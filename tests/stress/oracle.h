@@ -3,6 +3,10 @@
 
 #include "chain.h"
 
+static const GstVideoResamplerMethod scale_methods[] = {
+    GST_VIDEO_RESAMPLER_METHOD_NEAREST, GST_VIDEO_RESAMPLER_METHOD_LINEAR,
+    GST_VIDEO_RESAMPLER_METHOD_CUBIC, GST_VIDEO_RESAMPLER_METHOD_LANCZOS};
+
 /* The settings of a round. Another thread switches each element between its two variants at any
  * moment, so a frame is right if all of it equals either. */
 typedef struct {

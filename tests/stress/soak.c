@@ -132,7 +132,7 @@ static void pick_variants(Soak *soak)
   canny.aperture = 3 + 2 * pick(soak, 0, 2);
   canny.blur = 3 * pick(soak, 0, 1);
   canny.border_mode = pick(soak, 0, N_MODES - 1);
-  variants->scale_method = pick(soak, 0, GST_VIDEO_RESAMPLER_METHOD_LANCZOS);
+  variants->scale_method = scale_methods[pick(soak, 0, G_N_ELEMENTS(scale_methods) - 1)];
 
   for (int variant = 0; variant < 2; variant++) {
     rank.percentile = 25 * pick(soak, 0, 4);

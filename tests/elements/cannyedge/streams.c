@@ -118,7 +118,7 @@ GST_START_TEST(an_output_that_downstream_refuses_is_one_warning)
   rig_set(rig, "output=overlay");
   expect_output(rig, &info, params_for(EK_CANNY_EDGES), "GRAY8");
   expect_output(rig, &info, params_for(EK_CANNY_EDGES), "GRAY8");
-  rig_expect_warning(rig, "output=overlay", "stays edges", "videoconvert");
+  rig_expect_warning(rig, "output=overlay", "old value stays", "videoconvert");
   rig_expect_silence(rig);
 
   rig_set(rig, "output=direction");

@@ -332,7 +332,7 @@ GST_START_TEST(sizes_change_while_playing_as_far_as_downstream_lets_them)
   rig_set(rig, "width=24");
   gst_buffer_unref(rig_process_owned(rig, timed_frame(&info)));
   fail_unless(rig_output_info(rig).width == 20 && rig_output_info(rig).height == 32);
-  rig_expect_warning(rig, "old caps stay");
+  rig_expect_warning(rig, "old value stays");
   rig_expect_silence(rig);
   gst_harness_teardown(rig);
 }

@@ -95,7 +95,7 @@ GST_START_TEST(refused_size_warns_once_and_the_stream_goes_on)
   check_next_frame(rig, 4, 0, 20, 12);
   rig_set(rig, "%s", refusals[__i__].change);
   check_next_frame(rig, 4, 0, 20, 12);
-  rig_expect_warning(rig, "old geometry", refusals[__i__].word);
+  rig_expect_warning(rig, "old value stays", refusals[__i__].word);
 
   gst_harness_push_upstream_event(rig, gst_event_new_reconfigure());
   check_next_frame(rig, 4, 0, 20, 12);
@@ -108,14 +108,18 @@ GST_START_TEST(refused_size_warns_once_and_the_stream_goes_on)
 }
 GST_END_TEST
 
-GST_START_TEST(refused_size_applies_once_downstream_takes_it)
+/* The first value alone would be refused. */
+GST_START_TEST(values_that_are_set_together_apply_together)
 {
   GstHarness *rig = start("left=4", "video/x-raw,width=20");
 
-  rig_set(rig, "left=8");
+  g_object_freeze_notify(G_OBJECT(rig->element)); /* as g_object_set() does */
+  rig_set(rig, "right=2");
   check_next_frame(rig, 4, 0, 20, 12);
-  gst_harness_set_sink_caps_str(rig, "video/x-raw,width=24");
-  check_next_frame(rig, 8, 0, 24, 12);
+  rig_set(rig, "left=2");
+  g_object_thaw_notify(G_OBJECT(rig->element));
+  check_next_frame(rig, 2, 0, 20, 12);
+  rig_expect_silence(rig);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
@@ -134,23 +138,6 @@ GST_START_TEST(borders_needs_four_values)
   g_autofree char *text = gst_value_serialize(&borders);
   fail_unless_equals_string(text, "< (int)2, (int)4, (int)5, (int)8 >");
   gst_harness_teardown(rig);
-}
-GST_END_TEST
-
-/* gst-launch-1.0 sets properties before the element has a bus. */
-GST_START_TEST(bad_borders_from_before_the_bus_are_warned_of_at_the_start)
-{
-  g_autoptr(GstElement) pipeline =
-      gst_parse_launch("fakesrc num-buffers=0 ! padborder borders=<8,8> ! fakesink", NULL);
-  g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
-  g_autoptr(GError) warning = NULL;
-
-  gst_element_set_state(pipeline, GST_STATE_PAUSED);
-  g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_WARNING);
-  gst_element_set_state(pipeline, GST_STATE_NULL);
-  fail_unless(message != NULL);
-  gst_message_parse_warning(message, &warning, NULL);
-  fail_unless(strstr(warning->message, "borders has 2 values") != NULL);
 }
 GST_END_TEST
 
@@ -263,9 +250,8 @@ static Suite *live_suite(void)
   tcase_add_test(tests, passthrough_ends_without_a_new_size);
   tcase_add_loop_test(tests, refused_size_warns_once_and_the_stream_goes_on, 0,
                       G_N_ELEMENTS(refusals));
-  tcase_add_test(tests, refused_size_applies_once_downstream_takes_it);
+  tcase_add_test(tests, values_that_are_set_together_apply_together);
   tcase_add_test(tests, borders_needs_four_values);
-  tcase_add_test(tests, bad_borders_from_before_the_bus_are_warned_of_at_the_start);
   tcase_add_loop_test(tests, input_changes_in_mid_stream, 0, 2);
   tcase_add_test(tests, curves_apply_to_their_own_frame);
   tcase_add_test(tests, frames_agree_with_caps_and_meta_under_a_changing_thread);

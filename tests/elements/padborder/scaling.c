@@ -10,7 +10,6 @@ static const struct {
   EkFilter filter;
 } methods[] = {
     {"scale-like=pillow scale-method=cubic", EK_FILTER_CUBIC},
-    {"scale-method=sinc", EK_FILTER_LANCZOS},
     {"scale-method=lanczos", EK_FILTER_LANCZOS},
     {"scale-method=nearest", EK_FILTER_NEAREST},
     {"scale-method=linear", EK_FILTER_LINEAR},

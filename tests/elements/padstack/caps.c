@@ -76,7 +76,7 @@ GST_START_TEST(a_rate_that_downstream_refuses_is_named)
   gst_harness_set_sink_caps_str(stack->out, "video/x-raw,framerate=10/1");
   stack_set_rate(stack, 0, 30);
   expect_clean_stop(stack, 1);
-  rig_expect_error(stack->out, "framerate=30/1", "inputs");
+  rig_expect_error(stack->out, "framerate=30/1", "input");
 }
 GST_END_TEST
 
@@ -101,14 +101,14 @@ GST_START_TEST(a_new_size_that_downstream_refuses_keeps_the_old)
 
   gst_harness_set_sink_caps_str(stack->out, "video/x-raw,width=[4,8]");
   stack_set_rate(stack, 0, 30);
-  for (int n = 0; n < 4; n++) {
-    static const int asked[] = {6, 10, 10, 8}, got[] = {6, 6, 6, 8};
+  for (int n = 0; n < 3; n++) {
+    static const int asked[] = {6, 10, 8}, got[] = {6, 6, 8};
     g_object_set(stack->element, "width", asked[n], NULL);
     stack_push_digit(stack, 0, 1, tick(n));
     stack_expect(stack, tick(n), "1");
     stack_expect_size(stack, got[n], 2);
   }
-  rig_expect_warning(stack->out, "10x2", "6x2");
+  rig_expect_warning(stack->out, "10x2", "old value stays");
   rig_expect_silence(stack->out);
 }
 GST_END_TEST

@@ -193,7 +193,7 @@ GST_START_TEST(settings_that_cannot_be_used_leave_the_old_ones)
     if (n == 0)
       set_properties(stack->element, __i__ ? "format=BGR" : "scale-method=cubic");
   }
-  rig_expect_warning(stack->out, "old settings stay", __i__ ? "BGR" : "nearest or linear");
+  rig_expect_warning(stack->out, "old value stays", __i__ ? "BGR" : "nearest or linear");
   rig_expect_silence(stack->out);
 }
 GST_END_TEST

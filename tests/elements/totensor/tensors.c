@@ -93,7 +93,7 @@ GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
     g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
     assert_tensor(tensor, &info, frame, 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
   }
-  rig_expect_warning(rig, "old settings stay", bad_settings[__i__][2]);
+  rig_expect_warning(rig, "old value stays", bad_settings[__i__][2]);
   rig_expect_silence(rig);
   gst_harness_teardown(rig);
 }

@@ -1,8 +1,10 @@
-#include "offers.h"
+#include "caps.h"
 
+#include "common/format.h"
 #include "placement/conversion.h"
+#include "placement/negotiation.h"
 #include "placement/orientation.h"
-#include "sizes.h"
+#include "sizeset.h"
 
 typedef enum {
   OFFER_EXACT,
@@ -18,13 +20,13 @@ typedef struct {
 } Axis;
 
 static gboolean output_sizes(GValue *result, const GValue *inputs, const Axis *axis,
-                             const PadBorderRequest *request)
+                             const PadBorderSettings *settings)
 {
-  if (axis->fixed && request->trim)
+  if (axis->fixed && settings->trim)
     gst_ek_sizes_up_to(result, axis->fixed);
   else if (axis->fixed)
     g_value_set_int(g_value_init(result, G_TYPE_INT), axis->fixed);
-  else if (request->placement.scale != GST_EK_SCALE_NONE || request->aspect.n)
+  else if (settings->placement.scale != GST_EK_SCALE_NONE || settings->aspect.n)
     gst_ek_sizes_up_to(result, G_MAXINT); /* it depends on the other axis */
   else
     return gst_ek_sizes_transform(result, inputs, axis->rule, GST_PAD_SINK);
@@ -42,14 +44,14 @@ static gboolean input_sizes(GValue *result, const GValue *outputs, const Axis *a
 }
 
 static gboolean offer_axis(GstStructure *structure, const Axis *axis, Offer offer,
-                           const PadBorderRequest *request, GstPadDirection from)
+                           const PadBorderSettings *settings, GstPadDirection from)
 {
   const GValue *given = gst_structure_get_value(structure, axis->field);
   GValue sizes = G_VALUE_INIT;
 
   if (offer == OFFER_ANY)
     gst_ek_sizes_up_to(&sizes, G_MAXINT);
-  else if (from == GST_PAD_SINK ? !output_sizes(&sizes, given, axis, request)
+  else if (from == GST_PAD_SINK ? !output_sizes(&sizes, given, axis, settings)
                                 : !input_sizes(&sizes, given, axis))
     return FALSE;
 
@@ -64,12 +66,12 @@ static gboolean offer_axis(GstStructure *structure, const Axis *axis, Offer offe
 }
 
 /* With `format`, any input will do, and the last offer lets any output link. */
-static void offer_format(GstStructure *structure, Offer offer, const PadBorderRequest *request,
+static void offer_format(GstStructure *structure, Offer offer, const PadBorderSettings *settings,
                          GstPadDirection from)
 {
-  const GstEkPlacement *placement = &request->placement;
+  const GstEkPlacement *placement = &settings->placement;
 
-  if (!request->may_convert)
+  if (!settings->may_convert)
     return;
   gst_ek_forget_format(structure);
   if (from == GST_PAD_SINK && offer != OFFER_ANY && placement->format)
@@ -77,11 +79,11 @@ static void offer_format(GstStructure *structure, Offer offer, const PadBorderRe
                       gst_video_format_to_string(placement->format), NULL);
 }
 
-static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadDirection from,
+static GstCaps *make_offer(Offer offer, const PadBorderSettings *settings, GstPadDirection from,
                            const GstCaps *caps)
 {
-  const GstEkPlacement *placement = &request->placement;
-  const GstEkSize borders = gst_ek_borders_size(request->borders);
+  const GstEkPlacement *placement = &settings->placement;
+  const GstEkSize borders = gst_ek_borders_size(settings->borders);
   const Axis across = {"width", placement->width, {borders.width, placement->multiple}};
   const Axis down = {"height", placement->height, {borders.height, placement->multiple}};
   GstCaps *result = gst_caps_new_empty();
@@ -93,9 +95,9 @@ static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadD
       gst_structure_remove_field(structure, "pixel-aspect-ratio");
     if (offer == OFFER_ANY)
       gst_ek_forget_views(structure);
-    offer_format(structure, offer, request, from);
-    if (offer_axis(structure, &across, offer, request, from) &&
-        offer_axis(structure, &down, offer, request, from))
+    offer_format(structure, offer, settings, from);
+    if (offer_axis(structure, &across, offer, settings, from) &&
+        offer_axis(structure, &down, offer, settings, from))
       result =
           gst_caps_merge_structure_full(result, g_steal_pointer(&structure),
                                         gst_caps_features_copy(gst_caps_get_features(caps, i)));
@@ -103,23 +105,23 @@ static GstCaps *make_offer(Offer offer, const PadBorderRequest *request, GstPadD
   return result;
 }
 
-static gboolean is_offered(Offer offer, const PadBorderRequest *request, GstPadDirection from)
+static gboolean is_offered(Offer offer, const PadBorderSettings *settings, GstPadDirection from)
 {
   if (from == GST_PAD_SINK)
     return offer != OFFER_SMALLER;
-  return offer == OFFER_ANY || request->placement.scale == GST_EK_SCALE_NONE;
+  return offer == OFFER_ANY || settings->placement.scale == GST_EK_SCALE_NONE;
 }
 
-static GstCaps *offers_before(Offer end, const PadBorderRequest *request, GstPadDirection from,
+static GstCaps *offers_before(Offer end, const PadBorderSettings *settings, GstPadDirection from,
                               const GstCaps *caps, GstCaps *filter)
 {
   GstCaps *result = gst_caps_new_empty();
 
   /* Each offer is filtered on its own, or the filter's order would outrank theirs. */
   for (Offer offer = 0; offer < end; offer++) {
-    if (!is_offered(offer, request, from))
+    if (!is_offered(offer, settings, from))
       continue;
-    g_autoptr(GstCaps) sizes = make_offer(offer, request, from, caps);
+    g_autoptr(GstCaps) sizes = make_offer(offer, settings, from, caps);
 
     /* Any output links, and then gets the reason. */
     for (guint i = 0; offer == OFFER_ANY && from == GST_PAD_SINK && i < gst_caps_get_size(sizes);
@@ -132,10 +134,10 @@ static GstCaps *offers_before(Offer end, const PadBorderRequest *request, GstPad
   return result;
 }
 
-GstCaps *gst_ek_offer_sizes(const PadBorderRequest *request, GstPadDirection from,
-                            const GstCaps *caps, GstCaps *filter)
+GstCaps *pad_border_offer_sizes(const PadBorderSettings *settings, GstPadDirection from,
+                                const GstCaps *caps, GstCaps *filter)
 {
-  return offers_before(N_OFFERS, request, from, caps, filter);
+  return offers_before(N_OFFERS, settings, from, caps, filter);
 }
 
 /* Whether upstream names a size among `fitting`, as a camera does. A range proves nothing: it may
@@ -156,40 +158,68 @@ static gboolean upstream_lists_a_fit(GstPad *sinkpad, GstCaps *fitting)
   return FALSE;
 }
 
-static gboolean is_suited(GstCapsFeatures *features, GstStructure *structure, gpointer request)
+static gboolean is_suited(GstCapsFeatures *features, GstStructure *structure, gpointer settings)
 {
-  return pad_border_request_suits(request, structure, NULL);
+  return pad_border_settings_suit(settings, structure, NULL);
 }
 
 /* A camera that has nothing else still links, and gets the reason. */
-static GstCaps *suited_inputs(const PadBorderRequest *request, GstCaps *inputs)
+static GstCaps *suited_inputs(const PadBorderSettings *settings, GstCaps *inputs)
 {
   g_autoptr(GstCaps) suited = gst_caps_copy(inputs);
 
-  gst_caps_filter_and_map_in_place(suited, is_suited, (gpointer)request);
+  gst_caps_filter_and_map_in_place(suited, is_suited, (gpointer)settings);
   return gst_caps_ref(gst_caps_is_empty(suited) ? inputs : suited);
 }
 
 /* Downstream is asked about any size. Asked about upstream's size as padded, it would prefer that,
  * and a scaler upstream would stretch the picture to fill what `multiple` adds. */
-GstCaps *gst_ek_offer_upstream(const PadBorderRequest *request, GstPad *sinkpad, GstPad *srcpad,
-                               GstCaps *filter)
+GstCaps *pad_border_offer_upstream(const PadBorderSettings *settings, GstPad *sinkpad,
+                                   GstPad *srcpad, GstCaps *filter)
 {
   g_autoptr(GstCaps) possible = gst_pad_get_pad_template_caps(srcpad);
   g_autoptr(GstCaps) given =
       gst_caps_intersect_full(filter ? filter : possible, possible, GST_CAPS_INTERSECT_FIRST);
-  g_autoptr(GstCaps) inputs = filter ? suited_inputs(request, given) : gst_caps_ref(given);
-  g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, request, GST_PAD_SINK, inputs);
-  GstCaps *known = request->may_convert ? inputs : filter; /* formats that we take */
+  g_autoptr(GstCaps) inputs = filter ? suited_inputs(settings, given) : gst_caps_ref(given);
+  g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, settings, GST_PAD_SINK, inputs);
+  GstCaps *known = settings->may_convert ? inputs : filter; /* formats that we take */
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, outputs);
 
   if (filter)
-    gst_ek_avoid_unfit_memory(&request->placement, &taken);
-  g_autoptr(GstCaps) fitting = offers_before(OFFER_ANY, request, GST_PAD_SRC, taken, known);
+    gst_ek_avoid_unfit_memory(&settings->placement, &taken);
+  g_autoptr(GstCaps) fitting = offers_before(OFFER_ANY, settings, GST_PAD_SRC, taken, known);
 
-  /* v4l2src sorts all that it is offered by its own rule, so to it a last offer is no last resort.
-   */
+  /* v4l2src ignores the order of the offers, so it must not see any size while one would fit. */
   return upstream_lists_a_fit(sinkpad, fitting)
              ? g_steal_pointer(&fitting)
-             : gst_ek_offer_sizes(request, GST_PAD_SRC, taken, known);
+             : pad_border_offer_sizes(settings, GST_PAD_SRC, taken, known);
+}
+
+/* With nothing to add, the caps go on untouched if downstream takes them. */
+static gboolean passes_through(const PadBorderLayout *layout, GstCaps *input, GstCaps *output,
+                               GstPad *srcpad)
+{
+  return pad_border_layout_adds_nothing(layout) && gst_caps_is_subset(output, input) &&
+         gst_pad_peer_query_accept_caps(srcpad, input);
+}
+
+GstCaps *pad_border_output_caps(PadBorderLayout *layout, const PadBorderSettings *settings,
+                                GstCaps *input, GstPad *srcpad, GError **error)
+{
+  g_auto(GstEkTarget) target = {0};
+  GstVideoInfo given;
+
+  if (!pad_border_settings_suit(settings, gst_caps_get_structure(input, 0), error) ||
+      !gst_ek_target_init(&target, srcpad, &settings->placement, input, error) ||
+      !gst_ek_settings_check_color(&settings->shared, &target.info, error) ||
+      !pad_border_layout_solve(layout, settings, &target.info, target.par, target.sizes, error))
+    return NULL;
+  layout->converts = gst_ek_parse_caps(&given, input) && given.finfo != target.info.finfo;
+
+  GstCaps *output =
+      gst_ek_target_caps(&target, layout->canvas, 1,
+                         gst_ek_keeps_views(&target.info, &layout->mapping, layout->canvas), error);
+  if (output && passes_through(layout, input, output, srcpad))
+    gst_caps_replace(&output, input);
+  return output;
 }

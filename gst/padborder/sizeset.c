@@ -1,4 +1,4 @@
-#include "sizes.h"
+#include "sizeset.h"
 
 #include "edgekit.h"
 

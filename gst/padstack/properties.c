@@ -1,0 +1,44 @@
+#include "properties.h"
+
+static const GEnumValue missing_values[] = {
+    {PAD_STACK_MISSING_FILL, "Fill the slot with the border colour", "fill"},
+    {PAD_STACK_MISSING_REPEAT, "Repeat the input's last picture", "repeat"},
+    {0},
+};
+
+/* Far past any real time, and so that sums of a few fit a GstClockTimeDiff. */
+#define LONGEST_TIMEOUT 0x1p61
+
+#define FIELD(field) GST_EK_FIELD(PadStackSettings, field)
+
+/* clang-format off */
+static const GstEkProperty table[] = {
+    {"missing", "What a slot with no new frame shows",
+     FIELD(missing), GST_EK_LIVE,
+     GST_EK_ENUM("GstPadStackMissing", missing_values, PAD_STACK_MISSING_FILL)},
+    {"timeout", "The longest that a live batch waits after its first frame has come, in "
+                "nanoseconds (0 = until upstream's latency is over)",
+     FIELD(timeout), GST_EK_LIVE, GST_EK_NUMBER(UINT64, 0, LONGEST_TIMEOUT, 0)},
+    {"attach-frames", "Give each slot of the meta its source's own frame, as `sample`",
+     FIELD(attach_frames), GST_EK_LIVE, GST_EK_BOOLEAN},
+    {0},
+};
+/* clang-format on */
+
+static void warn(GstEkProperties *properties)
+{
+  const GstEkPlacement *placement = &((const PadStackSettings *)properties->active)->placement;
+
+  gst_ek_placement_warn(properties, placement, placement->width && placement->height);
+  gst_ek_settings_warn_of_colors(properties, NULL); /* empty slots show it in any border mode */
+}
+
+const GstEkSchema pad_stack_schema = {
+    sizeof(PadStackSettings),
+    {{gst_ek_backend_properties, 0},
+     {gst_ek_border_properties, 0},
+     {gst_ek_color_properties, 0},
+     {gst_ek_placement_properties, offsetof(PadStackSettings, placement)},
+     {table, 0}},
+    .warn = warn,
+};

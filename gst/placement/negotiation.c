@@ -1,0 +1,147 @@
+#include "negotiation.h"
+
+#include "common/caps.h"
+#include "common/format.h"
+#include "conversion.h"
+#include "orientation.h"
+
+#define PAR "pixel-aspect-ratio"
+
+#define REFUSED(error, ...)                                                                        \
+  (g_set_error(error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION, __VA_ARGS__), FALSE)
+
+const char *const gst_ek_inherited_fields[] = {"colorimetry",    "chroma-site", PAR,
+                                               "interlace-mode", "framerate",   NULL};
+
+static GstCaps *at_any_size(const GstCaps *input, gboolean may_reshape)
+{
+  GstCaps *caps = gst_caps_copy(input);
+
+  gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1, G_MAXINT, "height", GST_TYPE_INT_RANGE,
+                      1, G_MAXINT, NULL);
+  gst_ek_forget_views(gst_caps_get_structure(caps, 0));
+  if (may_reshape)
+    gst_structure_remove_field(gst_caps_get_structure(caps, 0), PAR);
+  return caps;
+}
+
+/* "field=value" if downstream refuses that field on its own, or NULL. */
+static char *refused_field(GstPad *srcpad, const GstCaps *caps, const char *field)
+{
+  const GValue *value = gst_structure_get_value(gst_caps_get_structure(caps, 0), field);
+  g_autoptr(GstCaps) alone = gst_ek_only_field(caps, field);
+
+  if (!value || gst_ek_peer_takes(srcpad, alone))
+    return NULL;
+
+  g_autofree char *text = gst_value_serialize(value);
+  return g_strconcat(field, "=", text, NULL);
+}
+
+static gboolean explain_refusal(GstPad *srcpad, const GstCaps *caps, GError **error)
+{
+  g_autofree char *format = refused_field(srcpad, caps, "format");
+  g_autofree char *all = gst_caps_to_string(caps);
+
+  if (format)
+    return REFUSED(error, "Downstream does not take %s; choose another with `format`", format);
+  for (const char *const *field = gst_ek_inherited_fields; *field; field++) {
+    g_autofree char *inherited = refused_field(srcpad, caps, *field);
+
+    if (inherited)
+      return REFUSED(
+          error, "Downstream does not take %s, which comes from the input; convert that first%s",
+          inherited, strcmp(*field, PAR) == 0 ? ", or set `scale`" : "");
+  }
+  return REFUSED(error, "Downstream takes no size of %s", all);
+}
+
+gboolean gst_ek_target_init(GstEkTarget *target, GstPad *srcpad, const GstEkPlacement *placement,
+                            const GstCaps *input, GError **error)
+{
+  GstVideoInfo given;
+
+  if (!gst_ek_parse_caps(&given, input))
+    return REFUSED(error, "The caps do not describe a video frame");
+  if (!gst_ek_placement_check(placement, error) ||
+      !gst_ek_can_convert_in(placement, gst_caps_get_features(input, 0), error))
+    return FALSE;
+  *target = (GstEkTarget){srcpad, gst_ek_converted_caps(placement, input, &given),
+                          .info = gst_ek_converted_info(placement, &given)};
+
+  g_autoptr(GstCaps) possible = at_any_size(target->input, placement->scale != GST_EK_SCALE_NONE);
+  g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, possible);
+
+  target->sizes =
+      gst_caps_make_writable(gst_caps_intersect_full(taken, possible, GST_CAPS_INTERSECT_FIRST));
+  if (gst_caps_is_empty(target->sizes))
+    return explain_refusal(srcpad, possible, error);
+  target->par = gst_ek_choose_par(target->sizes, (GstEkRatio){given.par_n, given.par_d});
+  gst_ek_keep_only_par(target->sizes, target->par);
+  return TRUE;
+}
+
+void gst_ek_target_clear(GstEkTarget *target)
+{
+  gst_clear_caps(&target->input);
+  gst_clear_caps(&target->sizes);
+}
+
+/* Gives what downstream leaves open the input's value. */
+static void inherit(GstStructure *output, const GstEkTarget *target, gboolean keeps_views)
+{
+  static const char *const view_fields[] = {"multiview-mode", "multiview-flags", "views"};
+
+  gst_structure_set(output, PAR, GST_TYPE_FRACTION, target->par.n, target->par.d, NULL);
+  if (gst_structure_has_field(output, "interlace-mode"))
+    gst_structure_fixate_field_string(
+        output, "interlace-mode", gst_video_interlace_mode_to_string(target->info.interlace_mode));
+  gst_ek_keep_colorimetry(output, &target->info);
+  for (gsize i = 0; i < G_N_ELEMENTS(view_fields); i++) {
+    const GValue *value =
+        gst_structure_get_value(gst_caps_get_structure(target->input, 0), view_fields[i]);
+
+    if (value)
+      gst_structure_set_value(output, view_fields[i], value);
+  }
+  if (!keeps_views)
+    gst_ek_merge_views(output, &target->info);
+}
+
+/* At the start a misfit goes out, so that the element that it does not fit can post the reason. */
+static gboolean check_peer(GstPad *srcpad, GstCaps *caps, int n_slots, GError **error)
+{
+  g_autoptr(GstCaps) current = gst_pad_get_current_caps(srcpad);
+
+  if (current && !gst_caps_is_equal(current, caps) &&
+      !gst_ek_peer_would_follow(srcpad, caps, n_slots, error))
+    return FALSE;
+  if (gst_pad_peer_query_accept_caps(srcpad, caps))
+    return TRUE;
+
+  g_autofree char *text = gst_caps_to_string(caps);
+  return REFUSED(error, "Downstream does not accept %s", text);
+}
+
+GstCaps *gst_ek_target_caps(const GstEkTarget *target, GstEkSize size, int n_slots,
+                            gboolean keeps_views, GError **error)
+{
+  g_autoptr(GstCaps) wanted = gst_caps_new_simple(
+      gst_structure_get_name(gst_caps_get_structure(target->sizes, 0)), "width", G_TYPE_INT,
+      size.width, "height", G_TYPE_INT, size.height * n_slots, NULL);
+
+  gst_caps_set_features(wanted, 0, gst_caps_features_new_any());
+
+  g_autoptr(GstCaps) caps = gst_caps_make_writable(
+      gst_caps_truncate(gst_caps_intersect_full(target->sizes, wanted, GST_CAPS_INTERSECT_FIRST)));
+  if (gst_caps_is_empty(caps)) {
+    g_set_error(error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+                "Downstream does not take slots of %dx%d, %d to a batch. A slot's size is set by "
+                "`width` and `height`",
+                size.width, size.height, n_slots);
+    return NULL;
+  }
+  inherit(gst_caps_get_structure(caps, 0), target, keeps_views);
+  caps = gst_caps_fixate(caps);
+  return check_peer(target->srcpad, caps, n_slots, error) ? g_steal_pointer(&caps) : NULL;
+}
