@@ -28,8 +28,8 @@ static const Suite suites[] = {
 };
 
 /* The instruction sets of all builds, so that one that is missing here shows as skipped. */
-static const char *const paths[] = {"scalar", "portable", "sse4", "avx2",
-                                    "neon",   "threads",  "cuda", "cuda-staged"};
+static const char *const paths[] = {"scalar", "portable", "sse4", "avx2",       "neon",
+                                    "wide",   "threads",  "cuda", "cuda-staged"};
 
 enum {
   FIRST_OPERATION = 1, /* the suites before it check the reference */
@@ -152,6 +152,10 @@ static bool cpu_has(const char *name)
     return true;
 #elif defined(__ARMEL__)
   has_vectors = getauxval(AT_HWCAP) & HWCAP_ARM_NEON;
+#endif
+#ifdef EK_HAS_WIDE
+  if (strcmp(name, "wide") == 0)
+    return true;
 #endif
   return strcmp(name, "scalar") == 0 || (strcmp(name, "portable") == 0 && has_vectors);
 }

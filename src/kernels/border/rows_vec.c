@@ -39,12 +39,11 @@ EK_INLINE vu8 mirror_indices(uint8_t unit)
          TABLE_SIZE;
 }
 
-/* The vector before `end`, for a unit that fills a table. */
+/* The vector before `end`, mirrored, for a unit that divides a table. Its parts are loaded last
+ * first. */
 EK_INLINE vu8 load_mirrored(const uint8_t *end, uint8_t unit)
 {
-  const vu8 tables = vec_select(vec_lane_numbers() < (uint8_t)TABLE_SIZE,
-                                vec_load_table(end - TABLE_SIZE), vec_load_table(end - VEC_SIZE));
-  return vec_lookup(tables, mirror_indices(unit));
+  return vec_lookup(vec_load_strided(end - TABLE_SIZE, -TABLE_SIZE), mirror_indices(unit));
 }
 
 /* Where units fill a table, a vector takes as many tables as it holds. Otherwise a step moves one
@@ -92,10 +91,10 @@ EK_INLINE void merge(uint8_t *dst, const uint8_t *src, size_t size, int parity)
     return;
   }
 
-  const vu8 taken = (vu8)(vec_lane_numbers() % 2 == (uint8_t)parity);
+  const VecMask taken = vec_mask(vec_lane_numbers() % 2 == (uint8_t)parity);
   for (size_t next = 0; next < size; next += VEC_SIZE) {
     const size_t x = next < size - VEC_SIZE ? next : size - VEC_SIZE;
-    vec_store(dst + x, vec_select(taken, vec_load(src + x), vec_load(dst + x)));
+    vec_store(dst + x, vec_select_u8(taken, vec_load(src + x), vec_load(dst + x)));
   }
 }
 

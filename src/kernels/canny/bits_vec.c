@@ -6,21 +6,14 @@ enum {
   WORDS = VEC_SIZE / 8
 };
 
-/* The end of a row that is the caller's, as a vector. */
-EK_INLINE vu8 load_part(const uint8_t *from, ptrdiff_t size)
-{
-  vu8 part = {0};
-  memcpy(&part, from, size);
-  return part;
-}
-
 static void pack(uint64_t *candidates, uint64_t *edges, const uint8_t *map, int width)
 {
   for (ptrdiff_t x = 0; x < width; x += VEC_SIZE) {
-    const vu8 levels = x + VEC_SIZE <= width ? vec_load(map + x) : load_part(map + x, width - x);
+    const vu8 levels =
+        x + VEC_SIZE <= width ? vec_load(map + x) : vec_load_partial(map + x, width - x);
     vec_store_bits((uint8_t *)candidates + x / 8,
-                   vec_bits((vu8)((levels == EK_MAYBE) | (levels == EK_EDGE))));
-    vec_store_bits((uint8_t *)edges + x / 8, vec_bits((vu8)(levels == EK_EDGE)));
+                   vec_bits(vec_mask((levels == EK_MAYBE) | (levels == EK_EDGE))));
+    vec_store_bits((uint8_t *)edges + x / 8, vec_bits(vec_mask(levels == EK_EDGE)));
   }
 }
 
@@ -80,11 +73,19 @@ typedef struct {
   vu8 index, bits, on, keep_on, off, keep_off;
 } Stroke;
 
-EK_INLINE vu8 stroke_apply(const Stroke *stroke, const uint8_t *bits, vu8 source)
+/* For each byte of a stroke, the byte of bits that covers it. Four pixels may share a byte of
+ * chroma, so a period has up to half a block of bits. */
+EK_INLINE vu8 covering_bits(const Stroke *stroke, const uint8_t *bits, size_t advance)
 {
-  const vu8 clear = (vu8)((vec_lookup(vec_load_table(bits), stroke->index) & stroke->bits) == 0);
-  return vec_select(clear, stroke->off | (source & stroke->keep_off),
-                    stroke->on | (source & stroke->keep_on));
+  return VEC_BLOCK_SIZE / 2 <= 16 ? vec_lookup(vec_load_table(bits), stroke->index)
+                                  : vec_permute(vec_load_partial(bits, advance), stroke->index);
+}
+
+EK_INLINE vu8 stroke_apply(const Stroke *stroke, const uint8_t *bits, size_t advance, vu8 source)
+{
+  const VecMask clear = vec_equal_u8(covering_bits(stroke, bits, advance) & stroke->bits, (vu8){0});
+  return vec_select_u8(clear, stroke->off | (source & stroke->keep_off),
+                       stroke->on | (source & stroke->keep_on));
 }
 
 /* Each vector of the period makes its own pass over the row, so that its stroke stays in registers.
@@ -101,11 +102,11 @@ EK_INLINE void paint_over(bool sourced, uint8_t *to, const uint8_t *source, cons
     const uint8_t *bits = row;
     ptrdiff_t x = i;
     for (; x + VEC_SIZE <= size; x += period, bits += advance)
-      vec_store(to + x, stroke_apply(&stroke, bits, sourced ? vec_load(source + x) : (vu8){0}));
+      vec_store(to + x,
+                stroke_apply(&stroke, bits, advance, sourced ? vec_load(source + x) : (vu8){0}));
     if (x < size) {
-      const vu8 end =
-          stroke_apply(&stroke, bits, sourced ? load_part(source + x, size - x) : (vu8){0});
-      memcpy(to + x, &end, size - x);
+      const vu8 rest = sourced ? vec_load_partial(source + x, size - x) : (vu8){0};
+      vec_store_partial(to + x, stroke_apply(&stroke, bits, advance, rest), size - x);
     }
   }
 }

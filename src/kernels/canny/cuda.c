@@ -141,7 +141,7 @@ static CannyPaintPlane paint_plane(const EkImage *dst, const EkImage *src, int i
                    ((uintptr_t)plane.to.data | plane.to.stride | plane.row_size) % 8 == 0;
 
   EkPaint paint;
-  ek_paint_init(&paint, &dst->format, index, ek_edge_brush(params));
+  ek_paint_init(&paint, &dst->format, index, ek_edge_brush(params), EK_ISA_SCALAR);
   for (int i = 0; i < 4 * period; i++) {
     CannyStroke *stroke = &plane.strokes[i / 4];
     stroke->covered[i % 4] = (uint16_t)(paint.bits[i] << 8 * paint.index[i]);

@@ -93,7 +93,7 @@ EK_INLINE void store_magnitudes(Row *row, int phases, ptrdiff_t x, const vu8 mag
     largest = phase ? larger(largest, magnitudes[phase], phases) : largest;
   }
   *row->arrays.busy = (uint16_t)x;
-  row->arrays.busy += vec_any(exceeds(largest, row->low, phases));
+  row->arrays.busy += vec_any(vec_mask(exceeds(largest, row->low, phases)));
 }
 
 EK_INLINE vs32 pair_magnitudes(vs16 pairs, bool l2)
@@ -434,9 +434,9 @@ EK_INLINE void suppress_in(int phases, bool narrow, uint8_t *candidates, uint8_t
       peaks[phase] = exceeds(magnitude, larger(bar, row.low, phases), phases);
       strong[phase] = exceeds(magnitude, high, phases);
     }
-    const unsigned kept = vec_bits(merge_phases(peaks, phases));
+    const VecBits kept = vec_bits(vec_mask(merge_phases(peaks, phases)));
     vec_store_bits(candidates + x / 8, kept);
-    vec_store_bits(edges + x / 8, kept & vec_bits(merge_phases(strong, phases)));
+    vec_store_bits(edges + x / 8, kept & vec_bits(vec_mask(merge_phases(strong, phases))));
   }
 }
 

@@ -25,6 +25,7 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
       .params = params,
       .n_channels = source.reading.n_channels,
       .window_y = INT_MIN,
+      .line_end = EK_LINE_END_BLOCKS * ek_isa_block_size(isa),
       .sides = sides_of(params->aperture, width, params->border_mode),
       .blur_sides = sides_of(params->blur, width, EK_BORDER_REFLECT101),
   };
@@ -37,13 +38,18 @@ void ek_input_init(EkInput *input, EkCarver *carver, const EkImage *src,
     input->summed_y[i] = -1;
   ek_reader_for_rows(&input->reader, carver, &source, range, isa);
   input->in_place = input->rows.reads_inner && input->reader.is_plain && input->n_channels == 1 &&
-                    width >= 2 * EK_LINE_END;
+                    width >= 2 * input->line_end;
 }
+
+/* A copy of a constant size needs no call. */
+enum {
+  PIECE = EK_LINE_END_BLOCKS * EK_MIN_BLOCK_SIZE
+};
 
 /* Returns channel 0's inner row. */
 static const uint8_t *read_line(const EkInput *input, const EkChannels *to, int y)
 {
-  const int last = input->src->width - EK_LINE_END;
+  const int last = input->src->width - input->line_end;
 
   if (!input->in_place) {
     uint8_t *const rgb[3] = {to->row[2], to->row[1], to->row[0]};
@@ -51,8 +57,11 @@ static const uint8_t *read_line(const EkInput *input, const EkChannels *to, int 
     return to->row[0];
   }
   const uint8_t *row = ek_row(&input->reader.planes[0], y);
-  memcpy(to->row[0], row, EK_LINE_END);
-  memcpy(to->row[0] + last, row + last, EK_LINE_END);
+  uint8_t *ends = to->row[0];
+  for (int x = 0, end = input->line_end; x < end; x += PIECE) {
+    memcpy(ends + x, row + x, PIECE);
+    memcpy(ends + last + x, row + last + x, PIECE);
+  }
   return row;
 }
 

@@ -23,6 +23,7 @@ typedef struct EkInput {
   const EkImage *src;
   const EkCannyParams *params;
   int n_channels;
+  int line_end;  /* in samples */
   bool in_place; /* lines are read from the source, but for their ends */
 
   /* For each channel, the aperture's lines from the top down, after the line that has just left. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void plane_init(EkOutput *output, const EkCannyParams *params, int index)
+static void plane_init(EkOutput *output, const EkCannyParams *params, int index, EkIsa isa)
 {
   const EkFormat *format = &output->dst->format;
   EkPaint *edges = &output->planes[index].edges;
@@ -15,10 +15,11 @@ static void plane_init(EkOutput *output, const EkCannyParams *params, int index)
     const EkColor none = ek_level_color(format, params, 0),
                   edge = ek_level_color(format, params, EK_EDGE);
     const EkColor maybe = ek_level_color(format, params, EK_MAYBE);
-    ek_paint_init(&output->planes[index].maybes, format, index, (EkBrush){&maybe, &none, false});
-    ek_paint_init(edges, format, index, (EkBrush){&edge, NULL, false});
+    ek_paint_init(&output->planes[index].maybes, format, index, (EkBrush){&maybe, &none, false},
+                  isa);
+    ek_paint_init(edges, format, index, (EkBrush){&edge, NULL, false}, isa);
   } else {
-    ek_paint_init(edges, format, index, ek_edge_brush(params));
+    ek_paint_init(edges, format, index, ek_edge_brush(params), isa);
   }
 }
 
@@ -35,7 +36,7 @@ void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
   output->as_found = ek_is_drawn_as_found(job);
   output->n_planes = ek_plane_count(format);
   for (int plane = 0; plane < output->n_planes; plane++)
-    plane_init(output, job->params, plane);
+    plane_init(output, job->params, plane, isa);
 
   if (ek_output_is_levels(job->params->output) && format->n_components > 1)
     for (uint32_t level = 0; level < 256; level++) {

@@ -1,5 +1,7 @@
 #include "paint.h"
 
+_Static_assert(3 * EK_MAX_VECTOR_SIZE <= EK_PAINT_PERIOD, "a block of RGB fits a period");
+
 EkBrush ek_edge_brush(const EkCannyParams *params)
 {
   if (params->output == EK_CANNY_MASK)
@@ -16,23 +18,25 @@ static unsigned covered_pixels(const EkPlaneLayout *layout, int channel)
   return (1U << (1 << layout->shift_x)) - 1;
 }
 
-void ek_paint_init(EkPaint *paint, const EkFormat *format, int plane, EkBrush brush)
+void ek_paint_init(EkPaint *paint, const EkFormat *format, int plane, EkBrush brush, EkIsa isa)
 {
   const EkPlaneLayout layout = ek_plane_layout(format, plane);
   const int sample_size = ek_sample_size(format->type);
+  const bool fills_blocks = EK_PAINT_UNITS * layout.unit_size % ek_isa_block_size(isa) == 0;
+  const int units = fills_blocks ? EK_PAINT_UNITS : ek_isa_block_size(isa);
   uint8_t on[8] = {0}, off[8] = {0};
 
   if (brush.on)
     ek_color_unit(on, format, plane, brush.on);
   if (brush.off)
     ek_color_unit(off, format, plane, brush.off);
-  paint->period = EK_PAINT_UNITS * layout.unit_size;
-  paint->advance = (EK_PAINT_UNITS << layout.shift_x) / 8;
+  paint->period = units * layout.unit_size;
+  paint->advance = (units << layout.shift_x) / 8;
 
   for (int byte = 0; byte < layout.unit_size; byte++) {
     const int channel = byte / sample_size;
     const bool kept = brush.keep_alpha && layout.component[channel] == 3;
-    for (int unit = 0; unit < EK_PAINT_UNITS; unit++) {
+    for (int unit = 0; unit < units; unit++) {
       const int i = unit * layout.unit_size + byte, pixel = unit << layout.shift_x;
       paint->index[i] = (uint8_t)(pixel / 8);
       paint->bits[i] = (uint8_t)(covered_pixels(&layout, channel) << pixel % 8);

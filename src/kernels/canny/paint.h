@@ -13,7 +13,8 @@ typedef struct EkBrush {
 /* For the edges, overlay or mask. */
 EkBrush ek_edge_brush(const EkCannyParams *params);
 
-void ek_paint_init(EkPaint *paint, const EkFormat *format, int plane, EkBrush brush);
+/* For the row kernels of that instruction set. */
+void ek_paint_init(EkPaint *paint, const EkFormat *format, int plane, EkBrush brush, EkIsa isa);
 
 /* How a level shows, clamped to the format's depth. */
 EkColor ek_level_color(const EkFormat *format, const EkCannyParams *params, uint32_t level);

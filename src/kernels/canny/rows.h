@@ -8,13 +8,13 @@
 
 enum {
   EK_MAX_WINDOW = 7,
-  EK_LINE_END = 2 * EK_MAX_VECTOR_SIZE,
-  EK_PAINT_UNITS = EK_MAX_VECTOR_SIZE,  /* so that a period is whole vectors */
-  EK_PAINT_PERIOD = EK_PAINT_UNITS * 8, /* bytes, for four 16-bit channels */
+  EK_LINE_END_BLOCKS = 2,
+  EK_PAINT_UNITS = EK_MIN_BLOCK_SIZE,   /* in a period, unless it needs more to fill a block */
+  EK_PAINT_PERIOD = EK_PAINT_UNITS * 8, /* the most bytes, for four 16-bit channels */
 };
 
 /* A padded row of 8-bit samples with its borders filled in. Where the source has those very
- * samples, only EK_LINE_END of them at each end are copied to it, and `inner` is the source's row.
+ * samples, only EK_LINE_END_BLOCKS at each end are copied to it, and `inner` is the source's row.
  */
 typedef struct EkLine {
   const uint8_t *ends, *inner;
@@ -23,7 +23,8 @@ typedef struct EkLine {
 /* The blur before the gradient. */
 typedef struct EkInputRows {
   bool reads_inner; /* whether the blur and the gradient do; otherwise `ends` must be whole */
-  /* The blur's two steps. Sums across take two padded rows, in an order that only these know. */
+  /* The blur's two steps, which are overridden together: sums across take two padded rows, in an
+   * order that only these know. */
   void (*blur_across)(uint8_t *sums, EkLine line, int size, int width);
   void (*blur_down)(uint8_t *to, const uint8_t *const *sums, int size, int width);
 } EkInputRows;
@@ -86,11 +87,11 @@ typedef struct EkPointRow {
   int32_t *work; /* sixteen padded rows */
 } EkPointRow;
 
-/* How bits become the bytes of a plane. It repeats every EK_PAINT_UNITS units. Byte i is an edge if
+/* How bits become the bytes of a plane. It repeats after whole blocks. Byte i is an edge if
  * byte index[i] of the period's bits has any of bits[i]; then it is on[i] | (source & keep_on[i]),
  * and otherwise the same with off. */
 typedef struct EkPaint {
-  int period, advance; /* the period in bytes of the plane, and in bytes of bits: 16 at most */
+  int period, advance; /* the period in bytes of the plane, and in bytes of bits */
   uint8_t index[EK_PAINT_PERIOD], bits[EK_PAINT_PERIOD];
   uint8_t on[EK_PAINT_PERIOD], keep_on[EK_PAINT_PERIOD];
   uint8_t off[EK_PAINT_PERIOD], keep_off[EK_PAINT_PERIOD];

@@ -3,14 +3,13 @@
 #include <string.h>
 
 enum {
-  WORDS_PER_VECTOR = EK_MAX_VECTOR_SIZE / 8,
   WORDS_BEFORE = 1,
   WORDS_AFTER = 2, /* painting reads 16 bytes at a time */
 };
 
 EkStatus ek_bit_planes_init(EkBitPlanes *planes, EkContext *context, int width, int height)
 {
-  const int words = (int)ek_round_up(ek_div_up(width, 64), WORDS_PER_VECTOR);
+  const int words = (int)ek_round_up(ek_div_up(width, 64), ek_isa_block_size(context->isa) / 8);
   const int pitch = WORDS_BEFORE + words + WORDS_AFTER;
   const size_t plane_words = (size_t)pitch * height;
 

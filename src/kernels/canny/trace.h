@@ -12,7 +12,7 @@
  * kernels read a word's neighbours with no test and never reach another band's rows. */
 typedef struct EkBitPlanes {
   EkBitRows rows;
-  int height, words, pitch; /* `words` is a multiple of every vector's */
+  int height, words, pitch; /* `words` fill whole blocks */
   uint64_t *candidates, *edges;
   const uint64_t *zeros; /* a row */
 } EkBitPlanes;

@@ -12,7 +12,7 @@
 
 /* Each cpu_has_<name>() is asked only if the CPU has the instruction sets before it. */
 
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#ifdef EK_HAS_PORTABLE
 static bool cpu_has_portable(void)
 {
 #if defined(__arm__) && defined(__linux__)
@@ -23,12 +23,14 @@ static bool cpu_has_portable(void)
 }
 #endif
 
-#if defined(__x86_64__)
+#ifdef EK_HAS_SSE4
 static bool cpu_has_sse4(void)
 {
   return __builtin_cpu_supports("sse4.1");
 }
+#endif
 
+#ifdef EK_HAS_AVX2
 /* The builtin also asks whether the system saves the wide registers. Not every compiler's knows
  * F16C. */
 static bool cpu_has_avx2(void)
@@ -38,18 +40,28 @@ static bool cpu_has_avx2(void)
          __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
          __get_cpuid(1, &a, &b, &c, &d) && c & bit_F16C;
 }
-#elif defined(__AARCH64EL__)
+#endif
+
+#ifdef EK_HAS_NEON
 static bool cpu_has_neon(void)
 {
   return true;
 }
 #endif
 
-#define ISA_ENTRY(NAME, name, ...) {#name, cpu_has_##name},
+#ifdef EK_HAS_WIDE
+static bool cpu_has_wide(void)
+{
+  return true;
+}
+#endif
+
+#define ISA_ENTRY(NAME, name, vector_size, ...) {#name, vector_size, cpu_has_##name},
 static const struct {
   const char *name;
+  int vector_size;
   bool (*cpu_has)(void);
-} isas[EK_ISA_COUNT] = {{"scalar", NULL}, EK_EACH_ISA(ISA_ENTRY, )};
+} isas[EK_ISA_COUNT] = {{"scalar", 1, NULL}, EK_EACH_ISA(ISA_ENTRY, )};
 
 /* A version may follow the name, as in "sse4.1". */
 static bool is_named(EkIsa isa, const char *text)
@@ -71,4 +83,9 @@ EkIsa ek_isa_detect(void)
 const char *ek_isa_name(EkIsa isa)
 {
   return isas[isa].name;
+}
+
+int ek_isa_block_size(EkIsa isa)
+{
+  return EK_BLOCK_SIZE(isas[isa].vector_size);
 }

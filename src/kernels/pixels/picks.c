@@ -6,9 +6,15 @@ enum {
   NOTHING = 128
 };
 
+/* A wide vector takes several blocks at once. */
+static int count_blocks(int count)
+{
+  return (int)ek_round_up(count, EK_MAX_VECTOR_SIZE) / EK_PICK_BLOCK;
+}
+
 EkPicks ek_carve_picks(EkCarver *carver, int count)
 {
-  const size_t n_blocks = ek_div_up(count, EK_PICK_BLOCK);
+  const size_t n_blocks = count_blocks(count);
   EkPicks picks = {0};
 
   picks.offsets = ek_carve(carver, n_blocks * EK_PICK_BLOCK * sizeof *picks.offsets);
@@ -57,7 +63,7 @@ static int plan_block(EkPickStep *steps, const int32_t offsets[EK_PICK_BLOCK], i
 
 void ek_picks_finish(EkPicks *picks, int row_size)
 {
-  const int n_blocks = ek_div_up(picks->count, EK_PICK_BLOCK);
+  const int n_blocks = count_blocks(picks->count);
   int32_t *offsets = picks->offsets;
   int run = 1;
 

@@ -14,7 +14,7 @@ enum {
   EK_PICK_WINDOW = 16,
   EK_PICK_BLOCK = 2 * EK_PICK_WINDOW,
 };
-_Static_assert((int)EK_PICK_BLOCK == (int)EK_MAX_VECTOR_SIZE, "a step fills the widest vector");
+_Static_assert((int)EK_PICK_BLOCK == (int)EK_MIN_BLOCK_SIZE, "kernels take whole steps");
 
 /* A window for each half of a block. */
 typedef struct EkPickStep {

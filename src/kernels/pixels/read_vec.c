@@ -2,21 +2,35 @@
 #include "rows.h"
 #include "simd/vec.h"
 
+/* One step's bytes for the vector that starts with part `first` of a run of blocks. A block has two
+ * parts, and its steps lie `n_steps` after those of the block before. */
+EK_INLINE vu8 pick_step(const uint8_t *row, const EkPickStep *step, int n_steps, int first)
+{
+  const uint8_t *windows[VEC_PARTS], *places[VEC_PARTS];
+  UNROLLED
+  for (int i = 0; i < VEC_PARTS; i++) {
+    const int block = (first + i) / 2, half = (first + i) % 2;
+    windows[i] = row + step[block * n_steps].windows[half];
+    places[i] = step[block * n_steps].places + half * EK_PICK_WINDOW;
+  }
+  return vec_lookup_or_zero(vec_load_parts(windows), VEC_SIZE <= EK_PICK_BLOCK
+                                                         ? vec_load(places[0])
+                                                         : vec_load_parts(places));
+}
+
 EK_INLINE void pick_by(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks,
                        int n_steps)
 {
   const EkPickStep *steps = picks->steps;
 
-  for (const uint8_t *end = out + picks->count; out < end; out += EK_PICK_BLOCK, steps += n_steps) {
+  for (const uint8_t *end = out + picks->count; out < end;
+       out += VEC_BLOCK_SIZE, steps += VEC_BLOCK_SIZE / EK_PICK_BLOCK * n_steps) {
     UNROLLED
-    for (int half = 0; half < EK_PICK_BLOCK / VEC_SIZE; half++) {
+    for (int v = 0; v < VEC_BLOCK_SIZE / VEC_SIZE; v++) {
       vu8 picked = {0};
-      for (int i = 0; i < n_steps; i++) {
-        const EkPickStep *step = &steps[i];
-        const vu8 windows = vec_load_parts(row + step->windows[half], row + step->windows[1]);
-        picked |= vec_lookup_or_zero(windows, vec_load(step->places + half * VEC_SIZE));
-      }
-      vec_store(out + half * VEC_SIZE, picked);
+      for (int i = 0; i < n_steps; i++)
+        picked |= pick_step(row, &steps[i], n_steps, v * VEC_PARTS);
+      vec_store(out + v * VEC_SIZE, picked);
     }
     ek_prefetch((uintptr_t)row + ahead + steps->windows[0]);
     if (n_steps > 2)

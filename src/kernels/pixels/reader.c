@@ -7,7 +7,10 @@
 static void reader_init(EkReader *reader, EkCarver *carver, const EkReading *reading,
                         const EkPlane planes[4], int count, EkIsa isa)
 {
-  *reader = (EkReader){.kernels = ek_pixel_rows(isa), .reading = *reading, .count = count};
+  *reader = (EkReader){.kernels = ek_pixel_rows(isa),
+                       .reading = *reading,
+                       .block_size = ek_isa_block_size(isa),
+                       .count = count};
   memcpy(reader->planes, planes, sizeof reader->planes);
   for (int i = 0; reading->conversion && i < EK_COUNT(reader->gathered); i++) {
     reader->unconverted[i] = reader->gathered[i] = ek_carve_rows(carver, 1, count);
@@ -153,7 +156,7 @@ static void pick_row(const EkReader *reader, int input, int row_number, int ahea
 static bool read_unconverted(EkReader *reader, int input, int row_number, int ahead)
 {
   const EkPicks *picks = &reader->columns->picks[input];
-  const int end = picks->offsets[0] + (int)ek_round_up(picks->count, EK_MAX_VECTOR_SIZE);
+  const int end = picks->offsets[0] + (int)ek_round_up(picks->count, reader->block_size);
 
   if (reader->unconverted_row[input] == row_number)
     return false;

@@ -16,6 +16,7 @@ typedef struct EkReader {
   EkPixelRows kernels;
   EkReading reading;
   EkPlane planes[4];
+  int block_size;
   int count;     /* samples in a row that is read */
   bool is_plain; /* each channel's whole rows lie in planes[channel] just as they would be read */
 

@@ -8,7 +8,8 @@
 enum {
   EK_TERMS_SIZE = 6,
 
-  /* Whole vectors of floats, in pairs for halves, and whole pixels. */
+  /* Room for a step of normalise(): whole vectors of floats, in pairs for halves, and whole pixels.
+   */
   EK_TENSOR_BLOCK = 2 * 3 * EK_MAX_VECTOR_SIZE / (int)sizeof(float),
 };
 
@@ -36,14 +37,15 @@ typedef struct EkPixelRows {
   void (*stretch)(uint8_t *out, const uint8_t *in, EkSampleType type, int shift, EkRange range,
                   int count);
 
-  /* Converting. These read and write whole vectors. */
+  /* Converting. These read and write whole blocks (core/isa.h). */
 
   void (*rgb_to_grey)(uint8_t *grey, const uint8_t *const rgb[3], int count);
   void (*luma_to_grey)(uint8_t *grey, const uint8_t *y, const EkYuvWeights *matrix, int count);
   void (*yuv_to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkYuvWeights *matrix,
                      int count);
   /* yuv_to_rgb() in two steps, where each two pixels have one U and V, and so may two rows. The
-   * terms take EK_TERMS_SIZE bytes for each pixel. In plain C both are NULL. */
+   * terms take EK_TERMS_SIZE bytes for each pixel. They are overridden together, and in plain C
+   * both are NULL. */
   void (*chroma_terms)(uint8_t *terms, const uint8_t *u, const uint8_t *v,
                        const EkYuvWeights *matrix, int count);
   void (*add_luma)(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,

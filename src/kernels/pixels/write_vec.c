@@ -39,7 +39,7 @@ static void merge(uint8_t *out, const uint8_t *const in[4], int n, int count)
     merge_n(out, in, 4, count);
 }
 
-#ifndef VEC_HAS_HALVES
+#if !VEC_HAS_HALVES
 /* ek_half_bits(), with the sign extended so that a saturating pack keeps it. */
 EK_INLINE vs32 half_bits(vf32 value)
 {

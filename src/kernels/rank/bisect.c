@@ -16,7 +16,7 @@ static void filter(const EkStrip *strip, EkCarver *carver)
 {
   const EkWindow *window = strip->window;
   const uint8_t **taps = ek_carve(carver, window->cells * sizeof *taps);
-  uint8_t *work = ek_carve(carver, (size_t)window->cells * 4 * EK_MAX_VECTOR_SIZE);
+  uint8_t *work = ek_carve(carver, (size_t)window->cells * 4 * strip->block_size);
   EkSource source;
   ek_source_open(&source, strip, carver, ek_window_height(window), false);
   if (!taps) /* while measuring */

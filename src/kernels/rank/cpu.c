@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   const EkRankJob *filter;
   EkRankRows kernels;
+  int block_size;
   EkRankSteps plan;
   Step steps[2];
   const uint16_t *ranks;
@@ -103,7 +104,7 @@ static void add_view(Job *job, int plane, int first, int spacing)
 }
 
 /* Each strip has the carver's memory. With one that measures, it returns what the widest takes.
- * Widths are whole vectors where the view allows it. */
+ * Widths are whole blocks where the view allows it. */
 static size_t filter_rows(const Job *job, const Step *step, const EkRankView *view, int top,
                           int bottom, EkCarver carver)
 {
@@ -114,13 +115,14 @@ static size_t filter_rows(const Job *job, const Step *step, const EkRankView *vi
   strip.view = view;
   strip.window = &step->window;
   strip.kernels = &job->kernels;
+  strip.block_size = job->block_size;
   strip.ranks = job->ranks;
   strip.rows_under_way = step->offer.rows;
   strip.top = top;
   strip.bottom = bottom;
   for (strip.x = 0; strip.x < view->width && top < bottom; strip.x += strip.width) {
     EkCarver own = carver;
-    strip.width = ek_min((int)ek_round_up(share, EK_MAX_VECTOR_SIZE), view->width - strip.x);
+    strip.width = ek_min((int)ek_round_up(share, job->block_size), view->width - strip.x);
     ek_strip_open(&strip, &own);
     step->method->filter(&strip, &own);
     if (ek_is_measuring(&carver))
@@ -233,6 +235,7 @@ EkStatus ek_rank_filter_cpu(EkContext *context, const EkRankJob *filter)
   Job job = {.filter = filter,
              .kernels = format->type == EK_SAMPLE_U8 ? ek_rank_rows8(context->isa)
                                                      : ek_rank_rows16(context->isa),
+             .block_size = ek_isa_block_size(context->isa),
              .plan = ek_rank_steps(filter)};
   double cost = 0;
 

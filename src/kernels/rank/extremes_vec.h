@@ -75,13 +75,13 @@ EK_INLINE void arms_at(Lanes *results, const EkStacks *job, ptrdiff_t x, bool ma
 #ifdef VEC_SIZE
 
 enum {
-  AHEAD = EK_MAX_VECTOR_SIZE / VEC_SIZE, /* vectors that a spread reaches into */
+  AHEAD = (EK_SPREAD_REACH + VEC_SIZE - 1) / VEC_SIZE, /* vectors that a spread reaches into */
 };
 
 /* Three vectors that start 16 bytes apart. */
 typedef struct {
   Lanes a, b, c;
-} Near;
+} Staggered;
 
 /* A lane that has the extreme of `covered` pixels from its own on takes in the lane that many
  * pixels further, and so has twice as many. For a width of 7:
@@ -101,33 +101,35 @@ typedef struct {
       SHIFT = LEFT < (covered) * (pixel_size) ? LEFT : (covered) * (pixel_size),                   \
       FINISHES = LEFT <= 2 * SHIFT && LEFT < 16,                                                   \
     };                                                                                             \
-    const Lanes third = lanes_shift(near.a, near.b, LEFT % 16);                                    \
-    near.a = extreme(near.a, lanes_shift(near.a, near.b, SHIFT), maximum);                         \
-    near.a = FINISHES && LEFT > SHIFT ? extreme(near.a, third, maximum) : near.a;                  \
-    near.b = extreme(near.b, lanes_shift(near.b, LEFT > 16 ? near.c : near.b, SHIFT), maximum);    \
-    near.c = extreme(near.c, lanes_shift(near.c, near.c, SHIFT), maximum);                         \
+    const Lanes third = lanes_shift(parts.a, parts.b, LEFT % 16);                                  \
+    parts.a = extreme(parts.a, lanes_shift(parts.a, parts.b, SHIFT), maximum);                     \
+    parts.a = FINISHES && LEFT > SHIFT ? extreme(parts.a, third, maximum) : parts.a;               \
+    parts.b =                                                                                      \
+        extreme(parts.b, lanes_shift(parts.b, LEFT > 16 ? parts.c : parts.b, SHIFT), maximum);     \
+    parts.c = extreme(parts.c, lanes_shift(parts.c, parts.c, SHIFT), maximum);                     \
     finished = FINISHES;                                                                           \
   }
 
 #define SPREAD_CASE(pixel_size, width)                                                             \
   case EK_SPREAD_##pixel_size##_##width:                                                           \
     for (int i = 0; (pixel_size) % sizeof(Sample) == 0 && i < EK_STACKS; i++) {                    \
-      Near near = nears[i];                                                                        \
+      Staggered parts = staggered[i];                                                              \
       bool finished = false;                                                                       \
       DOUBLE_UP(1, pixel_size, width)                                                              \
       DOUBLE_UP(2, pixel_size, width)                                                              \
       DOUBLE_UP(4, pixel_size, width)                                                              \
       DOUBLE_UP(8, pixel_size, width)                                                              \
-      results[i] = near.a;                                                                         \
+      results[i] = parts.a;                                                                        \
     }                                                                                              \
     break;
 
 /* Shifts need constants, so each spread is a case. */
 EK_INLINE void spread(Lanes *results, Lanes stacks[][1 + AHEAD], EkSpread which, bool maximum)
 {
-  Near nears[EK_STACKS];
+  Staggered staggered[EK_STACKS];
   for (int i = 0; i < EK_STACKS; i++)
-    nears[i] = (Near){stacks[i][0], lanes_staggered(stacks[i], 1), lanes_staggered(stacks[i], 2)};
+    staggered[i] =
+        (Staggered){stacks[i][0], lanes_staggered(stacks[i], 1), lanes_staggered(stacks[i], 2)};
   switch (which) {
     EK_SPREADS(SPREAD_CASE)
   default:
@@ -144,12 +146,9 @@ EK_INLINE void slide_out(Lanes *stacks, ptrdiff_t shift, bool maximum)
 {
   const vu8 places = vec_lane_numbers() + (uint8_t)ek_clamp((int)shift, -VEC_SIZE, VEC_SIZE);
   const vu8 inside = (vu8)((places & (uint8_t)-VEC_SIZE) == 0);
-  const vu8 same_half = (vu8)(((places ^ vec_lane_numbers()) & 16) == 0);
 
   for (int i = 0; i < EK_STACKS; i++) {
-    const vu8 stack = (vu8)stacks[i], swapped = vec_staggered(stack, stack);
-    const vu8 moved =
-        vec_select(same_half, vec_lookup(stack, places & 15), vec_lookup(swapped, places & 15));
+    const vu8 moved = vec_permute((vu8)stacks[i], places);
     stacks[i] = (Lanes)(maximum ? moved & inside : moved | ~inside);
   }
 }
@@ -164,104 +163,106 @@ enum {
 
 #endif
 
-/* What is a constant in one copy of the loop. */
+/* The constants of one copy of the loop. */
 typedef struct {
   int height;
   EkSpread spread;
-  bool tiny; /* so that even a test of the sign would show */
+  bool tiny; /* the loop is so short that the sign is worth a copy too */
   bool cross, maximum;
-} Kind;
+} Variant;
 
-/* Each result's stack, and those after it. */
+/* For each result, the stacked vector at its place and the AHEAD vectors after it. */
 typedef Lanes Recent[EK_STACKS][1 + AHEAD];
 
-EK_INLINE void take_in(Recent recent, const EkStacks *job, const uint8_t *const *ends, Kind kind,
-                       ptrdiff_t at, bool inside)
+EK_INLINE void load_stacks(Recent recent, const EkStacks *job, const uint8_t *const *ends,
+                           Variant variant, ptrdiff_t at, bool inside)
 {
   const ptrdiff_t last = job->row_size - (ptrdiff_t)sizeof(Lanes);
   const ptrdiff_t from = inside || (size_t)at <= (size_t)last ? at : at < 0 ? 0 : last;
   Lanes newest[EK_STACKS];
 
-  if (kind.cross)
-    arms_at(newest, job, at, kind.maximum);
+  if (variant.cross)
+    arms_at(newest, job, at, variant.maximum);
   else
-    stacks_at(newest, job->rows, ends, kind.height, from, kind.maximum);
-  if (!kind.cross && from != at)
-    slide_out(newest, at - from, kind.maximum);
+    stacks_at(newest, job->rows, ends, variant.height, from, variant.maximum);
+  if (!variant.cross && from != at)
+    slide_out(newest, at - from, variant.maximum);
   for (int i = 0; i < EK_STACKS; i++)
     for (int n = 0; n <= AHEAD; n++)
       recent[i][n] = n < AHEAD ? recent[i][n + 1] : newest[i];
 }
 
-EK_INLINE void give_out(Recent recent, const EkStacks *job, const uint8_t *const *ends, Kind kind,
-                        ptrdiff_t x, int sign)
+EK_INLINE void store_extremes(Recent recent, const EkStacks *job, const uint8_t *const *ends,
+                              Variant variant, ptrdiff_t x, int sign)
 {
   Lanes results[EK_STACKS], stem[EK_STACKS];
 
   for (int i = 0; i < EK_STACKS; i++)
     results[i] = recent[i][0];
-  spread(results, recent, kind.spread, kind.maximum);
-  if (kind.cross)
-    stacks_at(stem, job->rows, ends, kind.height, x + job->stem, kind.maximum);
+  spread(results, recent, variant.spread, variant.maximum);
+  if (variant.cross)
+    stacks_at(stem, job->rows, ends, variant.height, x + job->stem, variant.maximum);
   for (int i = 0; i < EK_STACKS; i++) {
-    if (kind.cross)
-      results[i] = extreme(results[i], stem[i], kind.maximum);
+    if (variant.cross)
+      results[i] = extreme(results[i], stem[i], variant.maximum);
     else if (sign > 0)
       results[i] -= lanes_load(job->others[i] + x);
-    else if (sign < 0 && kind.maximum)
+    else if (sign < 0 && variant.maximum)
       results[i] = lanes_load(job->others[i] + x) - results[i];
     lanes_store(job->results[i] + x, results[i]);
   }
 }
 
-/* A box from x on, for as long as all loads lie inside the rows. Returns where it stopped. */
-EK_INLINE ptrdiff_t hurry(Recent recent, const EkStacks *given, Kind kind, ptrdiff_t x,
-                          ptrdiff_t size, int sign)
+/* Filters a box from x on, with no tests, for as long as all loads lie inside the rows. Returns
+ * where it stopped. */
+EK_INLINE ptrdiff_t run_interior(Recent recent, const EkStacks *given, Variant variant, ptrdiff_t x,
+                                 ptrdiff_t size, int sign)
 {
   const ptrdiff_t vector = sizeof(Lanes), lead = given->origin + AHEAD * vector;
   const ptrdiff_t end = given->row_size ? ek_min(size, given->row_size - lead) : size;
   const uint8_t *rows[EK_MAX_MASK_SIDE + 3], *ends[6];
   EkStacks job = *given;
 
-  for (int i = 0; i < kind.height + 3; i++)
+  for (int i = 0; i < variant.height + 3; i++)
     rows[i] = given->rows[i] + lead;
   for (int i = 0; i < 6; i++)
-    ends[i] = rows[i < 3 ? i : kind.height + i - 3];
+    ends[i] = rows[i < 3 ? i : variant.height + i - 3];
   job.rows = rows;
   for (; x + vector <= end; x += vector) {
-    take_in(recent, &job, ends, kind, x, true);
-    give_out(recent, &job, ends, kind, x, sign);
+    load_stacks(recent, &job, ends, variant, x, true);
+    store_extremes(recent, &job, ends, variant, x, sign);
   }
   return x;
 }
 
-/* Loads run ahead of stores. The second stretch is a last vector that overlaps. */
-EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind)
+/* Loads run AHEAD vectors before stores. The outer loop runs a second time for a row's last vector,
+ * if that overlaps the one before. */
+EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Variant variant)
 {
   const EkStacks job = *given;
-  const ptrdiff_t vector = sizeof(Lanes), lead = (kind.cross ? 0 : job.origin) + AHEAD * vector;
+  const ptrdiff_t vector = sizeof(Lanes), lead = (variant.cross ? 0 : job.origin) + AHEAD * vector;
   const uint8_t *ends[6]; /* the first and last three rows, where registers can hold them */
   Recent recent = {0};
 
   for (int i = 0; i < 6; i++)
-    ends[i] = job.rows[i < 3 ? i : kind.height + i - 3];
+    ends[i] = job.rows[i < 3 ? i : variant.height + i - 3];
   for (ptrdiff_t x = 0; x < size;) {
     const ptrdiff_t start = within(x, size);
     for (x = start - AHEAD * vector; x + vector <= size;) {
-      take_in(recent, &job, ends, kind, x + lead, !VEC_SPECIALISES);
+      load_stacks(recent, &job, ends, variant, x + lead, !VEC_SPECIALISES);
       if (x >= start)
-        give_out(recent, &job, ends, kind, x, VEC_SPECIALISES ? job.sign : 0);
+        store_extremes(recent, &job, ends, variant, x, VEC_SPECIALISES ? job.sign : 0);
       x += vector;
-      if (x != start || x + lead < 0 || kind.cross || !VEC_SPECIALISES)
+      if (x != start || x + lead < 0 || variant.cross || !VEC_SPECIALISES)
         continue;
-      if (!kind.tiny)
-        x = hurry(recent, given, kind, x, size, job.sign);
+      if (!variant.tiny)
+        x = run_interior(recent, given, variant, x, size, job.sign);
       else if (job.sign == 0)
-        x = hurry(recent, given, kind, x, size, 0);
-      else if (job.sign < 0 && kind.maximum)
-        x = hurry(recent, given, kind, x, size, -1);
+        x = run_interior(recent, given, variant, x, size, 0);
+      else if (job.sign < 0 && variant.maximum)
+        x = run_interior(recent, given, variant, x, size, -1);
       else
-        x = hurry(recent, given, kind, x, size, 1);
+        x = run_interior(recent, given, variant, x, size, 1);
     }
   }
 }
@@ -269,20 +270,21 @@ EK_INLINE void stack_and_spread(const EkStacks *given, ptrdiff_t size, Kind kind
 #define SQUARE_CASE(pixel_size, side)                                                              \
   if (VEC_SPECIALISES && sizeof(Sample) == 1 && (pixel_size) == 1 && job->height == (side) &&      \
       job->spread == EK_SPREAD_##pixel_size##_##side) {                                            \
-    stack_and_spread(job, size,                                                                    \
-                     (Kind){side, EK_SPREAD_##pixel_size##_##side, (side) <= 5, false, maximum});  \
+    stack_and_spread(                                                                              \
+        job, size, (Variant){side, EK_SPREAD_##pixel_size##_##side, (side) <= 5, false, maximum}); \
     return;                                                                                        \
   }
 
-/* Squares of bytes, the most common, have so little to do that the loop's decisions would show. */
+/* Squares of bytes are the most common, and so quick that branches would cost as much as the work.
+ * Each gets a copy of the loop. */
 EK_INLINE void of_stacks(const EkStacks *job, ptrdiff_t size, bool maximum)
 {
   if (job->n_arms) {
-    stack_and_spread(job, size, (Kind){job->height, job->spread, false, true, maximum});
+    stack_and_spread(job, size, (Variant){job->height, job->spread, false, true, maximum});
     return;
   }
   EK_SPREADS(SQUARE_CASE)
-  stack_and_spread(job, size, (Kind){job->height, job->spread, false, false, maximum});
+  stack_and_spread(job, size, (Variant){job->height, job->spread, false, false, maximum});
 }
 
 #define EXTREME_KERNELS(name, maximum)                                                             \

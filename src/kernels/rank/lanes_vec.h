@@ -44,12 +44,15 @@ EK_INLINE unsigned lanes_any_bits(Lanes lanes)
 #define lanes_equal(a, b) ((Lanes)((a) == (b)))
 #define lanes_select vec_select
 
-/* From vectors that follow each other, the one that starts `n` times 16 bytes after the first. */
+/* From vectors that follow each other, the one that starts `n` parts after the first. */
 EK_INLINE Lanes lanes_staggered(const Lanes *vectors, int n)
 {
-  const int index = n * 16 / VEC_SIZE;
-  return n * 16 % VEC_SIZE ? (Lanes)vec_staggered((vu8)vectors[index], (vu8)vectors[index + 1])
-                           : vectors[index];
+#if VEC_PARTS > 1
+  if (n % VEC_PARTS)
+    return (Lanes)vec_staggered((vu8)vectors[n / VEC_PARTS], (vu8)vectors[n / VEC_PARTS + 1],
+                                n % VEC_PARTS);
+#endif
+  return vectors[n / VEC_PARTS];
 }
 
 #else

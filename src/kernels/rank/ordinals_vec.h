@@ -11,8 +11,7 @@ EK_INLINE int count_below(const uint8_t *words, int side, int word)
   int others = 0;
 
   for (int i = 0; i < side; i += VEC_SIZE) {
-    const vu8 some = vec_load(words + i);
-    const uint64_t bits = vec_bits((vu8)(vec_max_u8(some, limit) == some));
+    const uint64_t bits = vec_bits(vec_at_least_u8(vec_load(words + i), limit));
     others += __builtin_popcountll(bits & ((UINT64_C(1) << (side - i)) - 1));
   }
   return side - others;

@@ -1,7 +1,7 @@
 /* The rank filter's row kernels: a table per instruction set and sample size.
  *
- * Sizes are in bytes and at least a vector. A last vector overlaps the one before it, so nothing
- * past `size` is written. A tap is a row, shifted by its cell's place in the window. */
+ * Sizes are in bytes and at least a block (core/isa.h). A last vector overlaps the one before it,
+ * so nothing past `size` is written. A tap is a row, shifted by its cell's place in the window. */
 #pragma once
 
 #include "core/common.h"
@@ -9,8 +9,9 @@
 #include "networks.h"
 
 enum {
-  EK_STACKS = 4,    /* that of_stacks() writes at once */
-  EK_MAX_PARTS = 7, /* taps side by side; two passes are quicker than more */
+  EK_STACKS = 4,        /* that of_stacks() writes at once */
+  EK_SPREAD_REACH = 32, /* bytes that the widest spread looks ahead */
+  EK_MAX_PARTS = 7,     /* taps side by side; two passes are quicker than more */
 
   EK_MAX_GROUP_CELLS = 128, /* four windows of these fit the first-level cache */
   EK_MAX_BLOCK_ROWS = 128,  /* that a network writes at once */
@@ -40,7 +41,7 @@ typedef struct EkColumns {
 } EkColumns;
 
 /* Pixel sizes and widths over which vector kernels can take an extreme within registers. Each
- * reaches at most a largest vector, and the widths of a size rise. */
+ * reaches at most EK_SPREAD_REACH bytes, and the widths of a size rise. */
 /* clang-format off */
 #define EK_SPREADS(X)                                                                              \
   X(1, 3) X(1, 5) X(1, 7) X(1, 9) X(1, 11) X(1, 13) X(1, 15)                                       \
@@ -77,7 +78,7 @@ typedef struct EkStacks {
 
 typedef struct EkExtremeKernels {
   void (*of_taps)(uint8_t *dst, const uint8_t *const *taps, int n_taps, size_t size);
-  /* In rows with rims, it reads a largest vector past `size`. */
+  /* In rows with rims, it reads up to a block past `size`. */
   void (*of_stacks)(const EkStacks *stacks, size_t size);
 } EkExtremeKernels;
 
@@ -113,7 +114,7 @@ typedef struct EkRankRows {
   EkExtremeKernels min, max;
   bool needs_rims; /* in all rows of EkStacks */
 
-  /* `work` is aligned, and holds four vectors for each tap. `ranks` is as in EkOrdinalRow, and then
+  /* `work` is aligned, and holds four blocks for each tap. `ranks` is as in EkOrdinalRow, and then
    * there are at most EK_MAX_GROUP_CELLS taps. */
   void (*bisect)(uint8_t *dst, const uint8_t *const *taps, int n_taps, int rank,
                  const uint16_t *ranks, size_t size, void *work);

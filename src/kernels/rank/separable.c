@@ -68,7 +68,7 @@ static bool needs_rims(const EkStrip *strip)
   const EkRankView *view = strip->view;
   return view->border_mode == EK_BORDER_CONSTANT || view->border_mode == EK_BORDER_WRAP ||
          !ek_window_is_box(strip->window) || !ek_view_is_plain(view) ||
-         strip->kernels->needs_rims || view->width * view->pixel_size < EK_MAX_VECTOR_SIZE;
+         strip->kernels->needs_rims || view->width * view->pixel_size < strip->block_size;
 }
 
 /* Stacks of `width` pixels go to their targets, or wait to be widened. */

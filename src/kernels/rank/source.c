@@ -1,7 +1,7 @@
 #include "source.h"
 
 enum {
-  MIN_BORROWED_SIZE = 10 * EK_MAX_VECTOR_SIZE,
+  MIN_BORROWED_BLOCKS = 10,
 };
 
 /* The middle goes first, since loads would wait for the copies of the ends. */
@@ -11,25 +11,26 @@ enum {
   TAIL
 };
 
-/* The middle stretch's windows lie within the image, with room for a kernel to read a vector on. It
+/* The middle stretch's windows lie within the image, with room for a kernel to read a block on. It
  * starts where stores to dst are aligned, if its samples allow that. All three stretches are whole
- * vectors, so the outer two may overlap it. */
+ * blocks, so the outer two may overlap it. */
 static void choose_stretches(EkSource *source, bool may_borrow)
 {
   const EkStrip *strip = source->strip;
-  const size_t vector = EK_MAX_VECTOR_SIZE, rim = ek_strip_rim_size(strip);
+  const size_t block = strip->block_size, rim = ek_strip_rim_size(strip);
   source->n_stretches = 1;
   source->stretches[0] = (EkStretch){0, strip->size};
-  if (!may_borrow || !ek_view_is_plain(strip->view) || strip->size < 2 * rim + MIN_BORROWED_SIZE)
+  if (!may_borrow || !ek_view_is_plain(strip->view) ||
+      strip->size < 2 * rim + MIN_BORROWED_BLOCKS * block)
     return;
 
   const size_t least = ek_max((int)rim, strip->view->sample_size);
-  const size_t skew = -((uintptr_t)ek_strip_target(strip, strip->top) + least) % vector;
+  const size_t skew = -((uintptr_t)ek_strip_target(strip, strip->top) + least) % block;
   const size_t start = least + skew - skew % strip->view->sample_size;
-  const size_t size = (strip->size - start - rim - vector) / vector * vector;
-  const size_t tail = ek_round_up(strip->size - start - size, vector);
+  const size_t size = (strip->size - start - rim - block) / block * block;
+  const size_t tail = ek_round_up(strip->size - start - size, block);
   source->n_stretches = EK_MAX_STRETCHES;
-  source->stretches[HEAD] = (EkStretch){0, ek_round_up(start, vector)};
+  source->stretches[HEAD] = (EkStretch){0, ek_round_up(start, block)};
   source->stretches[MIDDLE] = (EkStretch){start, size};
   source->stretches[TAIL] = (EkStretch){strip->size - tail, tail};
 }

@@ -8,7 +8,7 @@ enum {
   EK_MAX_STRETCHES = 3,
 };
 
-/* A stretch of a row of results, in bytes; at least a vector. */
+/* A stretch of a row of results, in bytes; at least a block. */
 typedef struct EkStretch {
   size_t start, size;
 } EkStretch;

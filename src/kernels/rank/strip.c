@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-  PIECE = EK_MAX_VECTOR_SIZE,
+  PIECE = EK_MIN_BLOCK_SIZE,
   PREFETCH_ROWS = 4
 };
 
@@ -25,7 +25,7 @@ void ek_strip_open(EkStrip *strip, EkCarver *carver)
   const EkRankView *view = strip->view;
   const int radius = strip->window->radius_x;
 
-  strip->size = ek_max((int)picture_size(strip), EK_MAX_VECTOR_SIZE);
+  strip->size = ek_max((int)picture_size(strip), strip->block_size);
   strip->before = ek_max(0, radius - strip->x) * view->pixel_size;
   strip->after = ek_max(0, strip->x + strip->width + radius - view->width) * view->pixel_size;
   strip->constant_row = ek_strip_carve_ring(strip, carver, 1).rows;

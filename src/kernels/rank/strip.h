@@ -64,12 +64,13 @@ typedef struct EkStrip {
   const EkRankView *view;
   const EkWindow *window;
   const EkRankRows *kernels;
+  int block_size;        /* of their instruction set */
   const uint16_t *ranks; /* by the number of valid cells, if the window has holes */
   int x, width, top, bottom;
   int rows_under_way; /* a power of two */
 
   /* ek_strip_open() sets the rest. */
-  size_t size;                         /* of a row as the kernels see it: at least a vector */
+  size_t size;                         /* of a row as the kernels see it: at least a block */
   int before, after;                   /* bytes of a padded row that lie outside the view */
   int rim_sources[2][EK_MAX_RIM_SIZE]; /* where in a source row each of them comes from */
   uint8_t *constant_row;               /* a padded row in the border's colour */

@@ -12,19 +12,19 @@ typedef struct {
   EkLines *lines;
   int line_pitch; /* a row of the ring holds all lines */
   EkRing ring;
-  EkColumn *columns, *filtered;
-  uint8_t *read[EK_STRIP_ROWS][4]; /* unless the source is read in place */
+  uint8_t *columns, *filtered;
+  uint8_t *read[EK_MAX_STRIP_ROWS][4]; /* unless the source is read in place */
 } Strips;
 
 /* One line of a strip, and where its channels lie in it. */
 typedef struct {
-  const uint8_t *rows[EK_STRIP_ROWS];
+  const uint8_t *rows[EK_MAX_STRIP_ROWS];
   int origin; /* the pixel that the rows start with */
   int step, size, offsets[4];
 } Input;
 
-/* Reading 32 rows at once defeats a CPU's own prefetching, so the next strip of the source is
- * fetched row by row while this one is filtered. */
+/* Reading a strip's rows at once defeats a CPU's own prefetching, so the next strip of the source
+ * is fetched row by row while this one is filtered. */
 typedef struct {
   const EkPlane *plane;
   int row, end;    /* of the plane */
@@ -37,12 +37,13 @@ static Fetch start_fetch(const EkLines *lines, int line, int top)
   const EkLayerShape *shape = &lines->layer->shape;
   const EkSampleLayout *samples = &shape->reading.inputs[line];
   const EkTaps *across = &lines->plan->taps.x;
-  const int end = ek_min(top + 2 * EK_STRIP_ROWS, lines->plan->taps.y.end);
-  Fetch fetch = {&lines->layer->inputs[line], (top + EK_STRIP_ROWS) >> samples->shift_y,
+  const int strip_rows = lines->kernels->strip_rows;
+  const int end = ek_min(top + 2 * strip_rows, lines->plan->taps.y.end);
+  Fetch fetch = {&lines->layer->inputs[line], (top + strip_rows) >> samples->shift_y,
                  end >> samples->shift_y, (across->first >> samples->shift_x) * samples->step,
                  .size = ((across->end - across->first) >> samples->shift_x) * samples->step};
 
-  fetch.lines = ek_div_up(ek_div_up(fetch.size, EK_ALIGN) * (EK_STRIP_ROWS >> samples->shift_y),
+  fetch.lines = ek_div_up(ek_div_up(fetch.size, EK_ALIGN) * (strip_rows >> samples->shift_y),
                           shape->x.count * lines->plan->line_channels);
   return fetch;
 }
@@ -67,11 +68,12 @@ static Input find_input(const Strips *strips, int line, int top)
   const EkLines *lines = strips->lines;
   const EkLayerShape *shape = &lines->layer->shape;
   const EkScalePlan *plan = lines->plan;
-  const int last = ek_min(plan->taps.y.end - top, EK_STRIP_ROWS) - 1;
+  const int strip_rows = lines->kernels->strip_rows;
+  const int last = ek_min(plan->taps.y.end - top, strip_rows) - 1;
   Input input = {{0}, plan->taps.x.first, plan->line_channels, lines->read_size, {0, 1, 2, 3}};
 
   if (!ek_filters_in_place(shape)) {
-    for (int y = 0; y < EK_STRIP_ROWS; y++)
+    for (int y = 0; y < strip_rows; y++)
       input.rows[y] = strips->read[ek_min(y, last)][line];
     return input;
   }
@@ -80,7 +82,7 @@ static Input find_input(const Strips *strips, int line, int top)
   input.size = shape->reading.inputs[line].row_size;
   for (int c = 0; c < plan->line_channels; c++)
     input.offsets[c] = shape->reading.inputs[line + c].offset;
-  for (int y = 0; y < EK_STRIP_ROWS; y++)
+  for (int y = 0; y < strip_rows; y++)
     input.rows[y] = ek_row(&lines->layer->inputs[line], top + ek_min(y, last));
   return input;
 }
@@ -108,8 +110,9 @@ static void filter_piece(const Strips *strips, const Input *input, Fetch *fetch,
   kernels->to_columns(strips->columns, input->rows, start,
                       ek_min((right - input->origin) * input->step, input->size) - start);
   for (int c = 0; c < channels; c++)
-    kernels->filter_across(strips->filtered + c, channels, strips->columns + input->offsets[c],
-                           input->step, left, taps, first, count, next_fetch(fetch, count));
+    kernels->filter_across(strips->filtered + c * kernels->strip_rows, channels,
+                           strips->columns + input->offsets[c] * kernels->strip_rows, input->step,
+                           left, taps, first, count, next_fetch(fetch, count));
 }
 
 static void filter_strip(Strips *strips, int top)
@@ -117,10 +120,11 @@ static void filter_strip(Strips *strips, int top)
   EkLines *lines = strips->lines;
   const EkLayerShape *shape = &lines->layer->shape;
   const int channels = lines->plan->line_channels;
-  const int n_rows = ek_min(lines->plan->taps.y.end - top, EK_STRIP_ROWS);
-  uint8_t *out[EK_STRIP_ROWS];
+  const int strip_rows = lines->kernels->strip_rows;
+  const int n_rows = ek_min(lines->plan->taps.y.end - top, strip_rows);
+  uint8_t *out[EK_MAX_STRIP_ROWS];
 
-  for (int y = 0; y < EK_STRIP_ROWS; y++)
+  for (int y = 0; y < strip_rows; y++)
     out[y] = ek_ring_place(&strips->ring, top + y);
   for (int y = 0; y < n_rows && !ek_filters_in_place(shape); y++)
     ek_lines_read(lines, top + y, 2, strips->read[y]);
@@ -142,18 +146,19 @@ static void filter_strip(Strips *strips, int top)
 static void carve_strips(EkCarver *carver, Strips *strips, EkLines *lines)
 {
   const EkScalePlan *plan = lines->plan;
+  const int strip_rows = lines->kernels->strip_rows;
   int widest = lines->read_size;
 
   for (int i = 0; ek_filters_in_place(&lines->layer->shape) && i < plan->n_lines; i++)
     widest = ek_max(widest, lines->layer->shape.reading.inputs[i].row_size);
   strips->lines = lines;
-  strips->line_pitch = (int)ek_round_up(lines->written_size, EK_MAX_VECTOR_SIZE);
-  strips->ring = ek_carve_ring(carver, plan->taps.y.stride + EK_STRIP_ROWS,
+  strips->line_pitch = (int)ek_round_up(lines->written_size, lines->reader.block_size);
+  strips->ring = ek_carve_ring(carver, plan->taps.y.stride + strip_rows,
                                (size_t)plan->n_lines * strips->line_pitch);
   /* With room for a pixel after the last. */
-  strips->columns = ek_carve(carver, (widest + 2 * 4) * sizeof(EkColumn));
-  strips->filtered = ek_carve(carver, sizeof(EkColumn) * 4 * MOST_PIECE_RESULTS);
-  for (int y = 0; y < EK_STRIP_ROWS; y++)
+  strips->columns = ek_carve(carver, (size_t)(widest + 2 * 4) * strip_rows);
+  strips->filtered = ek_carve(carver, (size_t)strip_rows * 4 * MOST_PIECE_RESULTS);
+  for (int y = 0; y < strip_rows; y++)
     ek_carve_line_rows(carver, lines, strips->read[y], lines->read_size);
 }
 
@@ -180,7 +185,7 @@ void ek_draw_filtered(EkCarver *carver, EkLines *lines, int start, int end)
     const EkTapSpan span = taps->spans[y];
     const int n_pairs = ek_div_up(span.count, 2);
 
-    for (; next_strip < span.first + span.count; next_strip += EK_STRIP_ROWS)
+    for (; next_strip < span.first + span.count; next_strip += lines->kernels->strip_rows)
       filter_strip(&strips, next_strip);
     for (int tap = 0; tap < 2 * n_pairs; tap++)
       rows[tap] = ek_ring_place(&strips.ring, span.first + tap);

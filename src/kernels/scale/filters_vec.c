@@ -5,8 +5,17 @@
 
 /* Strips ======================================================================================= */
 
+enum {
+  STRIP_ROWS = VEC_BLOCK_SIZE
+};
+
+typedef struct {
+  uint8_t rows[STRIP_ROWS];
+} Column;
+
 /* Zipping the first eight vectors with the last eight moves a byte from (vector abcd, place efgh)
- * to (bcde, fgha), in bits. Four such rounds swap the two numbers. */
+ * to (bcde, fgha), in bits. Four such rounds swap the two numbers. Each part of the vectors is a
+ * square of its own, of the next 16 rows. */
 EK_INLINE void turn(vu8 square[EK_STRIP_STEP])
 {
   UNROLLED
@@ -23,20 +32,40 @@ EK_INLINE void turn(vu8 square[EK_STRIP_STEP])
   }
 }
 
-static void to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
-                       int count)
+/* A part from each 16th row, and the reverse. */
+EK_INLINE vu8 load_rows(const uint8_t *const *rows, ptrdiff_t x)
 {
+  const uint8_t *parts[VEC_PARTS];
+  UNROLLED
+  for (int i = 0; i < VEC_PARTS; i++)
+    parts[i] = rows[i * EK_STRIP_STEP] + x;
+  return vec_load_parts(parts);
+}
+
+EK_INLINE void store_rows(uint8_t *const *rows, ptrdiff_t x, vu8 v)
+{
+  uint8_t *parts[VEC_PARTS];
+  UNROLLED
+  for (int i = 0; i < VEC_PARTS; i++)
+    parts[i] = rows[i * EK_STRIP_STEP] + x;
+  vec_store_parts(parts, v);
+}
+
+static void to_columns(void *to, const uint8_t *const *rows, int start, int count)
+{
+  Column *columns = to;
+
   if (count < EK_STRIP_STEP) {
-    ek_bytes_to_columns(columns, rows, start, count);
+    ek_bytes_to_columns(to, rows, STRIP_ROWS, start, count);
     return;
   }
-  for (int y = 0; y < EK_STRIP_ROWS; y += VEC_SIZE)
+  for (int y = 0; y < STRIP_ROWS; y += VEC_SIZE)
     for (int next = 0; next < count; next += EK_STRIP_STEP) {
       const ptrdiff_t x = ek_min(next, count - EK_STRIP_STEP), from = start + x;
       vu8 square[EK_STRIP_STEP];
       UNROLLED
       for (int i = 0; i < EK_STRIP_STEP; i++)
-        square[i] = vec_load_parts(rows[y + i] + from, rows[EK_STRIP_STEP + i] + from);
+        square[i] = load_rows(rows + y + i, from);
       UNROLLED
       for (int i = 0; i < VEC_SIZE / 4; i++) /* a square takes a quarter of each row's line */
         __builtin_prefetch(
@@ -49,10 +78,11 @@ static void to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROW
     }
 }
 
-static void to_rows(uint8_t *const rows[EK_STRIP_ROWS], int start, const EkColumn *columns,
-                    int count)
+static void to_rows(uint8_t *const *rows, int start, const void *from, int count)
 {
-  for (int y = 0; y < EK_STRIP_ROWS; y += VEC_SIZE)
+  const Column *columns = from;
+
+  for (int y = 0; y < STRIP_ROWS; y += VEC_SIZE)
     for (ptrdiff_t x = 0; x < count; x += EK_STRIP_STEP) {
       vu8 square[EK_STRIP_STEP];
       UNROLLED
@@ -61,7 +91,7 @@ static void to_rows(uint8_t *const rows[EK_STRIP_ROWS], int start, const EkColum
       turn(square);
       UNROLLED
       for (int i = 0; i < EK_STRIP_STEP; i++)
-        vec_store_parts(rows[y + i] + start + x, rows[EK_STRIP_STEP + i] + start + x, square[i]);
+        store_rows(rows + y + i, start + x, square[i]);
     }
 }
 
@@ -119,16 +149,18 @@ EK_INLINE vu8 round_to_bytes(const Sums *sums)
   return vec_clip_u8(halves[0], halves[1]);
 }
 
-static void filter_across(EkColumn *out, int out_step, const EkColumn *in, int in_step, int origin,
+static void filter_across(void *to, int out_step, const void *from, int in_step, int origin,
                           const EkTaps *given, int first, int count, EkAhead ahead)
 {
   const EkTaps taps = *given;
+  const Column *in = from;
+  Column *out = to;
 
   for (int i = first; i < first + count; i++, out += out_step) {
     for (int line = 0; line < ahead.lines; line++, ahead.address += EK_ALIGN)
       ek_prefetch(ahead.address);
-    for (int y = 0; y < EK_STRIP_ROWS; y += VEC_SIZE) {
-      const EkColumn *column = in + (taps.spans[i].first - origin) * in_step;
+    for (int y = 0; y < STRIP_ROWS; y += VEC_SIZE) {
+      const Column *column = in + (taps.spans[i].first - origin) * in_step;
       const EkTapPair *pair = ek_tap_pairs(&taps, i),
                       *end = pair + ((taps.spans[i].count + 1) >> 1);
       Sums sums = products(column->rows + y, column[in_step].rows + y, pair);
@@ -155,6 +187,7 @@ static void filter_down(uint8_t *out, const uint8_t *const *rows, const EkTapPai
 
 void VEC_SYMBOL(ek_scale_filters)(EkScaleRows *rows)
 {
+  rows->strip_rows = STRIP_ROWS;
   rows->to_columns = to_columns;
   rows->to_rows = to_rows;
   rows->filter_across = filter_across;

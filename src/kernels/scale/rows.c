@@ -23,35 +23,43 @@ static void average(uint8_t *out, const uint8_t *a, const uint8_t *b, int count)
     out[i / 2] = (uint8_t)((a[i] + a[i + 1] + b[i] + b[i + 1] + 2) >> 2);
 }
 
-void ek_bytes_to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
-                         int count)
+enum {
+  STRIP_ROWS = EK_MIN_BLOCK_SIZE
+};
+
+typedef struct {
+  uint8_t rows[STRIP_ROWS];
+} Column;
+
+static void to_columns(void *columns, const uint8_t *const *rows, int start, int count)
 {
-  for (int y = 0; y < EK_STRIP_ROWS; y++)
-    for (int x = 0; x < count; x++)
-      columns[x].rows[y] = rows[y][start + x];
+  ek_bytes_to_columns(columns, rows, STRIP_ROWS, start, count);
 }
 
-static void to_rows(uint8_t *const rows[EK_STRIP_ROWS], int start, const EkColumn *columns,
-                    int count)
+static void to_rows(uint8_t *const *rows, int start, const void *from, int count)
 {
-  for (int y = 0; y < EK_STRIP_ROWS; y++)
+  const Column *columns = from;
+  for (int y = 0; y < STRIP_ROWS; y++)
     for (int x = 0; x < count; x++)
       rows[y][start + x] = columns[x].rows[y];
 }
 
-static void filter_across(EkColumn *out, int out_step, const EkColumn *in, int in_step, int origin,
+static void filter_across(void *to, int out_step, const void *from, int in_step, int origin,
                           const EkTaps *taps, int first, int count, EkAhead ahead)
 {
+  const Column *in = from;
+  Column *out = to;
+
   for (int i = first; i < first + count; i++, out += out_step) {
     const EkTapSpan span = taps->spans[i];
-    int32_t sums[EK_STRIP_ROWS] = {0};
+    int32_t sums[STRIP_ROWS] = {0};
 
     for (int tap = 0; tap < span.count; tap++) {
       const int32_t weight = ek_tap_weight(ek_tap_pairs(taps, i), tap);
-      for (int y = 0; y < EK_STRIP_ROWS; y++)
+      for (int y = 0; y < STRIP_ROWS; y++)
         sums[y] += weight * in[(span.first + tap - origin) * in_step].rows[y];
     }
-    for (int y = 0; y < EK_STRIP_ROWS; y++)
+    for (int y = 0; y < STRIP_ROWS; y++)
       out->rows[y] = (uint8_t)ek_round_to_byte(sums[y], EK_FILTER_BITS);
   }
 }
@@ -72,7 +80,8 @@ void ek_scale_rows_scalar(EkScaleRows *rows)
   *rows = (EkScaleRows){.blend_across = blend_across,
                         .blend_down = blend_down,
                         .average = average,
-                        .to_columns = ek_bytes_to_columns,
+                        .strip_rows = STRIP_ROWS,
+                        .to_columns = to_columns,
                         .to_rows = to_rows,
                         .filter_across = filter_across,
                         .filter_down = filter_down,

@@ -5,15 +5,9 @@
 #include "taps.h"
 
 enum {
-  /* Filtering across is filtering down on a strip that has been turned: a column is its rows' bytes
-   * at one place. So one kernel serves every layout and ratio, with no shuffles. */
-  EK_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
+  EK_MAX_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
   EK_STRIP_STEP = 16, /* columns are turned so many at a time */
 };
-
-typedef struct EkColumn {
-  uint8_t rows[EK_STRIP_ROWS];
-} EkColumn;
 
 /* Cache lines to fetch while a kernel computes: so many for each result, from `address` on. */
 typedef struct EkAhead {
@@ -31,16 +25,18 @@ typedef struct EkScaleRows {
   /* Both of those where all weights are a half, from two rows of pairs. */
   void (*average)(uint8_t *out, const uint8_t *a, const uint8_t *b, int count);
 
+  /* Filtering across is filtering down on a strip of rows that has been turned: a column is the
+   * strip's `strip_rows` bytes at one place. So one kernel serves every layout and ratio, with no
+   * shuffles. These four are overridden together. */
+  int strip_rows;
   /* `count` bytes of a source's rows from `start` on, and the reverse for padded rows. */
-  void (*to_columns)(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
-                     int count);
-  void (*to_rows)(uint8_t *const rows[EK_STRIP_ROWS], int start, const EkColumn *columns,
-                  int count);
-
-  /* `count` results from `first` on. Sample x is in[(x - origin) * in_step]; the one after a span's
-   * last may be read too. */
-  void (*filter_across)(EkColumn *out, int out_step, const EkColumn *in, int in_step, int origin,
+  void (*to_columns)(void *columns, const uint8_t *const *rows, int start, int count);
+  void (*to_rows)(uint8_t *const *rows, int start, const void *columns, int count);
+  /* `count` results from `first` on. Sample x is column (x - origin) * in_step of `in`; the one
+   * after a span's last may be read too. */
+  void (*filter_across)(void *out, int out_step, const void *in, int in_step, int origin,
                         const EkTaps *taps, int first, int count, EkAhead ahead);
+
   /* There are two rows for each pair. */
   void (*filter_down)(uint8_t *out, const uint8_t *const *rows, const EkTapPair *pairs, int n_pairs,
                       int count);
@@ -55,9 +51,14 @@ EK_DECLARE_ROWS(EkScaleRows, ek_scale_rows)
 /* The part of each instruction set's table that filters_vec.c fills. */
 EK_EACH_ISA(EK_DECLARE_FILLER, EkScaleRows, ek_scale_filters)
 
-/* For rows that are shorter than a vector. */
-void ek_bytes_to_columns(EkColumn *columns, const uint8_t *const rows[EK_STRIP_ROWS], int start,
-                         int count);
+/* to_columns() in plain C, which also serves rows that are shorter than a step. */
+EK_INLINE void ek_bytes_to_columns(uint8_t *columns, const uint8_t *const *rows, int strip_rows,
+                                   int start, int count)
+{
+  for (int y = 0; y < strip_rows; y++)
+    for (ptrdiff_t x = 0; x < count; x++)
+      columns[x * strip_rows + y] = rows[y][start + x];
+}
 
 /* Compilers make good vectors of this, for each instruction set that they are given. */
 EK_INLINE void ek_add_deep(double *restrict sums, const uint8_t *restrict row, double weight,

@@ -13,10 +13,17 @@ if host_machine.endian() == 'little'
   elif host_machine.cpu_family() == 'aarch64'
     isas += {'name': 'neon', 'size': 16, 'flags': []}
   endif
+  if get_option('wide_vectors')
+    isas += {'name': 'wide', 'size': 64, 'flags': ['-Wno-psabi']}
+  endif
 endif
 
+isa_list = configuration_data()
 isa_entries = []
 foreach isa : isas
-  isa_entries += 'X(@0@, @1@, __VA_ARGS__)'.format(isa['name'].to_upper(), isa['name'])
+  name = isa['name']
+  isa_list.set('EK_HAS_' + name.to_upper(), true)
+  isa_entries += 'X(@0@, @1@, @2@, __VA_ARGS__)'.format(name.to_upper(), name, isa['size'])
 endforeach
-configure_file(output: 'isa_list.h', configuration: {'EK_EACH_ISA(X, ...)': ' '.join(isa_entries)})
+isa_list.set('EK_EACH_ISA(X, ...)', ' '.join(isa_entries))
+configure_file(output: 'isa_list.h', configuration: isa_list)

@@ -1,43 +1,58 @@
 /* The vectors that row kernels are written in. For each instruction set, the build defines
- * VEC_SIZE, the bytes in a vector, and VEC_HEADER.
+ * VEC_SIZE, the bytes in a vector, and VEC_HEADER. A vector is VEC_PARTS parts of 16 bytes, and a
+ * kernel must work for any number of them. All vectors are little-endian.
  *
  * Sums, shifts, logic and comparisons are the compiler's own operators, and casts between the types
  * are free. What compilers translate badly is a function of each instruction set's header:
  *
  *   vec_min_u8, vec_max_u8, vec_min_u16, vec_max_u16, vec_max_s16, vec_max_s32, vec_abs_s16
- *   vec_select_u8(mask, a, b)     a where the mask's byte is all ones, b where it is zero
  *   vec_select_s32(signs, a, b)   a where the sign is set, otherwise b
- *   vec_any(mask)                 whether any byte of such a mask is set
- *   vec_bits(mask)                a bit per byte of it
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
  *   vec_nth_bit(word, n)          where set bit number n of a uint64_t lies
- *   vec_load_table(p)             16 bytes, for vec_lookup(table, indices below 16)
- *   vec_load_split(p, n, out)     n vectors of n interleaved channels, n from 2 to 4
- *   vec_store_zip_u16(p, a, b)    a0 b0 a1 b1 and so on: two vectors
  *   vec_pack_u8(a, b)             a's lanes, then b's, saturated
  *   vec_pair_sums(bytes)          each even byte plus the odd one after it
  *   vec_mulhi_u15(a, k)           (a * k) >> 16, for a below 2^15 and even k below 2^16
- *   vec_flip_sign(a, by)          -a where `by` is negative, otherwise a
- *   vec_mix_lanes(a, b)           the even lanes of a with the odd lanes of b
- *   vec_dot(a, ka, b, kb)         a * ka + b * kb in 32 bits
- *   vec_sqrt_s32(a)               the root, within 1 of the nearest integer
- *   vec_shift_in(a, b, bytes)     see vec_shift_down() below; `bytes` is a literal
- *   vec_staggered(a, b)           the vector that starts 16 bytes into a, and goes on in b
- *   vec_hold(v)                   v, kept in a register where the compiler would load it again
  *   vec_mulhi_s16(a, b)           (a * b) >> 16
  *   vec_madd(a, b)                each even product plus the odd one after it, in 32 bits
  *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
- *   vec_store_merged(p, n, in)    the reverse of vec_load_split()
+ *   vec_dot(a, ka, b, kb)         a * ka + b * kb in 32 bits
+ *   vec_flip_sign(a, by)          -a where `by` is negative, otherwise a
+ *   vec_sqrt_s32(a)               the root, within 1 of the nearest integer
+ *   vec_mix_lanes(a, b)           the even lanes of a with the odd lanes of b
+ *   vec_permute(v, indices)       the bytes of v at those indices, modulo VEC_SIZE
+ *   vec_staggered(a, b, n)        the vector that starts n parts into a, and goes on in b; n is a
+ *                                 constant above 0 and below VEC_PARTS
+ *   vec_hold(v)                   v, kept in a register where the compiler would load it again
+ *
+ * A VecMask is a flag for each byte. It may be a vector or bits, so only these touch it:
+ *
+ *   vec_mask_u8(v)                from bytes that are all ones or zero, as comparisons give them
+ *   vec_equal_u8(a, b)            set where a == b
+ *   vec_at_least_u8(a, b)         set where a >= b
+ *   vec_select_u8(mask, a, b)     a where it is set, otherwise b
+ *   vec_any(mask)                 whether any is set
+ *   vec_bits(mask)                the flags as VecBits, from bit 0 on
+ *
+ * Loads and stores take any alignment:
+ *
+ *   vec_load_partial(p, size)     fewer bytes than a vector, and then zeros
+ *   vec_store_partial(p, v, size) the reverse
+ *   vec_load_table(p)             the same 16 bytes in each part
+ *   vec_load_parts(pointers)      each part from a place of its own
+ *   vec_store_parts(pointers, v)  the reverse
+ *   vec_load_split(p, n, out)     n vectors of n interleaved channels, n from 2 to 4
+ *   vec_store_merged(p, n, in)    the reverse
+ *   vec_store_zip_u16(p, a, b)    a0 b0 a1 b1 and so on: two vectors
  *   vec_store_quads(p, a, b, c, d)  a0 b0 c0 d0 a1 and so on, of floats: four vectors
- *   vec_gather(p, places)         a 32-bit lane from each of those places, in bytes from p
  *   vec_store_halves(p, a, b)     a's floats, then b's, in 16 bits; only with VEC_HAS_HALVES
+ *   vec_gather(p, places)         a 32-bit lane from each of those places, in bytes from p
  *   vec_widen_u8(p), _u16(p)      as many samples as there are 32-bit lanes
  *
- * These work on each 16 bytes alone, so what one of them zips, another packs back into order:
+ * These work on each part alone, so what one of them zips, another packs back into order:
  *
- *   vec_load_parts(a, b)          16 bytes from a and, if there is room, 16 from b
- *   vec_store_parts(a, b, v)      the reverse
- *   vec_lookup_or_zero(table, i)  vec_lookup(), where an index of 128 gives 0
+ *   vec_lookup(table, indices)    the part's bytes at those indices, which are below 16
+ *   vec_lookup_or_zero(table, i)  the same, where an index of 128 gives 0
+ *   vec_shift_in(a, b, bytes)     see vec_shift_down() below; `bytes` is a literal
  *   vec_zip_low_u8(a, b)          a0 b0 a1 b1 up to a7 b7; vec_zip_high_u8 goes on from a8
  *   vec_zip_low_s16(a, b)         the same up to a3 b3; vec_zip_high_s16 goes on from a4
  *   vec_clip_s16(a, b)            a's lanes, then b's, saturated from 32 bits
@@ -54,11 +69,8 @@
  *
  *   VEC_HAS_LOOKUP     vec_lookup() is quick; byte by byte, a kernel made of it loses to plain C
  *   VEC_HAS_HALVES     it has vec_store_halves()
- *   VEC_SPECIALISES    it is worth the time to compile a loop again for each common case
- *   VEC_LARGE_KERNELS  it is worth the time to compile the largest kernels; each CPU family's best
- * is
- *
- * All of them are little-endian. */
+ *   VEC_SPECIALISES    copies of a loop for the common cases are worth their time to compile
+ *   VEC_LARGE_KERNELS  so are the largest kernels, as they are for each CPU family's best */
 #pragma once
 
 #include <string.h>
@@ -69,7 +81,12 @@
 #ifndef VEC_SIZE
 #error "this file is compiled once per instruction set"
 #endif
-_Static_assert(EK_MAX_VECTOR_SIZE % VEC_SIZE == 0, "margins and strips are too narrow");
+_Static_assert(EK_MAX_VECTOR_SIZE % VEC_SIZE == 0, "margins and tables are too narrow");
+
+#define VEC_PARTS (VEC_SIZE / 16)
+
+/* ek_isa_block_size() of this instruction set. A better one that keeps a kernel has a multiple. */
+#define VEC_BLOCK_SIZE EK_BLOCK_SIZE(VEC_SIZE)
 
 /* For a short loop whose count is a constant once its template is inlined. Given a count, Clang
  * would unroll it before that, and keep a loop for the remainder. */
@@ -94,7 +111,12 @@ typedef struct {
   vs32 even, odd;
 } VecWide;
 
-/* Any alignment. */
+#if VEC_SIZE > 32
+typedef uint64_t VecBits;
+#else
+typedef uint32_t VecBits;
+#endif
+
 EK_INLINE vu8 vec_load(const void *from)
 {
   vu8 v;
@@ -107,41 +129,131 @@ EK_INLINE void vec_store_u8(void *to, vu8 v)
   memcpy(to, &v, sizeof v);
 }
 
-#if VEC_SIZE == 16
+/* 0, 1, 2 and so on. Masks and indices computed from it fold into constants. */
+EK_INLINE vu8 vec_lane_numbers(void)
+{
+#define EIGHT_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+  static const uint8_t numbers[] = {EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16), EIGHT_FROM(24),
+                                    EIGHT_FROM(32), EIGHT_FROM(40), EIGHT_FROM(48), EIGHT_FROM(56)};
+#undef EIGHT_FROM
+  _Static_assert(sizeof numbers >= VEC_SIZE, "a number for each lane");
+  return vec_load(numbers);
+}
+
+/* With a single part, nothing crosses parts. */
+#if VEC_PARTS == 1
 EK_INLINE vu8 vec_load_table(const void *from)
 {
   return vec_load(from);
 }
 
-EK_INLINE vu8 vec_load_parts(const void *a, const void *b)
+EK_INLINE vu8 vec_load_parts(const uint8_t *const from[VEC_PARTS])
 {
-  return vec_load(a);
+  return vec_load(from[0]);
 }
 
-EK_INLINE void vec_store_parts(void *a, void *b, vu8 v)
+EK_INLINE void vec_store_parts(uint8_t *const to[VEC_PARTS], vu8 v)
 {
-  vec_store_u8(a, v);
+  vec_store_u8(to[0], v);
 }
 
 EK_INLINE vu8 vec_in_order(vu8 clipped)
 {
   return clipped;
 }
+#endif
 
-EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+/* vec_load_parts() of parts that lie `stride` bytes apart, and the reverse. */
+EK_INLINE vu8 vec_load_strided(const uint8_t *from, ptrdiff_t stride);
+EK_INLINE void vec_store_strided(uint8_t *to, ptrdiff_t stride, vu8 v);
+
+#include VEC_HEADER
+
+/* Defaults, for a header that does not define a macro of the same name ========================= */
+
+#ifndef vec_mask_u8
+EK_INLINE VecMask vec_mask_u8(vu8 lanes)
 {
-  return b;
+  return lanes;
 }
+#endif
 
+/* These take vectors of any type. vec_select() takes what a comparison gives. */
+#define vec_store(to, v) vec_store_u8(to, (vu8)(v))
+#define vec_mask(lanes) vec_mask_u8((vu8)(lanes))
+#define vec_select(lanes, a, b) ((__typeof__(a))vec_select_u8(vec_mask(lanes), (vu8)(a), (vu8)(b)))
+
+#ifndef vec_equal_u8
+EK_INLINE VecMask vec_equal_u8(vu8 a, vu8 b)
+{
+  return vec_mask(a == b);
+}
+#endif
+
+#ifndef vec_at_least_u8
+EK_INLINE VecMask vec_at_least_u8(vu8 a, vu8 b)
+{
+  return vec_equal_u8(vec_max_u8(a, b), a);
+}
+#endif
+
+#if VEC_PARTS == 1
+EK_INLINE vu8 vec_permute(vu8 v, vu8 indices)
+{
+  return vec_lookup(v, indices % VEC_SIZE);
+}
+#endif
+
+#ifndef vec_select_s32
+EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
+{
+  return vec_select(signs >> 31, a, b);
+}
+#endif
+
+#ifndef vec_load_partial
+EK_INLINE vu8 vec_load_partial(const void *from, size_t size)
+{
+  vu8 v = {0};
+  memcpy(&v, from, size);
+  return v;
+}
+#endif
+
+#ifndef vec_store_partial
+EK_INLINE void vec_store_partial(void *to, vu8 v, size_t size)
+{
+  memcpy(to, &v, size);
+}
+#endif
+
+#ifndef vec_store_quads
+EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
+{
+  typedef float Quad __attribute__((vector_size(16)));
+  UNROLLED
+  for (int i = 0; i < VEC_SIZE / 4; i++) {
+    const Quad quad = {a[i], b[i], c[i], d[i]};
+    memcpy((uint8_t *)to + i * sizeof quad, &quad, sizeof quad);
+  }
+}
+#endif
+
+#ifndef vec_gather
 EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
 {
-  int32_t lanes[4];
+  vs32 lanes = {0};
   UNROLLED
-  for (int i = 0; i < 4; i++)
-    memcpy(&lanes[i], from + places[i], sizeof *lanes);
-  return (vs32){lanes[0], lanes[1], lanes[2], lanes[3]};
+  for (int i = 0; i < VEC_SIZE / 4; i++) {
+    int32_t lane;
+    memcpy(&lane, from + places[i], sizeof lane);
+    lanes[i] = lane;
+  }
+  return lanes;
 }
+#endif
 
+#ifndef vec_nth_bit
 EK_INLINE int vec_nth_bit(uint64_t word, int n)
 {
   for (; n > 0; n--)
@@ -150,41 +262,29 @@ EK_INLINE int vec_nth_bit(uint64_t word, int n)
 }
 #endif
 
-#include VEC_HEADER
+/* Made of the operations above ================================================================= */
 
-/* These take vectors of any type. */
-#define vec_store(to, v) vec_store_u8(to, (vu8)(v))
-#define vec_select(mask, a, b) ((__typeof__(a))vec_select_u8((vu8)(mask), (vu8)(a), (vu8)(b)))
-
-/* For the headers that have no better way. */
-#ifndef vec_select_s32
-EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
+EK_INLINE vu8 vec_load_strided(const uint8_t *from, ptrdiff_t stride)
 {
-  return vec_select(signs >> 31, a, b);
-}
-#endif
-
-#ifndef vec_store_quads
-EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
-{
+  const uint8_t *parts[VEC_PARTS];
   UNROLLED
-  for (int i = 0; i < 4; i++)
-    vec_store((uint8_t *)to + i * sizeof a, ((vf32){a[i], b[i], c[i], d[i]}));
+  for (int i = 0; i < VEC_PARTS; i++)
+    parts[i] = from + i * stride;
+  return vec_load_parts(parts);
 }
-#endif
 
-EK_INLINE void vec_store_bits(void *to, unsigned bits)
+EK_INLINE void vec_store_strided(uint8_t *to, ptrdiff_t stride, vu8 v)
+{
+  uint8_t *parts[VEC_PARTS];
+  UNROLLED
+  for (int i = 0; i < VEC_PARTS; i++)
+    parts[i] = to + i * stride;
+  vec_store_parts(parts, v);
+}
+
+EK_INLINE void vec_store_bits(void *to, VecBits bits)
 {
   memcpy(to, &bits, VEC_SIZE / 8);
-}
-
-/* 0, 1, 2 and so on. Masks and indices computed from it fold into constants. */
-EK_INLINE vu8 vec_lane_numbers(void)
-{
-  static const uint8_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                                    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-  _Static_assert(sizeof numbers == EK_MAX_VECTOR_SIZE, "a number for each lane");
-  return vec_load(numbers);
 }
 
 EK_INLINE vs16 vec_splat_s16(int value)
@@ -203,7 +303,7 @@ EK_INLINE vu16 vec_swap_bytes(vu16 v)
   return v << 8 | v >> 8;
 }
 
-/* Moves each 16 bytes down on their own, by a constant of 0 to 16. They take in bytes from the same
+/* Moves each part down on its own, by a constant of 0 to 16 bytes. It takes in bytes from the same
  * place of `beyond`. For 3 bytes:
  *
  *   a       a0 a1 a2 a3 ... a15

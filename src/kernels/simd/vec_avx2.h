@@ -17,14 +17,24 @@ EK_INLINE vu8 vec_load_table(const void *from)
   return (vu8)_mm256_broadcastsi128_si256(_mm_loadu_si128(from));
 }
 
-EK_INLINE vu8 vec_load_parts(const void *a, const void *b)
+EK_INLINE vu8 vec_load_parts(const uint8_t *const from[VEC_PARTS])
 {
-  return (vu8)_mm256_loadu2_m128i(b, a);
+  return (vu8)_mm256_loadu2_m128i((const void *)from[1], (const void *)from[0]);
 }
 
-EK_INLINE void vec_store_parts(void *a, void *b, vu8 v)
+EK_INLINE void vec_store_parts(uint8_t *const to[VEC_PARTS], vu8 v)
 {
-  _mm256_storeu2_m128i(b, a, (__m256i)v);
+  _mm256_storeu2_m128i((void *)to[1], (void *)to[0], (__m256i)v);
+}
+
+EK_INLINE vs32 vec_widen_u8(const void *from)
+{
+  return (vs32)_mm256_cvtepu8_epi32(_mm_loadl_epi64(from));
+}
+
+EK_INLINE vs32 vec_widen_u16(const void *from)
+{
+  return (vs32)_mm256_cvtepu16_epi32(_mm_loadu_si128(from));
 }
 
 EK_INLINE vu8 vec_in_order(vu8 clipped)
@@ -37,17 +47,19 @@ EK_INLINE unsigned vec_zero_words(vu64 v)
   return (unsigned)_mm256_movemask_pd((__m256d)(v == 0));
 }
 
-EK_INLINE vu8 vec_staggered(vu8 a, vu8 b)
+EK_INLINE vu8 vec_staggered(vu8 a, vu8 b, int parts)
 {
   return (vu8)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x21);
 }
 
+#define vec_nth_bit vec_nth_bit
 EK_INLINE int vec_nth_bit(uint64_t word, int n)
 {
   return __builtin_ctzll(_pdep_u64(UINT64_C(1) << n, word));
 }
 
 /* Plain loads beat the gather instruction, and a broadcast one needs no shuffle. */
+#define vec_gather vec_gather
 EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
 {
   __m256i lanes[8];
@@ -88,3 +100,11 @@ EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
 }
 
 #include "vec_x86.h"
+
+/* A shuffle stays within its part, so the other part's bytes come from a swapped copy. */
+EK_INLINE vu8 vec_permute(vu8 v, vu8 indices)
+{
+  const VecMask same_part = (vu8)(((indices ^ vec_lane_numbers()) & 16) == 0);
+  return vec_select_u8(same_part, vec_lookup(v, indices & 15),
+                       vec_lookup(vec_staggered(v, v, 1), indices & 15));
+}

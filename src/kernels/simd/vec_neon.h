@@ -50,19 +50,21 @@ EK_INLINE vs32 vec_widen_u16(const void *from)
   return (vs32)vmovl_u16((uint16x4_t)vld1_u8(from));
 }
 
-EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
+typedef vu8 VecMask;
+
+EK_INLINE vu8 vec_select_u8(VecMask mask, vu8 a, vu8 b)
 {
   return (vu8)vbslq_u8((uint8x16_t)mask, (uint8x16_t)a, (uint8x16_t)b);
 }
 
 /* A narrowing shift leaves four bits of each byte, and is quicker than a maximum across lanes. */
-EK_INLINE bool vec_any(vu8 mask)
+EK_INLINE bool vec_any(VecMask mask)
 {
   return vget_lane_u64((uint64x1_t)vshrn_n_u16((uint16x8_t)mask, 4), 0) != 0;
 }
 
 /* There is no movemask: each byte keeps its own bit, and three pairwise sums gather them. */
-EK_INLINE unsigned vec_bits(vu8 mask)
+EK_INLINE VecBits vec_bits(VecMask mask)
 {
   const vu8 weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
   uint8x16_t sums = (uint8x16_t)(mask & weights);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define VEC_SYMBOL(name) name##_portable
+#define VEC_HAS_HALVES 0
 #define VEC_SPECIALISES 0
 #define VEC_LARGE_KERNELS 0
 #if defined(__ARM_NEON) || defined(__ALTIVEC__) || defined(__SSSE3__)
@@ -76,18 +77,20 @@ EK_INLINE vs16 vec_abs_s16(vs16 a)
   return vec_flip_sign(a, a);
 }
 
-EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
+typedef vu8 VecMask;
+
+EK_INLINE vu8 vec_select_u8(VecMask mask, vu8 a, vu8 b)
 {
   return (a & mask) | (b & ~mask);
 }
 
-EK_INLINE bool vec_any(vu8 mask)
+EK_INLINE bool vec_any(VecMask mask)
 {
   return (((vu64)mask)[0] | ((vu64)mask)[1]) != 0;
 }
 
 /* Each byte keeps its own bit, and a product sums a word's bytes into its top one. */
-EK_INLINE unsigned vec_bits(vu8 mask)
+EK_INLINE VecBits vec_bits(VecMask mask)
 {
   const vu64 weighted = (vu64)mask & 0x8040201008040201;
   return (unsigned)(weighted[0] * 0x0101010101010101 >> 56 |

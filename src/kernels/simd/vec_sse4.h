@@ -5,11 +5,24 @@
 
 #define VEC_SYMBOL(name) name##_sse4
 #define VEC_HAS_LOOKUP 1
+#define VEC_HAS_HALVES 0
 #define VEC_SPECIALISES 1
 #define VEC_LARGE_KERNELS 0
 
 #define VEC_X86(name) _mm_##name
 typedef __m128i VecNative;
+
+EK_INLINE vs32 vec_widen_u8(const void *from)
+{
+  int bytes;
+  memcpy(&bytes, from, sizeof bytes);
+  return (vs32)_mm_cvtepu8_epi32(_mm_cvtsi32_si128(bytes));
+}
+
+EK_INLINE vs32 vec_widen_u16(const void *from)
+{
+  return (vs32)_mm_cvtepu16_epi32(_mm_loadl_epi64(from));
+}
 
 EK_INLINE unsigned vec_zero_words(vu64 v)
 {

@@ -31,20 +31,9 @@ EK_INLINE vs16 vec_abs_s16(vs16 a)
   return (vs16)VEC_X86(abs_epi16)((VecNative)a);
 }
 
-EK_INLINE vs32 vec_widen_u8(const void *from)
-{
-  long long bytes = 0;
-  memcpy(&bytes, from, VEC_SIZE / 4);
-  return (vs32)VEC_X86(cvtepu8_epi32)(_mm_cvtsi64_si128(bytes));
-}
+typedef vu8 VecMask;
 
-EK_INLINE vs32 vec_widen_u16(const void *from)
-{
-  return (vs32)VEC_X86(cvtepu16_epi32)(VEC_SIZE == 16 ? _mm_loadl_epi64(from)
-                                                      : _mm_loadu_si128(from));
-}
-
-EK_INLINE vu8 vec_select_u8(vu8 mask, vu8 a, vu8 b)
+EK_INLINE vu8 vec_select_u8(VecMask mask, vu8 a, vu8 b)
 {
   return (vu8)VEC_X86(blendv_epi8)((VecNative)b, (VecNative)a, (VecNative)mask);
 }
@@ -55,12 +44,12 @@ EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
   return (vs32)VEC_X86(blendv_ps)((vf32)b, (vf32)a, (vf32)signs);
 }
 
-EK_INLINE bool vec_any(vu8 mask)
+EK_INLINE bool vec_any(VecMask mask)
 {
   return VEC_X86(movemask_epi8)((VecNative)mask) != 0;
 }
 
-EK_INLINE unsigned vec_bits(vu8 mask)
+EK_INLINE VecBits vec_bits(VecMask mask)
 {
   return (unsigned)VEC_X86(movemask_epi8)((VecNative)mask);
 }
@@ -73,7 +62,7 @@ EK_INLINE void vec_unzip(vu8 a, vu8 b, vu8 *even, vu8 *odd)
 }
 
 /* Every third byte, from byte `first`, 0 to 2, on. */
-EK_INLINE vu8 vec_thirds(int first)
+EK_INLINE VecMask vec_thirds(int first)
 {
   static const uint8_t thirds[18] = {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255};
   return vec_load_table(thirds + (3 - first) % 3);
@@ -97,7 +86,7 @@ EK_INLINE void vec_load_split(const uint8_t *from, int n, vu8 out[4])
   vu8 in[4];
   UNROLLED
   for (ptrdiff_t i = 0; i < n; i++)
-    in[i] = vec_load_parts(from + 16 * i, from + 16 * (i + n));
+    in[i] = vec_load_strided(from + 16 * i, 16 * n);
 
   if (n == 2) {
     vec_unzip(in[0], in[1], &out[0], &out[1]);
@@ -143,7 +132,7 @@ EK_INLINE void vec_store_merged(uint8_t *to, int n, const vu8 in[4])
   }
   UNROLLED
   for (ptrdiff_t i = 0; i < n; i++)
-    vec_store_parts(to + 16 * i, to + 16 * (i + n), out[i]);
+    vec_store_strided(to + 16 * i, 16 * n, out[i]);
 }
 
 #define vec_store_quads vec_store_quads
@@ -153,11 +142,12 @@ EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
   const vf32 bd[2] = {VEC_X86(unpacklo_ps)(b, d), VEC_X86(unpackhi_ps)(b, d)};
   UNROLLED
   for (ptrdiff_t i = 0; i < 4; i++)
-    vec_store_parts((uint8_t *)to + 16 * i, (uint8_t *)to + 16 * (i + 4),
-                    (vu8)(i % 2 ? VEC_X86(unpackhi_ps)(ac[i / 2], bd[i / 2])
-                                : VEC_X86(unpacklo_ps)(ac[i / 2], bd[i / 2])));
+    vec_store_strided((uint8_t *)to + 16 * i, 16 * 4,
+                      (vu8)(i % 2 ? VEC_X86(unpackhi_ps)(ac[i / 2], bd[i / 2])
+                                  : VEC_X86(unpacklo_ps)(ac[i / 2], bd[i / 2])));
 }
 
+/* With at most two parts, vec_in_order() is its own inverse. */
 EK_INLINE void vec_store_zip_u16(uint16_t *to, vu16 a, vu16 b)
 {
   const VecNative x = (VecNative)vec_in_order((vu8)a), y = (VecNative)vec_in_order((vu8)b);
