@@ -1,9 +1,10 @@
 /* The kernel test program: every path against the reference, on seeded random input.
  *
- *   test-kernels [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]
+ *   test-kernels [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N] [--bench]
  *
  * Without --path it runs all CPU paths. It prints TAP, in which a path that this machine or build
- * lacks is skipped. --list names the operations' suites. */
+ * lacks is skipped. --list names the operations' suites. --bench makes the suite `rows` time
+ * each kernel too. */
 #pragma once
 
 #include "edgekit.h"
@@ -22,6 +23,7 @@ typedef struct {
   EkContext *context;
   bool on_device;
   Effort effort;
+  bool bench;
 } Path;
 
 /* A suite is an array that ends in {0}. */
@@ -31,8 +33,8 @@ typedef struct {
   bool once; /* it tests the reference or a table, so it runs on the scalar path alone */
 } Test;
 
-extern const Test border_tests[], canny_tests[], peer_tests[], rank_tests[], scale_tests[],
-    tensor_tests[];
+extern const Test border_tests[], canny_tests[], peer_tests[], rank_tests[], row_tests[],
+    scale_tests[], tensor_tests[];
 
 /* Names the case under way, for the message of a failure or a crash. */
 void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -52,6 +54,7 @@ extern long n_checks;
        : fail("%s:%d: %s", __FILE__, __LINE__, ek_context_error((path)->context)))
 
 /* Each test starts from the seed, so it fails alone as it does among others. */
+void random_start(uint64_t seed);
 uint32_t random_bits(void);
 int random_in(int low, int high); /* both included */
 EkColor random_color(void);

@@ -20,11 +20,13 @@
 typedef struct {
   const char *name;
   const Test *tests;
+  bool per_isa; /* threads and CUDA add nothing to it */
 } Suite;
 
 static const Suite suites[] = {
-    {"peers", peer_tests}, {"border", border_tests}, {"canny", canny_tests},
-    {"rank", rank_tests},  {"scale", scale_tests},   {"tensor", tensor_tests},
+    {"peers", peer_tests, true},     {"rows", row_tests, true},   {"border", border_tests, false},
+    {"canny", canny_tests, false},   {"rank", rank_tests, false}, {"scale", scale_tests, false},
+    {"tensor", tensor_tests, false},
 };
 
 /* The instruction sets of all builds, so that one that is missing here shows as skipped. */
@@ -32,13 +34,14 @@ static const char *const paths[] = {"scalar", "portable", "sse4", "avx2",       
                                     "wide",   "threads",  "cuda", "cuda-staged"};
 
 enum {
-  FIRST_OPERATION = 1, /* the suites before it check the reference */
+  FIRST_OPERATION = 2, /* the suites before it check the reference and single kernels */
   N_CUDA_PATHS = 2,    /* the last ones, which run only when they are named */
 };
 
 static struct {
   const char *path, *suite;
   Effort effort;
+  bool bench;
   uint64_t seed;
 } options = {.effort = EFFORT_NORMAL, .seed = 1};
 
@@ -80,6 +83,11 @@ static void report_crash(int number)
   if (write(STDOUT_FILENO, words, sizeof words - 1) > 0)
     (void)!write(STDOUT_FILENO, description, strlen(description));
   (void)signal(number, SIG_DFL);
+}
+
+void random_start(uint64_t seed)
+{
+  random_state = seed;
 }
 
 uint32_t random_bits(void)
@@ -201,7 +209,7 @@ static bool passes(const Test *test, const Path *path)
   if (setjmp(test_end))
     return reason_to_skip != NULL;
   n_checks = 0;
-  random_state = options.seed;
+  random_start(options.seed);
   describe("%s", test->name);
   test->run(path);
   if (n_checks == 0)
@@ -220,6 +228,8 @@ static void report(bool passed, const Path *path, const char *suite, const char 
 /* On a path that cannot run, the whole suite counts as one skipped test. */
 static void run_suite(const Path *path, const Suite *suite, const char *obstacle)
 {
+  if (suite->per_isa && (strcmp(path->name, "threads") == 0 || strncmp(path->name, "cuda", 4) == 0))
+    return;
   for (const Test *test = suite->tests; test->name; test++) {
     if (test->once && strcmp(path->name, "scalar") != 0)
       continue;
@@ -235,7 +245,7 @@ static void run_suite(const Path *path, const Suite *suite, const char *obstacle
 
 static void run_path(const char *name)
 {
-  Path path = {.name = name, .effort = options.effort};
+  Path path = {.name = name, .effort = options.effort, .bench = options.bench};
   if (setjmp(test_end)) {
     printf("Bail out! The path %s does not start\n", name);
     exit(EXIT_FAILURE);
@@ -249,16 +259,17 @@ static void run_path(const char *name)
 
 static bool parse_options(int argc, char **argv)
 {
-  static const struct option known[] = {{"path", required_argument, NULL, 'p'},
-                                        {"suite", required_argument, NULL, 's'},
-                                        {"effort", required_argument, NULL, 'e'},
-                                        {"seed", required_argument, NULL, 'r'},
-                                        {0}};
+  static const struct option known[] = {
+      {"path", required_argument, NULL, 'p'},   {"suite", required_argument, NULL, 's'},
+      {"effort", required_argument, NULL, 'e'}, {"seed", required_argument, NULL, 'r'},
+      {"bench", no_argument, NULL, 'b'},        {0}};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
     if (option == 'p')
       options.path = optarg;
     else if (option == 's')
       options.suite = optarg;
+    else if (option == 'b')
+      options.bench = true;
     else if (option == 'r')
       options.seed = strtoull(optarg, NULL, 0);
     else if (option == 'e' && strcmp(optarg, "quick") == 0)
@@ -279,7 +290,8 @@ int main(int argc, char **argv)
     return EXIT_SUCCESS;
   }
   if (!parse_options(argc, argv)) {
-    printf("usage: %s [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N]\n",
+    printf("usage: %s [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N] "
+           "[--bench]\n",
            argv[0]);
     return EXIT_FAILURE;
   }

@@ -1,6 +1,8 @@
 test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
   'border.c', 'canny.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
+  'rows/buffers.c', 'rows/check.c',
+  'rows/border.c', 'rows/canny.c', 'rows/pixels.c', 'rows/rank.c', 'rows/scale.c',
   generated_headers,
   c_args: [
     '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
@@ -12,12 +14,12 @@ test_kernels = executable('test-kernels',
 # Emulators and sanitizers are slow.
 effort = meson.is_cross_build() or get_option('b_sanitize') != 'none' ? 'quick' : 'normal'
 
-foreach suite : ['peers', 'border', 'canny', 'rank', 'scale', 'tensor']
+foreach suite : ['peers', 'rows', 'border', 'canny', 'rank', 'scale', 'tensor']
   test('kernels-' + suite, test_kernels,
     args: ['--suite', suite, '--effort', effort],
     protocol: 'tap', suite: suite == 'peers' ? ['kernels', 'peers'] : 'kernels', timeout: 300,
   )
-  if suite != 'peers'
+  if suite not in ['peers', 'rows']
     foreach path : ['cuda', 'cuda-staged']
       test('@0@-@1@'.format(path, suite), test_kernels,
         args: ['--suite', suite, '--path', path, '--effort', cuda_is_emulated ? 'quick' : effort],
@@ -27,3 +29,5 @@ foreach suite : ['peers', 'border', 'canny', 'rank', 'scale', 'tensor']
     endforeach
   endif
 endforeach
+
+test('row-tables', find_program('python3'), args: files('rows/tables.py'), suite: 'library')

@@ -1,0 +1,115 @@
+#include "check.h"
+#include "core/image.h"
+#include "pixels/rows.h"
+#include "pixels/source.h"
+
+static EkPixelRows rows;
+
+static void pick(int width)
+{
+  const int spacing = each("spacing", 0, 6, 1), row_size = (width - 1) * spacing + 3;
+  const uint8_t *row = exact(row_size);
+  uint8_t *picked = padded(1, width);
+  EkCarver carver = {0};
+
+  ek_carve_picks(&carver, width);
+  carver = (EkCarver){exact(carver.used), 0};
+  EkPicks picks = ek_carve_picks(&carver, width);
+  picks.count = width;
+  for (int i = 0; i < width; i++)
+    picks.offsets[i] = i * spacing + random_in(0, 2);
+  ek_picks_finish(&picks, row_size);
+  CALL(rows.pick, picked, row, 0, &picks);
+  EXPECT(picked, width);
+}
+
+static void split_and_merge(int width)
+{
+  const int n = each("channels", 2, 4, 1), dropped = random_in(0, 2 * n);
+  uint8_t *pixels = exact((size_t)n * width), *wanted[4] = {0};
+  const uint8_t *channels[4] = {0};
+
+  for (int c = 0; c < n; c++) {
+    channels[c] = wanted[c] = exact(width);
+    if (c == dropped)
+      wanted[c] = NULL;
+  }
+  CALL(rows.split, wanted, pixels, n, width);
+  for (int c = 0; c < n; c++)
+    EXPECT(channels[c], width);
+
+  uint8_t *merged = exact((size_t)n * width);
+  CALL(rows.merge, merged, channels, n, width);
+  EXPECT(merged, (size_t)n * width);
+}
+
+static void narrow_and_stretch(int width)
+{
+  const EkSampleType type = each("type", EK_SAMPLE_U8, EK_SAMPLE_U16_SWAPPED, 1);
+  const int size = ek_sample_size(type), shift = size == 1 ? 0 : random_in(0, 8);
+  const int most = ((1 << 8 * size) - 1) >> shift, low = random_in(0, most - 1);
+  const EkRange range = {low, random_in(low + 1, most)};
+  const uint8_t *samples = exact((size_t)width * size);
+  uint8_t *levels = exact(width);
+
+  CALL(rows.stretch, levels, samples, type, shift, range, width);
+  EXPECT(levels, width);
+  if (size == 2) {
+    CALL(rows.narrow, levels, samples, shift, type == EK_SAMPLE_U16_SWAPPED, width);
+    EXPECT(levels, width);
+  }
+}
+
+static void convert(int width)
+{
+  const bool is_601 = random_in(0, 1);
+  const EkYuvWeights matrix =
+      ek_yuv_weights(is_601 ? 0.299 : 0.2126, is_601 ? 0.114 : 0.0722, random_in(0, 1));
+  const size_t size = ek_round_up(width, block_size);
+  uint8_t *y = exact(size), *u = exact(size), *v = exact(size), *rgb[3];
+  uint8_t *terms = exact(EK_TERMS_SIZE * size);
+  const uint8_t *const inputs[3] = {y, u, v};
+
+  for (int c = 0; c < 3; c++)
+    rgb[c] = exact(size);
+  CALL(rows.rgb_to_grey, rgb[0], inputs, width);
+  EXPECT(rgb[0], width);
+  CALL(rows.luma_to_grey, rgb[0], y, &matrix, width);
+  EXPECT(rgb[0], width);
+  CALL(rows.yuv_to_rgb, rgb, inputs, &matrix, width);
+  for (int c = 0; c < 3; c++)
+    EXPECT(rgb[c], width);
+
+  for (size_t x = 0; x < size; x += 2)
+    u[x + 1] = u[x], v[x + 1] = v[x];
+  if (rows.chroma_terms) {
+    CALL(rows.chroma_terms, terms, u, v, &matrix, width);
+    CALL(rows.add_luma, rgb, y, terms, &matrix, width);
+  } else {
+    rows.yuv_to_rgb(rgb, inputs, &matrix, width);
+  }
+  for (int c = 0; c < 3; c++)
+    EXPECT(rgb[c], width);
+}
+
+static void normalise(int width)
+{
+  EkNormaliser how = {.samples = each("type", EK_SAMPLE_U8, EK_SAMPLE_U16_SWAPPED, 1),
+                      .inverse = {3 / 1024.0F, 1 / 1024.0F}};
+  how.halves = both("halves");
+  how.only_divides = both("only_divides");
+  how.multiplies = how.samples == EK_SAMPLE_U8 && both("multiplies");
+  how.divisor = how.multiplies ? 256 : (float)random_in(1, 1000);
+  for (int i = 0; i < EK_TENSOR_BLOCK; i++) {
+    how.mean[i] = i >= 3 ? how.mean[i - 3] : how.only_divides ? 0 : (float)random_in(-99, 99) / 99;
+    how.std[i] = i >= 3 ? how.std[i - 3] : how.only_divides ? 1 : (float)random_in(1, 99) / 33;
+  }
+
+  const int count = 3 * ek_div_up(width, 3), size = count * (how.halves ? 2 : 4);
+  const uint8_t *samples = exact((size_t)count * ek_sample_size(how.samples));
+  uint8_t *values = exact(size);
+  CALL(rows.normalise, values, samples, &how, count);
+  EXPECT(values, size);
+}
+
+ROW_TEST(ek_pixel_rows, rows, pick, split_and_merge, narrow_and_stretch, convert, normalise)

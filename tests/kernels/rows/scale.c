@@ -1,0 +1,105 @@
+#include "check.h"
+#include "scale/arithmetic.h"
+#include "scale/rows.h"
+
+enum {
+  BLEND_ONE = 2048, /* the sum of two weights of OpenCV's filter */
+  MAX_TAPS = 12,
+};
+
+static EkScaleRows rows;
+
+static void blend(int width)
+{
+  uint8_t *high = padded(1, 2 * width), *low = padded(1, 2 * width), *blended = padded(1, width);
+  const uint8_t *pairs[2];
+  int16_t *sums[2];
+
+  for (int i = 0, weight = 0; i < 2 * width; i++) {
+    weight = i % 2 ? BLEND_ONE - weight : random_in(0, 7) ? random_in(0, BLEND_ONE) : 0;
+    high[i] = (uint8_t)ek_min(weight / 16, 127);
+    low[i] = (uint8_t)(weight - 16 * high[i]);
+  }
+  for (int i = 0; i < 2; i++) {
+    pairs[i] = padded(1, 2 * width);
+    sums[i] = padded(1, width * sizeof **sums);
+    CALL(rows.blend_across, sums[i], pairs[i], high, low, width);
+    EXPECT(sums[i], width * sizeof **sums);
+  }
+
+  const int weight = random_in(0, BLEND_ONE);
+  CALL(rows.blend_down, blended, sums[0], sums[1], weight, BLEND_ONE - weight, width);
+  EXPECT(blended, width);
+  CALL(rows.average, blended, pairs[0], pairs[1], width);
+  EXPECT(blended, width);
+}
+
+/* Some are negative, and their sum may pass 1, so that results saturate at both ends. */
+static void set_weights(EkTapPair *pairs, int count)
+{
+  const int most = (3 << EK_FILTER_BITS) / 2 / count;
+  for (int tap = 0; tap < count; tap++) {
+    const int weight = random_in(-most / 2, most);
+    pairs[tap / 2].high[tap % 2] = (int16_t)(weight >> 8);
+    pairs[tap / 2].low[tap % 2] = (int16_t)(weight & 255);
+  }
+}
+
+static void filter_down(int width)
+{
+  const int n_taps = each("taps", 2, MAX_TAPS, 10);
+  EkTapPair *pairs = exact(n_taps / 2 * sizeof *pairs);
+  const uint8_t *lines[MAX_TAPS];
+  uint8_t *filtered = padded(1, width);
+
+  set_weights(pairs, n_taps);
+  for (int i = 0; i < n_taps; i++)
+    lines[i] = padded(1, width);
+  CALL(rows.filter_down, filtered, lines, pairs, n_taps / 2, width);
+  EXPECT(filtered, width);
+}
+
+/* A column's size is private to the table, so the rows go in as many strips as it takes. */
+static void filter_across(int width)
+{
+  const int most_taps = each("taps", 2, MAX_TAPS, 10), count = ek_div_up(width, 2), start = 3;
+  const int strip_rows = SETTING(rows.strip_rows);
+  EkTaps taps = {.spans = exact(count * sizeof *taps.spans), .stride = most_taps};
+  const uint8_t *source[EK_MAX_STRIP_ROWS];
+  uint8_t *filtered[EK_MAX_STRIP_ROWS];
+
+  taps.weights = zeros((size_t)count * most_taps / 2 * sizeof(EkTapPair));
+  for (int i = 0; i < count; i++) {
+    taps.spans[i] = (EkTapSpan){2 * i, ek_min(most_taps - random_in(0, 1), width - 2 * i)};
+    set_weights((EkTapPair *)ek_tap_pairs(&taps, i), taps.spans[i].count);
+  }
+  for (int y = 0; y < block_size; y++) {
+    source[y] = exact(start + width);
+    filtered[y] = padded(1, start + count);
+  }
+
+  uint8_t *columns = exact((size_t)(width + 1) * strip_rows);
+  uint8_t *results = exact(ek_round_up(count, EK_STRIP_STEP) * strip_rows);
+  for (int y = 0; y < block_size; y += strip_rows) {
+    CALL(rows.to_columns, columns, source + y, start, width);
+    CALL(rows.filter_across, results, 1, columns, 1, 0, &taps, 0, count, (EkAhead){0});
+    CALL(rows.to_rows, filtered + y, start, results, count);
+  }
+  for (int y = 0; y < block_size; y++)
+    EXPECT(filtered[y], start + count);
+}
+
+static void add_deep(int width)
+{
+  const int low_byte = random_in(0, 1), shift = random_in(0, 6);
+  const double weight = random_in(-999, 999) / 777.0;
+  const uint8_t *samples = exact(width * sizeof(uint16_t));
+  double *sums = exact(width * sizeof *sums);
+
+  for (int x = 0; x < width; x++)
+    sums[x] = x / 3.0;
+  CALL(rows.add_deep, sums, samples, weight, low_byte, shift, width);
+  EXPECT(sums, width * sizeof *sums);
+}
+
+ROW_TEST(ek_scale_rows, rows, blend, filter_down, filter_across, add_deep)
