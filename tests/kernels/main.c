@@ -149,12 +149,15 @@ static bool cpu_has(const char *name)
   bool has_vectors = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
 #if defined(__x86_64__)
   const unsigned with_avx2 = bit_AVX2 | bit_BMI | bit_BMI2;
-  unsigned a, b, c, d;
+  volatile unsigned last_leaf, a, b, c, d, features; /* as in core/isa.c */
+  __cpuid(0, last_leaf, b, c, d);
+  __cpuid(1, a, b, features, d);
+  __cpuid_count(7, 0, a, b, c, d);
   if (strcmp(name, "sse4") == 0)
-    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_SSE4_1);
+    return features & bit_SSE4_1;
   if (strcmp(name, "avx2") == 0)
-    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) && (c & bit_F16C) &&
-           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & with_avx2) == with_avx2;
+    return (features & bit_OSXSAVE) && (features & bit_F16C) && last_leaf >= 7 &&
+           (b & with_avx2) == with_avx2;
 #elif defined(__AARCH64EL__)
   if (strcmp(name, "neon") == 0)
     return true;

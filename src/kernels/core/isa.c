@@ -35,10 +35,11 @@ static bool cpu_has_sse4(void)
  * F16C. */
 static bool cpu_has_avx2(void)
 {
-  unsigned a, b, c, d;
+  /* If a result is unused, Clang 14 may give its register to another, and read the wrong leaf. */
+  volatile unsigned a, b, c, d;
+  __cpuid(1, a, b, c, d);
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
-         __get_cpuid(1, &a, &b, &c, &d) && c & bit_F16C;
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && c & bit_F16C;
 }
 #endif
 
