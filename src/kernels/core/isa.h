@@ -2,8 +2,8 @@
 #pragma once
 
 /* EK_EACH_ISA(X, ...) is X(NAME, name, vector_size, ...) for each instruction set of the build,
- * from the least to the best. simd/meson.build writes it, and an EK_HAS_<NAME> for each. */
-#include "simd/isa_list.h"
+ * from the least to the best. src/kernels/meson.build writes it, and an EK_HAS_<NAME> for each. */
+#include "isa_list.h"
 
 #define EK_ISA_ID(NAME, ...) EK_ISA_##NAME,
 typedef enum EkIsa {
