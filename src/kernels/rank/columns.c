@@ -32,7 +32,8 @@ static void filter(const EkStrip *strip, EkCarver *carver)
     ek_source_push(&source, y + window->radius_y);
     for (int c = 0; c < channels; c++) {
       EkColumnBins *bins = (EkColumnBins *)(histograms + c * channel_size(strip));
-      const EkColumns columns = {bins, bins + column_count(strip), column_count(strip), channels};
+      const EkColumnHistograms columns = {bins, bins + column_count(strip), column_count(strip),
+                                          channels};
       strip->kernels->update_columns(&columns, ek_ring_row(&source.ring, 0) + c,
                                      y > strip->top ? ek_ring_row(&source.ring, height) + c : NULL);
       if (y >= strip->top)

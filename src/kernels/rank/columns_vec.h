@@ -13,7 +13,7 @@ EK_INLINE EkColumnBins *bins_at(EkColumnBins *bins, size_t offset)
   return (EkColumnBins *)((uint8_t *)bins + offset);
 }
 
-EK_INLINE void update(EkColumns columns, const uint8_t *entering, const uint8_t *leaving)
+EK_INLINE void update(EkColumnHistograms columns, const uint8_t *entering, const uint8_t *leaving)
 {
   /* What one sample adds to a column: 1 in its own bin and in all above. */
   const EkColumnBins bins = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -35,7 +35,7 @@ EK_INLINE void update(EkColumns columns, const uint8_t *entering, const uint8_t 
   }
 }
 
-static void update_columns(const EkColumns *columns, const uint8_t *entering,
+static void update_columns(const EkColumnHistograms *columns, const uint8_t *entering,
                            const uint8_t *leaving)
 {
   if (leaving)
@@ -78,8 +78,8 @@ static void find_coarse_bins(uint16_t *found, const EkColumnBins *coarse, int wi
 }
 
 /* A fine sum is brought up to date only when the result enters its coarse bin. */
-static void select_from_columns(uint8_t *dst, const EkColumns *columns, int width, int side,
-                                int rank, uint16_t *found)
+static void select_from_columns(uint8_t *dst, const EkColumnHistograms *columns, int width,
+                                int side, int rank, uint16_t *found)
 {
   const size_t step = columns->step;
   VecBins sums[EK_BINS];

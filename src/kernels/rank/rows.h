@@ -33,12 +33,12 @@ typedef struct EkNetworkRows {
 typedef uint8_t EkColumnBins __attribute__((vector_size(EK_BINS)));
 
 /* One channel's histograms of `count` columns of 8-bit samples. */
-typedef struct EkColumns {
+typedef struct EkColumnHistograms {
   EkColumnBins *coarse; /* of the high four bits */
   EkColumnBins *fine;   /* of the low four: `count` for each value of the high four */
   int count;
   int step; /* from a sample to the next, in the rows */
-} EkColumns;
+} EkColumnHistograms;
 
 /* Pixel sizes and widths over which vector kernels can take an extreme within registers. Each
  * reaches at most EK_SPREAD_REACH bytes, and the widths of a size rise. */
@@ -131,9 +131,10 @@ typedef struct EkRankRows {
 
   /* NULL in plain C and for 16 bits, where that method never pays. `leaving` may be NULL. Selecting
    * writes `width` samples, each from `side` columns, and needs that many of `work`. */
-  void (*update_columns)(const EkColumns *columns, const uint8_t *entering, const uint8_t *leaving);
-  void (*select_from_columns)(uint8_t *dst, const EkColumns *columns, int width, int side, int rank,
-                              uint16_t *work);
+  void (*update_columns)(const EkColumnHistograms *columns, const uint8_t *entering,
+                         const uint8_t *leaving);
+  void (*select_from_columns)(uint8_t *dst, const EkColumnHistograms *columns, int width, int side,
+                              int rank, uint16_t *work);
 } EkRankRows;
 
 EK_DECLARE_ROWS(EkRankRows, ek_rank_rows8)

@@ -20,7 +20,7 @@ typedef struct {
   const RowCheck *checks; /* and then NULL */
 } RowTable;
 
-void check_table(const Path *path, const RowTable *table);
+void check_table(const Path *path, const RowTable *given);
 
 /* Every function that EK_DECLARE_ROWS() defines; tables.py sees to that. */
 #define EACH_ROW_TABLE(X)                                                                          \

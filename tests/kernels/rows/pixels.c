@@ -47,7 +47,7 @@ static void narrow_and_stretch(int width)
 {
   const EkSampleType type = each("type", EK_SAMPLE_U8, EK_SAMPLE_U16_SWAPPED, 1);
   const int size = ek_sample_size(type), shift = size == 1 ? 0 : random_in(0, 8);
-  const int most = ((1 << 8 * size) - 1) >> shift, low = random_in(0, most - 1);
+  const int most = (size == 1 ? UINT8_MAX : UINT16_MAX) >> shift, low = random_in(0, most - 1);
   const EkRange range = {low, random_in(low + 1, most)};
   const uint8_t *samples = exact((size_t)width * size);
   uint8_t *levels = exact(width);

@@ -86,7 +86,7 @@ static void networks(int width)
 
   const EkWindow window = ek_window_of_pattern(shape->pattern, shape->radius, shape->percentile);
   const uint16_t *ranks = shape->holes ? new_ranks(window.cells) : NULL;
-  const uint8_t *inputs[MAX_ROWS];
+  const uint8_t *inputs[MAX_ROWS] = {0};
   EkNetworkRows block = {inputs, .count = shape->rows * (shape->memory ? 2 : 1),
                          .pixel_size = (size_t)sample_size * random_in(1, 4)};
 
@@ -161,7 +161,7 @@ static void of_stacks(int width)
   const bool maximum = both("maximum");
   const EkExtremeKernels *extreme = maximum ? &rows.max : &rows.min;
   const int shape = each("shape", BOX, BOX_WITHOUT_RIMS, 1), size = size_for(width);
-  const uint8_t *lines[MAX_ROWS];
+  const uint8_t *lines[MAX_ROWS] = {0};
   EkStacks job = {.rows = lines, .spread = each("spread", 0, EK_SPREAD_NONE, 1)};
   const Spread spread = spreads[job.spread];
   const int arms[2] = {0, random_in(0, 9) * spread.pixel_size};
@@ -233,8 +233,8 @@ static void columns(int width)
   const EkWindow window = low_box(side);
   const int height = ek_window_height(&window);
   EkColumnBins *bins = zeros((1 + EK_BINS) * sizeof *bins * count);
-  const EkColumns histograms = {bins, bins + count, count, 1};
-  const uint8_t *lines[MAX_ROWS];
+  const EkColumnHistograms histograms = {bins, bins + count, count, 1};
+  const uint8_t *lines[MAX_ROWS] = {0};
   uint8_t *dst = exact(width);
   uint16_t *work = exact(width * sizeof *work);
 
@@ -276,8 +276,9 @@ static void select_two_rows(uint8_t *const dst[2], const uint8_t *const *lines, 
   EkCursor *start = zeros(row.width * sizeof *start);
 
   memset(words, EK_NO_WORD, count + pitch);
-  for (int i = 0; i < count; i++)
-    sorted[i] = (uint32_t)sample_at(lines[i / pitch] + i % pitch * sample_size) << 16 | i;
+  for (int y = 0, i = 0; y <= height; y++)
+    for (int x = 0; x < pitch; x++, i++)
+      sorted[i] = (uint32_t)sample_at(lines[y] + x * sample_size) << 16 | i;
   qsort(sorted, count, sizeof *sorted, by_value);
   for (int i = 0; i < count && !(row.ranks && (int)(sorted[i] >> 16) == most_sample); i++) {
     const int place = (uint16_t)sorted[i], y = place / pitch, x = place % pitch;
@@ -311,7 +312,7 @@ static void ordinals(int given)
   const EkWindow window = low_box(side);
   const bool holes = 5 * side <= EK_MAX_GROUP_CELLS && both("holes");
   const uint16_t *ranks = holes ? new_ranks(window.cells) : NULL;
-  const uint8_t *lines[MAX_ROWS];
+  const uint8_t *lines[MAX_ROWS] = {0};
   uint8_t *const dst[2] = {exact(size), exact(size)};
 
   new_rows(lines, ek_window_height(&window) + 1, size + (side - 1) * sample_size, holes);

@@ -66,7 +66,7 @@ static void filter_across(int width)
   const int strip_rows = SETTING(rows.strip_rows);
   EkTaps taps = {.spans = exact(count * sizeof *taps.spans), .stride = most_taps};
   const uint8_t *source[EK_MAX_STRIP_ROWS];
-  uint8_t *filtered[EK_MAX_STRIP_ROWS];
+  uint8_t *filtered[EK_MAX_STRIP_ROWS] = {0};
 
   taps.weights = zeros((size_t)count * most_taps / 2 * sizeof(EkTapPair));
   for (int i = 0; i < count; i++) {
