@@ -166,7 +166,7 @@ static bool cpu_has(const char *name)
 #endif
 #ifdef EK_HAS_WIDE
   if (strcmp(name, "wide") == 0)
-    return true;
+    return cpu_has(ek_isa_name(EK_ISA_WIDE - 1));
 #endif
   return strcmp(name, "scalar") == 0 || (strcmp(name, "portable") == 0 && has_vectors);
 }
