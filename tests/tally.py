@@ -19,6 +19,8 @@ def count_cases(result: str, output: str) -> Counter[str]:
     for checks, failures, errors in CHECK_SUMMARY.findall(output):
         cases["failed"] += int(failures) + int(errors)
         cases["passed"] += int(checks) - int(failures) - int(errors)
+    if CHECK_SUMMARY.search(output):  # it knows no skips, and counts such a case as passed
+        cases["passed"] -= cases["skipped"]
 
     outcome = OUTCOMES.get(result, "failed")
     if result == "EXPECTEDFAIL" or not cases.total():

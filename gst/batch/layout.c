@@ -72,7 +72,7 @@ static void warn_if_different(const GstEkBatch *batch, const GstEkSlot *slot,
 {
   const GstVideoInfo *own = &slot->input->info, *wanted = &first->input->info;
 
-  if (look_alike(&batch->placement, own, wanted) || !gst_ek_is_news(slot->pad, "differs"))
+  if (look_alike(&batch->placement, own, wanted) || !gst_ek_first_time(slot->pad, "differs"))
     return;
 
   g_autofree char *own_text = describe_look(own);
@@ -204,7 +204,7 @@ static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, GstEkSi
   if (!GST_VIDEO_INFO_IS_INTERLACED(&slot->input->info))
     return (EkRect){.x = left, .y = top};
 
-  if (top % grid.height && gst_ek_is_news(slot->pad, "fields"))
+  if (top % grid.height && gst_ek_first_time(slot->pad, "fields"))
     GST_EK_WARNING(batch->element, LIBRARY, SETTINGS,
                    "top=%d on %s would swap the fields, so it is rounded down to a multiple of %d",
                    top, GST_PAD_NAME(slot->pad), grid.height);
@@ -227,7 +227,7 @@ static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
 
   const gboolean cropped = MIN(picture.x, picture.y) < 0 || picture.x + size.width > canvas.width ||
                            picture.y + size.height > canvas.height;
-  if (cropped && !covers && gst_ek_is_news(slot->pad, "cropped"))
+  if (cropped && !covers && gst_ek_first_time(slot->pad, "cropped"))
     GST_EK_WARNING(batch->element, STREAM, FORMAT,
                    "The picture of %s, %dx%d at (%d, %d), is cropped to its slot of %dx%d; a "
                    "larger `width` and `height`, or scale=down, would keep it whole",

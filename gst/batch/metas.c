@@ -1,39 +1,11 @@
 #include "metas.h"
 
+#include "common/meta.h"
 #include "common/tensormeta.h"
 #include "placement/picturemeta.h"
 
 #define META_NAME "GstPadStackMeta"
 #define QUERY_NAME "GstPadStackSlots"
-
-static GstStructure *add_stack_meta(GstBuffer *buffer)
-{
-  return gst_custom_meta_get_structure(gst_buffer_add_custom_meta(buffer, META_NAME));
-}
-
-static gboolean keeps_size(const GstVideoMetaTransform *scale)
-{
-  return scale->in_info->width == scale->out_info->width &&
-         scale->in_info->height == scale->out_info->height;
-}
-
-/* videoconvert calls its copy a scaling. A real one blends the slots, and ends the batch. */
-static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
-                               GQuark type, gpointer data, gpointer user_data)
-{
-  const GstStructure *fields = gst_custom_meta_get_structure(meta);
-
-  if (!GST_META_TRANSFORM_IS_COPY(type) &&
-      !(GST_VIDEO_META_TRANSFORM_IS_SCALE(type) && keeps_size(data)))
-    return FALSE;
-
-  GstStructure *copy = add_stack_meta(output);
-  for (gint i = 0; i < gst_structure_n_fields(fields); i++) {
-    const char *name = gst_structure_nth_field_name(fields, i);
-    gst_structure_set_value(copy, name, gst_structure_get_value(fields, name));
-  }
-  return TRUE;
-}
 
 #if GST_CHECK_VERSION(1, 24, 0)
 static GstMetaSerializeFunction serialize_all_fields;
@@ -54,7 +26,7 @@ static gboolean serialize_meta(const GstMeta *meta, GstByteArrayInterface *data,
 void gst_ek_batch_meta_register(void)
 {
   G_GNUC_UNUSED GstMetaInfo *info =
-      (GstMetaInfo *)gst_ek_custom_meta_register(META_NAME, transform_meta);
+      (GstMetaInfo *)gst_ek_custom_meta_register(META_NAME, gst_ek_custom_meta_keep_if_unmoved);
 
 #if GST_CHECK_VERSION(1, 24, 0)
   /* A custom meta has no other way to give its own function. */
@@ -93,7 +65,8 @@ static void add_slots(GstEkBatch *batch, GstBuffer *output)
     gst_value_array_append_and_take_value(&slots, &slot);
   }
 
-  GstStructure *fields = add_stack_meta(output);
+  GstStructure *fields =
+      gst_custom_meta_get_structure(gst_buffer_add_custom_meta(output, META_NAME));
   gst_structure_take_value(fields, "slots", &slots);
   gst_structure_set(fields, "batch-index", G_TYPE_INT, batch->index, "batch-count", G_TYPE_INT,
                     batch->n_batches, NULL);
@@ -122,14 +95,13 @@ GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoIn
 {
   const GstEkSlot *slot = &batch->slots[index];
   const GstEkSize size = batch->slot_size;
-  GstEkMove move = {&slot->input->info,
-                    info,
-                    slot->mapping,
-                    {0, index * size.height, size.width, size.height},
-                    slot->from};
+  const EkRect bounds = {0, index * size.height, size.width, size.height};
+  const EkRect shown = gst_ek_slot_source(slot);
+  EkRect picture = slot->mapping.picture;
 
-  move.mapping.picture.y += move.bounds.y;
-  return move;
+  picture.y += bounds.y;
+  return (GstEkMove){&slot->input->info, info, gst_ek_affine_between(picture, shown), shown,
+                     bounds};
 }
 
 gint gst_ek_count_slots(GstBuffer *frame)

@@ -102,7 +102,10 @@ static GstCaps *narrow_to_wishes(GstCaps *possible, const GstCaps *wishes)
 {
   for (guint i = 0; i < gst_caps_get_size(wishes); i++) {
     g_autoptr(GstCaps) wish = gst_caps_copy_nth(wishes, i);
-    if (!gst_caps_can_intersect(possible, wish))
+    const char *only = gst_structure_get_string(gst_caps_get_structure(wish, 0), "format");
+
+    /* It has another scale, so it is sent only where nothing else will do. */
+    if (!gst_caps_can_intersect(possible, wish) || g_strcmp0(only, "GRAY16_LE") == 0)
       continue;
 
     g_autoptr(GstCaps) rgb = gst_canny_edge_rgb_caps(wish);

@@ -111,7 +111,7 @@ static void check_region(GstEkFilter *filter, EkRect region, const EkImage *imag
   if (region.width &&
       (region.x >= image->width || region.y >= image->height || region.x + region.width <= 0 ||
        region.y + region.height <= 0) &&
-      gst_ek_is_news(filter, "region"))
+      gst_ek_first_time(filter, "region"))
     GST_EK_WARNING(filter, LIBRARY, SETTINGS,
                    "region <%d, %d, %d, %d> lies outside the frame of %dx%d, so there are no edges",
                    region.x, region.y, region.width, region.height, image->width, image->height);

@@ -3,34 +3,13 @@
 #include <math.h>
 
 #include "common/log.h"
-#include "placement/picturemeta.h"
+#include "common/meta.h"
 
 static const GstMetaInfo *meta_info;
 
-static void add_meta(GstBuffer *buffer, GBytes *points)
-{
-  GstCustomMeta *meta = (GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL);
-  gst_structure_set(gst_custom_meta_get_structure(meta), "points", G_TYPE_BYTES, points, NULL);
-}
-
-/* Points hold for the pixels that they were measured on, so only a copy keeps them. */
-static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
-                               GQuark type, gpointer data, gpointer user_data)
-{
-  const GValue *points = gst_structure_get_value(gst_custom_meta_get_structure(meta), "points");
-  const GstVideoMetaTransform *scale = GST_VIDEO_META_TRANSFORM_IS_SCALE(type) ? data : NULL;
-  const gboolean keeps_size = scale && scale->in_info->width == scale->out_info->width &&
-                              scale->in_info->height == scale->out_info->height;
-
-  if (!points || !(GST_META_TRANSFORM_IS_COPY(type) || keeps_size))
-    return FALSE;
-  add_meta(output, g_value_get_boxed(points));
-  return TRUE;
-}
-
 void gst_canny_edge_meta_register(void)
 {
-  meta_info = gst_ek_custom_meta_register("GstCannyEdgeMeta", transform_meta);
+  meta_info = gst_ek_custom_meta_register("GstCannyEdgeMeta", gst_ek_custom_meta_keep_if_unmoved);
 }
 
 EkEdgePoint *gst_canny_edge_points_reserve(void *user, size_t count)
@@ -72,6 +51,8 @@ gboolean gst_canny_edge_meta_attach(GstElement *element, GstBuffer *buffer,
   GstMeta *earlier = gst_buffer_get_meta(buffer, meta_info->api);
   if (earlier)
     gst_buffer_remove_meta(buffer, earlier);
-  add_meta(buffer, bytes);
+
+  GstCustomMeta *meta = (GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL);
+  gst_structure_set(gst_custom_meta_get_structure(meta), "points", G_TYPE_BYTES, bytes, NULL);
   return TRUE;
 }

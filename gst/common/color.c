@@ -72,7 +72,7 @@ void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32
                               const GstVideoInfo *info)
 {
   if (GST_VIDEO_INFO_HAS_ALPHA(info) && argb != 0 && argb >> 24 == 0 &&
-      gst_ek_is_news(element, property))
+      gst_ek_first_time(element, property))
     GST_EK_WARNING(element, LIBRARY, SETTINGS,
                    "%s=0x%06x has an alpha of 0, so it is transparent in %s; the opaque colour is "
                    "0x%08x",

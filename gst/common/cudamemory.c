@@ -11,22 +11,6 @@
 
 #include "log.h"
 
-/* Memory has streams from 1.24 on, and a plugin built on 1.22 also loads there. So these symbols
- * are weak: NULL where the library lacks them. */
-#if !GST_CHECK_VERSION(1, 24, 0)
-typedef struct GstCudaStream GstCudaStream;
-GstCudaStream *gst_cuda_stream_new(GstCudaContext *context);
-CUstream gst_cuda_stream_get_handle(GstCudaStream *stream);
-GstCudaStream *gst_cuda_memory_get_stream(GstCudaMemory *memory);
-GstCudaStream *gst_buffer_pool_config_get_cuda_stream(GstStructure *config);
-void gst_buffer_pool_config_set_cuda_stream(GstStructure *config, GstCudaStream *stream);
-#endif
-#pragma weak gst_cuda_stream_new
-#pragma weak gst_cuda_stream_get_handle
-#pragma weak gst_cuda_memory_get_stream
-#pragma weak gst_buffer_pool_config_get_cuda_stream
-#pragma weak gst_buffer_pool_config_set_cuda_stream
-
 #define LOCK_UNTIL_RETURN(cuda)                                                                    \
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(cuda)->lock)
 
@@ -49,13 +33,15 @@ struct GstEkCuda {
   gboolean must_wait;
 };
 
-static gboolean memory_has_streams(void)
-{
-  return gst_cuda_stream_new != NULL;
-}
-
 static gpointer look_for_device(gpointer unused)
 {
+  guint major, minor, micro, nano;
+
+  /* Memory has streams from 1.24 on. An older build would not wait for them, and read stale pixels.
+   */
+  gst_version(&major, &minor, &micro, &nano);
+  if (minor > 22 && !GST_CHECK_VERSION(1, 24, 0))
+    return NULL;
   if (!ek_cuda_can_run(0) || !gst_cuda_load_library() || CuInit(0) != CUDA_SUCCESS)
     return NULL;
   gst_cuda_memory_init_once();
@@ -138,6 +124,7 @@ gboolean gst_ek_cuda_follow(GstEkCuda *cuda, GstBuffer *input)
  * on one stream and none of them waits. */
 static void share_stream(GstEkCuda *cuda, GstStructure *config)
 {
+#if GST_CHECK_VERSION(1, 24, 0)
   GstCudaStream *stream = gst_buffer_pool_config_get_cuda_stream(config);
 
   if (!stream && !cuda->pool_stream)
@@ -146,6 +133,7 @@ static void share_stream(GstEkCuda *cuda, GstStructure *config)
     gst_mini_object_take(&cuda->pool_stream, GST_MINI_OBJECT_CAST(stream));
   if (cuda->pool_stream)
     gst_buffer_pool_config_set_cuda_stream(config, (GstCudaStream *)cuda->pool_stream);
+#endif
 }
 
 /* `offered` if it is a CUDA pool of our context, else a new one; and the start of its config. */
@@ -158,8 +146,7 @@ static GstBufferPool *choose_pool(GstEkCuda *cuda, GstBufferPool *offered, GstSt
   GstBufferPool *pool = usable ? gst_object_ref(offered) : gst_cuda_buffer_pool_new(cuda->context);
 
   *config = gst_buffer_pool_get_config(pool);
-  if (memory_has_streams())
-    share_stream(cuda, *config);
+  share_stream(cuda, *config);
   return pool;
 }
 
@@ -208,9 +195,11 @@ static GstCudaMemory *memory_in_context(GstBuffer *buffer, const GstCudaContext 
 
 static CUstream stream_of(GstCudaMemory *memory)
 {
-  return memory && memory_has_streams()
-             ? gst_cuda_stream_get_handle(gst_cuda_memory_get_stream(memory))
-             : NULL;
+#if GST_CHECK_VERSION(1, 24, 0)
+  return memory ? gst_cuda_stream_get_handle(gst_cuda_memory_get_stream(memory)) : NULL;
+#else
+  return NULL;
+#endif
 }
 
 EkStatus gst_ek_cuda_begin(GstEkCuda *cuda, EkContext *context, GstBuffer *output)

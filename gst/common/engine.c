@@ -108,7 +108,7 @@ void gst_ek_engine_stop(GstEkEngine *engine)
   engine->in_cuda_memory = FALSE;
   gst_ek_threads_stop(&engine->threads);
   set_active_backend(engine, NULL);
-  gst_ek_forget_news(engine->element);
+  gst_ek_forget_topics(engine->element);
   gst_ek_forget_refusal(engine->element);
   gst_ek_properties_stop(&engine->properties);
 }

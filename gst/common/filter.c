@@ -3,7 +3,7 @@
 #include "bayer.h"
 #include "caps.h"
 #include "log.h"
-#include "metacopy.h"
+#include "meta.h"
 #include "pools.h"
 #include "tensormeta.h"
 

@@ -18,7 +18,7 @@ GstDebugCategory *gst_ek_log_category(gpointer element)
   return category ? category : GST_CAT_DEFAULT;
 }
 
-gboolean gst_ek_is_news(gpointer object, const char *topic)
+gboolean gst_ek_first_time(gpointer object, const char *topic)
 {
   GST_OBJECT_LOCK(object);
   GHashTable *topics = g_object_get_data(object, TOPICS);
@@ -26,9 +26,9 @@ gboolean gst_ek_is_news(gpointer object, const char *topic)
     topics = g_hash_table_new(g_str_hash, g_str_equal);
     g_object_set_data_full(object, TOPICS, topics, (GDestroyNotify)g_hash_table_unref);
   }
-  const gboolean is_news = g_hash_table_add(topics, (gpointer)topic);
+  const gboolean is_first = g_hash_table_add(topics, (gpointer)topic);
   GST_OBJECT_UNLOCK(object);
-  return is_news;
+  return is_first;
 }
 
 static void forget(gpointer object, const char *key)
@@ -38,7 +38,7 @@ static void forget(gpointer object, const char *key)
   GST_OBJECT_UNLOCK(object);
 }
 
-void gst_ek_forget_news(gpointer object)
+void gst_ek_forget_topics(gpointer object)
 {
   forget(object, TOPICS);
 }

@@ -31,11 +31,12 @@ GstDebugCategory *gst_ek_log_category(gpointer element);
 #define GST_EK_OUT_OF_MEMORY(element, what, size)                                                  \
   GST_EK_ERROR(element, RESOURCE, NO_SPACE_LEFT, "Out of memory for %s of %zu bytes", what, size)
 
-/* TRUE the first time that an element or pad asks about `topic`, a string literal. */
-gboolean gst_ek_is_news(gpointer object, const char *topic);
+/* For warning once: TRUE the first time that an element or pad asks about `topic`, a static string.
+ */
+gboolean gst_ek_first_time(gpointer object, const char *topic);
 
-/* For when a stream ends: every topic is news again. */
-void gst_ek_forget_news(gpointer object);
+/* For when a stream ends: every warning may come again. */
+void gst_ek_forget_topics(gpointer object);
 
 /* For when caps have been agreed, or a stream ends: the next refusal is posted. */
 void gst_ek_forget_refusal(gpointer element);

@@ -7,7 +7,7 @@ plugin_sources += files(
   'format.c',
   'frame.c',
   'log.c',
-  'metacopy.c',
+  'meta.c',
   'pools.c',
   'properties.c',
   'settings.c',

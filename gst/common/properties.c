@@ -338,6 +338,6 @@ gboolean gst_ek_properties_is_set(GstEkProperties *self, const char *name)
 void gst_ek_properties_check_effect(GstEkProperties *self, const char *name, gboolean is_idle,
                                     const char *reason)
 {
-  if (is_idle && gst_ek_properties_is_set(self, name) && gst_ek_is_news(self->element, name))
+  if (is_idle && gst_ek_properties_is_set(self, name) && gst_ek_first_time(self->element, name))
     GST_EK_WARNING(self->element, LIBRARY, SETTINGS, "%s has no effect %s", name, reason);
 }

@@ -2,7 +2,7 @@
 #include "batch/metas.h"
 #include "batch/render.h"
 #include "common/log.h"
-#include "common/metacopy.h"
+#include "common/meta.h"
 #include "common/pools.h"
 #include "common/tensormeta.h"
 #include "gstcropstack.h"
@@ -27,7 +27,7 @@ static void fill_slot(GstCropStack *self, GstEkSlot *slot, GstBuffer *frame,
   slot->valid = region->box.width > 0;
   if (slot->valid)
     slot->frame = gst_buffer_ref(frame);
-  else if (gst_ek_is_news(self, "empty"))
+  else if (gst_ek_first_time(self, "empty"))
     GST_EK_WARNING(self, STREAM, FORMAT,
                    "Region %d is empty or lies outside the %dx%d frame. The slots of such regions "
                    "are not valid",
@@ -90,11 +90,15 @@ static void move_regions(GstCropStack *self, const GstEkBatch *batch, GstBuffer 
     const CropStackRegion region = crop_stack_region(regions, batch->index * batch->count + i);
     const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
 
-    if (region.roi)
-      gst_ek_move_meta(output, region.roi, frame, &move);
-    if (region.is_detection)
-      gst_ek_analytics_move_one(output, regions->analytics, frame, (guint)region.id,
-                                regions->has_details, &move);
+    GstVideoRegionOfInterestMeta *moved =
+        region.roi ? gst_ek_move_region(output, region.roi, &move) : NULL;
+    if (!region.is_detection)
+      continue;
+
+    const guint id = gst_ek_analytics_move_one(output, regions->analytics, frame, (guint)region.id,
+                                               regions->has_details, &move);
+    if (moved)
+      moved->id = (int)id;
   }
 }
 
@@ -145,7 +149,7 @@ static void start_job(GstCropStack *self, const GstEkBatch *batch, GstBuffer *fr
   GST_EK_LOG(self, "the frame of %" GST_TIME_FORMAT " has %d regions",
              GST_TIME_ARGS(GST_BUFFER_PTS(frame)), self->job.regions.count);
   gst_ek_check_crop(batch->element, GST_BASE_TRANSFORM_SINK_PAD(self), &self->input.info, frame);
-  if (self->job.regions.missed_detections && gst_ek_is_news(self, "analytics"))
+  if (self->job.regions.missed_detections && gst_ek_first_time(self, "analytics"))
     GST_EK_WARNING(self, CORE, NOT_IMPLEMENTED,
                    "The frames have an analytics meta, whose detections are left out: the plugin "
                    "was built without gstreamer-analytics-1.0");

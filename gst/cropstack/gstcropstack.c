@@ -101,7 +101,7 @@ static gboolean stop(GstBaseTransform *trans)
   gst_clear_caps(&self->input.caps);
   self->n_frames = 0;
   gst_ek_output_reset(&self->output);
-  gst_ek_forget_news(trans->sinkpad);
+  gst_ek_forget_topics(trans->sinkpad);
   return PARENT_CLASS->stop(trans);
 }
 

@@ -2,103 +2,68 @@
 
 #include <math.h>
 
-#include "common/metacopy.h"
+#include "common/meta.h"
 #include "placement/analytics.h"
 #include "placement/conversion.h"
+#include "placement/metas.h"
 
 /* Boxes ======================================================================================== */
 
-/* Grows one axis, cuts it to the frame, and moves its start back onto the grid. */
-static gboolean fit_span(int *start, int *size, double margin, int bound, int cell)
+/* Grows a box, clips it to the frame, and moves its corner back onto the grid. */
+static EkRect fit_box(EkRect box, const CropStackRegions *regions, double margin)
 {
-  const double growth = floor(*size * margin + 0.5);
-  const double first = MAX(*start - growth, 0), end = MIN(growth + *start + *size, bound);
+  const double across = floor(box.width * margin + 0.5), down = floor(box.height * margin + 0.5);
+  const int left = gst_ek_round_position(box.x - across), top = gst_ek_round_position(box.y - down);
+  EkRect grown = {left, top, gst_ek_round_position(across + box.x + box.width) - left,
+                  gst_ek_round_position(down + box.y + box.height) - top};
 
-  if (*size <= 0 || first >= end)
-    return FALSE;
-  *start = (int)first / cell * cell;
-  *size = (int)end - *start;
-  return TRUE;
+  if (box.width <= 0 || box.height <= 0 ||
+      !gst_ek_clip_rect(&grown, (EkRect){0, 0, regions->frame.width, regions->frame.height}))
+    return (EkRect){0};
+
+  const int x = grown.x % regions->grid.width, y = grown.y % regions->grid.height;
+  return (EkRect){grown.x - x, grown.y - y, grown.width + x, grown.height + y};
 }
 
-static void fit_box(EkRect *box, const CropStackRegions *regions, double margin)
+static void add_box(CropStackRegions *regions, const CropStackChoice *choice,
+                    CropStackRegion region)
 {
-  if (!fit_span(&box->x, &box->width, margin, regions->frame.width, regions->grid.width) ||
-      !fit_span(&box->y, &box->height, margin, regions->frame.height, regions->grid.height))
-    *box = (EkRect){0};
-}
-
-/* Detectors store a corner that lies outside the frame as a negative number in the guint. */
-static void add_region_of_interest(CropStackRegions *regions, GstMeta *meta)
-{
-  const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *)meta;
-  const EkRect box = {(int)roi->x, (int)roi->y, (int)roi->w, (int)roi->h};
-  const CropStackRegion region = {box, roi->id, roi->roi_type, meta, FALSE};
-
+  if (choice->label && choice->label != region.label)
+    return;
+  region.box = fit_box(region.box, regions, choice->margin);
   g_array_append_val(regions->boxes, region);
+  regions->count++;
 }
 
-static void add_detections(CropStackRegions *regions, GstMeta *meta, GstBuffer *frame)
-{
-  g_autoptr(GArray) detections = gst_ek_detections(meta);
-
-  regions->analytics = meta;
-  regions->missed_detections = !detections;
-  regions->has_details = detections && detections->len < gst_ek_analytics_count(frame);
-  for (guint i = 0; detections && i < detections->len; i++) {
-    const GstEkDetection *found = &g_array_index(detections, GstEkDetection, i);
-    const CropStackRegion region = {found->box, (int)found->id, found->label, NULL, TRUE};
-
-    g_array_append_val(regions->boxes, region);
-  }
-}
-
-static gboolean overlap(EkRect a, EkRect b)
-{
-  return MAX(a.x, b.x) < MIN((gint64)a.x + a.width, (gint64)b.x + b.width) &&
-         MAX(a.y, b.y) < MIN((gint64)a.y + a.height, (gint64)b.y + b.height);
-}
-
-/* DL Streamer attaches each object both ways, with one id. The region of interest then stands for
- * both. An id of 0 may also be no id at all, so the label and the place have to agree too. */
-static void join_twins(GArray *boxes)
-{
-  g_autoptr(GHashTable) detections = g_hash_table_new(g_int_hash, g_int_equal);
-  CropStackRegion *all = (CropStackRegion *)boxes->data;
-
-  for (guint i = 0; i < boxes->len; i++)
-    if (all[i].is_detection)
-      g_hash_table_insert(detections, &all[i].id, &all[i]);
-  for (guint i = 0; i < boxes->len; i++) {
-    CropStackRegion *twin = all[i].roi ? g_hash_table_lookup(detections, &all[i].id) : NULL;
-
-    if (twin && twin->is_detection && twin->label == all[i].label &&
-        overlap(twin->box, all[i].box)) {
-      all[i].is_detection = TRUE;
-      twin->is_detection = FALSE;
-    }
-  }
-}
-
+/* A region of interest stands for its twin too. */
 static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice, GstBuffer *frame)
 {
+  const guint n_entries = (guint)gst_ek_analytics_count(frame);
+  g_autofree gboolean *is_twin = g_new0(gboolean, n_entries);
+  GstEkDetection found;
   gpointer state = NULL;
 
   regions->boxes = g_array_new(FALSE, FALSE, sizeof(CropStackRegion));
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta(frame, &state));)
-    if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-      add_region_of_interest(regions, meta);
-    else if (gst_ek_is_analytics(meta))
-      add_detections(regions, meta, frame);
-  join_twins(regions->boxes);
+  regions->analytics = gst_ek_analytics_of(frame);
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta(frame, &state));) {
+    const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *)meta;
 
-  for (guint i = 0; i < regions->boxes->len; i++) {
-    CropStackRegion region = g_array_index(regions->boxes, CropStackRegion, i);
+    if (meta->info->api != GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
+      regions->missed_detections |= !regions->analytics && gst_ek_is_analytics(meta);
+      continue;
+    }
+    const gboolean has_twin = gst_ek_region_has_twin(roi, regions->analytics) && !is_twin[roi->id];
+    const EkRect box = {(int)roi->x, (int)roi->y, (int)roi->w, (int)roi->h}; /* may be negative */
 
-    fit_box(&region.box, regions, choice->margin);
-    if ((region.roi || region.is_detection) && (!choice->label || choice->label == region.label))
-      g_array_index(regions->boxes, CropStackRegion, regions->count++) = region;
+    if (has_twin)
+      is_twin[roi->id] = TRUE;
+    add_box(regions, choice, (CropStackRegion){box, roi->id, roi->roi_type, roi, has_twin});
   }
+  for (guint id = 0; id < n_entries; id++)
+    if (!gst_ek_detection(regions->analytics, id, &found))
+      regions->has_details = TRUE;
+    else if (!is_twin[id])
+      add_box(regions, choice, (CropStackRegion){found.box, (int)id, found.label, NULL, TRUE});
 }
 
 /* Tiles ======================================================================================== */

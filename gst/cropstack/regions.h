@@ -19,7 +19,7 @@ typedef struct {
   EkRect box; /* inside the frame and on the grid, or empty if nothing of it is */
   int id;
   GQuark label;
-  GstMeta *roi;          /* or NULL */
+  const GstVideoRegionOfInterestMeta *roi; /* or NULL */
   gboolean is_detection; /* of that id, in the frame's analytics; it may be both */
 } CropStackRegion;
 

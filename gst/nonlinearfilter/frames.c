@@ -81,7 +81,7 @@ gboolean nonlinear_filter_process(GstEkFilter *filter, const GstEkFrame *out, co
   const int invalid = settings_of(filter)->invalid_value;
   const int most = (1 << GST_VIDEO_INFO_COMP_DEPTH(call.info, 0)) - 1;
 
-  if (invalid > most && gst_ek_is_news(filter, "invalid-value"))
+  if (invalid > most && gst_ek_first_time(filter, "invalid-value"))
     GST_EK_WARNING(filter, LIBRARY, SETTINGS,
                    "invalid-value is %d, but the samples of %s end at %d, so all of them count",
                    invalid, GST_VIDEO_INFO_NAME(call.info), most);

@@ -57,7 +57,10 @@ static char *with_decimal_points(const char *text)
 
   overwrite(all, "(?<![0-9.,])[0-9](,)[0-9]++(?![.,])", '.');
   overwrite(quoted, "\"[0-9](,)[0-9]++(e[+-]?[0-9]+)?\"", '.');
-  return strchr(all, ',') ? g_steal_pointer(&quoted) : g_steal_pointer(&all);
+  /* Lines of just 1,0 are more likely two cells each. */
+  const gboolean is_likely =
+      g_regex_match_simple(",[0-9][0-9]|,[0-9][ \t;|/]+[0-9]", text, G_REGEX_RAW, 0);
+  return strchr(all, ',') || !is_likely ? g_steal_pointer(&quoted) : g_steal_pointer(&all);
 }
 
 /* Blanks what follows the digit of 0. or 1.000e+00. */
@@ -65,7 +68,7 @@ static char *without_fractions(const char *text)
 {
   char *plain = with_decimal_points(text);
 
-  overwrite(plain, "(?<![0-9.])[01](\\.0*(e[+-]?0+)?)(?![0-9.])", ' ');
+  overwrite(plain, "(?<![0-9.])[01](\\.0*(e[+-]?0+)?|e[+-]?0+)(?![0-9.])", ' ');
   return plain;
 }
 
@@ -148,11 +151,9 @@ gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
   if (!check_characters(plain, text, error))
     return FALSE;
 
-  char *filled = gst_ek_table_fill_blanks(plain);
-  if (filled) {
-    g_free(plain);
-    plain = filled;
-  }
+  if (!gst_ek_table_fill_blanks(&plain))
+    return refuse(error, "it has more blank rows or columns on one side than on the other, so its "
+                         "centre is unclear; remove them, or fill them with 0");
   /* Rows may also end in several ways at once, as in a long "010/111/" that goes on below. */
   if (!read_rows(&parsed, plain, row_ends_of(plain), &fault) &&
       !(read_rows(&parsed, plain, ROW_ENDS, NULL) && MIN(parsed.width, parsed.height) > 1)) {

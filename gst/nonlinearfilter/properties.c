@@ -86,7 +86,7 @@ static void warn(GstEkProperties *properties)
   g_autofree char *square =
       settings->mask.height == 1 ? gst_ek_mask_as_square(settings->mask_text) : NULL;
 
-  if (square && gst_ek_is_news(properties->element, "square"))
+  if (square && gst_ek_first_time(properties->element, "square"))
     GST_EK_WARNING(
         properties->element, LIBRARY, SETTINGS,
         "mask is a single row. If a square was meant, write %s; if not, end the row with /",

@@ -72,12 +72,30 @@ static void include(Span *span, gsize index)
   span->end = MAX(span->end, index + 1);
 }
 
-char *gst_ek_table_fill_blanks(const char *text)
+static gsize length_of(Span span)
 {
-  g_autoptr(GPtrArray) rows = rows_of(text);
+  return span.end - span.first;
+}
+
+static gboolean is_off_centre(Span span, gsize size)
+{
+  return size % 2 == 1 && length_of(span) % 2 == 1 && span.first != size - span.end;
+}
+
+static gboolean column_is_blank(const GPtrArray *rows, gsize x)
+{
+  for (guint y = 0; y < rows->len; y++)
+    if (((const char *)rows->pdata[y])[x] != BLANK)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean gst_ek_table_fill_blanks(char **text)
+{
+  g_autoptr(GPtrArray) rows = rows_of(*text);
   Span across = {G_MAXSIZE, 0}, down = {G_MAXSIZE, 0};
   gboolean has_blank = FALSE, has_inner_blank = FALSE, is_ragged = FALSE;
-  gsize width = 0;
+  gsize width = 0, n_digits = 0;
 
   for (guint y = 0; rows && y < rows->len; y++) {
     const char *cells = rows->pdata[y];
@@ -89,6 +107,7 @@ char *gst_ek_table_fill_blanks(const char *text)
       has_blank |= cells[x] == BLANK;
       has_inner_blank |= cells[x] == BLANK && x + 1 < length;
       if (cells[x] != BLANK) {
+        n_digits++;
         include(&across, x);
         include(&down, y);
       }
@@ -96,11 +115,21 @@ char *gst_ek_table_fill_blanks(const char *text)
   }
   /* Where only some rows end in a delimiter, as in C, that is no cell. */
   if (!down.end || !(is_ragged ? has_inner_blank : has_blank))
-    return NULL;
+    return TRUE;
 
-  const gboolean has_zeros = strchr(text, '0') != NULL;
+  /* Whoever writes zeros means nothing by a blank margin or column. */
+  const gboolean has_zeros = strchr(*text, '0') != NULL;
+  const gboolean is_block =
+      n_digits > 1 && n_digits % 2 == 1 && n_digits == length_of(across) * length_of(down);
+  if (!has_zeros && is_block &&
+      ((!is_ragged && is_off_centre(across, width)) || is_off_centre(down, rows->len)))
+    return FALSE;
+
+  g_autofree gboolean *skips = g_new0(gboolean, width);
   GString *filled = g_string_new(NULL);
 
+  for (gsize x = 0; has_zeros && !is_ragged && x < width; x++)
+    skips[x] = column_is_blank(rows, x);
   if (is_ragged || (!has_zeros && width % 2 == 1))
     across = (Span){0, G_MAXSIZE};
   if (!has_zeros && rows->len % 2 == 1)
@@ -109,8 +138,11 @@ char *gst_ek_table_fill_blanks(const char *text)
     const char *cells = rows->pdata[y];
 
     for (gsize x = across.first; x < across.end && cells[x]; x++)
-      g_string_append_c(filled, cells[x] == BLANK ? '0' : cells[x]);
+      if (is_ragged || !skips[x])
+        g_string_append_c(filled, cells[x] == BLANK ? '0' : cells[x]);
     g_string_append_c(filled, '/');
   }
-  return g_string_free(filled, FALSE);
+  g_free(*text);
+  *text = g_string_free(filled, FALSE);
+  return TRUE;
 }

@@ -3,9 +3,10 @@
 
 #include <glib.h>
 
-/* For rows of single digits with , ; | or tabs between them, of which some are blank: the same rows
- * as "100/010/001/". Otherwise NULL.
+/* Replaces rows of single digits with , ; | or tabs between them, of which some are blank, with the
+ * same rows as "100/010/001/". Any other text stays.
  *
  * A blank is 0. Blank rows and columns around the digits are only a margin if the table also has
- * written zeros, or would have an even side with them. */
-char *gst_ek_table_fill_blanks(const char *text);
+ * written zeros, or would have an even side with them. FALSE for a solid block off the centre,
+ * whose blanks may be either. */
+gboolean gst_ek_table_fill_blanks(char **text);

@@ -199,8 +199,11 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
   const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
   const EkRect canvas = {0, 0, layout->canvas.width, layout->canvas.height};
-  const GstEkMove move = {&video->in_info, &video->out_info, layout->mapping,
-                          .bounds = layout->window.width ? layout->window : canvas};
+  const GstEkMove move = {&video->in_info,
+                          &video->out_info,
+                          gst_ek_mapping_to_source(&layout->mapping),
+                          {0, 0, video->in_info.width, video->in_info.height},
+                          layout->window.width ? layout->window : canvas};
 
   return (pad_border_layout_moves_nothing(layout) ||
           !gst_ek_move_meta(output, meta, input, &move)) &&
@@ -242,7 +245,7 @@ static GstEvent *move_pointer(GstPadBorder *self, GstEvent *event)
 
   if (!has_layout || !gst_navigation_event_get_coordinates(event, &x, &y))
     return event;
-  gst_ek_unmap_point(&mapping, &x, &y);
+  gst_ek_affine_point(gst_ek_mapping_to_source(&mapping), &x, &y);
   event = gst_event_make_writable(event);
   gst_navigation_event_set_coordinates(event, x, y);
   return event;
@@ -310,7 +313,7 @@ static gboolean stop(GstBaseTransform *trans)
   GST_OBJECT_UNLOCK(self);
   self->offered_video_meta = FALSE;
   gst_base_transform_set_passthrough(trans, FALSE);
-  gst_ek_forget_news(trans->sinkpad);
+  gst_ek_forget_topics(trans->sinkpad);
   return PARENT_CLASS->stop(trans);
 }
 

@@ -1,11 +1,9 @@
 #include "arrivals.h"
 
-#include "timeline.h"
-
 typedef struct {
   gconstpointer frame;
   GstClockTime time;
-  gboolean is_timeless;
+  gboolean is_timeless, was_held_up;
 } Arrival;
 
 gboolean pad_stack_is_gap(GstBuffer *buffer)
@@ -15,20 +13,13 @@ gboolean pad_stack_is_gap(GstBuffer *buffer)
 
 /* GstAggregator measures its queue by timestamps, and would take any number of frames whose time
  * does not go on. It knows when to give up waiting, so we wait by a query. */
-static GstPadProbeReturn note_arrival(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+static void note_arrival(PadStackArrivals *arrivals, GstPad *pad, GstBuffer *frame,
+                         GstClockTime now)
 {
-  PadStackArrivals *arrivals = data;
-  GstBuffer *frame = GST_PAD_PROBE_INFO_BUFFER(info);
-
-  if (pad_stack_is_gap(frame))
-    return GST_PAD_PROBE_OK;
-
-  g_autoptr(GstElement) element = gst_pad_get_parent_element(pad);
   const GstClockTime stamp = GST_BUFFER_DTS_OR_PTS(frame);
   Arrival *arrival = g_new(Arrival, 1);
 
-  arrival->frame = frame;
-  arrival->time = element ? gst_element_get_current_running_time(element) : GST_CLOCK_TIME_NONE;
+  *arrival = (Arrival){frame, now, .was_held_up = arrivals->holds_up};
 
   GST_OBJECT_LOCK(pad);
   arrival->is_timeless =
@@ -45,25 +36,35 @@ static GstPadProbeReturn note_arrival(GstPad *pad, GstPadProbeInfo *info, gpoint
         gst_query_new_custom(PAD_STACK_QUERY_CATCH_UP, gst_structure_new_empty("catch-up"));
     gst_pad_query(pad, query);
   }
-  return GST_PAD_PROBE_OK;
 }
 
-void pad_stack_arrivals_watch(PadStackArrivals *arrivals, GstPad *pad)
+GstFlowReturn pad_stack_arrivals_chain(PadStackArrivals *arrivals, GstPad *pad, GstElement *element,
+                                       GstBuffer *frame)
 {
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, note_arrival, arrivals, NULL);
+  const GstClockTime now = gst_element_get_current_running_time(element);
+
+  if (!pad_stack_is_gap(frame))
+    note_arrival(arrivals, pad, frame, now);
+
+  const GstFlowReturn flow = arrivals->queue_frame(pad, GST_OBJECT(element), frame);
+  arrivals->holds_up = GST_CLOCK_TIME_IS_VALID(now) &&
+                       gst_element_get_current_running_time(element) > now + PAD_STACK_ROUNDING;
+  return flow;
 }
 
 /* Those before the frame's were refused. */
-GstClockTime pad_stack_arrivals_take(PadStackArrivals *arrivals, const GstBuffer *frame)
+void pad_stack_arrivals_take(PadStackArrivals *arrivals, const GstBuffer *frame, PadStackHead *head)
 {
   while (arrivals->frames.length > 0) {
     g_autofree Arrival *arrival = g_queue_pop_head(&arrivals->frames);
 
     arrivals->n_timeless -= arrival->is_timeless;
-    if (arrival->frame == frame)
-      return arrival->time;
+    if (arrival->frame == frame) {
+      head->arrival = MIN(head->arrival, arrival->time);
+      head->was_held_up = arrival->was_held_up;
+      return;
+    }
   }
-  return GST_CLOCK_TIME_NONE;
 }
 
 void pad_stack_arrivals_clear(PadStackArrivals *arrivals)

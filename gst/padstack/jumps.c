@@ -52,41 +52,44 @@ static GstClockTime start_by_arrival(const PadStackInput *input)
   return input->last_start + MAX((waited + period / 4) / period, 1) * period;
 }
 
-/* FALSE where an application feeds all inputs faster than the clock, whatever it calls them. */
-static gboolean any_keeps_to_the_clock(const PadStackTimeline *timeline)
+/* Whether another input is a camera with a right clock. */
+static gboolean has_witness(const PadStackInput *input, PadStackInput *const *all, gint count)
 {
-  for (gint i = 0; i < timeline->count; i++) {
-    const PadStackInput *input = timeline->inputs[i];
-
-    if (input->is_live && has_history(input) &&
-        GST_CLOCK_DIFF(input->last_arrival, input->last_start) <= slack(input))
+  for (gint i = 0; i < count; i++)
+    if (all[i] != input && all[i]->is_live && has_history(all[i]) &&
+        GST_CLOCK_DIFF(all[i]->last_arrival, all[i]->last_start) + all[i]->gained <=
+            (GstClockTimeDiff)PAD_STACK_ROUNDING)
       return TRUE;
-  }
   return FALSE;
 }
 
 /* No camera's frame is taken after it has arrived, so a stamp that says so is from a clock that
  * gains. The frame would wait for its time, and those behind it would pile up upstream, where no
- * arrival shows it. So even a small lead is taken off. A burst says nothing of the clock. */
-static void take_off_lead(const PadStackTimeline *timeline, PadStackInput *input)
+ * arrival shows it. So even a small lead is taken off. A burst says nothing of the clock.
+ *
+ * With no witness, an application may be feeding all inputs ahead of time, and would be sped up.
+ * It shows by a large lead, or by frames that come only when we let them. */
+static void take_off_lead(PadStackInput *input, PadStackInput *const *all, gint count)
 {
-  const GstClockTimeDiff lead = GST_CLOCK_DIFF(input->head.arrival, input->start);
   const GstClockTimeDiff step = GST_CLOCK_DIFF(input->last_start, input->start);
   const GstClockTimeDiff waited = GST_CLOCK_DIFF(input->last_arrival, input->head.arrival);
+  const GstClockTimeDiff lead = GST_CLOCK_DIFF(input->head.arrival, input->start);
 
   if (!input->is_live || !has_history(input) || lead <= (GstClockTimeDiff)PAD_STACK_ROUNDING ||
-      waited <= MAX(step, 0) / 2 || !any_keeps_to_the_clock(timeline))
+      waited <= MAX(step, 0) / 2)
+    return;
+  if ((lead >= step || input->head.was_held_up) && !has_witness(input, all, count))
     return;
   move_to(input, input->head.arrival);
   input->gained += lead;
   if (input->gained > slack(input))
-    input->news |= PAD_STACK_AHEAD;
+    input->events |= PAD_STACK_AHEAD;
 }
 
-static void place_live(const PadStackTimeline *timeline, PadStackInput *input)
+static void place_live(PadStackInput *input, PadStackInput *const *all, gint count)
 {
   if (!jumps_by_the_clock(input, shifted(input))) {
-    take_off_lead(timeline, input);
+    take_off_lead(input, all, count);
     return;
   }
   if (!jumps_by_the_clock(input, (GstClockTimeDiff)input->head.stamp)) {
@@ -94,7 +97,7 @@ static void place_live(const PadStackTimeline *timeline, PadStackInput *input)
     return;
   }
   move_to(input, start_by_arrival(input));
-  input->news |= has_history(input) ? PAD_STACK_JUMPED : PAD_STACK_AHEAD;
+  input->events |= has_history(input) ? PAD_STACK_JUMPED : PAD_STACK_AHEAD;
 }
 
 /* Not live ===================================================================================== */
@@ -119,22 +122,23 @@ static void place_by_stamps(PadStackInput *input)
   }
 }
 
-void pad_stack_place_head(const PadStackTimeline *timeline, PadStackInput *input)
+void pad_stack_place_head(PadStackInput *input, gboolean is_live, PadStackInput *const *all,
+                          gint count)
 {
   input->start = (GstClockTime)MAX(shifted(input), 0);
-  if (timeline->is_live)
-    place_live(timeline, input);
+  if (is_live)
+    place_live(input, all, count);
   else
     place_by_stamps(input);
 }
 
 /* If all inputs jump, time goes with the earliest. */
-void pad_stack_judge_jumps(const PadStackTimeline *timeline)
+void pad_stack_judge_jumps(PadStackInput *const *all, gint count)
 {
   GstClockTime steady = GST_CLOCK_TIME_NONE, jumped = GST_CLOCK_TIME_NONE;
 
-  for (gint i = 0; i < timeline->count; i++) {
-    const PadStackInput *input = timeline->inputs[i];
+  for (gint i = 0; i < count; i++) {
+    const PadStackInput *input = all[i];
 
     if (input->has_head && input->is_suspect)
       jumped = MIN(jumped, input->head.stamp);
@@ -143,8 +147,8 @@ void pad_stack_judge_jumps(const PadStackTimeline *timeline)
   }
 
   const gboolean all_jump = !GST_CLOCK_TIME_IS_VALID(steady);
-  for (gint i = 0; i < timeline->count; i++) {
-    PadStackInput *input = timeline->inputs[i];
+  for (gint i = 0; i < count; i++) {
+    PadStackInput *input = all[i];
     if (!input->has_head || !input->is_suspect)
       continue;
 
@@ -154,6 +158,6 @@ void pad_stack_judge_jumps(const PadStackTimeline *timeline)
     else
       move_to(input, all_jump ? jumped : input->last_start + pad_stack_input_period(input));
     input->is_suspect = FALSE;
-    input->news |= PAD_STACK_JUMPED;
+    input->events |= PAD_STACK_JUMPED;
   }
 }

@@ -2,10 +2,11 @@
  */
 #pragma once
 
-#include "timeline.h"
+#include "input.h"
 
 /* Sets the start of a new head that has a stamp. Live, the clock tells whether it has jumped. */
-void pad_stack_place_head(const PadStackTimeline *timeline, PadStackInput *input);
+void pad_stack_place_head(PadStackInput *input, gboolean is_live, PadStackInput *const *all,
+                          gint count);
 
 /* Otherwise only the other inputs can, once all have a head. */
-void pad_stack_judge_jumps(const PadStackTimeline *timeline);
+void pad_stack_judge_jumps(PadStackInput *const *all, gint count);

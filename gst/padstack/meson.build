@@ -10,5 +10,5 @@ plugin_sources += files(
 )
 
 # The rule that forms batches knows no pads, so tests can run it on a clock of their own.
-timeline_sources = files('jumps.c', 'timeline.c')
+timeline_sources = files('input.c', 'jumps.c', 'timeline.c')
 plugin_sources += timeline_sources

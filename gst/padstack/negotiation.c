@@ -1,7 +1,7 @@
 /* padstack's caps and buffer pools. */
 #include "batch/offers.h"
 #include "common/log.h"
-#include "common/metacopy.h"
+#include "common/meta.h"
 #include "common/pools.h"
 #include "gstpadstack.h"
 

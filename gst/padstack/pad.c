@@ -1,7 +1,7 @@
 #include "pad.h"
 
 #include "common/log.h"
-#include "common/metacopy.h"
+#include "common/meta.h"
 #include "common/settings.h"
 
 enum {
@@ -99,14 +99,15 @@ static void offer_head(GstPadStackPad *pad, const PadStackTimeline *timeline, Gs
   const GstClockTime own =
       GST_BUFFER_DURATION(buffer) ? bounded(GST_BUFFER_DURATION(buffer)) : GST_CLOCK_TIME_NONE;
   const GstClockTime duration = GST_CLOCK_TIME_IS_VALID(nominal) ? nominal : own;
-  PadStackHead head = {.stamp = GST_CLOCK_TIME_NONE, .is_gap = pad_stack_is_gap(buffer)};
+  PadStackHead head = {
+      .stamp = GST_CLOCK_TIME_NONE, .arrival = timeline->now, .is_gap = pad_stack_is_gap(buffer)};
   const GstClockTime length =
       head.is_gap || (segment.rate > 0 && GST_CLOCK_TIME_IS_VALID(own)) ? own : MIN(duration, own);
 
   GST_OBJECT_LOCK(pad);
-  head.arrival = head.is_gap ? timeline->now : pad_stack_arrivals_take(&pad->arrivals, buffer);
+  if (!head.is_gap)
+    pad_stack_arrivals_take(&pad->arrivals, buffer, &head);
   GST_OBJECT_UNLOCK(pad);
-  head.arrival = MIN(head.arrival, timeline->now);
   if (segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer) &&
       !find_running_times(&head, &segment, GST_BUFFER_PTS(buffer), length))
     head = (PadStackHead){.arrival = head.arrival, .is_gap = TRUE};
@@ -278,7 +279,7 @@ void pad_stack_pad_reset(GstPadStackPad *pad)
   gst_segment_init(&pad->segment, GST_FORMAT_UNDEFINED);
   pad->n_frames = 0;
   pad->buffers_promised = 0;
-  gst_ek_forget_news(pad);
+  gst_ek_forget_topics(pad);
 }
 
 static gint *offset_of(GObject *object, guint id, GParamSpec *spec)
@@ -304,6 +305,20 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   GST_OBJECT_UNLOCK(object);
 }
 
+/* A probe would also see the frames that an application's probe then drops. */
+static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *frame)
+{
+  return pad_stack_arrivals_chain(&GST_PAD_STACK_PAD(pad)->arrivals, pad, GST_ELEMENT(parent),
+                                  frame);
+}
+
+static void constructed(GObject *object)
+{
+  G_OBJECT_CLASS(gst_pad_stack_pad_parent_class)->constructed(object);
+  GST_PAD_STACK_PAD(object)->arrivals.queue_frame = GST_PAD_CHAINFUNC(object);
+  gst_pad_set_chain_function(GST_PAD(object), chain);
+}
+
 static void finalize(GObject *object)
 {
   pad_stack_pad_reset(GST_PAD_STACK_PAD(object));
@@ -317,7 +332,6 @@ static void gst_pad_stack_pad_init(GstPadStackPad *pad)
   GST_PAD_SET_ACCEPT_TEMPLATE(pad);
   GST_PAD_SET_ACCEPT_INTERSECT(pad);
   pad->arrivals.most_timeless = 1;
-  pad_stack_arrivals_watch(&pad->arrivals, GST_PAD(pad));
   gst_pad_add_probe(GST_PAD(pad), GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
                     ask_latency, NULL, NULL);
 }
@@ -328,6 +342,7 @@ static void gst_pad_stack_pad_class_init(GstPadStackPadClass *klass)
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
+  object_class->constructed = constructed;
   object_class->finalize = finalize;
   GST_AGGREGATOR_PAD_CLASS(klass)->flush = flush;
 

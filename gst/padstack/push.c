@@ -100,18 +100,6 @@ static void attach_frames(GstPadStack *self, GstEkBatch *batch)
   }
 }
 
-static void move_slot_metas(GstPadStack *self, const GstEkBatch *batch, gint index,
-                            GstBuffer *output)
-{
-  const GstEkSlot *slot = &batch->slots[index];
-  const GstEkMove move = gst_ek_slot_move(batch, index, &self->output.info);
-  gpointer state = NULL;
-
-  gst_ek_check_crop(batch->element, slot->pad, move.in_info, slot->frame);
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta(slot->frame, &state));)
-    gst_ek_move_meta(output, meta, slot->frame, &move);
-}
-
 static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *output)
 {
   gsize n_entries = 0;
@@ -119,9 +107,15 @@ static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *ou
   for (gint i = 0; i < batch->count; i++)
     n_entries += batch->slots[i].frame ? gst_ek_analytics_count(batch->slots[i].frame) : 0;
   gst_ek_analytics_reserve(output, n_entries);
-  for (gint i = 0; i < batch->count; i++)
-    if (batch->slots[i].frame)
-      move_slot_metas(self, batch, i, output);
+  for (gint i = 0; i < batch->count; i++) {
+    const GstEkSlot *slot = &batch->slots[i];
+    if (!slot->frame)
+      continue;
+
+    const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
+    gst_ek_check_crop(batch->element, slot->pad, move.in_info, slot->frame);
+    gst_ek_merge_metas(output, slot->frame, &move);
+  }
 }
 
 /* Upstream may have ended, and then nobody else would tell. */

@@ -20,32 +20,10 @@
 
 /* Inputs ======================================================================================= */
 
-void pad_stack_input_restart(PadStackInput *input)
-{
-  input->offset = input->gained = 0;
-  input->last_start = input->earlier_start = input->spacing = input->heard = NEVER;
-  input->is_suspect = input->was_in_last_batch = FALSE;
-}
-
 void pad_stack_timeline_restart(PadStackTimeline *timeline)
 {
   timeline->has_begun = FALSE;
   timeline->end = timeline->earliest = 0;
-}
-
-static GstClockTime known_period(const PadStackInput *input)
-{
-  return GST_CLOCK_TIME_IS_VALID(input->duration) ? input->duration : input->spacing;
-}
-
-static GstClockTime or_fallback(GstClockTime period)
-{
-  return GST_CLOCK_TIME_IS_VALID(period) ? MAX(period, 1) : PAD_STACK_FALLBACK_DURATION;
-}
-
-GstClockTime pad_stack_input_period(const PadStackInput *input)
-{
-  return or_fallback(known_period(input));
 }
 
 /* A frame with no timestamp follows the one before it, but is never late. */
@@ -54,8 +32,9 @@ static GstClockTime guess_start(const PadStackTimeline *timeline, const PadStack
   const GstClockTime start =
       MAX(MAX(timeline->end, timeline->earliest), timeline->is_live ? input->head.arrival : 0);
 
-  return GST_CLOCK_TIME_IS_VALID(input->last_start) && GST_CLOCK_TIME_IS_VALID(known_period(input))
-             ? MAX(start, input->last_start + known_period(input))
+  return GST_CLOCK_TIME_IS_VALID(input->last_start) &&
+                 GST_CLOCK_TIME_IS_VALID(pad_stack_input_known_period(input))
+             ? MAX(start, input->last_start + pad_stack_input_known_period(input))
              : start;
 }
 
@@ -76,7 +55,7 @@ void pad_stack_timeline_offer(const PadStackTimeline *timeline, PadStackInput *i
   input->head = head = from_earliest(timeline, head);
   input->is_suspect = FALSE;
   if (input->is_stalled)
-    input->news |= PAD_STACK_RESUMED;
+    input->events |= PAD_STACK_RESUMED;
   input->is_stalled = FALSE;
 
   if (!GST_CLOCK_TIME_IS_VALID(head.stamp)) {
@@ -87,7 +66,7 @@ void pad_stack_timeline_offer(const PadStackTimeline *timeline, PadStackInput *i
     input->start = (GstClockTime)MAX((GstClockTimeDiff)head.stamp + input->offset, 0);
     return;
   }
-  pad_stack_place_head(timeline, input);
+  pad_stack_place_head(input, timeline->is_live, timeline->inputs, timeline->count);
   if (!input->is_suspect && input->start > input->last_start)
     input->spacing = input->start - input->last_start;
 }
@@ -105,7 +84,7 @@ static gboolean has_frame(const PadStackInput *input)
 static void take(const PadStackTimeline *timeline, PadStackInput *input)
 {
   input->has_head = FALSE;
-  input->news |= PAD_STACK_TAKEN;
+  input->events |= PAD_STACK_TAKEN;
   input->heard = timeline->now;
   input->last_end = input->head.is_gap ? MAX(input->last_end, head_end(input)) : head_end(input);
   if (input->head.is_gap)
@@ -156,8 +135,8 @@ typedef struct {
   PadStackInput *anchor;    /* the earliest frame that is not late */
   PadStackInput *first_gap; /* the one that ends first */
   gboolean any_late, any_awaited;
-  gboolean hurries; /* a late frame has more behind it */
-} Survey;
+  gboolean has_backlog; /* a late frame has more behind it */
+} Candidates;
 
 static gboolean has_missed_its_span(const PadStackTimeline *timeline, const PadStackInput *input)
 {
@@ -168,63 +147,63 @@ static gboolean has_missed_its_span(const PadStackTimeline *timeline, const PadS
 static gboolean is_late(const PadStackTimeline *timeline, const PadStackInput *input)
 {
   return has_missed_its_span(timeline, input) &&
-         input->head.arrival > input->start + timeline->patience;
+         input->head.arrival > input->start + timeline->longest_wait;
 }
 
-static Survey survey_inputs(const PadStackTimeline *timeline)
+static Candidates find_candidates(const PadStackTimeline *timeline)
 {
-  Survey survey = {.duration = NEVER};
-  gboolean awaits_company = FALSE;
+  Candidates next = {.duration = NEVER};
+  gboolean awaits_last_partner = FALSE;
 
   FOR_EACH_INPUT (input, timeline) {
-    survey.duration = MIN(survey.duration, known_period(input));
-    survey.any_awaited |= is_awaited(timeline, input);
-    awaits_company |= is_awaited(timeline, input) && input->was_in_last_batch;
+    next.duration = MIN(next.duration, pad_stack_input_known_period(input));
+    next.any_awaited |= is_awaited(timeline, input);
+    awaits_last_partner |= is_awaited(timeline, input) && input->was_in_last_batch;
     if (is_late(timeline, input)) {
-      survey.any_late = TRUE;
-      survey.hurries |= input->has_more;
+      next.any_late = TRUE;
+      next.has_backlog |= input->has_more;
     } else if (has_frame(input)) {
-      if (!survey.anchor || input->start < survey.anchor->start)
-        survey.anchor = input;
+      if (!next.anchor || input->start < next.anchor->start)
+        next.anchor = input;
     } else if (input->has_head) {
-      if (!survey.first_gap || head_end(input) < head_end(survey.first_gap))
-        survey.first_gap = input;
+      if (!next.first_gap || head_end(input) < head_end(next.first_gap))
+        next.first_gap = input;
     }
   }
-  survey.duration = or_fallback(survey.duration);
-  survey.least_wait = awaits_company ? survey.duration * 3 / 2 : survey.duration;
-  return survey;
+  next.duration = pad_stack_period_or_fallback(next.duration);
+  next.least_wait = awaits_last_partner ? next.duration * 3 / 2 : next.duration;
+  return next;
 }
 
-static GstClockTime span_end(const Survey *survey)
+static GstClockTime span_end(const Candidates *next)
 {
-  return survey->anchor ? survey->anchor->start + survey->duration -
-                              MIN(PAD_STACK_ROUNDING, survey->duration / 2)
-                        : NEVER;
+  return next->anchor
+             ? next->anchor->start + next->duration - MIN(PAD_STACK_ROUNDING, next->duration / 2)
+             : NEVER;
 }
 
 /* Having dropped no frame, it is at most half a frame past the span. */
-static gboolean stays_with_anchor(const PadStackTimeline *timeline, const Survey *survey,
+static gboolean stays_with_anchor(const PadStackTimeline *timeline, const Candidates *next,
                                   const PadStackInput *input)
 {
-  const GstClockTime reach = survey->duration * 3 / 2;
+  const GstClockTime reach = next->duration * 3 / 2;
 
-  return timeline->is_live && input->was_in_last_batch && survey->anchor &&
-         survey->anchor->was_in_last_batch &&
-         pad_stack_input_period(input) <= survey->duration + survey->duration / 100 &&
-         input->start < MIN(input->last_start, survey->anchor->start) + reach;
+  return timeline->is_live && input->was_in_last_batch && next->anchor &&
+         next->anchor->was_in_last_batch &&
+         pad_stack_input_period(input) <= next->duration + next->duration / 100 &&
+         input->start < MIN(input->last_start, next->anchor->start) + reach;
 }
 
-static gboolean belongs(const PadStackTimeline *timeline, const Survey *survey,
+static gboolean belongs(const PadStackTimeline *timeline, const Candidates *next,
                         const PadStackInput *input)
 {
   return is_late(timeline, input) ||
-         (has_frame(input) && !survey->hurries &&
-          (input->start < span_end(survey) || stays_with_anchor(timeline, survey, input)));
+         (has_frame(input) && !next->has_backlog &&
+          (input->start < span_end(next) || stays_with_anchor(timeline, next, input)));
 }
 
 /* The frames of a file among cameras come early, and count from their start. */
-static GstClockTime deadline(const PadStackTimeline *timeline, const Survey *survey,
+static GstClockTime deadline(const PadStackTimeline *timeline, const Candidates *next,
                              const PadStackInput *input)
 {
   const GstClockTime due = input->head.is_gap ? head_end(input) : input->start;
@@ -232,29 +211,29 @@ static GstClockTime deadline(const PadStackTimeline *timeline, const Survey *sur
 
   if (timeline->timeout)
     return arrival + timeline->timeout;
-  return MAX(due + timeline->latency, input->head.is_gap ? 0 : arrival + survey->least_wait);
+  return MAX(due + timeline->latency, input->head.is_gap ? 0 : arrival + next->least_wait);
 }
 
 /* The frame behind such a gap may belong to the batch. */
-static gboolean gap_goes_first(const Survey *survey)
+static gboolean gap_goes_first(const Candidates *next)
 {
-  return survey->first_gap && !survey->hurries && head_end(survey->first_gap) < span_end(survey) &&
-         (survey->anchor || !survey->any_late);
+  return next->first_gap && !next->has_backlog && head_end(next->first_gap) < span_end(next) &&
+         (next->anchor || !next->any_late);
 }
 
-static GstClockTime departure(const PadStackTimeline *timeline, const Survey *survey)
+static GstClockTime departure(const PadStackTimeline *timeline, const Candidates *next)
 {
   GstClockTime time = NEVER;
 
-  if (!survey->anchor && !survey->any_late && !survey->first_gap)
+  if (!next->anchor && !next->any_late && !next->first_gap)
     return NEVER;
-  if (!survey->any_awaited || survey->hurries)
+  if (!next->any_awaited || next->has_backlog)
     return 0;
   if (!timeline->is_live)
     return NEVER;
   FOR_EACH_INPUT (input, timeline)
-    if (belongs(timeline, survey, input) || (input == survey->first_gap && gap_goes_first(survey)))
-      time = MIN(time, deadline(timeline, survey, input));
+    if (belongs(timeline, next, input) || (input == next->first_gap && gap_goes_first(next)))
+      time = MIN(time, deadline(timeline, next, input));
   return time;
 }
 
@@ -262,20 +241,20 @@ GstClockTime pad_stack_timeline_due(PadStackTimeline *timeline)
 {
   follow_the_clock(timeline);
 
-  const Survey survey = survey_inputs(timeline);
-  GstClockTime time = departure(timeline, &survey);
+  const Candidates next = find_candidates(timeline);
+  GstClockTime time = departure(timeline, &next);
   FOR_EACH_INPUT (input, timeline)
     time = MIN(time, stall_time(timeline, input));
   return time;
 }
 
 /* Downstream hears of a gap only if no input is expected to have a frame in it. */
-static PadStackPick pass_gap(PadStackTimeline *timeline, const Survey *survey)
+static PadStackPick pass_gap(PadStackTimeline *timeline, const Candidates *next)
 {
-  const GstClockTime start = survey->first_gap->start, end = head_end(survey->first_gap);
+  const GstClockTime start = next->first_gap->start, end = head_end(next->first_gap);
 
-  take(timeline, survey->first_gap);
-  if (survey->any_awaited || survey->anchor || end <= timeline->end)
+  take(timeline, next->first_gap);
+  if (next->any_awaited || next->anchor || end <= timeline->end)
     return PAD_STACK_PICK_WAIT;
   timeline->start = MAX(start, timeline->end);
   timeline->duration = end - timeline->start;
@@ -284,40 +263,40 @@ static PadStackPick pass_gap(PadStackTimeline *timeline, const Survey *survey)
 }
 
 /* Live, time neither turns back nor stands still, and leaves room for the next span. */
-static GstClockTime batch_start(const PadStackTimeline *timeline, const Survey *survey)
+static GstClockTime batch_start(const PadStackTimeline *timeline, const Candidates *next)
 {
-  const GstClockTime own = survey->anchor && !survey->hurries ? survey->anchor->start : 0;
+  const GstClockTime own = next->anchor && !next->has_backlog ? next->anchor->start : 0;
 
   if (!timeline->is_live || !timeline->has_begun || own > timeline->start)
     return own;
 
   const GstClockTime passed = timeline->now - MIN(timeline->left, timeline->now);
-  return timeline->start + MIN(MAX(passed, 2 * PAD_STACK_ROUNDING), survey->duration + 1) / 2;
+  return timeline->start + MIN(MAX(passed, 2 * PAD_STACK_ROUNDING), next->duration + 1) / 2;
 }
 
-static void take_frames(PadStackTimeline *timeline, const Survey *survey)
+static void take_frames(PadStackTimeline *timeline, const Candidates *next)
 {
-  const PadStackInput *anchor = survey->hurries ? NULL : survey->anchor;
+  const PadStackInput *anchor = next->has_backlog ? NULL : next->anchor;
 
-  timeline->start = batch_start(timeline, survey);
-  timeline->duration = survey->duration;
+  timeline->start = batch_start(timeline, next);
+  timeline->duration = next->duration;
   FOR_EACH_INPUT (input, timeline)
-    if (belongs(timeline, survey, input))
-      input->news |= PAD_STACK_TAKEN | (is_late(timeline, input) ? PAD_STACK_LATE : 0);
+    if (belongs(timeline, next, input))
+      input->events |= PAD_STACK_TAKEN | (is_late(timeline, input) ? PAD_STACK_LATE : 0);
 
   if (anchor && !has_missed_its_span(timeline, anchor))
-    timeline->patience =
-        (GstClockTime)MAX(GST_CLOCK_DIFF(anchor->start, deadline(timeline, survey, anchor)), 0);
+    timeline->longest_wait =
+        (GstClockTime)MAX(GST_CLOCK_DIFF(anchor->start, deadline(timeline, next, anchor)), 0);
   if (anchor)
-    timeline->end = MAX(timeline->is_live ? timeline->end : 0, anchor->start + survey->duration);
+    timeline->end = MAX(timeline->is_live ? timeline->end : 0, anchor->start + next->duration);
   timeline->left = timeline->now;
   timeline->has_begun = TRUE;
 
   FOR_EACH_INPUT (input, timeline) {
     if (anchor)
       input->was_in_last_batch =
-          (input->news & (PAD_STACK_TAKEN | PAD_STACK_LATE)) == PAD_STACK_TAKEN;
-    if (input->news & PAD_STACK_TAKEN)
+          (input->events & (PAD_STACK_TAKEN | PAD_STACK_LATE)) == PAD_STACK_TAKEN;
+    if (input->events & PAD_STACK_TAKEN)
       take(timeline, input);
   }
 }
@@ -330,7 +309,7 @@ PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline)
   FOR_EACH_INPUT (input, timeline) {
     if (stall_time(timeline, input) <= timeline->now) {
       input->is_stalled = TRUE;
-      input->news |= PAD_STACK_STALLED;
+      input->events |= PAD_STACK_STALLED;
     }
     all_ended &= input->has_ended && !input->has_head;
     any_awaited |= is_awaited(timeline, input);
@@ -338,13 +317,13 @@ PadStackPick pad_stack_timeline_pick(PadStackTimeline *timeline)
   if (all_ended)
     return PAD_STACK_PICK_END;
   if (!any_awaited)
-    pad_stack_judge_jumps(timeline);
+    pad_stack_judge_jumps(timeline->inputs, timeline->count);
 
-  const Survey survey = survey_inputs(timeline);
-  if (departure(timeline, &survey) > timeline->now)
+  const Candidates next = find_candidates(timeline);
+  if (departure(timeline, &next) > timeline->now)
     return PAD_STACK_PICK_WAIT;
-  if (gap_goes_first(&survey))
-    return pass_gap(timeline, &survey);
-  take_frames(timeline, &survey);
+  if (gap_goes_first(&next))
+    return pass_gap(timeline, &next);
+  take_frames(timeline, &next);
   return PAD_STACK_PICK_FRAMES;
 }

@@ -108,27 +108,27 @@ static void post_about(GstPadStack *self, GstPadStackPad *pad, const char *name)
 static void report(GstPadStack *self, GstPadStackPad *pad)
 {
   const PadStackInput *input = &pad->input;
-  const PadStackNews news = input->news;
+  const PadStackEvents events = input->events;
 
-  pad->input.news = 0;
-  if (news & PAD_STACK_RESUMED)
+  pad->input.events = 0;
+  if (events & PAD_STACK_RESUMED)
     post_about(self, pad, "padstack-resumed");
-  if (news & PAD_STACK_STALLED)
+  if (events & PAD_STACK_STALLED)
     post_about(self, pad, "padstack-stalled");
-  if (news & PAD_STACK_TAKEN && !input->head.is_gap)
+  if (events & PAD_STACK_TAKEN && !input->head.is_gap)
     GST_EK_LOG(self, "%s gives its frame of %" GST_TIME_FORMAT, GST_PAD_NAME(pad),
                GST_TIME_ARGS(input->head.stamp));
-  if (news & PAD_STACK_AHEAD && gst_ek_is_news(pad, "jump"))
+  if (events & PAD_STACK_AHEAD && gst_ek_first_time(pad, "jump"))
     GST_EK_WARNING(self, STREAM, FORMAT,
                    "The timestamps of %s are %.2f s ahead of the clock; its frames go by their "
                    "arrival, in step with the other inputs'",
                    GST_PAD_NAME(pad), (gdouble)-input->offset / GST_SECOND);
-  if (news & PAD_STACK_JUMPED && gst_ek_is_news(pad, "jump"))
+  if (events & PAD_STACK_JUMPED && gst_ek_first_time(pad, "jump"))
     GST_EK_WARNING(self, STREAM, FORMAT,
                    "The timestamps of %s jump to %" GST_TIME_FORMAT
                    "; its frames go on in step with the other inputs'",
                    GST_PAD_NAME(pad), GST_TIME_ARGS(input->head.stamp));
-  if (news & PAD_STACK_LATE && !input->offset && gst_ek_is_news(pad, "late"))
+  if (events & PAD_STACK_LATE && !input->offset && gst_ek_first_time(pad, "late"))
     GST_EK_WARNING(self, CORE, CLOCK,
                    "A frame of %s came after its batch had left, and goes in a later one; a larger "
                    "`%s` would wait for it",
@@ -167,7 +167,7 @@ static GstFlowReturn aggregate(GstAggregator *aggregator, gboolean timeout)
   look(self, pads, inputs);
   const PadStackPick pick = pad_stack_timeline_pick(&self->timeline);
   for (guint i = 0; i < pads->len; i++) {
-    frames[i] = inputs[i]->news & PAD_STACK_TAKEN ? pad_stack_pad_take(pads->pdata[i]) : NULL;
+    frames[i] = inputs[i]->events & PAD_STACK_TAKEN ? pad_stack_pad_take(pads->pdata[i]) : NULL;
     n_frames += frames[i] != NULL;
   }
   g_mutex_unlock(&self->pads_lock);

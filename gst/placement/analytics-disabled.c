@@ -1,8 +1,13 @@
 #include "analytics.h"
 
-GArray *gst_ek_detections(GstMeta *meta)
+GstMeta *gst_ek_analytics_of(GstBuffer *frame)
 {
   return NULL;
+}
+
+gboolean gst_ek_detection(GstMeta *meta, guint id, GstEkDetection *detection)
+{
+  return FALSE;
 }
 
 gsize gst_ek_analytics_count(GstBuffer *frame)
@@ -14,13 +19,14 @@ void gst_ek_analytics_reserve(GstBuffer *output, gsize count)
 {
 }
 
-gboolean gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *input,
-                                   const GstEkMove *move)
+guint *gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *input,
+                                 const GstEkMove *move)
 {
-  return FALSE;
+  return NULL;
 }
 
-void gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
-                               gboolean with_details, const GstEkMove *move)
+guint gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
+                                gboolean with_details, const GstEkMove *move)
 {
+  return id;
 }

@@ -21,20 +21,21 @@ static EkRect upright_box(GstAnalyticsODMtd *detection, gfloat *confidence)
   return box;
 }
 
-GArray *gst_ek_detections(GstMeta *meta)
+GstMeta *gst_ek_analytics_of(GstBuffer *frame)
 {
-  GArray *detections = g_array_new(FALSE, FALSE, sizeof(GstEkDetection));
-  GstAnalyticsODMtd found;
-  gpointer state = NULL;
+  return (GstMeta *)gst_buffer_get_analytics_relation_meta(frame);
+}
+
+gboolean gst_ek_detection(GstMeta *meta, guint id, GstEkDetection *detection)
+{
+  GstAnalyticsMtd entry = {id, (GstAnalyticsRelationMeta *)meta};
   gfloat confidence;
 
-  while (gst_analytics_relation_meta_iterate((GstAnalyticsRelationMeta *)meta, &state,
-                                             gst_analytics_od_mtd_get_mtd_type(), &found)) {
-    const GstEkDetection detection = {upright_box(&found, &confidence), found.id,
-                                      gst_analytics_od_mtd_get_obj_type(&found)};
-    g_array_append_val(detections, detection);
-  }
-  return detections;
+  if (id >= gst_analytics_relation_get_length(entry.meta) || !is_detection(&entry))
+    return FALSE;
+  *detection =
+      (GstEkDetection){upright_box(&entry, &confidence), gst_analytics_od_mtd_get_obj_type(&entry)};
+  return TRUE;
 }
 
 gsize gst_ek_analytics_count(GstBuffer *frame)
@@ -79,19 +80,12 @@ static Transfer transfer_of(GstBuffer *output, GstMeta *meta, GstBuffer *input,
 /* Entries ====================================================================================== */
 
 #if GST_CHECK_VERSION(1, 26, 0)
-static int to_pixels(double value)
-{
-  return (int)CLAMP(floor(value + 0.5), -GST_EK_HUGE_SIDE, GST_EK_HUGE_SIDE);
-}
-
 /* The box turns about its centre. A stretch would shear it, so it keeps its area, and the direction
  * of its width. No rectangle is left of a cut, so it stays whole. FALSE if it is not turned. */
 static gboolean add_oriented(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *detection,
                              const GstEkMove *move, GstAnalyticsMtd *added)
 {
-  const GstEkMapping *mapping = &move->mapping;
-  const double across = (double)mapping->picture.width / mapping->source.width;
-  const double down = (double)mapping->picture.height / mapping->source.height;
+  const GstEkAffine map = gst_ek_affine_invert(move->to_source);
   gfloat angle, confidence;
   EkRect box;
 
@@ -100,16 +94,19 @@ static gboolean add_oriented(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *de
   if (angle == 0 || !isfinite(angle))
     return FALSE;
 
-  const double run = across * cos((double)angle), rise = down * sin((double)angle);
-  const double x = mapping->picture.x + (box.x + box.width / 2.0 - move->from.x) * across;
-  const double y = mapping->picture.y + (box.y + box.height / 2.0 - move->from.y) * down;
-  const int width = to_pixels(box.width * hypot(run, rise));
-  const int height = to_pixels(box.height * across * down / hypot(run, rise));
+  const double run = map.xx * cos((double)angle) + map.xy * sin((double)angle);
+  const double rise = map.yx * cos((double)angle) + map.yy * sin((double)angle);
+  const double area = fabs(map.xx * map.yy - map.xy * map.yx);
+  const int width = gst_ek_round_position(box.width * hypot(run, rise));
+  const int height = gst_ek_round_position(box.height * area / hypot(run, rise));
+  const gboolean keeps_angles = map.xx == map.yy && map.xx > 0 && map.xy == 0;
+  double x = box.x + box.width / 2.0, y = box.y + box.height / 2.0;
 
+  gst_ek_affine_point(map, &x, &y);
   return gst_analytics_relation_meta_add_oriented_od_mtd(
-      to, gst_analytics_od_mtd_get_obj_type(detection), to_pixels(x - width / 2.0),
-      to_pixels(y - height / 2.0), width, height, across == down ? angle : (gfloat)atan2(rise, run),
-      confidence, added);
+      to, gst_analytics_od_mtd_get_obj_type(detection), gst_ek_round_position(x - width / 2.0),
+      gst_ek_round_position(y - height / 2.0), width, height,
+      keeps_angles ? angle : (gfloat)atan2(rise, run), confidence, added);
 }
 
 static gboolean add_mask(GstAnalyticsRelationMeta *to, GstAnalyticsSegmentationMtd *entry,
@@ -137,7 +134,7 @@ static gboolean add_detection(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *d
 {
   gfloat confidence;
   EkRect box = gst_ek_move_rect(move, upright_box(detection, &confidence));
-  G_GNUC_UNUSED const gboolean is_inside = gst_ek_cut_rect(&box, move->bounds);
+  G_GNUC_UNUSED const gboolean is_inside = gst_ek_clip_rect(&box, move->bounds);
 
 #if GST_CHECK_VERSION(1, 26, 0)
   if (is_inside && add_oriented(to, detection, move, added))
@@ -148,25 +145,35 @@ static gboolean add_detection(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *d
                                                 added);
 }
 
+/* A type that adjusts its entries knows this move from 1.28 on, and may refuse it. */
+static gboolean adjust(const Transfer *transfer, const GstAnalyticsMtdImpl *type,
+                       GstAnalyticsMtd *added)
+{
+#if GST_CHECK_VERSION(1, 28, 0)
+  GstVideoMetaTransformMatrix matrix = gst_ek_move_matrix(transfer->move);
+
+  return type->mtd_meta_transform(transfer->output, added, transfer->input,
+                                  gst_video_meta_transform_matrix_get_quark(), &matrix);
+#else
+  return FALSE;
+#endif
+}
+
 /* As the meta itself does it: the bytes are copied, and then the type may adjust them. */
 static gboolean add_copy(const Transfer *transfer, GstAnalyticsMtd *entry, GstAnalyticsMtd *added)
 {
   const GstAnalyticsMtdImpl *type = (gpointer)gst_analytics_mtd_get_mtd_type(entry);
   const gsize size = gst_analytics_mtd_get_size(entry);
-  GstVideoMetaTransformMatrix matrix = gst_ek_move_matrix(transfer->move);
   gpointer bytes = gst_analytics_relation_meta_add_mtd(transfer->to, type, size, added);
 
   memcpy(bytes, gst_analytics_relation_meta_get_mtd_data(entry->meta, entry->id), size);
-  if (!type->mtd_meta_transform ||
-      type->mtd_meta_transform(transfer->output, added, transfer->input,
-                               gst_video_meta_transform_matrix_get_quark(), &matrix))
+  if (!type->mtd_meta_transform || adjust(transfer, type, added))
     return TRUE;
   memset(bytes, 0, size); /* it holds no references */
   return FALSE;
 }
 
-/* A type that adjusts its entries knows this move from 1.28 on, and may refuse it. No entry can be
- * removed, so it is tried elsewhere first. */
+/* No entry can be removed, so one that may be refused is tried elsewhere first. */
 static gboolean can_copy(const Transfer *transfer, GstAnalyticsMtd *entry)
 {
   const GstAnalyticsMtdImpl *type = (gpointer)gst_analytics_mtd_get_mtd_type(entry);
@@ -178,7 +185,7 @@ static gboolean can_copy(const Transfer *transfer, GstAnalyticsMtd *entry)
   g_autoptr(GstBuffer) scratch = gst_buffer_new();
   const Transfer trial =
       transfer_of(scratch, (GstMeta *)transfer->from, transfer->input, transfer->move);
-  return GST_CHECK_VERSION(1, 28, 0) && add_copy(&trial, entry, &added);
+  return add_copy(&trial, entry, &added);
 }
 
 static gboolean add_entry(const Transfer *transfer, GstAnalyticsMtd *entry, GstAnalyticsMtd *added)
@@ -220,24 +227,24 @@ static gboolean next_related(GstAnalyticsRelationMeta *meta, guint id, gpointer 
                                                         GST_ANALYTICS_MTD_TYPE_ANY, state, related);
 }
 
-gboolean gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *input,
-                                   const GstEkMove *move)
+guint *gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *input,
+                                 const GstEkMove *move)
 {
   const Transfer transfer = transfer_of(output, meta, input, move);
   const guint count = (guint)gst_analytics_relation_get_length(transfer.from);
-  g_autofree Moved *moved = g_new(Moved, count);
+  guint *new_ids = g_new(guint, count);
   GstAnalyticsMtd related;
 
   for (guint id = 0; id < count; id++)
-    moved[id] = move_entry(&transfer, id);
+    new_ids[id] = move_entry(&transfer, id).new_id;
   for (guint id = 0; id < count; id++)
     for (gpointer state = NULL; next_related(transfer.from, id, &state, &related);)
-      copy_relation(&transfer, moved[id], moved[related.id]);
-  return TRUE;
+      copy_relation(&transfer, (Moved){id, new_ids[id]}, (Moved){related.id, new_ids[related.id]});
+  return new_ids;
 }
 
-void gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
-                               gboolean with_details, const GstEkMove *move)
+guint gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
+                                gboolean with_details, const GstEkMove *move)
 {
   const Transfer transfer = transfer_of(output, meta, input, move);
   const Moved detection = move_entry(&transfer, id);
@@ -251,4 +258,5 @@ void gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *inpu
     copy_relation(&transfer, detection, detail);
     copy_relation(&transfer, detail, detection);
   }
+  return detection.new_id;
 }

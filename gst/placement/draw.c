@@ -46,7 +46,7 @@ static void check_range(const GstEkCanvas *canvas, const GstVideoInfo *from)
   GstElement *element = canvas->engine->element;
 
   if (canvas->placement->format && !GST_VIDEO_INFO_IS_YUV(from) && gst_ek_has_limited_range(from) &&
-      !gst_ek_has_limited_range(canvas->info) && gst_ek_is_news(element, "limited"))
+      !gst_ek_has_limited_range(canvas->info) && gst_ek_first_time(element, "limited"))
     GST_EK_WARNING(element, STREAM, FORMAT,
                    "A %s input is labelled as limited range, but `format` stretches only YUV, so "
                    "its white stays 235. Give it a full-range colorimetry, such as sRGB, upstream",

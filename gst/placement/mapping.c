@@ -2,83 +2,119 @@
 
 #include <math.h>
 
-gboolean gst_ek_mapping_scales(const GstEkMapping *mapping)
+GstEkAffine gst_ek_affine_between(EkRect from, EkRect to)
 {
-  return mapping->source.width != mapping->picture.width ||
-         mapping->source.height != mapping->picture.height;
+  const double across = (double)to.width / from.width, down = (double)to.height / from.height;
+
+  return (GstEkAffine){across, 0, to.x - across * from.x, 0, down, to.y - down * from.y};
 }
 
-/* Metas may hold any numbers; the bound keeps the difference of two edges in an int. */
-static int map_edge(double edge, int from_size, int to_start, int to_size)
+void gst_ek_affine_point(GstEkAffine map, double *x, double *y)
 {
-  const double mapped = to_start + floor(edge * to_size / from_size + 0.5);
+  const double old_x = *x, old_y = *y;
 
-  return (int)CLAMP(mapped, -GST_EK_HUGE_SIDE, GST_EK_HUGE_SIDE);
+  *x = map.xx * old_x + map.xy * old_y + map.x0;
+  *y = map.yx * old_x + map.yy * old_y + map.y0;
 }
 
-EkRect gst_ek_map_rect(const GstEkMapping *mapping, EkRect rect)
+GstEkAffine gst_ek_affine_compose(GstEkAffine first, GstEkAffine then)
 {
-  const GstEkSize from = mapping->source;
-  const EkRect to = mapping->picture;
-  const int left = map_edge(rect.x, from.width, to.x, to.width);
-  const int top = map_edge(rect.y, from.height, to.y, to.height);
-  const int right = map_edge((double)rect.x + rect.width, from.width, to.x, to.width);
-  const int bottom = map_edge((double)rect.y + rect.height, from.height, to.y, to.height);
+  GstEkAffine both = {
+      then.xx * first.xx + then.xy * first.yx, then.xx * first.xy + then.xy * first.yy, first.x0,
+      then.yx * first.xx + then.yy * first.yx, then.yx * first.xy + then.yy * first.yy, first.y0};
 
-  return (EkRect){left, top, right - left, bottom - top};
+  gst_ek_affine_point(then, &both.x0, &both.y0);
+  return both;
 }
 
-void gst_ek_unmap_point(const GstEkMapping *mapping, double *x, double *y)
+GstEkAffine gst_ek_affine_invert(GstEkAffine map)
 {
-  *x = (*x - mapping->picture.x) * mapping->source.width / mapping->picture.width;
-  *y = (*y - mapping->picture.y) * mapping->source.height / mapping->picture.height;
+  const double area = map.xx * map.yy - map.xy * map.yx;
+
+  return gst_ek_affine_compose(
+      (GstEkAffine){1, 0, -map.x0, 0, 1, -map.y0},
+      (GstEkAffine){map.yy / area, -map.xy / area, 0, -map.yx / area, map.xx / area, 0});
 }
 
-static int offset_by(int start, int offset)
+/* A half may come out a little short. No other ratio of two sizes comes as close to one as this. */
+#define ROUNDING_ERROR 1e-8
+
+int gst_ek_round_position(double position)
 {
-  return (int)MAX((gint64)start - offset, G_MININT);
+  return (int)fmin(fmax(floor(position + 0.5 + ROUNDING_ERROR), -GST_EK_HUGE_SIDE),
+                   GST_EK_HUGE_SIDE);
 }
 
-EkRect gst_ek_move_rect(const GstEkMove *move, EkRect rect)
+EkRect gst_ek_affine_rect(GstEkAffine map, EkRect rect)
 {
-  rect.x = offset_by(rect.x, move->from.x);
-  rect.y = offset_by(rect.y, move->from.y);
-  return gst_ek_map_rect(&move->mapping, rect);
+  double x[] = {rect.x, (double)rect.x + MAX(rect.width, 0)};
+  double y[] = {rect.y, (double)rect.y + MAX(rect.height, 0)};
+
+  gst_ek_affine_point(map, &x[0], &y[0]);
+  gst_ek_affine_point(map, &x[1], &y[1]);
+
+  const int left = gst_ek_round_position(MIN(x[0], x[1])),
+            top = gst_ek_round_position(MIN(y[0], y[1]));
+  return (EkRect){left, top, gst_ek_round_position(MAX(x[0], x[1])) - left,
+                  gst_ek_round_position(MAX(y[0], y[1])) - top};
 }
 
-static gboolean cut_span(int *start, int *size, int bound_start, int bound_size)
+static gboolean clip_span(int *start, int *size, int bound_start, int bound_size)
 {
-  const int first = MAX(*start, bound_start), bound_end = bound_start + bound_size;
-  const int kept = MIN(*start + *size, bound_end) - first;
+  const gint64 bound_end = (gint64)bound_start + bound_size;
+  const int first = MAX(*start, bound_start);
+  const gint64 kept = MIN((gint64)*start + *size, bound_end) - first;
   const gboolean inside = *size > 0 ? kept > 0 : kept == 0;
 
-  *start = inside ? first : MIN(first, bound_end - 1);
-  *size = kept;
+  *start = inside ? first : (int)MAX(MIN(first, bound_end - 1), bound_start);
+  *size = inside ? (int)kept : 0;
   return inside;
 }
 
-gboolean gst_ek_cut_rect(EkRect *rect, EkRect bounds)
+gboolean gst_ek_clip_rect(EkRect *rect, EkRect bounds)
 {
-  const gboolean across = cut_span(&rect->x, &rect->width, bounds.x, bounds.width);
-  const gboolean down = cut_span(&rect->y, &rect->height, bounds.y, bounds.height);
+  const gboolean across = clip_span(&rect->x, &rect->width, bounds.x, bounds.width);
+  const gboolean down = clip_span(&rect->y, &rect->height, bounds.y, bounds.height);
 
   if (!across || !down)
     rect->width = rect->height = 0;
   return across && down;
 }
 
+gboolean gst_ek_mapping_scales(const GstEkMapping *mapping)
+{
+  return mapping->source.width != mapping->picture.width ||
+         mapping->source.height != mapping->picture.height;
+}
+
+GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping)
+{
+  return gst_ek_affine_between(mapping->picture,
+                               (EkRect){0, 0, mapping->source.width, mapping->source.height});
+}
+
+EkRect gst_ek_move_rect(const GstEkMove *move, EkRect rect)
+{
+  return gst_ek_affine_rect(gst_ek_affine_invert(move->to_source), rect);
+}
+
+#if GST_CHECK_VERSION(1, 28, 0)
 GstVideoMetaTransformMatrix gst_ek_move_matrix(const GstEkMove *move)
 {
-  const GstEkSize from = move->mapping.source;
-  const EkRect to = move->mapping.picture;
+  const EkRect from = move->shown, to = gst_ek_move_rect(move, from);
+  const GstEkAffine map = gst_ek_affine_invert(move->to_source);
+  double x = from.x, y = from.y;
 
+  /* It works between the corners of the two rectangles. */
+  gst_ek_affine_point(map, &x, &y);
   return (GstVideoMetaTransformMatrix){
       .in_info = move->in_info,
-      .in_rectangle = {move->from.x, move->from.y, from.width, from.height},
+      .in_rectangle = {from.x, from.y, from.width, from.height},
       .out_info = move->out_info,
       .out_rectangle = {to.x, to.y, to.width, to.height},
-      .matrix = {{(float)to.width / (float)from.width, 0, 0},
-                 {0, (float)to.height / (float)from.height, 0},
+      .matrix = {{(float)map.xx, (float)map.xy, (float)(gst_ek_round_position(x) - to.x)},
+                 {(float)map.yx, (float)map.yy, (float)(gst_ek_round_position(y) - to.y)},
                  {0, 0, 1}},
   };
 }
+#endif

@@ -1,36 +1,54 @@
-/* How the coordinates of a source frame map to those of the frame that shows it. */
+/* The affine map from a result to its source. Every meta, rectangle and pointer event goes through
+ * it. Coordinates are continuous: a pixel's corners are whole numbers. */
 #pragma once
 
 #include "edgekit.h"
 #include "geometry.h"
-#include "matrix.h"
 
+/* x' = xx * x + xy * y + x0
+ * y' = yx * x + yy * y + y0 */
+typedef struct {
+  double xx, xy, x0, yx, yy, y0;
+} GstEkAffine;
+
+/* Takes the rectangle `from`, which is not empty, onto `to`. */
+GstEkAffine gst_ek_affine_between(EkRect from, EkRect to);
+
+GstEkAffine gst_ek_affine_compose(GstEkAffine first, GstEkAffine then);
+GstEkAffine gst_ek_affine_invert(GstEkAffine map);
+void gst_ek_affine_point(GstEkAffine map, double *x, double *y);
+
+/* Edges are rounded to nearest, so rectangles that touch go on touching. */
+EkRect gst_ek_affine_rect(GstEkAffine map, EkRect rect);
+
+/* The nearest whole coordinate, within GST_EK_HUGE_SIDE. Halves go up. */
+int gst_ek_round_position(double position);
+
+/* FALSE if the rectangle lies outside; it is then empty, and at the nearest place inside. A point
+ * on the edge is inside. */
+gboolean gst_ek_clip_rect(EkRect *rect, EkRect bounds);
+
+/* Where a picture lies in a result. */
 typedef struct {
   GstEkSize source;
-  EkRect picture; /* where all of the source lies; it is scaled if the sizes differ */
+  EkRect picture; /* all of the source; it is scaled if the sizes differ */
 } GstEkMapping;
 
 gboolean gst_ek_mapping_scales(const GstEkMapping *mapping);
+GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping);
 
-/* Edges are rounded to nearest, so rectangles that touch go on touching. */
-EkRect gst_ek_map_rect(const GstEkMapping *mapping, EkRect rect);
-
-void gst_ek_unmap_point(const GstEkMapping *mapping, double *x, double *y);
-
-/* How positions on an input frame move onto an output frame. */
+/* How the metas of an input frame move onto an output frame. */
 typedef struct {
   const GstVideoInfo *in_info, *out_info;
-  GstEkMapping mapping; /* to the coordinates of the whole output frame */
-  EkRect bounds;        /* regions of interest and detections are cut to this */
-  EkRect from;          /* the part of the input that is mapped starts here */
+  GstEkAffine to_source;
+  EkRect shown;  /* the part of the input that is drawn */
+  EkRect bounds; /* regions of interest and detections are clipped to this */
 } GstEkMove;
 
-/* Not cut to the bounds. */
+/* Not clipped. */
 EkRect gst_ek_move_rect(const GstEkMove *move, EkRect rect);
 
-/* For a rectangle that has been moved. FALSE if it lies outside; it is then empty, and at the
- * nearest place inside. A point on the edge is inside. */
-gboolean gst_ek_cut_rect(EkRect *rect, EkRect bounds);
-
-/* The move as GStreamer 1.28 hands it to a meta. */
+#if GST_CHECK_VERSION(1, 28, 0)
+/* The move as GStreamer hands it to a meta. */
 GstVideoMetaTransformMatrix gst_ek_move_matrix(const GstEkMove *move);
+#endif

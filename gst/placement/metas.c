@@ -3,7 +3,7 @@
 #include "analytics.h"
 #include "common/frame.h"
 #include "common/log.h"
-#include "common/metacopy.h"
+#include "common/meta.h"
 #include "picturemeta.h"
 
 static int to_int(guint value)
@@ -11,16 +11,30 @@ static int to_int(guint value)
   return (int)MIN(value, G_MAXINT);
 }
 
-/* GStreamer's own transforms lose the parameters. */
-static void move_region(GstBuffer *output, const GstVideoRegionOfInterestMeta *region,
-                        const GstEkMove *move)
+/* Detectors store a corner that lies outside the frame as a negative number in the guint. */
+static EkRect box_of(const GstVideoRegionOfInterestMeta *region)
 {
-  /* A corner that lies outside the frame is a negative number in the guint. */
-  const EkRect from = {(int)region->x, (int)region->y, to_int(region->w), to_int(region->h)};
-  EkRect to = gst_ek_move_rect(move, from);
+  return (EkRect){(int)region->x, (int)region->y, to_int(region->w), to_int(region->h)};
+}
 
-  if (!gst_ek_cut_rect(&to, move->bounds))
-    return;
+/* An id of 0 may also be no id at all, so the label and the place have to agree too. */
+gboolean gst_ek_region_has_twin(const GstVideoRegionOfInterestMeta *region, GstMeta *analytics)
+{
+  GstEkDetection twin;
+
+  return analytics && gst_ek_detection(analytics, (guint)region->id, &twin) &&
+         twin.label == region->roi_type && gst_ek_clip_rect(&twin.box, box_of(region));
+}
+
+/* GStreamer's own transforms lose the parameters. */
+GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
+                                                 const GstVideoRegionOfInterestMeta *region,
+                                                 const GstEkMove *move)
+{
+  EkRect to = gst_ek_move_rect(move, box_of(region));
+
+  if (!gst_ek_clip_rect(&to, move->bounds))
+    return NULL;
 
   GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
       output, region->roi_type, to.x, to.y, to.width, to.height);
@@ -28,16 +42,17 @@ static void move_region(GstBuffer *output, const GstVideoRegionOfInterestMeta *r
   moved->parent_id = region->parent_id;
   for (const GList *param = region->params; param; param = param->next)
     gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(param->data));
+  return moved;
 }
 
 static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *rectangle,
-                                                 const GstEkMapping *mapping)
+                                                 const GstEkMove *move)
 {
   int x, y;
   guint width, height;
 
   gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, &y, &width, &height);
-  const EkRect to = gst_ek_map_rect(mapping, (EkRect){x, y, to_int(width), to_int(height)});
+  const EkRect to = gst_ek_move_rect(move, (EkRect){x, y, to_int(width), to_int(height)});
   GstVideoOverlayRectangle *moved = gst_video_overlay_rectangle_copy(rectangle);
   gst_video_overlay_rectangle_set_render_rectangle(moved, to.x, to.y, MAX(to.width, 1),
                                                    MAX(to.height, 1));
@@ -45,13 +60,13 @@ static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *recta
 }
 
 static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
-                         const GstEkMapping *mapping)
+                         const GstEkMove *move)
 {
   g_autoptr(GstVideoOverlayComposition) moved = gst_video_overlay_composition_new(NULL);
 
   for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(overlay); i++) {
     g_autoptr(GstVideoOverlayRectangle) rectangle =
-        moved_rectangle(gst_video_overlay_composition_get_rectangle(overlay, i), mapping);
+        moved_rectangle(gst_video_overlay_composition_get_rectangle(overlay, i), move);
     gst_video_overlay_composition_add_rectangle(moved, rectangle);
   }
   gst_buffer_add_video_overlay_composition_meta(output, moved);
@@ -61,25 +76,13 @@ static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
 static void move_by_matrix(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                            const GstEkMove *move)
 {
+#if GST_CHECK_VERSION(1, 28, 0)
   GstVideoMetaTransformMatrix transform = gst_ek_move_matrix(move);
 
   if (meta->info->transform_func)
     meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(),
                                &transform);
-}
-
-/* A build that cannot cut detections leaves it to GStreamer, unless one could reach another slot.
- */
-static void move_analytics(GstBuffer *output, GstMeta *meta, GstBuffer *input,
-                           const GstEkMove *move)
-{
-  EkRect shown = move->mapping.picture;
-
-  if (gst_ek_analytics_move_all(output, meta, input, move))
-    return;
-  gst_ek_cut_rect(&shown, move->bounds);
-  if (shown.height == move->mapping.picture.height || move->bounds.height == move->out_info->height)
-    move_by_matrix(output, meta, input, move);
+#endif
 }
 
 /* Whether the meta describes how the input is stored or cut, which says nothing of the output. */
@@ -94,13 +97,13 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
   const GType api = meta->info->api;
 
   if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-    move_region(output, (GstVideoRegionOfInterestMeta *)meta, move);
+    gst_ek_move_region(output, (GstVideoRegionOfInterestMeta *)meta, move);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
-    move_overlay(output, ((GstVideoOverlayCompositionMeta *)meta)->overlay, &move->mapping);
+    move_overlay(output, ((GstVideoOverlayCompositionMeta *)meta)->overlay, move);
   else if (gst_ek_is_picture_meta(meta))
     return TRUE;
   else if (gst_ek_is_analytics(meta))
-    move_analytics(output, meta, input, move);
+    g_free(gst_ek_analytics_move_all(output, meta, input, move));
   else if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
     return FALSE;
   else if (!describes_layout(api))
@@ -108,11 +111,36 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
   return TRUE;
 }
 
+void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move)
+{
+  GstMeta *analytics = gst_ek_analytics_of(input);
+  g_autofree guint *new_ids =
+      analytics ? gst_ek_analytics_move_all(output, analytics, input, move) : NULL;
+  const guint n_ids = analytics ? (guint)gst_ek_analytics_count(input) : 0;
+  gpointer state = NULL;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta(input, &state));) {
+    const GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *)meta;
+
+    if (new_ids && meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+        gst_ek_region_has_twin(region, analytics)) {
+      GstVideoRegionOfInterestMeta *moved = gst_ek_move_region(output, region, move);
+
+      if (moved)
+        moved->id = (int)new_ids[region->id];
+      if (moved && (guint)region->parent_id < n_ids)
+        moved->parent_id = (int)new_ids[region->parent_id];
+    } else if (meta != analytics) {
+      gst_ek_move_meta(output, meta, input, move);
+    }
+  }
+}
+
 void gst_ek_check_crop(GstElement *element, GstPad *pad, const GstVideoInfo *info, GstBuffer *input)
 {
   const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(input);
 
-  if (crop && !gst_ek_frame_crop(info, input) && gst_ek_is_news(pad, "crop"))
+  if (crop && !gst_ek_frame_crop(info, input) && gst_ek_first_time(pad, "crop"))
     GST_EK_WARNING(element, STREAM, FORMAT,
                    "A frame on %s has a GstVideoCropMeta of %ux%u, but its caps say %dx%d, so all "
                    "of it is shown",

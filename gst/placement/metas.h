@@ -4,10 +4,24 @@
 #include "mapping.h"
 
 /* If `meta` of `input` describes positions, adds it to `output` in its new place and returns TRUE.
- * Regions of interest, detections and overlays always move; other metas from GStreamer 1.28 on. One
- * that cannot move is left out, and so is GstPadBorderMeta: see picturemeta.h. */
+ * Regions of interest, detections and overlays always move; other metas in a build on
+ * GStreamer 1.28 or later. One that cannot move is left out, and so is GstPadBorderMeta: see
+ * picturemeta.h. */
 gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                           const GstEkMove *move);
+
+/* The same for all metas of one of several inputs. Detections get new ids, and so do their twins.
+ */
+void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move);
+
+/* DL Streamer attaches each object twice, as a region and as a detection with the same id. This
+ * says whether `analytics`, which may be NULL, has that twin. */
+gboolean gst_ek_region_has_twin(const GstVideoRegionOfInterestMeta *region, GstMeta *analytics);
+
+/* NULL if it lies outside the bounds. */
+GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
+                                                 const GstVideoRegionOfInterestMeta *region,
+                                                 const GstEkMove *move);
 
 /* Warns, once for each pad, of a crop meta that is neither followed nor passed on. */
 void gst_ek_check_crop(GstElement *element, GstPad *pad, const GstVideoInfo *info,

@@ -16,7 +16,7 @@ const char *gst_ek_event_orientation(GstEvent *event)
 
 void gst_ek_check_orientation(GstElement *element, GstPad *pad, const char *orientation)
 {
-  if (orientation && strcmp(orientation, "rotate-0") != 0 && gst_ek_is_news(pad, "orientation"))
+  if (orientation && strcmp(orientation, "rotate-0") != 0 && gst_ek_first_time(pad, "orientation"))
     GST_EK_WARNING(element, STREAM, FORMAT,
                    "The stream on %s is tagged %s, but is placed as it is stored. Unless it has "
                    "been turned already, put videoflip video-direction=auto first",

@@ -1,6 +1,6 @@
 #include "picturemeta.h"
 
-#include "matrix.h"
+#include "common/meta.h"
 
 #define META_NAME "GstPadBorderMeta"
 
@@ -35,38 +35,55 @@ static GstStructure *add_meta(GstBuffer *buffer, GstEkSize frame)
   return fields;
 }
 
+static EkRect whole(GstEkSize size)
+{
+  return (EkRect){0, 0, size.width, size.height};
+}
+
 static GstEkSize size_of(const GstVideoInfo *info)
 {
   return (GstEkSize){info->width, info->height};
 }
 
-/* Readers divide by the size, so a picture never shrinks to nothing. */
-static void follow(GstEkMapping *mapping, const GstEkMapping *next)
+/* Readers divide by the size, so nothing shrinks to nothing. */
+static EkRect at_least_a_pixel(EkRect rect)
 {
-  mapping->picture = gst_ek_map_rect(next, mapping->picture);
-  mapping->picture.width = MAX(mapping->picture.width, 1);
-  mapping->picture.height = MAX(mapping->picture.height, 1);
+  return (EkRect){rect.x, rect.y, MAX(rect.width, 1), MAX(rect.height, 1)};
 }
 
-static void follow_scale(GstEkMapping *mapping, const GstVideoMetaTransform *scale)
+/* Adds a step to the chain: `back` leads from a new result to the one that `mapping` describes. */
+static void follow(GstEkMapping *mapping, GstEkAffine back)
 {
-  follow(mapping, &(GstEkMapping){{scale->in_info->width, scale->in_info->height},
-                                  {0, 0, scale->out_info->width, scale->out_info->height}});
+  const GstEkAffine to_source = gst_ek_affine_compose(back, gst_ek_mapping_to_source(mapping));
+
+  mapping->picture =
+      at_least_a_pixel(gst_ek_affine_rect(gst_ek_affine_invert(to_source), whole(mapping->source)));
 }
 
-/* The fields cannot describe a picture that was turned or mirrored. */
-static gboolean follow_matrix(GstEkMapping *mapping, const GstVideoMetaTransformMatrix *transform)
+/* FALSE for an unknown transform, and for a turn or a mirror, which the fields cannot describe. */
+static gboolean follow_transform(GstEkMapping *mapping, GstEkSize *frame, GQuark type,
+                                 gpointer data)
 {
-  const GstVideoRectangle from = transform->in_rectangle;
-  const GstVideoRectangle to = transform->out_rectangle;
+  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
+    const GstVideoMetaTransform *scale = data;
 
-  if (transform->matrix[0][0] <= 0 || transform->matrix[1][1] <= 0 ||
-      transform->matrix[0][1] != 0 || transform->matrix[1][0] != 0)
-    return FALSE;
-  mapping->picture.x -= from.x;
-  mapping->picture.y -= from.y;
-  follow(mapping, &(GstEkMapping){{from.w, from.h}, {to.x, to.y, to.w, to.h}});
-  return TRUE;
+    *frame = size_of(scale->out_info);
+    follow(mapping, gst_ek_affine_between(whole(*frame), whole(size_of(scale->in_info))));
+    return TRUE;
+  }
+#if GST_CHECK_VERSION(1, 28, 0)
+  if (GST_VIDEO_META_TRANSFORM_IS_MATRIX(type)) {
+    const GstVideoMetaTransformMatrix *move = data;
+    const GstVideoRectangle from = move->in_rectangle, to = move->out_rectangle;
+
+    *frame = size_of(move->out_info);
+    follow(mapping, gst_ek_affine_between((EkRect){to.x, to.y, to.w, to.h},
+                                          (EkRect){from.x, from.y, from.w, from.h}));
+    return move->matrix[0][0] > 0 && move->matrix[1][1] > 0 && move->matrix[0][1] == 0 &&
+           move->matrix[1][0] == 0;
+  }
+#endif
+  return GST_META_TRANSFORM_IS_COPY(type);
 }
 
 static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
@@ -75,33 +92,12 @@ static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer
   GstEkMapping mapping;
   GstEkSize frame = {0, 0};
 
-  if (!read_fields(meta, &mapping))
+  gst_structure_get(gst_custom_meta_get_structure(meta), "frame-width", G_TYPE_INT, &frame.width,
+                    "frame-height", G_TYPE_INT, &frame.height, NULL);
+  if (!read_fields(meta, &mapping) || !follow_transform(&mapping, &frame, type, data))
     return FALSE;
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
-    follow_scale(&mapping, data);
-    frame = size_of(((const GstVideoMetaTransform *)data)->out_info);
-  } else if (type == gst_video_meta_transform_matrix_get_quark()) {
-    if (!follow_matrix(&mapping, data))
-      return FALSE;
-    frame = size_of(((const GstVideoMetaTransformMatrix *)data)->out_info);
-  } else if (GST_META_TRANSFORM_IS_COPY(type)) {
-    gst_structure_get(gst_custom_meta_get_structure(meta), "frame-width", G_TYPE_INT, &frame.width,
-                      "frame-height", G_TYPE_INT, &frame.height, NULL);
-  } else {
-    return FALSE;
-  }
   write_fields(add_meta(output, frame), &mapping);
   return TRUE;
-}
-
-const GstMetaInfo *gst_ek_custom_meta_register(const char *name,
-                                               GstCustomMetaTransformFunction transform)
-{
-  static const char *tags[] = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
-                               GST_META_TAG_VIDEO_ORIENTATION_STR, NULL};
-  const GstMetaInfo *known = gst_meta_get_info(name);
-
-  return known ? known : gst_meta_register_custom(name, tags, transform, NULL, NULL);
 }
 
 void gst_ek_picture_meta_register(void)
@@ -119,7 +115,7 @@ void gst_ek_picture_fields_set(GstStructure *fields, const GstEkMapping *mapping
   GstEkMapping both;
 
   if (input && read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &both)) {
-    follow(&both, mapping);
+    follow(&both, gst_ek_mapping_to_source(mapping));
     write_fields(fields, &both);
   } else {
     write_fields(fields, mapping);
@@ -130,14 +126,8 @@ void gst_ek_part_fields_set(GstStructure *fields, EkRect picture, EkRect from, G
 {
   GstEkMapping padded;
 
-  if (read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &padded)) {
-    GstEkMapping part = {
-        .picture = {from.x - padded.picture.x, from.y - padded.picture.y, from.width, from.height}};
-
-    follow(&part, &(GstEkMapping){{padded.picture.width, padded.picture.height},
-                                  {0, 0, padded.source.width, padded.source.height}});
-    from = part.picture;
-  }
+  if (read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &padded))
+    from = at_least_a_pixel(gst_ek_affine_rect(gst_ek_mapping_to_source(&padded), from));
   write_fields(fields, &(GstEkMapping){{from.width, from.height}, picture});
   gst_structure_set(fields, "source-x", G_TYPE_INT, from.x, "source-y", G_TYPE_INT, from.y, NULL);
 }

@@ -3,11 +3,6 @@
 
 #include "mapping.h"
 
-/* A custom meta about positions. An application that has registered the name first, keeps
- * its own definition. */
-const GstMetaInfo *gst_ek_custom_meta_register(const char *name,
-                                               GstCustomMetaTransformFunction transform);
-
 void gst_ek_picture_meta_register(void);
 
 gboolean gst_ek_is_picture_meta(const GstMeta *meta);

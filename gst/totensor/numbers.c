@@ -32,10 +32,13 @@ ToTensorNumbers to_tensor_numbers_parse(const char *text)
   const gboolean has_brackets =
       length >= 2 && strchr("<[(", bare[0]) && strchr(">])", bare[length - 1]);
   g_autofree char *items = g_strndup(bare + has_brackets, length - 2 * (gsize)has_brackets);
-  g_autofree char *spelled = g_strconcat("<", items, ">", NULL);
+  g_autoptr(GRegex) gap =
+      g_regex_new("(?<=[0-9.])\\s+(?=[-+.0-9])", G_REGEX_RAW, 0, NULL); /* as NumPy prints */
+  g_autofree char *listed = g_regex_replace_literal(gap, items, -1, 0, ",", 0, NULL);
+  g_autofree char *spelled = g_strconcat("<", listed, ">", NULL);
   g_auto(GValue) array = G_VALUE_INIT;
 
-  return gst_value_deserialize(g_value_init(&array, GST_TYPE_ARRAY), spelled)
+  return !strchr(items, '>') && gst_value_deserialize(g_value_init(&array, GST_TYPE_ARRAY), spelled)
              ? from_array(&array)
              : (ToTensorNumbers){{NAN}, 1};
 }

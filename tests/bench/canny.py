@@ -9,7 +9,6 @@ import numpy as np
 
 from frames import FULL_HD, SIZES, Frame, Size, decoded_frames, noise, photos, weak_spiral
 from measure import Pair, Pairs, Row, timed, without_ipp
-from released import Released
 from rig import BenchError, Element
 
 # They grow with the aperture's gain, so that each finds about as many edges.
@@ -149,12 +148,6 @@ def cost_pairs(setting: str) -> Pairs:
         yield Element(f"cannyedge {setting}", [frame]), Canny().element(frame)
 
 
-def released_pairs(setting: str, frames: Callable[[], list[Frame]]) -> Pairs:
-    for frame in frames():
-        theirs = Released(f"cannyedge {setting}", [frame])
-        yield Element(f"cannyedge {setting}", [frame]).giving(theirs.output(frame.data)), theirs
-
-
 def inspection_rows() -> Iterator[Row]:
     for name, peer, automatic in (
         ("input-range", "subtract, convertScaleAbs, Canny", False),
@@ -169,13 +162,6 @@ def inspection_rows() -> Iterator[Row]:
         ("region=<480,270,960,540>", 0.5),
     ):
         yield Row(setting, "ours, without", partial(cost_pairs, setting), target, cost=True)
-
-
-def released_rows() -> Iterator[Row]:
-    for setting, target in (("norm=l1", 1.15), ("norm=l2", 1.1), ("blur=5", 1.1)):
-        for name, frames in (("photos", partial(photos, "GRAY8")), ("video", decoded_frames)):
-            pairs = partial(released_pairs, setting, frames)
-            yield Row(f"{setting}, {name}", "version 0.1", pairs, target)
 
 
 def aperture_rows(threads: int = 1) -> Iterator[Row]:

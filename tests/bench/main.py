@@ -30,7 +30,6 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Measurable]]]] = {
     "canny": ("cannyedge, GRAY8 at 1080p", canny.aperture_rows),
     "camera": ("cannyedge for cameras, at 1080p", canny.camera_rows),
     "inspection": ("cannyedge for inspection, at 1080p", canny.inspection_rows),
-    "released": ("cannyedge beside version 0.1, at 1080p", canny.released_rows),
     "border": ("padborder, 1080p with a border of 64", borders.border_rows),
     "letterbox": ("padborder, 720p to 4K into 640x640", scaling.letterbox_rows),
     "tensor": ("Tensors of 640x640, and crops from 1080p RGB", tensors.tensor_rows),

@@ -9,14 +9,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from frames import FULL_HD, Frame, Size, mosaic, noise
 from measure import Pair, Pairs, Row, memcpy, timed
-from released import Released
 from rig import Element
 
 MEDIAN_TARGETS = {3: 1.2, 5: 2.5, 7: 30, 9: 15, 11: 1, 13: 1, 15: 1, 21: 1, 31: 1, 63: 1}
-RELEASED_TARGETS = {
-    "GRAY8": {3: 0.95, 9: 0.95, 11: 2, 13: 1.3, 15: 0.95, 17: 0.95},
-    "GRAY16_LE": {3: 0.95, 9: 0.95, 11: 3, 15: 2.5, 17: 2, 31: 2, 63: 2},
-}
 FORMATS = ("GRAY8", "RGB")
 PATTERNS = ("box", "cross", "disk")
 
@@ -55,12 +50,6 @@ def deep_median_pairs(side: int) -> Pairs:
     windows = sliding_window_view(np.pad(frame.data, radius, "edge"), (side, side))
     ours.compare(result[::200], np.median(windows[::200], axis=(2, 3)))
     yield ours, median_pair(mosaic("GRAY8"), side)[0]
-
-
-def released_pairs(format: str, side: int) -> Pairs:
-    frame, description = mosaic(format), f"nonlinearfilter radius={side // 2}"
-    theirs = Released(description, [frame])
-    yield Element(description, [frame]).giving(theirs.output(frame.data)), theirs
 
 
 def repair_pairs(format: str, side: int, setting: str) -> Pairs:
@@ -128,11 +117,7 @@ def median_rows() -> Iterator[Row]:
     for side in (7, 9, 15, 31):
         pairs = partial(deep_median_pairs, side)
         yield Row(f"median {side}x{side}, GRAY16", "ours, GRAY8", pairs, cost=True)
-    for format, targets in RELEASED_TARGETS.items():
-        for side, target in targets.items():
-            pairs = partial(released_pairs, format, side)
-            yield Row(f"median {side}x{side}, {format}", "version 0.1", pairs, target)
-    for format in RELEASED_TARGETS:
+    for format in ("GRAY8", "GRAY16_LE"):
         yield Row(
             f"the slowest mask, {format}", "memcpy", partial(slowest_pairs, format), cost=True
         )

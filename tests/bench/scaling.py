@@ -11,7 +11,6 @@ from PIL import Image
 
 from frames import Frame, Size, mosaic
 from measure import Pair, Pairs, Row, timed
-from released import Released
 from rig import Element
 
 CAMERAS = ((1280, 720), (1920, 1080), (2560, 1440), (2688, 1520), (3840, 2160))
@@ -101,11 +100,6 @@ def libyuv_pair(size: Size) -> Pair:
     return Element(YOLO, [frame]), timed(theirs)
 
 
-def released_pair(format: str, size: Size) -> Pair:
-    frame = camera(format, size)
-    return Element(FIT, [frame]), Released(FIT, [frame])
-
-
 def threads_pair(element: str, size: Size) -> Pair:
     frame = camera("NV12", size)
     return Element(f"{element} n-threads=2", [frame]), Element(element, [frame])
@@ -137,9 +131,6 @@ def letterbox_rows() -> Iterator[Row]:
         )
     pairs = over_cameras(pillow_pair, "NV12", "linear")
     yield Row("NV12 to RGB, pillow linear", "Image.resize of RGB", pairs)
-    for format in ("NV12", "YUY2", "P010_10LE"):
-        pairs = over_cameras(released_pair, format)
-        yield Row(f"{format}, pillow linear", "version 0.1", pairs, 1 if format == "NV12" else None)
     pairs = over_cameras(opencv_pair, "NV12", threads=2)
     yield Row("NV12 to RGB, opencv, two threads", f"{peer}, on two", pairs, threads=2)
     for name, element in (("NV12 to RGB, opencv", YOLO), ("NV12, pillow linear", FIT)):

@@ -82,7 +82,8 @@ def check(gst_launch: str, words: list[str]) -> None:
     if missing and missing[1] in OPTIONAL_ELEMENTS:
         raise tap.Skipped(missing[0])
     output = done.stdout + done.stderr
-    assert done.returncode == 0 and "Got EOS" in output, f"{shlex.join(command)}\n{output}"
+    is_clean = done.returncode == 0 and "Got EOS" in output and "WARNING" not in output
+    assert is_clean, f"{shlex.join(command)}\n{output}"
 
 
 def main() -> int:

@@ -194,6 +194,51 @@ GST_START_TEST(a_region_that_is_also_a_detection_is_cropped_once)
 }
 GST_END_TEST
 
+static void assert_twins(GstBuffer *batch, int count)
+{
+  for (int id = 0; id < count; id++) {
+    const GstVideoRegionOfInterestMeta *region =
+        gst_buffer_get_video_region_of_interest_meta_id(batch, id);
+
+    fail_unless(region != NULL, "no region has the id %d", id);
+    assert_box(batch, id, "cat",
+               (EkRect){(int)region->x, (int)region->y, (int)region->w, (int)region->h});
+  }
+}
+
+static GstBuffer *frame_with_twins(void)
+{
+  GstAnalyticsRelationMeta *meta;
+  GstBuffer *frame = new_frame(&meta);
+
+  for (int x = 10; x < 100; x += 50)
+    gst_buffer_add_video_region_of_interest_meta(frame, "cat", x, 10, 20, 20)->id =
+        (int)add_box(meta, "cat", (EkRect){x, 10, 20, 20});
+  return frame;
+}
+
+GST_START_TEST(such_twins_still_share_an_id_in_a_batch)
+{
+  const GstVideoInfo info = input_info();
+  g_autoptr(Stack) stack = stack_new(2, "");
+  g_autoptr(GstBuffer) frame = frame_with_twins();
+  GstHarness *rig = rig_new("cropstack width=20 height=20 slots=1");
+
+  for (int input = 0; input < 2; input++) {
+    stack_set_input(stack, input, "RGB", info.width, info.height, NULL);
+    stack_push(stack, input, frame, 0);
+  }
+  g_autoptr(GstBuffer) batch = stack_pull(stack);
+  assert_twins(batch, 4);
+
+  rig_set_input(rig, &info);
+  gst_buffer_unref(rig_process(rig, frame));
+  g_autoptr(GstBuffer) second = gst_harness_pull(rig);
+  assert_twins(second, 1);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 #ifdef HAVE_TENSOR_META
 /* Where (0, 0, 100, 20) at 0.5 rad ends up. */
 static const struct {
@@ -297,6 +342,7 @@ static Suite *detections_suite(void)
   tcase_add_test(tests, an_attached_copy_keeps_its_detections);
   tcase_add_loop_test(tests, a_region_that_is_also_a_detection_is_cropped_once, 0,
                       G_N_ELEMENTS(regions));
+  tcase_add_test(tests, such_twins_still_share_an_id_in_a_batch);
 #ifdef HAVE_TENSOR_META
   tcase_add_loop_test(tests, an_oriented_detection_keeps_its_shape, 0, G_N_ELEMENTS(turns));
   tcase_add_test(tests, a_detections_mask_moves_with_it);

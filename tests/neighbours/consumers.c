@@ -32,7 +32,8 @@ GST_END_TEST
 GST_START_TEST(for_others_they_stay_grey)
 {
   static const char *const consumers[] = {"videoconvert", "padborder left=2", "totensor",
-                                          "videoconvert ! pngenc"};
+                                          "videoconvert ! pngenc",
+                                          "videoconvert ! video/x-raw,format=GRAY16_LE"};
   g_autoptr(Tap) tap = tap_new(SOURCE ",format=%s ! cannyedge ! " TAP " ! %s ! fakesink",
                                __i__ % 2 ? "RGB" : "I420", consumers[__i__ / 2]);
 
@@ -45,7 +46,7 @@ GST_END_TEST
 GST_START_TEST(a_late_display_costs_a_recording_no_frame)
 {
   static const char *const filters[] = {"cannyedge", "nonlinearfilter", "padborder left=2",
-                                        "totensor"};
+                                        "totensor",  "padstack",        "cropstack regions=tiles"};
   g_autoptr(Tap) tap =
       tap_new(SOURCE ",framerate=1000/1 ! %s ! tee name=t ! queue ! " TAP " ! fakesink async=false "
                      "t. ! identity sleep-time=5000 ! fakesink sync=true qos=true",
@@ -138,8 +139,8 @@ static Suite *consumers_suite(void)
   suite_add_tcase(suite, tests);
   tcase_set_timeout(tests, 0);
   tcase_add_loop_test(tests, edges_are_encoded_as_420, 0, G_N_ELEMENTS(to_encode));
-  tcase_add_loop_test(tests, for_others_they_stay_grey, 0, 8);
-  tcase_add_loop_test(tests, a_late_display_costs_a_recording_no_frame, 0, 4);
+  tcase_add_loop_test(tests, for_others_they_stay_grey, 0, 10);
+  tcase_add_loop_test(tests, a_late_display_costs_a_recording_no_frame, 0, 6);
   tcase_add_loop_test(tests, results_cross_a_socket_with_their_metas, 0, G_N_ELEMENTS(to_share));
   tcase_add_test(tests, loading_the_plugin_registers_its_metas);
   return suite;

@@ -20,6 +20,9 @@ static const char *const elements[] = {
     "nonlinearfilter",
     "nonlinearfilter radius=0",
     "padstack multiple=32",
+    "cropstack regions=tiles width=96 height=96",
+    "padborder format=RGB ! totensor",
+    "videoconvert ! totensor",
 };
 
 static const char *const producers[] = {

@@ -74,23 +74,28 @@ void assert_taps_equal(const Tap *actual, const Tap *expected)
 {
   fail_unless_equals_int(actual->samples->len, expected->samples->len);
   for (guint i = 0; i == 0 || i < expected->samples->len; i++) {
-    const GstVideoInfo info = tap_info(expected, i), actual_info = tap_info(actual, i);
+    GstBuffer *frame = tap_frame(expected, i);
+    const GstCaps *caps = gst_sample_get_caps(expected->samples->pdata[i]);
 
-    fail_unless(gst_video_info_is_equal(&info, &actual_info));
-    assert_frames_equal(&info, tap_frame(actual, i), tap_frame(expected, i));
+    fail_unless(gst_caps_is_equal(gst_sample_get_caps(actual->samples->pdata[i]), caps));
+    assert_results_equal(caps, tap_frame(actual, i), frame);
   }
 }
 
+/* Any other element that is missing is misspelt, and fails when the pipeline is built. */
+static const char *const optional_elements[] = {"openh264dec", "textoverlay", "theoraenc",
+                                                "timeoverlay", "unixfdsink",  "vp8enc",
+                                                "webpenc",     "x264enc",     NULL};
+
 gboolean can_build(const char *description)
 {
-  g_auto(GStrv) parts = g_strsplit(description, "!", -1);
+  g_auto(GStrv) words = g_strsplit(description, " ", -1);
 
-  for (char **part = parts; *part; part++) {
-    g_autofree char *name = g_strndup(g_strstrip(*part), strcspn(g_strstrip(*part), " "));
-    g_autoptr(GstElementFactory) factory = gst_element_factory_find(name);
+  for (char **word = words; *word; word++) {
+    g_autoptr(GstElementFactory) factory = gst_element_factory_find(*word);
 
-    if (!factory && !strpbrk(name, "/.")) {
-      g_print("ok # SKIP this GStreamer has no %s\n", name);
+    if (!factory && g_strv_contains(optional_elements, *word)) {
+      g_print("ok # SKIP this GStreamer has no %s\n", *word);
       return FALSE;
     }
   }

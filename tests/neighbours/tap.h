@@ -24,5 +24,5 @@ GstVideoInfo tap_info(const Tap *tap, guint index);
 /* Fails unless both have the same frames, and some. */
 void assert_taps_equal(const Tap *actual, const Tap *expected);
 
-/* Whether this GStreamer has all the elements of a description. If not, it prints a skip. */
+/* FALSE, with a skip printed, if a description needs an element that not every GStreamer has. */
 gboolean can_build(const char *description);

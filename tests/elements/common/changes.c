@@ -1,5 +1,4 @@
-/* No value that is set while playing ends the stream. The stress test tries each property's
- * extremes. */
+/* The one rule for a value that is refused. The stress test tries each property's extremes. */
 #include "rig.h"
 
 static GstBuffer *next_result(GstHarness *rig, const GstVideoInfo *info, int n)
@@ -31,13 +30,30 @@ static const struct {
     {"padstack", "format=YUYV", "format is"},
     {"cropstack slots=2 ! capsfilter caps=video/x-raw,height=400", "slots=3 height=8",
      "3 to a batch"},
-    /* These suit the element, but not the totensor behind it. */
+    {"padborder left=2", "borders=<1,1>", "borders has 2 values"},
+    {"padborder left=2", "fill=whit", "#rrggbb"},
+    {"nonlinearfilter", "mask=11/11", "must be odd"},
+    {"cannyedge", "region=<1,2>", "region"},
+    {"totensor", "divisor=0", "divisor is 0"},
+    {"totensor", "mean=<1,2>", "mean has 2 values"},
+    /* These suit the element, but not the one behind it. */
+    {"cropstack regions=tiles width=200 height=200 ! nonlinearfilter", "slots=200", "32768"},
     {"cropstack width=1024 height=1024 slots=1 ! totensor", "slots=256", "2 GiB"},
     {"padborder left=2 ! queue ! totensor", "width=16384 height=16384", "2 GiB"},
     {"padstack ! totensor mean=<0.1,0.2,0.3>", "format=GRAY8", "mean has 3 values"},
     {"padborder left=2 ! totensor ! capsfilter caps=other/tensors,dimensions=202:200:3:1", "left=4",
      "dimensions=204:200:3:1"},
 };
+
+/* The value of the setting's first property, as text. */
+static char *read_back(GstElement *element, const char *setting)
+{
+  g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
+  g_auto(GValue) value = G_VALUE_INIT;
+
+  g_object_get_property(G_OBJECT(element), name, &value);
+  return gst_value_serialize(&value);
+}
 
 GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
 {
@@ -50,6 +66,7 @@ GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
   rig_set_input(rig, &info);
   g_autoptr(GstBuffer) start = next_result(rig, &info, 0);
   g_autoptr(GBytes) before = bytes_of(start);
+  g_autofree char *old_value = read_back(subject, bad_values[__i__].setting);
   set_properties(subject, "%s", bad_values[__i__].setting);
   for (int n = 1; n < 4; n++) {
     g_autoptr(GstBuffer) result = next_result(rig, &info, n);
@@ -57,27 +74,32 @@ GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
 
     fail_unless(g_bytes_equal(after, before));
   }
-  rig_expect_warning(rig, bad_values[__i__].cause, "stay");
+  rig_expect_warning(rig, bad_values[__i__].cause, "The old value stays");
   rig_expect_silence(rig);
+
+  g_autofree char *value = read_back(subject, bad_values[__i__].setting);
+  fail_unless_equals_string(value, old_value);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
 
-GST_START_TEST(refused_border_values_read_back_as_the_old_ones)
+GST_START_TEST(at_the_start_it_is_an_error)
 {
-  const GstVideoInfo info = video_info("RGB", 8, 8, NULL);
-  GstHarness *rig = rig_new("padborder left=4 border-values=<7,8,9>");
-  g_auto(GValue) values = G_VALUE_INIT;
+  g_auto(GStrv) parts = g_strsplit(bad_values[__i__].element, "!", 2);
+  g_autofree char *description = g_strdup_printf(
+      "fakesrc num-buffers=1 sizetype=fixed sizemax=120000 format=time ! "
+      "video/x-raw,format=RGB,width=200,height=200,framerate=30/1 ! %s %s ! %s ! fakesink",
+      parts[0], bad_values[__i__].setting, parts[1] ? parts[1] : "identity");
+  g_autoptr(GstElement) pipeline = gst_parse_launch(description, NULL);
+  g_autoptr(GError) error = NULL;
 
-  rig_set_input(rig, &info);
-  gst_buffer_unref(next_result(rig, &info, 0));
-  rig_set(rig, "border-values=<1,2>");
-  gst_buffer_unref(next_result(rig, &info, 1));
-  g_object_get_property(G_OBJECT(rig->element), "border-values",
-                        g_value_init(&values, GST_TYPE_ARRAY));
-  fail_unless_equals_int(gst_value_array_get_size(&values), 3);
-  fail_unless_equals_int(g_value_get_int(gst_value_array_get_value(&values, 2)), 9);
-  gst_harness_teardown(rig);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(
+      GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  fail_unless(GST_MESSAGE_TYPE(end) == GST_MESSAGE_ERROR, "%s runs", description);
+  gst_message_parse_error(end, &error, NULL);
+  fail_unless(strstr(error->message, bad_values[__i__].cause) != NULL, "%s", error->message);
 }
 GST_END_TEST
 
@@ -89,7 +111,7 @@ static Suite *changes_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, a_bad_value_is_one_warning_and_the_old_one_stays, 0,
                       G_N_ELEMENTS(bad_values));
-  tcase_add_test(tests, refused_border_values_read_back_as_the_old_ones);
+  tcase_add_loop_test(tests, at_the_start_it_is_an_error, 0, G_N_ELEMENTS(bad_values));
   return suite;
 }
 

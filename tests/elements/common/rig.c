@@ -88,6 +88,19 @@ GstVideoInfo rig_output_info(GstHarness *rig)
   return info;
 }
 
+void assert_results_equal(const GstCaps *caps, GstBuffer *actual, GstBuffer *expected)
+{
+  GstVideoInfo info;
+
+  if (gst_structure_has_name(gst_caps_get_structure(caps, 0), "other/tensors")) {
+    g_autoptr(GBytes) actual_bytes = bytes_of(actual), expected_bytes = bytes_of(expected);
+    fail_unless(g_bytes_equal(actual_bytes, expected_bytes), "the tensors differ");
+    return;
+  }
+  fail_unless(gst_video_info_from_caps(&info, caps));
+  assert_frames_equal(&info, actual, expected);
+}
+
 GstMessage *rig_pop(GstHarness *rig, GstMessageType type)
 {
   return gst_bus_pop_filtered(GST_ELEMENT_BUS(rig->element), type);

@@ -23,6 +23,9 @@ void rig_set_input(GstHarness *rig, const GstVideoInfo *info);
 /* The caps that downstream has got. */
 GstVideoInfo rig_output_info(GstHarness *rig);
 
+/* For frames or tensors with those caps. */
+void assert_results_equal(const GstCaps *caps, GstBuffer *actual, GstBuffer *expected);
+
 /* Pushes a new reference to the input, which is therefore not writable, and pulls the result. Fails
  * with the text of the error, if there is one. */
 GstBuffer *rig_process(GstHarness *rig, GstBuffer *input);

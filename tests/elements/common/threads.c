@@ -3,7 +3,7 @@
 
 static const guint thread_counts[] = {2, 3, 7, 64, 0};
 
-/* Each is large enough for a few bands, and the last for dozens. */
+/* Each is large enough for a few bands, and radius=12 for dozens. */
 static const struct {
   const char *element, *format;
   int width, height;
@@ -13,6 +13,10 @@ static const struct {
     {"nonlinearfilter radius=2", "I420", 1280, 722},
     {"nonlinearfilter function=max pattern=disk radius=3", "GRAY16_LE", 1280, 722},
     {"nonlinearfilter radius=12", "GRAY8", 1024, 512},
+    {"padborder width=960 height=960 scale=fit format=RGB", "NV12", 1280, 722},
+    {"padstack width=960 height=960 scale=fit format=RGB", "NV12", 1280, 722},
+    {"cropstack regions=tiles width=320 height=320 format=RGBP", "NV12", 1280, 722},
+    {"totensor", "RGB", 1280, 722},
 };
 
 static int count_threads(void)
@@ -67,6 +71,7 @@ GST_START_TEST(any_thread_count_gives_the_same_bytes)
   GstHarness *rig = rig_new("%s", jobs[__i__].element);
   g_autoptr(GstBuffer) input = frame_new_random(&info, __i__);
 
+  gst_harness_use_systemclock(rig); /* for padstack's deadline */
   rig_set_input(rig, &info);
   g_autoptr(GstBuffer) expected = rig_process(rig, input);
   /* The results are kept, so that none is written into a buffer that already holds one. */
@@ -158,7 +163,7 @@ static gpointer run_stream(gpointer data)
   for (int i = 0; i < N_FRAMES; i++) {
     g_autoptr(GstBuffer) output =
         gst_harness_push(stream->rig, gst_buffer_ref(stream->input)) == GST_FLOW_OK
-            ? gst_harness_try_pull(stream->rig)
+            ? gst_harness_pull(stream->rig)
             : NULL;
     wrong += !output || !(equals(output, stream->allowed[0]) || equals(output, stream->allowed[1]));
   }
@@ -195,6 +200,11 @@ static const char *const changes[][3] = {
     {"cannyedge", "output=overlay", "output=direction"},
     {"nonlinearfilter", "mask=111", "mask=10001/00100/10001"},
     {"nonlinearfilter", "radius=0", "radius=2"},
+    {"padborder width=160", "halign=0", "halign=1"},
+    {"padborder", "borders=<4,0,4,0>", "borders=<0,2,0,2>"},
+    {"padstack", "width=160", "width=192"},
+    {"cropstack regions=tiles width=64 height=64", "overlap=0", "overlap=0.5"},
+    {"totensor", "type=float32", "type=float16"},
 };
 
 /* Interleaved, so that a change between the two fields would show. */
@@ -204,6 +214,7 @@ GST_START_TEST(changes_from_another_thread_apply_to_whole_frames)
   g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
   Stream stream = {rig_new("%s", changes[__i__][0]), input, {NULL}};
 
+  gst_harness_use_systemclock(stream.rig); /* for padstack's deadline */
   rig_set_input(stream.rig, &info);
   for (int i = 0; i < 2; i++) {
     rig_set(stream.rig, "%s", changes[__i__][1 + i]);

@@ -191,6 +191,21 @@ GST_START_TEST(a_preset_holds_only_what_it_is_about)
 }
 GST_END_TEST
 
+GST_START_TEST(switching_between_presets_gets_no_warning)
+{
+  static const char *const presets[] = {"camera", "opencv", "outlines", "camera", "fine-detail"};
+  const GstVideoInfo info = video_info("GRAY8", 8, 4, NULL);
+  GstHarness *rig = rig_new("cannyedge");
+
+  for (gsize i = 0; i < G_N_ELEMENTS(presets); i++) {
+    fail_unless(gst_preset_load_preset(GST_PRESET(rig->element), presets[i]));
+    gst_buffer_unref(first_frame(rig, &info));
+  }
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 GST_START_TEST(a_stream_that_is_yet_to_be_turned_gets_one_warning)
 {
   static const char *const cases[][3] = {
@@ -227,6 +242,7 @@ static Suite *typing_suite(void)
   tcase_add_loop_test(tests, the_pixels_stay_as_they_were_typed, 0, 3);
   tcase_add_loop_test(tests, a_preset_holds_only_what_it_is_about, 0, 6);
   tcase_add_loop_test(tests, a_stream_that_is_yet_to_be_turned_gets_one_warning, 0, 4);
+  tcase_add_test(tests, switching_between_presets_gets_no_warning);
   return suite;
 }
 

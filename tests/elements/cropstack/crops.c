@@ -219,6 +219,9 @@ static const struct {
     {"width=40 height=40 slots=8 ! totensor", 8, 2},
     {"width=40 height=40 ! capsfilter caps=video/x-raw,height=160", 4, 4},
     {"! capsfilter caps=video/x-raw,width=40,height=320", 8, 2},
+    {"width=40 height=40 ! totensor ! capsfilter caps=other/tensors,dimensions=40:40:3:8", 8, 2},
+    {"width=40 height=40 overlap=0.9 ! nonlinearfilter radius=0", 431, 2},
+    {"width=40 height=40 overlap=0.9 ! capsfilter caps=video/x-raw,height=[1,32767]", 431, 2},
 };
 
 GST_START_TEST(one_batch_holds_all_tiles_unless_its_size_is_given)

@@ -29,7 +29,7 @@ GST_START_TEST(every_format_of_cudaupload_gives_the_cpus_bytes)
   g_autoptr(GPtrArray) input = samples_new(&info, 1);
 
   fail_unless(declares_cuda_format("padborder", format) == exists, "%s", format);
-  for (int e = 0; exists && e < N_ELEMENTS; e++)
+  for (int e = 0; exists && e < N_VIDEO_ELEMENTS; e++)
     check(elements[e], input);
 }
 GST_END_TEST
@@ -212,10 +212,10 @@ static Suite *cuda_memory_suite(void)
   tcase_add_loop_test(formats, every_output_height_gives_the_cpus_bytes, 0, 4);
 
   tcase_add_loop_test(tcase, a_chain_gives_the_cpus_bytes, 0, 4);
-  tcase_add_loop_test(tcase, fields_and_a_change_of_size_give_the_cpus_bytes, 0, N_ELEMENTS);
-  tcase_add_loop_test(tcase, memory_of_another_context_gives_the_cpus_bytes, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, fields_and_a_change_of_size_give_the_cpus_bytes, 0, N_VIDEO_ELEMENTS);
+  tcase_add_loop_test(tcase, memory_of_another_context_gives_the_cpus_bytes, 0, N_VIDEO_ELEMENTS);
   tcase_add_loop_test(tcase, grey_results_come_as_shades, 0, 4);
-  tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_VIDEO_ELEMENTS);
   tcase_add_loop_test(tcase, scaling_stays_on_the_card, 0, 4);
   tcase_add_loop_test(tcase, tensors_stay_on_the_card_or_come_down, 0, 4);
   tcase_add_loop_test(tcase, grey_is_not_made_on_the_card, 0, 2);

@@ -116,10 +116,8 @@ GST_START_TEST(streams_are_ordered_without_waiting)
   const char *branches = "nonlinearfilter ! tee name=t ! queue max-size-buffers=1 ! "
                          "cannyedge output=mask ! padstack name=subject "
                          "t. ! queue max-size-buffers=1 ! nonlinearfilter ! subject. subject.";
-  guint major, minor, micro, nano;
 
-  gst_version(&major, &minor, &micro, &nano);
-  if (minor < 24) {
+  if (!GST_CHECK_VERSION(1, 24, 0)) {
     g_print("ok # SKIP CUDA memory has no streams before GStreamer 1.24\n");
     return;
   }
@@ -136,7 +134,7 @@ static Suite *driver_suite(void)
 
   tcase_add_test(tcase, frames_stay_on_the_card);
   tcase_add_test(tcase, a_pipeline_has_one_context);
-  tcase_add_loop_test(tcase, frames_allocate_nothing, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, frames_allocate_nothing, 0, N_VIDEO_ELEMENTS);
   tcase_add_loop_test(tcase, failures_are_element_errors, 0, 2 * N_ELEMENTS);
   tcase_add_test(tcase, streams_are_ordered_without_waiting);
   return suite;

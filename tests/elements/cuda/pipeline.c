@@ -5,6 +5,8 @@ const char *const elements[N_ELEMENTS] = {
     "cannyedge name=subject output=overlay low-threshold=300 high-threshold=600",
     "nonlinearfilter name=subject",
     "padstack name=subject width=44 height=28 border-color=0x80c04020",
+    "cropstack name=subject regions=tiles width=24 height=12",
+    "totensor name=subject",
 };
 
 enum {
@@ -172,10 +174,14 @@ gboolean offers_cuda_memory(const char *description, const char *pad_name)
       gst_caps_from_string(CUDA_CAPS ",format=NV12,width=16,height=16,framerate=30/1");
   if (!pad)
     pad = gst_element_request_pad_simple(element, "sink_%u");
-  if (GST_PAD_IS_SRC(pad))
-    gst_structure_remove_fields(gst_caps_get_structure(cuda, 0), "width", "height", NULL);
 
   g_autoptr(GstCaps) declared = gst_pad_get_pad_template_caps(pad);
+  GstStructure *fields = gst_caps_get_structure(cuda, 0);
+  if (GST_PAD_IS_SRC(pad)) { /* any frame or tensor */
+    gst_structure_remove_all_fields(fields);
+    gst_structure_set_name(fields, gst_structure_get_name(gst_caps_get_structure(declared, 0)));
+  }
+
   g_autoptr(GstCaps) offered = gst_pad_query_caps(pad, NULL);
   const gboolean offers = gst_caps_can_intersect(offered, cuda);
   fail_unless(gst_caps_can_intersect(declared, cuda));

@@ -10,7 +10,8 @@
 
 /* Each element, with settings under which it changes every frame. Its name is "subject". */
 enum {
-  N_ELEMENTS = 4
+  N_VIDEO_ELEMENTS = 5, /* the first ones, which give video in any format */
+  N_ELEMENTS
 };
 extern const char *const elements[N_ELEMENTS];
 

@@ -15,7 +15,7 @@ GST_START_TEST(every_format_gives_the_cpus_bytes)
   const GstVideoInfo info = video_info(format_name(__i__), 35, 21, NULL);
   g_autoptr(GPtrArray) input = samples_new(&info, 1);
 
-  for (int e = 0; e < N_ELEMENTS; e++)
+  for (int e = 0; e < N_VIDEO_ELEMENTS; e++)
     check(elements[e], input);
 }
 GST_END_TEST
@@ -39,7 +39,7 @@ static Suite *system_memory_suite(void)
 
   gpu_open(); /* or each pipeline would make the primary context anew, which is slow on a GPU */
   tcase_add_loop_test(tcase, every_format_gives_the_cpus_bytes, 0, N_FORMATS);
-  tcase_add_loop_test(tcase, odd_strides_and_fields_give_the_cpus_bytes, 0, N_ELEMENTS);
+  tcase_add_loop_test(tcase, odd_strides_and_fields_give_the_cpus_bytes, 0, N_VIDEO_ELEMENTS);
   return suite;
 }
 

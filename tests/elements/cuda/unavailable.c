@@ -10,7 +10,7 @@ GST_END_TEST
 
 GST_START_TEST(backend_cuda_names_the_cause_and_auto_works)
 {
-  const GstVideoInfo info = video_info("NV12", 32, 16, NULL);
+  const GstVideoInfo info = video_info("RGBA", 32, 16, NULL);
   g_autoptr(GPtrArray) input = samples_new(&info, 1);
   g_autoptr(Outcome) forced = run(input, "%s backend=cuda", elements[__i__]);
   g_autoptr(Outcome) automatic = run(input, "%s", elements[__i__]);

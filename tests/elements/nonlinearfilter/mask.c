@@ -47,6 +47,8 @@ static const char *const spellings[][2] = {
     {"0,00;1,00;0,00\n1,00;1,00;1,00\n0,00;1,00;0,00", "010/111/010"},
     {"\"1,0\",\"1,0\",\"0,0\"", "110"},
     {"1,0,0; 1, 0,0;1,0, 0", "100/100/100"},
+    {"1\t\t0\t\t1\n1\t\t1\t\t1\n1\t\t0\t\t1", "101/111/101"},
+    {"1E+00 0E+00 1E+00", "101"},
     {"1\n0\n1\n", "1/0/1"},
     {"1 0 1", "101"},
     {"1/0/1", "1/0/1"},
@@ -102,6 +104,9 @@ GST_START_TEST(a_bad_mask_is_told_what_is_wrong)
   expect_fault("1\n,1\n,,1", "ragged");
   expect_fault("0,10;1,00;0,00", "character 2 is ','");
   expect_fault("1,\n,1", "2 wide and 2 high");
+  expect_fault("1,0\n1,0\n1,0", "2 wide and 3 high");
+  expect_fault("\t\t1\t1\t1\n\t\t1\t1\t1\n\t\t1\t1\t1", "centre is unclear");
+  expect_fault("1,,\n1,,\n1,,", "centre is unclear");
   expect_fault("//", "no cells");
   expect_fault(wide, "65 cells, and the most is 63");
   expect_fault(high, "more than 63 rows");
@@ -155,6 +160,23 @@ static GString *spell(const GstEkMask *mask, int form)
   return g_string_append(text, forms[form].end);
 }
 
+/* The manual does not allow such a mask to be written with blanks. */
+static gboolean is_block_off_centre(const GstEkMask *mask)
+{
+  int left = G_MAXINT, top = G_MAXINT, right = 0, bottom = 0, count = 0;
+
+  for (int i = 0; i < mask->width * mask->height; i++)
+    if (mask->cells[i]) {
+      left = MIN(left, i % mask->width);
+      right = MAX(right, i % mask->width);
+      top = MIN(top, i / mask->width);
+      bottom = i / mask->width;
+      count++;
+    }
+  return count > 1 && count % 2 == 1 && count == (right - left + 1) * (bottom - top + 1) &&
+         (left + right != mask->width - 1 || top + bottom != mask->height - 1);
+}
+
 GST_START_TEST(any_mask_in_any_form_reads_back)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(__i__);
@@ -164,8 +186,10 @@ GST_START_TEST(any_mask_in_any_form_reads_back)
     g_autoptr(GString) text = spell(&mask, __i__);
     GstEkMask read;
 
-    if (!gst_ek_mask_parse(&read, text->str, NULL) || read.width != mask.width ||
-        read.height != mask.height || memcmp(read.cells, mask.cells, sizeof mask.cells) != 0)
+    if (!*forms[__i__].zero && is_block_off_centre(&mask))
+      expect_fault(text->str, "centre is unclear");
+    else if (!gst_ek_mask_parse(&read, text->str, NULL) || read.width != mask.width ||
+             read.height != mask.height || memcmp(read.cells, mask.cells, sizeof mask.cells) != 0)
       ck_abort_msg("misread: %.200s", text->str);
   }
 }

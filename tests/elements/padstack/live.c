@@ -34,7 +34,7 @@ static void pass_deadline(Stack *stack, GstClockTime start)
   pass_time(stack, start + LIVE_LATENCY + tick(1));
 }
 
-static void expect_news(Stack *stack, const char *name, const char *pad)
+static void expect_message(Stack *stack, const char *name, const char *pad)
 {
   g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(stack->element),
                                                              20 * GST_SECOND, GST_MESSAGE_ELEMENT);
@@ -117,7 +117,7 @@ GST_START_TEST(the_timeout_counts_from_arrival_and_a_stall_ends_the_waiting)
     stack_expect(stack, n * step, "1-");
   }
   pass_time(stack, 5 * step);
-  expect_news(stack, "padstack-stalled", "sink_1");
+  expect_message(stack, "padstack-stalled", "sink_1");
 
   stack_push_digit(stack, 0, 1, 5 * step);
   pass_time(stack, 0); /* at once */
@@ -127,7 +127,7 @@ GST_START_TEST(the_timeout_counts_from_arrival_and_a_stall_ends_the_waiting)
   stack_push_digit(stack, 1, 2, 6 * step);
   stack_push_digit(stack, 0, 1, 6 * step);
   stack_expect(stack, 6 * step, "12");
-  expect_news(stack, "padstack-resumed", "sink_1");
+  expect_message(stack, "padstack-resumed", "sink_1");
   rig_expect_silence(stack->out);
 }
 GST_END_TEST
@@ -139,7 +139,7 @@ GST_START_TEST(the_only_input_is_reported_when_it_stalls)
   stack_push_digit(stack, 0, 1, 0);
   stack_expect(stack, 0, "1");
   pass_time(stack, GST_SECOND / 2);
-  expect_news(stack, "padstack-stalled", "sink_0");
+  expect_message(stack, "padstack-stalled", "sink_0");
 }
 GST_END_TEST
 
@@ -186,6 +186,44 @@ GST_START_TEST(inputs_that_all_outrun_the_clock_keep_their_timestamps)
     stack_push_digit(stack, 1, 2, tick(n));
     stack_expect(stack, tick(n), "12");
   }
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
+/* As an application that pushes the next frame whenever the sink has shown one. */
+GST_START_TEST(nor_are_inputs_sped_up_that_stay_ahead_of_it)
+{
+  g_autoptr(Stack) stack = live_stack(2, 2, "");
+
+  for (int n = 0; n < 30; n++) {
+    set_clock(stack, tick(MAX(n - 2, 0)));
+    stack_push_digit(stack, 0, 1, tick(n));
+    stack_push_digit(stack, 1, 2, tick(n));
+    stack_expect(stack, tick(n), "12");
+  }
+  rig_expect_silence(stack->out);
+}
+GST_END_TEST
+
+static GstPadProbeReturn drop_frame(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  return GST_PAD_PROBE_DROP;
+}
+
+/* A pool hands out the same buffer again. */
+GST_START_TEST(a_frame_that_a_probe_drops_leaves_no_trace)
+{
+  g_autoptr(Stack) stack = live_stack(1, 1, "");
+  g_autoptr(GstPad) pad = gst_element_get_static_pad(stack->element, "sink_0");
+  GstBuffer *frame = frame_new(&stack->infos[0], 1);
+  const gulong probe = gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, drop_frame, NULL, NULL);
+
+  stack_push(stack, 0, frame, 0);
+  gst_pad_remove_probe(pad, probe);
+  set_clock(stack, tick(30));
+  stack_push(stack, 0, frame, tick(30));
+  gst_buffer_unref(frame);
+  stack_expect(stack, tick(30), "1");
   rig_expect_silence(stack->out);
 }
 GST_END_TEST
@@ -360,7 +398,7 @@ GST_START_TEST(memory_stays_flat_while_an_input_stalls)
   pass_deadline(stack, 0);
   gst_buffer_unref(stack_pull(stack));
   pass_time(stack, GST_SECOND / 2);
-  expect_news(stack, "padstack-stalled", "sink_1");
+  expect_message(stack, "padstack-stalled", "sink_1");
   for (int n = 15; n < 200; n++) {
     g_autoptr(GstBuffer) frame = frame_new(&stack->infos[0], 1);
 
@@ -390,6 +428,8 @@ TCase *live_tests(void)
   tcase_add_test(tests, a_wild_timestamp_costs_one_warning);
   tcase_add_loop_test(tests, a_camera_that_starts_ahead_is_in_step_with_the_others, 0, 2);
   tcase_add_test(tests, inputs_that_all_outrun_the_clock_keep_their_timestamps);
+  tcase_add_test(tests, nor_are_inputs_sped_up_that_stay_ahead_of_it);
+  tcase_add_test(tests, a_frame_that_a_probe_drops_leaves_no_trace);
   tcase_add_loop_test(tests, frames_whose_time_stands_still_do_not_pile_up, 0, 2);
   tcase_add_test(tests, a_camera_that_never_connects_stops_nothing);
   tcase_add_loop_test(tests, a_handler_may_release_the_pad_that_a_message_names, 0, 3);

@@ -71,7 +71,7 @@ static void schedule(Camera *camera, const Habits *habits, gint64 length, GRand 
     if (is_stalled && !habits->keeps_backlog)
       continue;
     arrival = MAX(arrival, habits->lag + (is_stalled ? GST_SECOND + habits->stall_end : time));
-    camera->frames[camera->count++] = (PadStackHead){stamp, stamp + period, arrival, FALSE};
+    camera->frames[camera->count++] = (PadStackHead){stamp, stamp + period, arrival, FALSE, FALSE};
   }
 }
 
@@ -107,14 +107,14 @@ static int collect(Run *run)
   int taken = 0;
 
   for (Camera *c = run->cameras; c < run->cameras + run->timeline.count; c++) {
-    const PadStackNews news = c->input.news;
+    const PadStackEvents events = c->input.events;
 
-    c->input.news = 0;
-    c->n_jumps += !!(news & PAD_STACK_JUMPED);
-    c->n_ahead += !!(news & PAD_STACK_AHEAD);
-    c->n_stalls += news & PAD_STACK_STALLED && !c->input.has_ended;
-    c->n_resumes += !!(news & PAD_STACK_RESUMED);
-    if (!(news & PAD_STACK_TAKEN))
+    c->input.events = 0;
+    c->n_jumps += !!(events & PAD_STACK_JUMPED);
+    c->n_ahead += !!(events & PAD_STACK_AHEAD);
+    c->n_stalls += events & PAD_STACK_STALLED && !c->input.has_ended;
+    c->n_resumes += !!(events & PAD_STACK_RESUMED);
+    if (!(events & PAD_STACK_TAKEN))
       continue;
     g_assert_true(c->n_taken < c->n_arrived);
     const GstClockTime wait = run->timeline.now - c->frames[c->n_taken++].arrival;

@@ -68,6 +68,7 @@ static const char *const bad_settings[][3] = {
     {"mean=<1,2,3,4>", "RGBA", "mean has 4 values"},
     {"std=<1,2,3>", "GRAY8", "std has 3 values, but GRAY8 takes 1"},
     {"mean=<1,red,3>", "RGB", "Value 2 of mean"},
+    {"mean=0.5>junk", "RGB", "Value 1 of mean"},
     {"mean=0.5;", "RGB", "Value 1 of mean"},
     {"mean=<123.675,116.28,103.53>", "RGB", "divisor=1"},
     {"std=58.4", "GRAY8", "divisor=1"},
@@ -121,6 +122,7 @@ GST_START_TEST(numbers_are_read_as_people_type_them)
   assert_means(rig_new("totensor mean=\"[0.1, 0.2, 0.3]\""), 0.1F, 0.2F, 0.3F);
   assert_means(rig_new("totensor mean=\"(0.1, 0.2, 0.3)\""), 0.1F, 0.2F, 0.3F);
   assert_means(rig_new("totensor mean=\"< (double)0.5, (int)1, 0 >\""), 0.5F, 1, 0);
+  assert_means(rig_new("totensor mean=\"[0.1 0.2  0.3]\""), 0.1F, 0.2F, 0.3F);
   assert_means(rig_new("totensor mean=100 divisor=255"), 100, 100, 100);
 }
 GST_END_TEST
