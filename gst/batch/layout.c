@@ -52,8 +52,7 @@ static char *describe_look(const GstVideoInfo *info)
 
 static gboolean is_hdr(const GstVideoInfo *info)
 {
-  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
-         info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+  return gst_ek_describe_frame(info, NULL).meaning.transfer != EK_TRANSFER_SDR;
 }
 
 /* `format` evens out matrices and ranges, and `scale` the pixels' shapes. */

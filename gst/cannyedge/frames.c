@@ -7,20 +7,12 @@
 /* Of deep grey frames with no range, one in so many is looked at. */
 #define SURVEY_PERIOD 32
 
+/* What a message tells of a frame. */
 typedef struct {
-  EkContext *context;
-  EkCannyParams params;
-  int n_fields;
-  gboolean post_messages;
-  EkCannyHistory *history; /* or NULL */
-
-  /* By field. */
-  EkCannyStats stats[2];
-  EkRange ranges[2];
-  double sharpness[2];
-  int rows[2];
-  GstCannyEdgePoints points[2];
-} Call;
+  EkCannyStats stats;
+  EkRange range;
+  double sharpness;
+} Measures;
 
 static EkCannyParams frame_params(GstEkFilter *filter, const GstCannyEdgeSettings *settings,
                                   EkCannyOutput output)
@@ -69,9 +61,9 @@ static EkCannyHistory *history_for(GstCannyEdgeMemory *memory, const GstCannyEdg
   if (!smoothed || settings->aperture != last->aperture || settings->norm != last->norm ||
       settings->blur != last->blur || settings->auto_range != last->auto_range ||
       memcmp(&settings->input_range, &last->input_range, sizeof last->input_range) != 0)
-    memset(memory->history, 0, sizeof memory->history);
+    memory->history = (EkCannyHistory){0};
   memory->last = *settings;
-  return smoothed ? memory->history : NULL;
+  return smoothed ? &memory->history : NULL;
 }
 
 /* A thermal or 10-bit camera fills so little of GRAY16 that its top 8 bits are blank. */
@@ -117,59 +109,23 @@ static void check_region(GstEkFilter *filter, EkRect region, const EkImage *imag
                    region.x, region.y, region.width, region.height, image->width, image->height);
 }
 
-/* How many of a field's rows lie above the frame's row y. */
-static int rows_above(int y, int field, int n_fields)
-{
-  return (MAX(y, 0) - field + n_fields - 1) / n_fields;
-}
-
-static EkStatus detect(gpointer data, const EkImage *dst, const EkImage *src, int field)
-{
-  Call *call = data;
-  EkCannyParams params = call->params;
-  EkRect *region = &params.region;
-
-  call->rows[field] = src->height;
-  if (region->width) {
-    const int top = rows_above(region->y, field, call->n_fields);
-    const int bottom =
-        MIN(rows_above(region->y + region->height, field, call->n_fields), src->height);
-
-    /* With no rows it goes below the field, since an empty region would be all of it. */
-    call->rows[field] = MAX(bottom - top, 0);
-    region->y = call->rows[field] ? top : src->height;
-    region->height = MAX(call->rows[field], 1);
-  }
-  params.history = call->history ? &call->history[field] : NULL;
-  params.range_used = call->post_messages ? &call->ranges[field] : NULL;
-  params.sharpness = call->post_messages ? &call->sharpness[field] : NULL;
-  params.user = &call->points[field];
-  return ek_canny(call->context, dst, src, &params,
-                  call->post_messages ? &call->stats[field] : NULL);
-}
-
-/* The thresholds and the range are the top field's. */
-static void post_stats(GstEkFilter *filter, const GstBuffer *buffer, const Call *call)
+static void post_stats(GstEkFilter *filter, const GstBuffer *buffer, const Measures *measures)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM(filter)->segment;
   const GstClockTime running_time =
       segment->format == GST_FORMAT_TIME
           ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer))
           : GST_CLOCK_TIME_NONE;
-  const guint64 edge_pixels = call->stats[0].edge_pixels + call->stats[1].edge_pixels;
-  const double lower_share = call->rows[1] / MAX(call->rows[0] + call->rows[1], 1.0);
-  const double sharpness =
-      call->sharpness[0] + (call->sharpness[1] - call->sharpness[0]) * lower_share;
 
   /* clang-format off */
   GstStructure *stats = gst_structure_new("cannyedge",
       "running-time", GST_TYPE_CLOCK_TIME, running_time,
-      "edge-pixels", G_TYPE_UINT64, edge_pixels,
-      "low-threshold", G_TYPE_DOUBLE, call->stats[0].low,
-      "high-threshold", G_TYPE_DOUBLE, call->stats[0].high,
-      "sharpness", G_TYPE_DOUBLE, sharpness,
-      "range-low", G_TYPE_INT, call->ranges[0].low,
-      "range-high", G_TYPE_INT, call->ranges[0].high, NULL);
+      "edge-pixels", G_TYPE_UINT64, (guint64)measures->stats.edge_pixels,
+      "low-threshold", G_TYPE_DOUBLE, measures->stats.low,
+      "high-threshold", G_TYPE_DOUBLE, measures->stats.high,
+      "sharpness", G_TYPE_DOUBLE, measures->sharpness,
+      "range-low", G_TYPE_INT, measures->range.low,
+      "range-high", G_TYPE_INT, measures->range.high, NULL);
   /* clang-format on */
   gst_element_post_message(GST_ELEMENT(filter), gst_message_new_element(GST_OBJECT(filter), stats));
 }
@@ -178,24 +134,28 @@ gboolean gst_canny_edge_process(GstEkFilter *filter, const GstCannyEdgeSettings 
                                 EkCannyOutput output, GstCannyEdgeMemory *memory,
                                 const GstEkFrame *out, const GstEkFrame *in)
 {
-  Call call = {
-      .context = filter->engine.context,
-      .params = frame_params(filter, settings, output),
-      .n_fields = MIN(in->n_fields, in->image.height),
-      .post_messages = settings->post_messages,
-      .history = history_for(memory, settings),
-  };
+  const gboolean posts = settings->post_messages;
+  EkCannyParams params = frame_params(filter, settings, output);
+  GstCannyEdgePoints points = {0};
+  Measures measures = {0};
 
-  check_region(filter, call.params.region, &in->image);
-  const gboolean done =
-      check_range(filter, &call.params, memory, &in->image) &&
-      gst_ek_engine_each_field(&filter->engine, out, in, detect, &call) &&
-      (!settings->edge_points || gst_canny_edge_meta_attach(GST_ELEMENT(filter), out->video.buffer,
-                                                            call.points, call.n_fields));
+  params.history = history_for(memory, settings);
+  params.range_used = posts ? &measures.range : NULL;
+  params.sharpness = posts ? &measures.sharpness : NULL;
+  params.user = &points;
+  check_region(filter, params.region, &in->image);
+  if (!check_range(filter, &params, memory, &in->image))
+    return FALSE;
 
-  if (done && call.post_messages)
-    post_stats(filter, in->video.buffer, &call);
-  g_free(call.points[0].points);
-  g_free(call.points[1].points);
-  return done;
+  const EkStatus status = ek_canny(filter->engine.context, &out->image, &in->image, &params,
+                                   posts ? &measures.stats : NULL);
+  if (!gst_ek_engine_check(&filter->engine, status)) {
+    g_free(points.points);
+    return FALSE;
+  }
+  if (settings->edge_points)
+    gst_canny_edge_meta_attach(out->video.buffer, points);
+  if (posts)
+    post_stats(filter, in->video.buffer, &measures);
+  return TRUE;
 }

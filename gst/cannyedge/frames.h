@@ -6,7 +6,7 @@
 
 /* The streaming thread's own. Zeroed, it starts afresh. */
 typedef struct {
-  EkCannyHistory history[2]; /* by field */
+  EkCannyHistory history;
   GstCannyEdgeSettings last; /* that the history is of */
   guint frames;
   gboolean warned_of_range;

@@ -1,5 +1,6 @@
 #include "bayer.h"
 
+/* In the order of EkBayer. */
 static const char *const orders[] = {"bggr", "rggb", "grbg", "gbrg"};
 static const char *const depths[] = {"",     "10le", "10be", "12le", "12be",
                                      "14le", "14be", "16le", "16be"};
@@ -20,7 +21,6 @@ static GstVideoFormatInfo describe(const char *order, const char *depth)
   format.description = description;
   format.flags = (format.flags & ~GST_VIDEO_FORMAT_FLAG_GRAY) | GST_VIDEO_FORMAT_FLAG_RGB;
   format.depth[0] = *depth ? (guint)g_ascii_strtoull(depth, NULL, 10) : 8;
-  format.w_sub[1] = format.h_sub[1] = 1;
   return format;
 }
 
@@ -56,6 +56,13 @@ gboolean gst_ek_structure_is_bayer(const GstStructure *structure)
 gboolean gst_ek_is_bayer(const GstVideoInfo *info)
 {
   return info->finfo->description == description;
+}
+
+EkBayer gst_ek_bayer_pattern(const GstVideoInfo *info)
+{
+  if (!gst_ek_is_bayer(info))
+    return EK_BAYER_NONE;
+  return EK_BAYER_BGGR + (info->finfo - all_formats()) % G_N_ELEMENTS(orders);
 }
 
 /* Rows are a multiple of four samples, as bayer2rgb has them. */
@@ -98,24 +105,4 @@ gboolean gst_ek_bayer_check_size(int width, int height, GError **error)
       "A Bayer frame of %dx%d cuts its 2x2 pattern; it needs an even width and at least two rows",
       width, height);
   return FALSE;
-}
-
-void gst_ek_bayer_pair_up(EkImage *image)
-{
-  image->width /= 2;
-  image->format.rgb = false;
-  image->format.n_components = 2;
-  for (int site = 0; site < 2; site++)
-    image->format.components[site] = (EkComponent){.offset = site, .step = 2};
-}
-
-EkColor gst_ek_field_color(const GstVideoInfo *info, EkColor color, int field)
-{
-  EkColor sites = color;
-
-  for (int site = 0; gst_ek_is_bayer(info) && site < 2; site++) {
-    const char letter = info->finfo->name[2 * field + site];
-    sites.u[site] = color.u[letter == 'r' ? 0 : letter == 'g' ? 1 : 2];
-  }
-  return sites;
 }

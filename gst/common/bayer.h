@@ -1,7 +1,5 @@
 /* video/x-bayer, which GStreamer's video library does not know. It gets a GstVideoInfo of grey with
- * a format of our own: that has the mosaic's name, takes colours as RGB, and has a grid of 2x2.
- *
- * To the kernel layer a frame is two fields, its even and its odd rows, of two channels each. */
+ * a format of our own, which has the mosaic's name and takes colours as RGB. */
 #pragma once
 
 #include <gst/video/video.h>
@@ -12,6 +10,7 @@ GstCaps *gst_ek_bayer_template_caps(void);
 
 gboolean gst_ek_structure_is_bayer(const GstStructure *structure);
 gboolean gst_ek_is_bayer(const GstVideoInfo *info);
+EkBayer gst_ek_bayer_pattern(const GstVideoInfo *info);
 
 /* For an info that has been parsed from these fields as far as GStreamer can. */
 gboolean gst_ek_bayer_parse(GstVideoInfo *info, const GstStructure *fields);
@@ -22,9 +21,3 @@ gboolean gst_ek_bayer_fit_rows(GstVideoInfo *info, gsize size);
 
 /* Whether each site has a sample in every row of its parity, and there is one of each. */
 gboolean gst_ek_bayer_check_size(int width, int height, GError **error);
-
-/* Turns the view of a frame as grey into one of pairs of sites. */
-void gst_ek_bayer_pair_up(EkImage *image);
-
-/* The colour for a field of any format; for a mosaic, its two sites' parts of R, G and B. */
-EkColor gst_ek_field_color(const GstVideoInfo *info, EkColor color, int field);

@@ -84,28 +84,23 @@ static guint32 largest_sample(const GstVideoInfo *info)
   return (1U << GST_VIDEO_INFO_COMP_DEPTH(info, 0)) - 1;
 }
 
-gboolean gst_ek_has_limited_range(const GstVideoInfo *info)
+/* Levels run from 0 to 1, and chroma from -0.5 to 0.5. */
+static EkColor quantize(const GstVideoInfo *info, const double values[3], guint32 alpha)
 {
-  if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
-    return GST_VIDEO_INFO_IS_YUV(info);
-  return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
-}
+  GstVideoFormatInfo format = *info->finfo;
+  int offsets[GST_VIDEO_MAX_COMPONENTS], scales[GST_VIDEO_MAX_COMPONENTS];
+  EkColor color = {.u[GST_VIDEO_COMP_A] = alpha};
 
-void gst_ek_color_matrix(const GstVideoInfo *info, double *kr, double *kb)
-{
-  if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, kr, kb))
-    gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, kr, kb);
-}
-
-/* A level runs from 0 to 1, chroma from -0.5 to 0.5. */
-static guint32 quantize(const GstVideoInfo *info, double value, gboolean chroma)
-{
-  const double largest = largest_sample(info), step = (largest + 1) / 256;
-  const gboolean limited = gst_ek_has_limited_range(info);
-  const double zero = step * (chroma ? 128 : limited ? 16 : 0);
-  const double span = limited ? step * (chroma ? 224 : 219) : largest;
-
-  return (guint32)fmin(round(zero + span * value), largest);
+  /* Grey and mosaics have one component, but take their colours as YUV and as RGB. */
+  format.depth[1] = format.depth[2] = format.depth[0];
+  if (!GST_VIDEO_INFO_IS_RGB(info))
+    format.flags |= GST_VIDEO_FORMAT_FLAG_YUV;
+  gst_video_color_range_offsets(gst_ek_has_limited_range(info) ? GST_VIDEO_COLOR_RANGE_16_235
+                                                               : GST_VIDEO_COLOR_RANGE_0_255,
+                                &format, offsets, scales);
+  for (int c = 0; c < 3; c++)
+    color.u[c] = (guint32)fmin(round(offsets[c] + scales[c] * values[c]), largest_sample(info));
+  return color;
 }
 
 static double channel(guint32 argb, int shift)
@@ -121,13 +116,13 @@ EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb)
   double kr, kb;
 
   if (GST_VIDEO_INFO_IS_RGB(info))
-    return (EkColor){{quantize(info, red, FALSE), quantize(info, green, FALSE),
-                      quantize(info, blue, FALSE), alpha}};
+    return quantize(info, (double[]){red, green, blue}, alpha);
 
-  gst_ek_color_matrix(info, &kr, &kb);
+  if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, &kr, &kb))
+    gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
   const double luma = kr * red + (1 - kr - kb) * green + kb * blue;
-  return (EkColor){{quantize(info, luma, FALSE), quantize(info, (blue - luma) / (2 - 2 * kb), TRUE),
-                    quantize(info, (red - luma) / (2 - 2 * kr), TRUE), alpha}};
+  return quantize(info, (double[]){luma, (blue - luma) / (2 - 2 * kb), (red - luma) / (2 - 2 * kr)},
+                  alpha);
 }
 
 EkColor gst_ek_color_from_samples(const GstVideoInfo *info, const int *samples, int count)

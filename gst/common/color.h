@@ -16,11 +16,8 @@ gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error);
 void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,
                               const GstVideoInfo *info);
 
-/* Where the caps do not say, YUV is limited-range BT.601. */
-gboolean gst_ek_has_limited_range(const GstVideoInfo *info);
-void gst_ek_color_matrix(const GstVideoInfo *info, double *kr, double *kb);
-
-/* 0xAARRGGBB by the stream's matrix, range and depth. The x of RGBx is opaque. */
+/* 0xAARRGGBB by the stream's matrix, range and depth; with no matrix it is BT.601. The x of RGBx is
+ * opaque. */
 EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb);
 
 /* Raw samples, at least one for each colour component. Alpha that is left out is opaque. */

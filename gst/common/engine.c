@@ -237,21 +237,6 @@ gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status)
   return status == EK_OK;
 }
 
-gboolean gst_ek_engine_each_field(GstEkEngine *engine, const GstEkFrame *out, const GstEkFrame *in,
-                                  GstEkFieldFunc func, gpointer data)
-{
-  const int n_fields = MIN(in->n_fields, out->image.height);
-
-  for (int field = 0; field < n_fields; field++) {
-    const EkImage dst = gst_ek_image_field(&out->image, field, n_fields);
-    const EkImage src = gst_ek_image_field(&in->image, field, n_fields);
-
-    if (!gst_ek_engine_check(engine, func(data, &dst, &src, field)))
-      return FALSE;
-  }
-  return TRUE;
-}
-
 gboolean gst_ek_engine_end(GstEkEngine *engine)
 {
   g_autoptr(GError) failure = g_steal_pointer(&engine->threads.failure);

@@ -80,11 +80,5 @@ gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVide
 
 gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status);
 
-/* Calls the kernel layer for the frame, or for each of its fields, and checks the results. */
-typedef EkStatus (*GstEkFieldFunc)(gpointer data, const EkImage *dst, const EkImage *src,
-                                   int field);
-gboolean gst_ek_engine_each_field(GstEkEngine *engine, const GstEkFrame *out, const GstEkFrame *in,
-                                  GstEkFieldFunc func, gpointer data);
-
 /* Waits for the GPU, unless every buffer has a stream to be ordered on. */
 gboolean gst_ek_engine_end(GstEkEngine *engine);

@@ -84,7 +84,7 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo)
   EkFormat format = {.type = sample_type(finfo),
                      .depth = finfo->depth[0],
                      .shift = finfo->shift[0],
-                     .rgb = GST_VIDEO_FORMAT_INFO_IS_RGB(finfo),
+                     .rgb = GST_VIDEO_FORMAT_INFO_IS_RGB(finfo) && finfo->n_components >= 3,
                      .n_components = finfo->n_components};
   EkComponent *components = format.components;
 
@@ -101,6 +101,68 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo)
     components[format.n_components++] = (EkComponent){.offset = 0 + 1 + 2 + 3 - taken, .step = 4};
   }
   return format;
+}
+
+static EkMatrix matrix_of(const GstVideoInfo *info)
+{
+  switch (info->colorimetry.matrix) {
+  case GST_VIDEO_COLOR_MATRIX_BT709:
+    return EK_MATRIX_BT709;
+  case GST_VIDEO_COLOR_MATRIX_BT2020:
+    return EK_MATRIX_BT2020;
+  case GST_VIDEO_COLOR_MATRIX_SMPTE240M:
+    return EK_MATRIX_SMPTE240M;
+  case GST_VIDEO_COLOR_MATRIX_FCC:
+    return EK_MATRIX_FCC;
+  default:
+    return EK_MATRIX_BT601;
+  }
+}
+
+static EkTransfer transfer_of(const GstVideoInfo *info)
+{
+  if (info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084)
+    return EK_TRANSFER_PQ;
+  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? EK_TRANSFER_HLG
+                                                                       : EK_TRANSFER_SDR;
+}
+
+static EkChromaSite chroma_site_of(const GstVideoInfo *info)
+{
+  const gboolean left = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED;
+
+  if (info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED)
+    return left ? EK_CHROMA_TOP_LEFT : EK_CHROMA_TOP;
+  return left ? EK_CHROMA_LEFT : EK_CHROMA_CENTER;
+}
+
+static EkAlpha alpha_of(const GstVideoInfo *info)
+{
+  if (!GST_VIDEO_INFO_HAS_ALPHA(info))
+    return EK_ALPHA_NONE;
+  return info->flags & GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA ? EK_ALPHA_PREMULTIPLIED
+                                                          : EK_ALPHA_STRAIGHT;
+}
+
+static gboolean is_interlaced(const GstVideoInfo *info, const GstBuffer *buffer)
+{
+  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
+    return !buffer || GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED;
+}
+
+EkImage gst_ek_describe_frame(const GstVideoInfo *info, const GstBuffer *buffer)
+{
+  const EkMeaning meaning = {
+      .matrix = matrix_of(info),
+      .range = gst_ek_has_limited_range(info) ? EK_YUV_LIMITED : EK_YUV_FULL,
+      .transfer = transfer_of(info),
+      .chroma_site = chroma_site_of(info),
+      .alpha = alpha_of(info),
+      .fields = is_interlaced(info, buffer) ? EK_FIELDS_INTERLEAVED : EK_FIELDS_NONE,
+      .bayer = gst_ek_bayer_pattern(info),
+  };
+  return (EkImage){gst_ek_format(info->finfo), info->width, info->height, .meaning = meaning};
 }
 
 gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int count, GError **error)

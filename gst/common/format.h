@@ -19,6 +19,18 @@ gboolean gst_ek_caps_are_cuda(const GstCaps *caps);
 
 EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
 
+/* A frame's format, size and meaning, with no planes. This is the one place where caps and buffer
+ * flags become an EkMeaning. With no buffer, mixed video counts as interlaced. */
+EkImage gst_ek_describe_frame(const GstVideoInfo *info, const GstBuffer *buffer);
+
+/* Where the caps do not say, YUV has limited range and all else has full range. */
+static inline gboolean gst_ek_has_limited_range(const GstVideoInfo *info)
+{
+  if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    return GST_VIDEO_INFO_IS_YUV(info);
+  return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+}
+
 /* Whether a frame of `count` stacked pictures is within the limits. The error names the limit. */
 gboolean gst_ek_check_size(GstVideoFormat format, int width, int height, int count, GError **error);
 

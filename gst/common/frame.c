@@ -4,31 +4,11 @@
 #include "log.h"
 #include "pools.h"
 
-int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer)
-{
-  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
-    return GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED) ? 2 : 1;
-  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ? 2 : 1;
-}
-
-EkImage gst_ek_image_field(const EkImage *image, int field, int n_fields)
-{
-  EkImage view = *image;
-  if (image->height < n_fields)
-    return view;
-
-  view.height = (image->height - field + n_fields - 1) / n_fields;
-  for (int p = 0; p < GST_VIDEO_MAX_PLANES && view.planes[p].data; p++) {
-    view.planes[p].data = (guint8 *)view.planes[p].data + field * view.planes[p].stride;
-    view.planes[p].stride *= n_fields;
-  }
-  return view;
-}
-
+/* Only the fields of 4:2:0 have a grid of four rows. */
 gboolean gst_ek_needs_extra_chroma_row(const GstVideoInfo *info, const GstBuffer *buffer)
 {
-  return gst_ek_field_count(info, buffer) == 2 && info->finfo->h_sub[GST_VIDEO_COMP_U] > 0 &&
-         info->height % 4 == 2;
+  const EkImage image = gst_ek_describe_frame(info, buffer);
+  return info->height % 4 == 2 && ek_image_grid(&image).height == 4;
 }
 
 const GstVideoCropMeta *gst_ek_frame_crop(const GstVideoInfo *info, GstBuffer *buffer)
@@ -232,12 +212,12 @@ static gboolean check_crop(GstElement *element, const GstVideoInfo *info, GstBuf
     return FALSE;
   }
 
-  /* No view starts within a pair of packed 4:2:2 pixels, or pairs one field with the other's
-   * chroma. */
-  const guint columns = info->finfo->n_planes == 1 ? 1U << info->finfo->w_sub[1] : 1;
-  const guint rows = gst_ek_is_bayer(info)                   ? 2
-                     : gst_ek_field_count(info, buffer) == 2 ? 2U << info->finfo->h_sub[1]
-                                                             : 1;
+  /* No view starts within a pair of pixels that share a plane, or swaps fields or Bayer colours.
+   * Planes of chroma start at the sample that covers the corner. */
+  const EkImage image = gst_ek_describe_frame(info, buffer);
+  const EkSize grid = ek_image_grid(&image);
+  const guint columns = info->finfo->n_planes == 1 ? grid.width : 1;
+  const guint rows = image.meaning.fields || image.meaning.bayer ? grid.height : 1;
   if (crop->x % columns == 0 && crop->y % rows == 0)
     return TRUE;
   GST_EK_ERROR(element, STREAM, FORMAT,
@@ -307,10 +287,7 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
 {
   GstVideoInfo stored = *info;
 
-  *frame = (GstEkFrame){
-      .image = {.format = gst_ek_format(info->finfo), .width = info->width, .height = info->height},
-      .n_fields = gst_ek_field_count(info, buffer),
-      .flags = flags};
+  *frame = (GstEkFrame){.image = gst_ek_describe_frame(info, buffer), .flags = flags};
   if (!check_buffer(element, &stored, buffer))
     return FALSE;
   if (!gst_video_frame_map(&frame->video, &stored, buffer,
@@ -330,10 +307,6 @@ gboolean gst_ek_frame_map(GstElement *element, GstEkFrame *frame, const GstVideo
     move_to_corner(frame, crop);
   if (usable && gst_ek_needs_extra_chroma_row(info, buffer) && !has_extra_rows(frame))
     usable = use_taller_copy(element, frame, info);
-  if (gst_ek_is_bayer(info)) {
-    gst_ek_bayer_pair_up(&frame->image);
-    frame->n_fields = 2;
-  }
   if (!usable)
     gst_ek_frame_unmap(frame);
   return usable;

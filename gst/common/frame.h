@@ -5,8 +5,7 @@
 
 typedef struct {
   GstVideoFrame video;
-  EkImage image; /* at the size in the caps, from the corner of gst_ek_frame_crop(); see bayer.h */
-  int n_fields;
+  EkImage image; /* at the size in the caps, from the corner of gst_ek_frame_crop() */
 
   /*< private >*/
   GstMapFlags flags;
@@ -24,22 +23,15 @@ void gst_ek_frame_unmap(GstEkFrame *frame);
 gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer);
 
 /* The buffer's GstVideoCropMeta, if it says where a picture of the caps' size lies in a larger
- * frame. One of another size is a wish for how the picture is shown, and gives NULL. */
+ * frame. One of another size only tells a sink what to show, and gives NULL. */
 const GstVideoCropMeta *gst_ek_frame_crop(const GstVideoInfo *info, GstBuffer *buffer);
 
 /* Whether that picture lies anywhere but in the frame's top left corner. */
 gboolean gst_ek_frame_is_offset(const GstVideoInfo *info, GstBuffer *buffer);
 
-/* 2 for interleaved video, and for a flagged buffer of mixed video; otherwise 1. */
-int gst_ek_field_count(const GstVideoInfo *info, const GstBuffer *buffer);
-
 /* As in GStreamer, each field of 4:2:0 has its own chroma rows, rounded up, so a height of 6 takes
  * 4 of them. A buffer that lacks the last one is mapped through a copy, on the host. */
 gboolean gst_ek_needs_extra_chroma_row(const GstVideoInfo *info, const GstBuffer *buffer);
-
-/* Rows `field`, `field + n_fields` and so on of every plane. An image of one row is both of its
- * fields. */
-EkImage gst_ek_image_field(const EkImage *image, int field, int n_fields);
 
 /* Whether the buffer reads the same without its GstVideoMeta. */
 gboolean gst_ek_has_default_layout(const GstVideoInfo *info, GstBuffer *buffer);

@@ -21,7 +21,7 @@ static EkRect fit_box(EkRect box, const CropStackRegions *regions, double margin
       !gst_ek_clip_rect(&grown, (EkRect){0, 0, regions->frame.width, regions->frame.height}))
     return (EkRect){0};
 
-  const int x = grown.x % regions->grid.width, y = grown.y % regions->grid.height;
+  const int x = grown.x % regions->tiles.grid.width, y = grown.y % regions->tiles.grid.height;
   return (EkRect){grown.x - x, grown.y - y, grown.width + x, grown.height + y};
 }
 
@@ -66,55 +66,17 @@ static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
       add_box(regions, choice, (CropStackRegion){found.box, (int)id, found.label, NULL, TRUE});
 }
 
-/* Tiles ======================================================================================== */
-
-static int tile_step(int tile, double overlap, int cell)
-{
-  return MAX((tile - (int)(tile * overlap)) / cell, 1) * cell;
-}
-
-/* Where the last tile starts. If the grid moves it back, it grows. */
-static int last_start(int frame, int tile, int cell)
-{
-  return MAX(frame - tile, 0) / cell * cell;
-}
-
-static int tile_count(int frame, int tile, int step, int cell)
-{
-  return gst_ek_round_up(last_start(frame, tile, cell), step) / step + 1;
-}
-
-static void tile_span(int *start, int *size, int frame, int tile, int cell)
-{
-  const int last = last_start(frame, tile, cell);
-
-  *start = MIN(*start, last);
-  *size = *start == last ? frame - last : MAX(tile, cell);
-}
-
-static void find_tiles(CropStackRegions *regions, double overlap)
-{
-  const GstEkSize frame = regions->frame, tile = regions->tile, grid = regions->grid;
-
-  regions->step = (GstEkSize){tile_step(tile.width, overlap, grid.width),
-                              tile_step(tile.height, overlap, grid.height)};
-  regions->columns = tile_count(frame.width, tile.width, regions->step.width, grid.width);
-  regions->count =
-      regions->columns * tile_count(frame.height, tile.height, regions->step.height, grid.height);
-}
-
-/* Either ======================================================================================= */
+/* Boxes or tiles =============================================================================== */
 
 CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, const GstEkBatch *batch,
                                          GstBuffer *frame)
 {
   const GstVideoInfo placed = gst_ek_converted_info(&batch->placement, &batch->slots->input->info);
   CropStackRegions regions = {.frame = {placed.width, placed.height},
-                              .grid = gst_ek_grid(&placed),
-                              .tile = batch->slot_size};
+                              .tiles = {batch->slot_size, choice->overlap, gst_ek_grid(&placed)}};
 
   if (choice->source == CROP_STACK_TILES)
-    find_tiles(&regions, choice->overlap);
+    g_warn_if_fail(ek_tile_count(NULL, &regions.count, regions.frame, &regions.tiles) == EK_OK);
   else
     find_boxes(&regions, choice, frame);
   return regions;
@@ -125,11 +87,9 @@ CropStackRegion crop_stack_region(const CropStackRegions *regions, int index)
   if (regions->boxes)
     return g_array_index(regions->boxes, CropStackRegion, index);
 
-  EkRect box = {.x = index % regions->columns * regions->step.width,
-                .y = index / regions->columns * regions->step.height};
-  tile_span(&box.x, &box.width, regions->frame.width, regions->tile.width, regions->grid.width);
-  tile_span(&box.y, &box.height, regions->frame.height, regions->tile.height, regions->grid.height);
-  return (CropStackRegion){.box = box, .id = index};
+  CropStackRegion tile = {.id = index};
+  g_warn_if_fail(ek_tile(NULL, &tile.box, regions->frame, index, &regions->tiles) == EK_OK);
+  return tile;
 }
 
 void crop_stack_regions_clear(CropStackRegions *regions)

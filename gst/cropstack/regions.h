@@ -33,8 +33,7 @@ typedef struct {
 
   /*< private >*/
   GArray *boxes;
-  GstEkSize grid, tile, step;
-  int columns;
+  EkTileParams tiles; /* boxes have their grid too */
 } CropStackRegions;
 
 /* For a batch that has its size. They are valid as long as `frame` is, which tiles do not need. */

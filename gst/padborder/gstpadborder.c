@@ -298,7 +298,7 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
                                 self->layout.window};
 
   return self->picture_is_in_output
-             ? pad_border_draw_rim(&filter->engine, out, &video->out_info, in, picture.to)
+             ? pad_border_draw_rim(&filter->engine, out, &video->out_info, picture.to)
              : gst_ek_draw(&canvas, &picture);
 }
 

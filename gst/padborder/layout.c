@@ -18,7 +18,7 @@ static gboolean check_field_order(int top, const GstVideoInfo *input, GError **e
 {
   const int rows = gst_ek_grid(input).height;
 
-  if (rows == 1 << GST_VIDEO_FORMAT_INFO_H_SUB(input->finfo, 1) || top % rows == 0)
+  if (!GST_VIDEO_INFO_IS_INTERLACED(input) || top % rows == 0)
     return TRUE;
   g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
               "top=%d would swap the fields of interlaced %s video; use a multiple of %d", top,

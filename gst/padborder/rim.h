@@ -5,4 +5,4 @@
 
 /* `info` describes `out`. A failure has been posted. */
 gboolean pad_border_draw_rim(GstEkEngine *engine, const GstEkFrame *out, const GstVideoInfo *info,
-                             const GstEkFrame *in, EkRect picture);
+                             EkRect picture);

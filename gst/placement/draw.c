@@ -1,6 +1,5 @@
 #include "draw.h"
 
-#include "common/bayer.h"
 #include "common/log.h"
 
 static EkFilter filter_of(const GstEkPlacement *placement)
@@ -19,28 +18,6 @@ static EkFilter filter_of(const GstEkPlacement *placement)
   }
 }
 
-/* The x of RGBx is a component like any other while the format stays. */
-static unsigned alpha_flags(const GstVideoInfo *from, const GstVideoInfo *to)
-{
-  if (GST_VIDEO_INFO_HAS_ALPHA(from) && GST_VIDEO_INFO_HAS_ALPHA(to))
-    return from->flags & GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA ? EK_PICTURE_PREMULTIPLIED : 0;
-  return from->finfo == to->finfo ? EK_PICTURE_PREMULTIPLIED : EK_PICTURE_OPAQUE;
-}
-
-static EkPicture describe_colors(const GstVideoInfo *from, const GstVideoInfo *to)
-{
-  EkPicture picture = {.flags = alpha_flags(from, to)};
-
-  gst_ek_color_matrix(from, &picture.kr, &picture.kb);
-  if (!gst_ek_has_limited_range(from))
-    picture.flags |= EK_PICTURE_FULL_RANGE;
-  if (from->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED)
-    picture.flags |= EK_PICTURE_COSITED_X;
-  if (from->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED)
-    picture.flags |= EK_PICTURE_COSITED_Y;
-  return picture;
-}
-
 static void check_range(const GstEkCanvas *canvas, const GstVideoInfo *from)
 {
   GstElement *element = canvas->engine->element;
@@ -53,77 +30,24 @@ static void check_range(const GstEkCanvas *canvas, const GstVideoInfo *from)
                    GST_VIDEO_INFO_NAME(from));
 }
 
-/* The top is a row of the first field. A rectangle of one row is in both. */
-static EkRect in_field(EkRect rect, const GstVideoInfo *info, int field, int n_fields)
+static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given,
+                           const EkScaleParams *params)
 {
-  if (gst_ek_is_bayer(info)) {
-    rect.x /= 2;
-    rect.width /= 2;
+  const EkImage *dst = &canvas->frame->image;
+  g_autofree EkImage *sources = g_new(EkImage, canvas->count);
+  g_autofree EkPicture *pictures = g_new0(EkPicture, canvas->count);
+
+  for (int i = 0; i < canvas->count; i++) {
+    if (!given[i].frame)
+      continue;
+    check_range(canvas, given[i].info);
+    sources[i] = given[i].frame->image;
+    /* A batch has its first input's label. Another transfer is warned of, and not converted. */
+    sources[i].meaning.transfer = dst->meaning.transfer;
+    pictures[i] = (EkPicture){&sources[i], given[i].from, given[i].to, given[i].window};
   }
-  rect.y /= n_fields;
-  rect.height = MAX((rect.height - field + n_fields - 1) / n_fields, MIN(rect.height, 1));
-  return rect;
-}
-
-static EkPicture describe_field(const GstEkCanvas *canvas, const GstEkPicture *given,
-                                EkImage *source, int field, int n_fields)
-{
-  EkPicture picture = describe_colors(given->info, canvas->info);
-
-  *source = gst_ek_image_field(&given->frame->image, field, n_fields);
-  picture.source = source;
-  picture.from = in_field(given->from, given->info, field, n_fields);
-  picture.from.y = MIN(picture.from.y, source->height - 1);
-  picture.to = in_field(given->to, given->info, field, n_fields);
-  picture.window = in_field(given->window, given->info, field, n_fields);
-  if (n_fields > 1)
-    picture.flags |= field ? EK_PICTURE_BOTTOM_FIELD : EK_PICTURE_TOP_FIELD;
-  return picture;
-}
-
-static EkImage slots_view(const GstEkCanvas *canvas, int first, int count)
-{
-  const GstVideoFormatInfo *format = canvas->info->finfo;
-  EkImage view = canvas->frame->image;
-  const int height = view.height / canvas->count;
-
-  view.height = count * height;
-  for (guint p = 0; p < format->n_planes; p++)
-    view.planes[p].data = (guint8 *)view.planes[p].data +
-                          gst_ek_plane_offset(format, p, view.planes[p].stride, 0, first * height);
-  return view;
-}
-
-static int field_count(const GstEkCanvas *canvas, const GstEkPicture *picture)
-{
-  return picture->frame ? MIN(picture->frame->n_fields, canvas->info->height) : 1;
-}
-
-static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given, int first,
-                           int count, const EkScaleParams *params)
-{
-  const EkImage view = slots_view(canvas, first, count);
-  const int n_fields = field_count(canvas, &given[first]);
-  g_autofree EkImage *sources = g_new(EkImage, count);
-  g_autofree EkPicture *pictures = g_new0(EkPicture, count);
-
-  for (int field = 0; field < n_fields; field++) {
-    const EkImage dst = gst_ek_image_field(&view, field, n_fields);
-    EkScaleParams own = *params;
-
-    own.border_color = gst_ek_field_color(canvas->info, params->border_color, field);
-    for (int i = 0; i < count; i++) {
-      if (!given[first + i].frame)
-        continue;
-      check_range(canvas, given[first + i].info);
-      pictures[i] = describe_field(canvas, &given[first + i], &sources[i], field, n_fields);
-      pictures[i].window.y = MIN(pictures[i].window.y, dst.height / count - 1);
-    }
-    if (!gst_ek_engine_check(canvas->engine,
-                             ek_scale(canvas->engine->context, &dst, pictures, count, &own)))
-      return FALSE;
-  }
-  return TRUE;
+  return gst_ek_engine_check(
+      canvas->engine, ek_scale(canvas->engine->context, dst, pictures, canvas->count, params));
 }
 
 gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
@@ -139,14 +63,5 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
     shows_color |= !pictures[i].frame;
   if (shows_color)
     params.border_color = gst_ek_settings_color(settings, canvas->engine->element, canvas->info);
-
-  /* Neighbours with as many fields share a call; progressive video takes one in all. */
-  for (int first = 0, end = 0; first < canvas->count; first = end) {
-    while (end < canvas->count &&
-           field_count(canvas, &pictures[end]) == field_count(canvas, &pictures[first]))
-      end++;
-    if (!draw_slots(canvas, pictures, first, end - first, &params))
-      return FALSE;
-  }
-  return TRUE;
+  return draw_slots(canvas, pictures, &params);
 }

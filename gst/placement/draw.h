@@ -7,7 +7,7 @@
 typedef struct {
   const GstEkFrame *frame; /* NULL for an empty slot */
   const GstVideoInfo *info;
-  EkRect from, to, window; /* as in EkPicture, in the rows of whole frames */
+  EkRect from, to, window; /* as in EkPicture */
 } GstEkPicture;
 
 typedef struct {
@@ -19,5 +19,5 @@ typedef struct {
   gboolean backdrop;
 } GstEkCanvas;
 
-/* A picture for each slot; interlaced ones are drawn field by field. A failure has been posted. */
+/* A picture for each slot. A failure has been posted. */
 gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures);

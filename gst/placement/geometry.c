@@ -2,14 +2,12 @@
 
 #include <math.h>
 
+#include "common/format.h"
+
 GstEkSize gst_ek_grid(const GstVideoInfo *info)
 {
-  const GstVideoInterlaceMode mode = GST_VIDEO_INFO_INTERLACE_MODE(info);
-  const gboolean has_fields =
-      mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED || mode == GST_VIDEO_INTERLACE_MODE_MIXED;
-
-  return (GstEkSize){1 << GST_VIDEO_FORMAT_INFO_W_SUB(info->finfo, 1),
-                     (has_fields ? 2 : 1) << GST_VIDEO_FORMAT_INFO_H_SUB(info->finfo, 1)};
+  const EkImage image = gst_ek_describe_frame(info, NULL);
+  return ek_image_grid(&image);
 }
 
 static int fixed_side(const GstCaps *caps, const char *field)
@@ -81,78 +79,41 @@ static int saturate(double side)
   return (int)MIN(side, GST_EK_HUGE_SIDE);
 }
 
-/* The nearest multiple of `cell` that is within `bound`, but at least one. */
-static int snap(double side, int cell, int bound)
+static EkPlaceParams place_params(const GstEkPlacement *placement, GstEkSize grid)
 {
-  int cells = saturate(side / cell + 0.5);
+  static const EkSizing sizings[] = {
+      [GST_EK_SCALE_NONE] = EK_SIZING_NONE,   [GST_EK_SCALE_DOWN] = EK_SIZING_DOWN,
+      [GST_EK_SCALE_FIT] = EK_SIZING_FIT,     [GST_EK_SCALE_STRETCH] = EK_SIZING_STRETCH,
+      [GST_EK_SCALE_COVER] = EK_SIZING_COVER,
+  };
+  EkPlaceParams params = EK_PLACE_PARAMS_INIT;
 
-  cells = MIN(cells, (bound ? bound : GST_EK_HUGE_SIDE) / cell);
-  return MAX(cells, 1) * cell;
+  params.sizing = sizings[placement->scale];
+  params.zoom = placement->zoom;
+  params.halign = placement->halign;
+  params.valign = placement->valign;
+  params.grid = grid;
+  return params;
 }
 
-static int tighter(int bound, int other)
+/* Caps may say 0/1 for a ratio that is not known. */
+static EkRatio known_or_square(int n, int d)
 {
-  return bound ? MIN(bound, other) : other;
+  return n > 0 && d > 0 ? (EkRatio){n, d} : (EkRatio){1, 1};
 }
 
-/* A picture's shape in output pixels. Every division by these comes last, so halves are exact. */
-typedef struct {
-  double across, down;
-} Shape;
-
-static GstEkSize fit(GstEkSize source, Shape shape, GstEkSize room, GstEkSize grid)
-{
-  double height = room.height ? room.height : source.height;
-  double width = height * shape.across / shape.down;
-
-  if (room.width && (!room.height || width > room.width)) {
-    width = room.width;
-    height = width * shape.down / shape.across;
-  }
-  if (saturate(width + 0.5) == source.width && saturate(height + 0.5) == source.height)
-    return source;
-  return (GstEkSize){snap(width, grid.width, room.width), snap(height, grid.height, room.height)};
-}
-
-/* As torchvision's Resize: the side that binds is a whole number, and the other is rounded down. */
-static GstEkSize cover(GstEkSize source, Shape shape, GstEkSize room, GstEkSize grid, double zoom)
-{
-  GstEkSize size;
-
-  if (room.width * shape.down > room.height * shape.across) {
-    size.width = MAX(saturate(room.width * zoom + 0.5), 1);
-    size.height = MAX(saturate(size.width * shape.down / shape.across), 1);
-  } else {
-    size.height = MAX(saturate((room.height ? room.height : source.height) * zoom + 0.5), 1);
-    size.width = MAX(saturate(size.height * shape.across / shape.down), 1);
-  }
-  if (gst_ek_size_equal(size, source))
-    return source;
-  return (GstEkSize){gst_ek_round_up(size.width, grid.width),
-                     gst_ek_round_up(size.height, grid.height)};
-}
-
+/* The library refuses only sizes that are past the limits. Those stay as they are, here and in
+ * gst_ek_align(), and get their error from the layout. */
 GstEkSize gst_ek_scaled_size(const GstEkPlacement *placement, const GstVideoInfo *info,
                              GstEkSize room, GstEkRatio par)
 {
-  const GstEkSize source = {info->width, info->height}, grid = gst_ek_grid(info);
-  const Shape shape = {(double)source.width * info->par_n * par.d,
-                       (double)source.height * info->par_d * par.n};
+  EkPlaceParams params = place_params(placement, gst_ek_grid(info));
+  EkSize size = {info->width, info->height};
 
-  switch (placement->scale) {
-  case GST_EK_SCALE_DOWN:
-    room = (GstEkSize){tighter(room.width, source.width), tighter(room.height, source.height)};
-    return fit(source, shape, room, grid);
-  case GST_EK_SCALE_FIT:
-    return fit(source, shape, room, grid);
-  case GST_EK_SCALE_STRETCH:
-    return (GstEkSize){room.width ? room.width : source.width,
-                       room.height ? room.height : source.height};
-  case GST_EK_SCALE_COVER:
-    return cover(source, shape, room, grid, placement->zoom);
-  default:
-    return source;
-  }
+  params.source_par = known_or_square(info->par_n, info->par_d);
+  params.par = known_or_square(par.n, par.d);
+  (void)ek_scaled_size(NULL, &size, size, room, &params);
+  return size;
 }
 
 GstEkSize gst_ek_grow_to_aspect(GstEkSize size, GstEkRatio aspect, GstEkRatio par)
@@ -167,20 +128,12 @@ GstEkSize gst_ek_grow_to_aspect(GstEkSize size, GstEkRatio aspect, GstEkRatio pa
   return size;
 }
 
-/* What `cover` crops is shared as torchvision's CenterCrop does it, with halves going to even. */
-static int align_axis(int spare, double align, int cell, gboolean covers)
-{
-  if (covers && spare < 0)
-    return MAX((int)rint(spare * align / cell), spare / cell) * cell;
-  return (int)floor(spare * align / cell) * cell;
-}
-
 EkRect gst_ek_align(const GstEkPlacement *placement, GstEkSize size, GstEkSize space,
                     GstEkSize grid)
 {
-  const gboolean covers = placement->scale == GST_EK_SCALE_COVER;
+  const EkPlaceParams params = place_params(placement, grid);
+  EkRect to = {0, 0, size.width, size.height};
 
-  return (EkRect){align_axis(space.width - size.width, placement->halign, grid.width, covers),
-                  align_axis(space.height - size.height, placement->valign, grid.height, covers),
-                  size.width, size.height};
+  (void)ek_align(NULL, &to, size, space, &params);
+  return to;
 }

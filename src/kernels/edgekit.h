@@ -97,12 +97,111 @@ typedef struct EkPlane {
   ptrdiff_t stride; /* bytes from a row to the one below; negative for bottom-up images */
 } EkPlane;
 
+/* How Y, U and V stand for R, G and B. */
+typedef enum EkMatrix {
+  EK_MATRIX_BT601,
+  EK_MATRIX_BT709,
+  EK_MATRIX_BT2020,
+  EK_MATRIX_SMPTE240M,
+  EK_MATRIX_FCC,
+} EkMatrix;
+
+typedef enum EkYuvRange {
+  EK_YUV_LIMITED, /* in 8 bits, Y runs from 16 to 235 */
+  EK_YUV_FULL,
+} EkYuvRange;
+
+typedef enum EkTransfer {
+  EK_TRANSFER_SDR,
+  EK_TRANSFER_PQ,
+  EK_TRANSFER_HLG,
+} EkTransfer;
+
+/* Where a subsampled sample lies among its pixels. */
+typedef enum EkChromaSite {
+  EK_CHROMA_CENTER,
+  EK_CHROMA_LEFT, /* on the first column, between the rows */
+  EK_CHROMA_TOP,  /* on the first row, between the columns */
+  EK_CHROMA_TOP_LEFT,
+} EkChromaSite;
+
+/* What a fourth component is. */
+typedef enum EkAlpha {
+  EK_ALPHA_STRAIGHT,
+  EK_ALPHA_PREMULTIPLIED,
+  EK_ALPHA_NONE, /* it is padding, as the x of RGBx */
+} EkAlpha;
+
+/* An interleaved frame has its top field in the even rows of every plane, and its bottom field in
+ * the odd ones. Each field rounds its own chroma rows up, so a 4:2:0 frame whose height is 2 more
+ * than a multiple of 4 has one more chroma row than a progressive one. A single row is both fields.
+ */
+typedef enum EkFields {
+  EK_FIELDS_NONE, /* progressive */
+  EK_FIELDS_INTERLEAVED,
+  EK_FIELDS_TOP, /* the image is that field alone */
+  EK_FIELDS_BOTTOM,
+} EkFields;
+
+/* The colours of a mosaic's first 2x2 samples, row by row. A mosaic has one component, no fields,
+ * an even width and at least two rows. Its colours are given as R, G, B. */
+typedef enum EkBayer {
+  EK_BAYER_NONE,
+  EK_BAYER_BGGR,
+  EK_BAYER_RGGB,
+  EK_BAYER_GRBG,
+  EK_BAYER_GBRG,
+} EkBayer;
+
+/* What must be done to the stored picture to show it upright. Rotations are clockwise. */
+typedef enum EkOrientation {
+  EK_ORIENTATION_UPRIGHT,
+  EK_ORIENTATION_ROTATE_90,
+  EK_ORIENTATION_ROTATE_180,
+  EK_ORIENTATION_ROTATE_270,
+  EK_ORIENTATION_MIRROR,     /* left and right change places */
+  EK_ORIENTATION_FLIP,       /* top and bottom do */
+  EK_ORIENTATION_TRANSPOSE,  /* about the diagonal from the top left */
+  EK_ORIENTATION_TRANSVERSE, /* about the other diagonal */
+} EkOrientation;
+
+/* What an image's samples mean. Zero is how OpenCV takes an image. This is what each operation does
+ * with a source's; where there is a dash, the field makes no difference.
+ *
+ *                borders, rank filter  ek_scale()             ek_to_tensor()  ek_canny()
+ *   matrix       -                     converts YUV by it     -               -
+ *   range        -                     converts YUV by it     -               -
+ *   transfer     -                     must be dst's          -               -
+ *   chroma_site  -                     scales chroma by it    -               -
+ *   alpha        -                     see there              -               -
+ *   fields       field by field        field by field         -               field by field
+ *   bayer        site by site          only moves the sites   refuses         refuses
+ *   orientation  -                     must be upright        must be upright -
+ *
+ * Field by field, and site by site, mean that each is an image of its own. So that they stay in
+ * place, rectangles and offsets then start on even rows, and for a mosaic on even columns too.
+ *
+ * A destination has its source's `bayer`. It needs no `fields`, unless it has the extra chroma row
+ * that they take. Only ek_scale() reads more of it. ek_canny_survey() and Canny's stages read none.
+ */
+typedef struct EkMeaning {
+  EkMatrix matrix;
+  EkYuvRange range; /* RGB and grey are always taken as full range */
+  EkTransfer transfer;
+  EkChromaSite chroma_site;
+  EkAlpha alpha;
+  EkFields fields;
+  EkBayer bayer;
+  EkOrientation orientation;
+} EkMeaning;
+
 /* A view: it owns nothing. */
 typedef struct EkImage {
   EkFormat format;
   int32_t width, height;
   EkMemory memory;
   EkPlane planes[4];
+  EkMeaning meaning;
 } EkImage;
 
 /* One sample per component. Unsigned samples are given in their own depth and are clamped to it;
@@ -200,12 +299,12 @@ EK_API EkStatus ek_copy_with_border(EkContext *context, const EkImage *dst, cons
 
 /* The same for `count` sources of any sizes. dst is a stack: `count` pictures of equal height, one
  * below the other, which for interleaved channels is an NHWC batch. In a stack of several, that
- * height is a multiple of the vertical subsampling. */
+ * height is a multiple of the vertical subsampling, and of twice that with fields or a mosaic. */
 EK_API EkStatus ek_pad_and_stack(EkContext *context, const EkImage *dst, const EkSlot *slots,
                                  int count, const EkBorderParams *params);
 
 /* Writes the border in place, around the rectangle `valid` of each of a stack's `count` pictures.
- * The result equals that of ek_copy_with_border(). */
+ * The result equals that of ek_copy_with_border(). With fields, `valid` has a row of each. */
 EK_API EkStatus ek_fill_border(EkContext *context, const EkImage *image, int count, EkRect valid,
                                const EkBorderParams *params);
 
@@ -221,35 +320,15 @@ typedef enum EkFilter {
   EK_FILTER_OPENCV_LINEAR,
 } EkFilter;
 
-enum {
-  EK_PICTURE_FULL_RANGE = 1 << 0, /* of YUV; otherwise Y runs from 16 to 235 */
-
-  /* Chroma lies on the first of its columns, or rows, instead of between them. */
-  EK_PICTURE_COSITED_X = 1 << 1,
-  EK_PICTURE_COSITED_Y = 1 << 2,
-
-  /* The source and the destination are that field of their frames. */
-  EK_PICTURE_TOP_FIELD = 1 << 3,
-  EK_PICTURE_BOTTOM_FIELD = 1 << 4,
-
-  /* The fourth component is scaled like any other, as for premultiplied alpha or the x of RGBx. */
-  EK_PICTURE_PREMULTIPLIED = 1 << 5,
-  /* The fourth component is not read, and the destination's is 255. It counts as a conversion. */
-  EK_PICTURE_OPAQUE = 1 << 6,
-};
-
-/* What one slot shows. A format's grid is its subsampling: 2x2 for I420, 1x1 for RGB. */
+/* What one slot shows. ek_scaled_size(), ek_align() and ek_tile() give such rectangles. */
 typedef struct EkPicture {
   const EkImage *source; /* NULL fills the slot with the colour */
   EkRect from;           /* inside the source, and scaled as a picture of its own */
   EkRect to;             /* in the slot; what falls outside it is cropped */
   EkRect window; /* unless empty, `to` is cut to it first, and the border lies around that */
-  double kr, kb; /* the matrix of a YUV source: 0.2126 and 0.0722 for BT.709 */
-  unsigned flags;
 } EkPicture;
 
-/* All of `source`, which must not be NULL. YUV is taken as OpenCV takes it: limited-range BT.601.
- */
+/* All of `source`, which must not be NULL. */
 EK_API EkPicture ek_picture(const EkImage *source, EkRect to);
 
 typedef struct EkScaleParams {
@@ -267,13 +346,95 @@ typedef struct EkScaleParams {
  * around it. The result is that of doing each step to the whole picture, in that order.
  *
  * A source of another format needs a dst of 8-bit RGB, RGBA or grey, in any layout. It is cut to
- * its top 8 bits, and each chroma sample serves all its pixels. Alpha that it lacks is 255. Without
- * a conversion, deeper samples come within 1 of the filter's exact value.
+ * its top 8 bits, and each chroma sample serves all its pixels. Without a conversion, deeper
+ * samples come within 1 of the filter's exact value.
  *
- * The rectangles start on dst's grid. Only a picture that is merely copied, with no window or
- * backdrop, may go anywhere, as in ek_copy_with_border(). */
+ * Alpha is kept where both images have it. Straight alpha in the source weighs the colours under a
+ * filter that smooths; premultiplied alpha is scaled like them, and stays premultiplied. If only
+ * one image has alpha, that is a conversion, and a conversion writes 255 for alpha that is not
+ * kept.
+ *
+ * Nothing is turned, tone-mapped or demosaiced: both images are upright and have one transfer, and
+ * a mosaic keeps its size and format, and has no backdrop.
+ *
+ * The rectangles start on the ek_image_grid() of dst's format with the source's fields. Only a
+ * picture that is merely copied, with no window or backdrop, may go wherever ek_copy_with_border()
+ * puts one. */
 EK_API EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures,
                          int count, const EkScaleParams *params);
+
+/* Geometry ===================================================================================== */
+
+/* These give the sizes and places that the elements use, as rectangles for an EkPicture. Their
+ * context only takes the message of an error, and may be NULL. */
+
+typedef struct EkSize {
+  int32_t width, height;
+} EkSize;
+
+typedef struct EkRatio {
+  int32_t n, d;
+} EkRatio;
+
+/* The smallest steps by which a picture can move and keep its chroma, fields and Bayer pattern in
+ * place: 2x2 for NV12, and 2x4 if that is interleaved. Only the format and the meaning are read. An
+ * invalid format gives 1x1. */
+EK_API EkSize ek_image_grid(const EkImage *image);
+
+typedef enum EkSizing {
+  EK_SIZING_NONE,    /* the picture keeps its size */
+  EK_SIZING_DOWN,    /* as FIT, but no side grows */
+  EK_SIZING_FIT,     /* the largest size of its shape within the room */
+  EK_SIZING_STRETCH, /* the room's size, whatever the shape */
+  EK_SIZING_COVER,   /* the smallest size of its shape that covers the room, times `zoom` */
+} EkSizing;
+
+typedef struct EkPlaceParams {
+  EkSizing sizing;
+  double zoom;             /* 0.01 to 100 */
+  double halign, valign;   /* 0 to 1: the share of the spare room that goes before the picture */
+  EkSize grid;             /* powers of two, to EK_MAX_SIDE */
+  EkRatio source_par, par; /* the pixel aspect ratios of the source and the result; all above 0 */
+} EkPlaceParams;
+
+/* clang-format off */
+#define EK_PLACE_PARAMS_INIT {EK_SIZING_FIT, 1, 0.5, 0.5, {1, 1}, {1, 1}, {1, 1}}
+/* clang-format on */
+
+/* The size at which a picture of the size `source` is shown in `room`, where a side of 0 is no
+ * bound. No side that goes in or comes out is past EK_MAX_REACH.
+ *
+ * FIT and DOWN round to the nearest multiple of the grid within the room, with halves going up, and
+ * give at least one cell. COVER is torchvision's Resize: the side that binds is rounded to nearest
+ * and the other down, and then both go up to the grid. The source's own size is never rounded. */
+EK_API EkStatus ek_scaled_size(EkContext *context, EkSize *size, EkSize source, EkSize room,
+                               const EkPlaceParams *params);
+
+/* Where the alignment puts a picture of `size` in `room`. The corner is rounded down to the grid,
+ * and is negative for a picture that is cropped. What COVER crops is shared as by torchvision's
+ * CenterCrop, with halves going to even, and leaves no gap. Sides are 1 to EK_MAX_REACH. */
+EK_API EkStatus ek_align(EkContext *context, EkRect *to, EkSize size, EkSize room,
+                         const EkPlaceParams *params);
+
+typedef struct EkTileParams {
+  EkSize size;    /* each side 1 to EK_MAX_SIDE */
+  double overlap; /* from 0 to below 1: the share of a tile that the next one repeats */
+  EkSize grid;    /* as in EkPlaceParams */
+} EkTileParams;
+
+/* clang-format off */
+#define EK_TILE_PARAMS_INIT {{640, 640}, 0, {1, 1}}
+/* clang-format on */
+
+/* How many tiles cover a frame, whose sides are 1 to EK_MAX_SIDE. */
+EK_API EkStatus ek_tile_count(EkContext *context, int *count, EkSize frame,
+                              const EkTileParams *params);
+
+/* Tile number `index`, counted row by row. It lies within the frame, and starts on the grid. The
+ * last of a row or column ends at the frame's edge, and grows by what the grid moves it back. The
+ * others have the given size, or a cell's if that is larger. */
+EK_API EkStatus ek_tile(EkContext *context, EkRect *tile, EkSize frame, int index,
+                        const EkTileParams *params);
 
 /* Tensors ====================================================================================== */
 
@@ -336,7 +497,7 @@ typedef struct EkRange {
 
 /* What automatic values carry from one frame to the next. Zero it to start afresh. */
 typedef struct EkCannyHistory {
-  int64_t opaque[8];
+  int64_t opaque[8]; /* it has room for two fields */
 } EkCannyHistory;
 
 /* The first pixel's centre is (0.5, 0.5), and a point never leaves its pixel. The gradient is the
@@ -363,7 +524,7 @@ typedef struct EkCannyParams {
   bool automatic_range; /* take it from the image, but wide enough that noise stays small */
   double sensitivity;   /* 0.01 to 100: automatic thresholds are divided by it */
   double smoothing;     /* 0 to 1: the share of `history` in automatic values */
-  EkRect region;        /* unless empty, it is cut to the image and stands for it */
+  EkRect region;        /* unless empty, its part of the image is taken as the whole image */
   int edge_width;       /* odd, to 15: edges are painted dilated by a box, within the region */
   double opacity;       /* 0 to 1, of the overlay */
 
@@ -389,7 +550,11 @@ typedef struct EkCannyStats {
   double low, high;     /* the thresholds in use; set by hand, they give the same edges */
 } EkCannyStats;
 
-/* The whole detector. dst has src's size. `stats` may be NULL; on CUDA, asking for it waits. */
+/* The whole detector. dst has src's size. `stats` may be NULL; on CUDA, asking for it waits.
+ *
+ * Each field has automatic values of its own, and the thresholds and range that are reported are
+ * the top field's. The region, counts, sharpness and points are those of the frame. A field's rows
+ * lie two apart, so there a point may lie up to a row from its pixel's centre. */
 EK_API EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
                          const EkCannyParams *params, EkCannyStats *stats);
 
@@ -457,7 +622,7 @@ typedef struct EkRankParams {
 /* Of the n valid samples under the window, sorted, each sample of dst is number
  * min(n - 1, floor(n * percentile / 100)); with none it is invalid. dst has src's size and format.
  *
- * A Bayer mosaic is two images, of its even and its odd rows, with two channels each. */
+ * For a mosaic, the bits of `components` stand for its red, green and blue sites. */
 EK_API EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
                                const EkRankParams *params);
 

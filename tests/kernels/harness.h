@@ -33,8 +33,8 @@ typedef struct {
   bool once; /* it tests the reference or a table, so it runs on the scalar path alone */
 } Test;
 
-extern const Test border_tests[], canny_tests[], peer_tests[], rank_tests[], row_tests[],
-    scale_tests[], tensor_tests[];
+extern const Test border_tests[], canny_tests[], part_tests[], peer_tests[], rank_tests[],
+    row_tests[], scale_tests[], tensor_tests[];
 
 /* Names the case under way, for the message of a failure or a crash. */
 void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -83,6 +83,10 @@ extern bool pictures_keep_samples_aligned;
 Picture *picture_new(const EkFormat *format, int width, int height);
 Picture *picture_clone(const Picture *picture); /* the same bytes, row padding included */
 void pictures_free(void);                       /* all of them: call it after each case */
+
+/* With the extra chroma row that interleaved fields may take. The rest can be changed later. */
+Picture *picture_new_meaning(const EkFormat *format, int width, int height, EkMeaning meaning);
+EkMeaning *picture_meaning(Picture *picture);
 
 /* The view in host memory, for the reference and for ref_get() and ref_set(). */
 const EkImage *picture_host(const Picture *picture);

@@ -24,9 +24,9 @@ typedef struct {
 } Suite;
 
 static const Suite suites[] = {
-    {"peers", peer_tests, true},     {"rows", row_tests, true},   {"border", border_tests, false},
-    {"canny", canny_tests, false},   {"rank", rank_tests, false}, {"scale", scale_tests, false},
-    {"tensor", tensor_tests, false},
+    {"peers", peer_tests, true},     {"rows", row_tests, true},    {"border", border_tests, false},
+    {"canny", canny_tests, false},   {"rank", rank_tests, false},  {"scale", scale_tests, false},
+    {"tensor", tensor_tests, false}, {"parts", part_tests, false},
 };
 
 /* The instruction sets of all builds, so that one that is missing here shows as skipped. */

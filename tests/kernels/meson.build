@@ -1,6 +1,6 @@
 test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
-  'border.c', 'canny.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
+  'border.c', 'canny.c', 'parts.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
   'rows/buffers.c', 'rows/check.c',
   'rows/border.c', 'rows/canny.c', 'rows/pixels.c', 'rows/rank.c', 'rows/scale.c',
   generated_headers,
@@ -14,7 +14,7 @@ test_kernels = executable('test-kernels',
 # Emulators and sanitizers are slow.
 effort = meson.is_cross_build() or get_option('b_sanitize') != 'none' ? 'quick' : 'normal'
 
-foreach suite : ['peers', 'rows', 'border', 'canny', 'rank', 'scale', 'tensor']
+foreach suite : ['peers', 'rows', 'border', 'canny', 'rank', 'scale', 'tensor', 'parts']
   test('kernels-' + suite, test_kernels,
     args: ['--suite', suite, '--effort', effort],
     protocol: 'tap', suite: suite == 'peers' ? ['kernels', 'peers'] : 'kernels', timeout: 300,

@@ -229,8 +229,7 @@ static void test_cvt_color(const Path *path)
 {
   const EkImage *source = load("source"), *expected = load("nv12-to-rgb");
   uint8_t bytes[54][44];
-  const EkImage nv12 = {
-      *video_format("NV12"), 44, 36, EK_MEMORY_HOST, {{bytes, 44}, {bytes[36], 44}}};
+  const EkImage nv12 = {*video_format("NV12"), 44, 36, .planes = {{bytes, 44}, {bytes[36], 44}}};
 
   for (int i = 0; i < (int)sizeof bytes; i++)
     bytes[i / 44][i % 44] =

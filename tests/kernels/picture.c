@@ -60,23 +60,37 @@ static void plane_new(Picture *picture, int plane, size_t row_size, int rows, in
 
 bool pictures_keep_samples_aligned;
 
-Picture *picture_new(const EkFormat *format, int width, int height)
+Picture *picture_new_meaning(const EkFormat *format, int width, int height, EkMeaning meaning)
 {
   Picture *picture = picture_add();
   const int sample_size = ref_sample_size(format->type);
-  picture->host = (EkImage){.format = *format, .width = width, .height = height};
+  picture->host =
+      (EkImage){.format = *format, .width = width, .height = height, .meaning = meaning};
 
   /* Last component first: for packed 4:2:2, chroma decides the size of a row. */
   for (int c = format->n_components - 1; c >= 0; c--) {
     const EkComponent *component = &format->components[c];
     if (picture->blocks[component->plane].mapping)
       continue;
+    const bool has_extra_row =
+        meaning.fields == EK_FIELDS_INTERLEAVED && component->shift_y && height % 4 == 2;
     picture->n_planes++;
     plane_new(picture, component->plane,
               (size_t)ref_width(&picture->host, c) * component->step * sample_size,
-              ref_height(&picture->host, c), pictures_keep_samples_aligned ? sample_size : 1);
+              ref_height(&picture->host, c) + has_extra_row,
+              pictures_keep_samples_aligned ? sample_size : 1);
   }
   return picture;
+}
+
+Picture *picture_new(const EkFormat *format, int width, int height)
+{
+  return picture_new_meaning(format, width, height, (EkMeaning){0});
+}
+
+EkMeaning *picture_meaning(Picture *picture)
+{
+  return &picture->host.meaning;
 }
 
 static ptrdiff_t top_row_offset(const Picture *picture, int plane)

@@ -1,4 +1,6 @@
 /* Scaling and conversion. */
+#include <stdio.h>
+
 #include "core/context.h"
 #include "harness.h"
 
@@ -61,21 +63,30 @@ static void vary_alpha(const EkImage *image)
         ref_set(image, 3, x, y, kind == 3 ? 0 : most);
 }
 
-static void vary_colors(EkPicture *picture, const EkFormat *output)
+/* Only 8-bit RGB can be given alpha that the source lacks, or the reverse. */
+static void vary_meaning(Picture *source, const EkFormat *output)
 {
-  static const double matrices[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
-  static const unsigned fields[] = {0, 0, EK_PICTURE_TOP_FIELD, EK_PICTURE_BOTTOM_FIELD};
-  const double *matrix = matrices[random_in(0, 2)];
+  static const EkFields fields[] = {EK_FIELDS_NONE, EK_FIELDS_NONE, EK_FIELDS_TOP,
+                                    EK_FIELDS_BOTTOM};
+  EkMeaning *meaning = picture_meaning(source);
 
-  picture->kr = matrix[0];
-  picture->kb = matrix[1];
-  picture->flags =
-      fields[random_in(0, 3)] |
-      (random_bits() & (EK_PICTURE_FULL_RANGE | EK_PICTURE_COSITED_X | EK_PICTURE_COSITED_Y));
-  if (!random_in(0, 3))
-    picture->flags |= EK_PICTURE_PREMULTIPLIED;
+  meaning->matrix = random_in(0, 1) ? EK_MATRIX_BT601 : random_in(0, EK_MATRIX_FCC);
+  meaning->range = random_in(0, EK_YUV_FULL);
+  meaning->chroma_site = random_in(0, EK_CHROMA_TOP_LEFT);
+  meaning->fields = fields[random_in(0, 3)];
+  meaning->alpha = random_in(0, 3) ? EK_ALPHA_STRAIGHT : EK_ALPHA_PREMULTIPLIED;
   if (!random_in(0, 3) && output->rgb && output->type == EK_SAMPLE_U8)
-    picture->flags |= EK_PICTURE_OPAQUE;
+    meaning->alpha = EK_ALPHA_NONE;
+}
+
+static const char *meaning_words(const EkImage *image)
+{
+  static char words[64];
+  const EkMeaning own = image ? image->meaning : (EkMeaning){0};
+
+  (void)snprintf(words, sizeof words, "matrix %d, range %d, site %d, alpha %d, fields %d",
+                 own.matrix, own.range, own.chroma_site, own.alpha, own.fields);
+  return words;
 }
 
 /* `sources` has what the pictures show. */
@@ -83,6 +94,8 @@ static void check_stack(const Path *path, const EkFormat *format, Size size, Pic
                         const EkPicture *pictures, int count, const EkScaleParams *params)
 {
   Picture *dst = picture_new(format, size.width, count * size.height);
+  if (format->rgb && format->type == EK_SAMPLE_U8 && !random_in(0, 3))
+    picture_meaning(dst)->alpha = EK_ALPHA_NONE;
   Picture *expected = picture_clone(dst);
   EkPicture sent[MAX_SLOTS];
 
@@ -106,9 +119,9 @@ static void check_whole(const Path *path, NamedFormat from, NamedFormat to, int 
   EkPicture picture = ek_picture(picture_host(src), (EkRect){0, 0, size.width, size.height});
 
   vary_alpha(picture.source);
-  vary_colors(&picture, &to.format);
-  describe("%s %dx%d to %s %dx%d, filter %d, flags 0x%x", from.name, given.width, given.height,
-           to.name, size.width, size.height, params.filter, picture.flags);
+  vary_meaning(src, &to.format);
+  describe("%s %dx%d to %s %dx%d, filter %d, %s", from.name, given.width, given.height, to.name,
+           size.width, size.height, params.filter, meaning_words(picture.source));
   check_stack(path, &to.format, size, &src, &picture, 1, &params);
 }
 
@@ -232,7 +245,6 @@ static EkPicture random_picture(const EkImage *source, const EkFormat *format, S
     window->width = random_in(1, slot.width - window->x);
     window->height = random_in(1, slot.height - window->y);
   }
-  vary_colors(&picture, format);
   return picture;
 }
 
@@ -253,16 +265,17 @@ static void check_random_stack(const Path *path, int count, bool backdrop)
 
     sources[i] = picture_new(&own.format, random_in(1, 70), random_in(1, 50));
     vary_alpha(picture_host(sources[i]));
+    vary_meaning(sources[i], &format.format);
     if (count == 1 || random_in(0, 5))
       pictures[i] = random_picture(picture_host(sources[i]), &format.format, slot);
   }
 
   const EkRect from = pictures[0].from, to = pictures[0].to;
   describe("%d of %s %dx%d, converted %d, filter %d, mode %d; first %dx%d at (%d, %d) to %dx%d at "
-           "(%d, %d), flags 0x%x",
+           "(%d, %d), %s",
            count, format.name, slot.width, slot.height, converts, params.filter, params.border_mode,
            from.width, from.height, from.x, from.y, to.width, to.height, to.x, to.y,
-           pictures[0].flags);
+           meaning_words(pictures[0].source));
   check_stack(path, &format.format, slot, sources, pictures, count, &params);
 }
 
@@ -314,10 +327,10 @@ static void test_flat_stays_flat(const Path *path)
       fill(picture_host(src), c, ref_color(&format.format, &color, c));
       fill(picture_host(expected), c, ref_color(&format.format, &color, c));
     }
-    EkPicture picture =
+    vary_meaning(src, &format.format);
+    picture_meaning(dst)->alpha = picture_meaning(src)->alpha;
+    const EkPicture picture =
         ek_picture(picture_send(path, src), (EkRect){0, 0, size.width, size.height});
-    vary_colors(&picture, &format.format);
-    picture.flags &= ~EK_PICTURE_OPAQUE;
     CHECK_OK(path, ek_scale(path->context, picture_send(path, dst), &picture, 1, &params));
     picture_expect(path, dst, expected);
     pictures_free();
@@ -339,7 +352,7 @@ static void test_all_colors(const Path *path)
     for (int i = 0; i < 256 * 256; i++)
       for (int c = 1; c < 3; c++)
         ref_set(picture.source, c, i % 256, i / 256, c == 1 ? i % 256 : i / 256);
-    vary_colors(&picture, video_format("RGB"));
+    vary_meaning(src, video_format("RGB"));
     check_stack(path, video_format("RGB"), size, &src, &picture, 1, &params);
   }
 }

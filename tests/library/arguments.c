@@ -67,6 +67,15 @@ static void refuses_bad_image(const Operation *operation, int index)
   REFUSES(operation, image->format.components[0].offset = 200);
   REFUSES(operation, image->format.components[0].step = 0);
   REFUSES(operation, image->format.components[0].shift_x = 1);
+  REFUSES(operation, image->meaning.matrix = EK_MATRIX_FCC + 1);
+  REFUSES(operation, image->meaning.range = (EkYuvRange)-1);
+  REFUSES(operation, image->meaning.transfer = EK_TRANSFER_HLG + 1);
+  REFUSES(operation, image->meaning.chroma_site = EK_CHROMA_TOP_LEFT + 1);
+  REFUSES(operation, image->meaning.alpha = EK_ALPHA_NONE + 1);
+  REFUSES(operation, image->meaning.fields = EK_FIELDS_BOTTOM + 1);
+  REFUSES(operation, image->meaning.bayer = EK_BAYER_GBRG + 1);
+  REFUSES(operation, image->meaning.orientation = EK_ORIENTATION_TRANSVERSE + 1);
+  REFUSES(operation, image->meaning.bayer = EK_BAYER_RGGB, image->width = 3);
   REFUSES(operation, *image = ek_image(pixels.bytes[index], 64, 4, 4, 5, EK_SAMPLE_U8));
 
   /* A slot may be empty. */
@@ -120,9 +129,6 @@ static void refuses_bad_scaling(void)
   REFUSES_PICTURE(picture->to.width = EK_MAX_REACH + 1);
   REFUSES_PICTURE(picture->to.height = 0);
   REFUSES_PICTURE(picture->window = (EkRect){0, 4, 4, 6});
-  REFUSES_PICTURE(picture->flags = EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD);
-  REFUSES_PICTURE(picture->flags = 1U << 20);
-  REFUSES_PICTURE(images[1].format = v308, picture->kr = NAN);
   REFUSES_PICTURE(images[0].format = images[1].format = yuy2, picture->to.x = 1);
   REFUSES_PICTURE(params.scale.border_mode = EK_BORDER_WRAP,
                   picture->to = (EkRect){2, 0, 1 << 20, 8});
@@ -211,6 +217,113 @@ static void refuses_bad_rank_filters(void)
   REFUSES(masked, params.rank.mask_height = EK_MAX_MASK_SIDE + 2);
 }
 
+/* Both images become mosaics of 36x18. */
+static void make_mosaics(void)
+{
+  for (EkImage *image = images; image < images + 2; image++) {
+    *image = ek_image(image->planes[0].data, 64, 36, 18, 1, EK_SAMPLE_U8);
+    image->meaning.bayer = EK_BAYER_RGGB;
+  }
+}
+
+/* Both become interlaced NV12 of that size. */
+static void make_fields(void)
+{
+  for (EkImage *image = images; image < images + 2; image++) {
+    uint8_t *data = image->planes[0].data;
+    *image = (EkImage){{EK_SAMPLE_U8, .n_components = 3,
+                        .components = {{0, 0, 1, 0, 0}, {1, 0, 2, 1, 1}, {1, 1, 2, 1, 1}}},
+                       36,
+                       18,
+                       .planes = {{data, 64}, {data + 2048, 64}},
+                       .meaning.fields = EK_FIELDS_INTERLEAVED};
+  }
+}
+
+static void expect_words(EkStatus status, const char *words)
+{
+  CHECK_CONTAINS(ek_context_error(context), words);
+  expect_refusal(status);
+}
+
+/* The last argument is the call, and those before it spoil it. */
+#define REFUSES_WITH(words, ...)                                                                   \
+  (prepare(operations, #__VA_ARGS__), expect_words((__VA_ARGS__), words))
+
+static EkStatus scale_picture(EkRect from, EkRect to, bool backdrop)
+{
+  EkScaleParams scale = EK_SCALE_PARAMS_INIT;
+
+  scale.backdrop = backdrop;
+  return ek_scale(context, images, &(EkPicture){&images[1], from, .to = to}, 1, &scale);
+}
+
+static EkStatus to_tensor(void)
+{
+  const EkTensor tensor = {pixels.bytes[0], IMAGE_SIZE, EK_MEMORY_HOST};
+  return ek_to_tensor(context, &tensor, &images[1], 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+}
+
+static void refuses_what_it_cannot_act_on(void)
+{
+  const EkRect part = {0, 0, 8, 8};
+  const EkCannyParams canny = EK_CANNY_PARAMS_INIT;
+  EkMeaning *to = &images[0].meaning, *from = &images[1].meaning;
+
+  REFUSES_WITH("cannot turn", make_fields(), from->orientation = EK_ORIENTATION_ROTATE_90,
+               scale_picture(part, part, false));
+  REFUSES_WITH("cannot turn", make_fields(), to->orientation = EK_ORIENTATION_FLIP,
+               scale_picture(part, part, false));
+  REFUSES_WITH("cannot turn", make_mosaics(),
+               *from = (EkMeaning){.orientation = EK_ORIENTATION_MIRROR}, to_tensor());
+  REFUSES_WITH("tone-mapped", make_fields(), from->transfer = EK_TRANSFER_PQ,
+               scale_picture(part, part, false));
+  REFUSES_WITH("demosaic", make_mosaics(), to->bayer = EK_BAYER_NONE,
+               scale_picture(part, part, false));
+  REFUSES_WITH("demosaic", make_mosaics(), scale_picture(part, (EkRect){0, 0, 8, 6}, false));
+  REFUSES_WITH("demosaic", make_mosaics(), scale_picture(part, part, true));
+  REFUSES_WITH("demosaic", make_mosaics(), images[1].format.type = EK_SAMPLE_U16,
+               images[1].width = 8, scale_picture(part, part, false));
+  REFUSES_WITH("demosaic", make_mosaics(), to_tensor());
+  REFUSES_WITH("demosaic", make_mosaics(), ek_canny(context, images, images + 1, &canny, NULL));
+}
+
+static void refuses_to_break_fields_or_mosaics(void)
+{
+  const EkBorderParams border = EK_BORDER_PARAMS_INIT;
+  const EkRankParams rank = EK_RANK_PARAMS_INIT;
+  const EkRect part = {0, 0, 8, 8}, odd = {0, 0, 7, 8};
+  const EkSlot slots[3] = {{&images[1], 0, 0}};
+  EkMeaning *to = &images[0].meaning;
+
+  REFUSES_WITH("swap the fields", make_fields(),
+               ek_copy_with_border(context, images, images + 1, 0, -1, &border));
+  REFUSES_WITH("swap the fields", make_fields(),
+               ek_fill_border(context, images, 1, (EkRect){0, 3, 4, 4}, &border));
+  REFUSES_WITH("swap the fields", make_fields(), scale_picture(part, (EkRect){0, 1, 8, 8}, false));
+  REFUSES_WITH("grid is 2x4", make_fields(), scale_picture(part, (EkRect){0, 2, 9, 8}, false));
+  REFUSES_WITH("two rows", make_fields(),
+               ek_fill_border(context, images, 1, (EkRect){0, 0, 4, 1}, &border));
+  REFUSES_WITH("multiple of 4", make_fields(),
+               ek_pad_and_stack(context, images, slots, 3, &border));
+  REFUSES_WITH("extra chroma row", make_fields(), to->fields = EK_FIELDS_NONE,
+               ek_rank_filter(context, images, images + 1, &rank));
+  REFUSES_WITH("overlaps", make_fields(),
+               images[1].planes[0].data = pixels.bytes[0] + 2048 + 9 * 64,
+               ek_rank_filter(context, images, images + 1, &rank));
+
+  REFUSES_WITH("mosaic's colours", make_mosaics(),
+               ek_copy_with_border(context, images, images + 1, 1, 0, &border));
+  REFUSES_WITH("even width", make_mosaics(), ek_fill_border(context, images, 1, odd, &border));
+  REFUSES_WITH("must be even", make_mosaics(), scale_picture(odd, odd, false));
+  REFUSES_WITH("multiple of 2", make_mosaics(),
+               ek_pad_and_stack(context, images, slots + 1, 2, &border));
+  REFUSES_WITH("Bayer pattern", make_mosaics(), to->bayer = EK_BAYER_BGGR,
+               ek_rank_filter(context, images, images + 1, &rank));
+  REFUSES_WITH("no fields", make_mosaics(), to->fields = EK_FIELDS_TOP,
+               ek_rank_filter(context, images, images + 1, &rank));
+}
+
 static void refuses_bad_threads(void)
 {
   REFUSES_CALL(operations, ek_context_use_threads(context, 0, NULL, NULL));
@@ -239,6 +352,8 @@ int main(void)
   RUN(refuses_bad_tensors);
   RUN(refuses_bad_canny);
   RUN(refuses_bad_rank_filters);
+  RUN(refuses_what_it_cannot_act_on);
+  RUN(refuses_to_break_fields_or_mosaics);
   RUN(refuses_bad_threads);
   RUN(survives_a_null_context);
   return check_done();

@@ -39,6 +39,12 @@ test('arguments',
   suite: 'library',
 )
 
+test('geometry',
+  executable('test-geometry', 'geometry.c', dependencies: [check_dep, edgekit_dep]),
+  protocol: 'tap',
+  suite: 'library',
+)
+
 test_allocations = executable('test-allocations', 'allocations.c',
   dependencies: [operations_dep, kernels_dep],
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc',

@@ -20,6 +20,17 @@ int ref_border_index(int64_t i, int n, EkBorderMode mode);
 /* A view of a part of an image. Each component starts at the sample that covers the corner. */
 EkImage ref_crop(const EkImage *image, EkRect rect);
 
+/* Field 0 or 1 of a frame. A frame of one row is both. */
+EkImage ref_field(const EkImage *frame, int field);
+
+/* The rows of `rect` in that field. One row is in both. */
+EkRect ref_field_rect(EkRect rect, int field);
+
+/* Site 0 to 3 of a mosaic, row by row, as a grey image. */
+EkImage ref_site(const EkImage *mosaic, int site);
+
+/* The operations below take one field or one site at a time. */
+
 /* src may be NULL, for an empty slot. */
 void ref_copy_with_border(const EkImage *dst, const EkImage *src, int left, int top,
                           const EkBorderParams *params);

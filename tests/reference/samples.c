@@ -100,3 +100,32 @@ EkImage ref_crop(const EkImage *image, EkRect rect)
   }
   return view;
 }
+
+EkImage ref_field(const EkImage *frame, int field)
+{
+  EkImage view = *frame;
+
+  view.meaning.fields = field ? EK_FIELDS_BOTTOM : EK_FIELDS_TOP;
+  if (frame->height == 1)
+    return view;
+  view.height = field ? frame->height / 2 : (frame->height + 1) / 2;
+  for (EkPlane *plane = view.planes; plane < view.planes + 4 && plane->data; plane++)
+    *plane = (EkPlane){(uint8_t *)plane->data + (field ? plane->stride : 0), 2 * plane->stride};
+  return view;
+}
+
+EkRect ref_field_rect(EkRect rect, int field)
+{
+  return (EkRect){rect.x, rect.y / 2, rect.width,
+                  rect.height == 1 ? 1 : (rect.height + !field) / 2};
+}
+
+EkImage ref_site(const EkImage *mosaic, int site)
+{
+  EkImage view = ref_field(mosaic, site / 2);
+
+  view.meaning = (EkMeaning){0};
+  view.width /= 2;
+  view.format.components[0] = (EkComponent){.offset = site % 2, .step = 2};
+  return view;
+}

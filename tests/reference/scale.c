@@ -6,7 +6,6 @@
 
 enum {
   SPLINE = EK_FILTER_OPENCV_LINEAR + 1,
-  FIELDS = EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD,
 };
 
 typedef struct {
@@ -39,11 +38,22 @@ static int shrunk(int size, int shift)
 
 /* Conversion =================================================================================== */
 
-static bool is_converted(const EkPicture *picture, const EkFormat *to)
+static bool has_alpha(const EkImage *image)
 {
-  const EkFormat *from = &picture->source->format;
+  return image->format.n_components == 4 && image->meaning.alpha != EK_ALPHA_NONE;
+}
+
+static bool is_one_field(const EkImage *image)
+{
+  return image->meaning.fields == EK_FIELDS_TOP || image->meaning.fields == EK_FIELDS_BOTTOM;
+}
+
+static bool is_converted(const EkPicture *picture, const EkImage *dst)
+{
+  const EkFormat *from = &picture->source->format, *to = &dst->format;
   bool same = from->type == to->type && from->rgb == to->rgb && ref_depth(from) == ref_depth(to) &&
-              from->n_components == to->n_components && !(picture->flags & EK_PICTURE_OPAQUE);
+              from->n_components == to->n_components &&
+              has_alpha(picture->source) == has_alpha(dst);
 
   for (int c = 0; same && c < to->n_components; c++) {
     const EkComponent a = from->components[c], b = to->components[c];
@@ -62,8 +72,11 @@ static int top_bits(const EkImage *src, int c, int x, int y)
 
 static int from_yuv(const EkPicture *picture, int c, int y, int u, int v)
 {
-  const bool full = picture->flags & EK_PICTURE_FULL_RANGE;
-  const double kr = picture->kr, kb = picture->kb, kg = 1 - kr - kb;
+  static const double reds[] = {0.299, 0.2126, 0.2627, 0.212, 0.30};
+  static const double blues[] = {0.114, 0.0722, 0.0593, 0.087, 0.11};
+  const EkMeaning *meaning = &picture->source->meaning;
+  const bool full = meaning->range == EK_YUV_FULL;
+  const double kr = reds[meaning->matrix], kb = blues[meaning->matrix], kg = 1 - kr - kb;
   const double red = 2 * (1 - kr) * (full ? 1 : 255.0 / 224);
   const double blue = 2 * (1 - kb) * (full ? 1 : 255.0 / 224), luma = full ? 1 : 255.0 / 219;
   const double exact[3][3] = {
@@ -79,13 +92,14 @@ static int from_yuv(const EkPicture *picture, int c, int y, int u, int v)
   return (int)clamp(floor(sum / (1 << 20)), 0, 255);
 }
 
-static int converted_sample(const EkPicture *picture, const EkFormat *to, int c, int x, int y)
+static int converted_sample(const EkPicture *picture, const EkImage *dst, int c, int x, int y)
 {
+  const EkFormat *to = &dst->format;
   const EkImage *src = picture->source;
   const int n = src->format.n_components;
 
   if (c == 3)
-    return n == 4 && !(picture->flags & EK_PICTURE_OPAQUE) ? top_bits(src, 3, x, y) : 255;
+    return has_alpha(src) && has_alpha(dst) ? top_bits(src, 3, x, y) : 255;
   if (n < 3)
     return top_bits(src, 0, x, y);
 
@@ -95,17 +109,18 @@ static int converted_sample(const EkPicture *picture, const EkFormat *to, int c,
   return to->rgb ? top_bits(src, c, x, y) : (9798 * a + 19235 * b + 3735 * d + 16384) >> 15;
 }
 
-/* A component of `from` in the format `to`, with its bits as they are stored. */
-static Plane read_component(const EkPicture *picture, const EkFormat *to, int c)
+/* A component of `from` in the format of `dst`, with its bits as they are stored. */
+static Plane read_component(const EkPicture *picture, const EkImage *dst, int c)
 {
+  const EkFormat *to = &dst->format;
   const EkRect from = picture->from;
   const int across = to->components[c].shift_x, down = to->components[c].shift_y;
   const Plane plane = plane_new(shrunk(from.width, across), shrunk(from.height, down));
 
   FOR_PIXELS (&plane)
     AT(plane, x, y) =
-        is_converted(picture, to)
-            ? converted_sample(picture, to, c, from.x + x, from.y + y)
+        is_converted(picture, dst)
+            ? converted_sample(picture, dst, c, from.x + x, from.y + y)
             : (double)ref_get(picture->source, c, (from.x >> across) + x, (from.y >> down) + y);
   return plane;
 }
@@ -228,25 +243,27 @@ static Plane resize(Plane in, const EkPicture *picture, const EkFormat *format, 
   const int shift_x = format->components[c].shift_x, shift_y = format->components[c].shift_y;
   const int width = shrunk(picture->to.width, shift_x),
             height = shrunk(picture->to.height, shift_y);
-  const unsigned flags = picture->flags;
+  const EkChromaSite site = picture->source->meaning.chroma_site;
+  const bool is_field = is_one_field(picture->source);
   Pass across = {filter, format->type != EK_SAMPLE_U8, true, 0}, down = across;
 
   down.across = false;
-  if (flags & EK_PICTURE_COSITED_X)
+  if (site == EK_CHROMA_LEFT || site == EK_CHROMA_TOP_LEFT)
     across.lead = 0.5 - 0.5 / (1 << shift_x);
-  if (flags & EK_PICTURE_COSITED_Y && shift_y)
-    down.lead = flags & FIELDS ? 0.125 : 0.25;
-  if (flags & FIELDS)
-    down.lead += flags & EK_PICTURE_TOP_FIELD ? 0.25 : -0.25;
+  if ((site == EK_CHROMA_TOP || site == EK_CHROMA_TOP_LEFT) && shift_y)
+    down.lead = is_field ? 0.125 : 0.25;
+  if (is_field)
+    down.lead += picture->source->meaning.fields == EK_FIELDS_TOP ? 0.25 : -0.25;
   return across.deep ? resize_axis(resize_axis(in, height, &down), width, &across)
                      : resize_axis(resize_axis(in, width, &across), height, &down);
 }
 
 /* For each sample of a component, the largest alpha of its pixels. */
-static Plane read_alpha(const EkPicture *picture, const EkFormat *format, int c)
+static Plane read_alpha(const EkPicture *picture, const EkImage *dst, int c)
 {
+  const EkFormat *format = &dst->format;
   const int across = format->components[c].shift_x, down = format->components[c].shift_y;
-  const Plane all = read_component(picture, format, 3);
+  const Plane all = read_component(picture, dst, 3);
   const Plane alpha = plane_new(shrunk(all.width, across), shrunk(all.height, down));
 
   FOR_PIXELS (&all) {
@@ -258,12 +275,13 @@ static Plane read_alpha(const EkPicture *picture, const EkFormat *format, int c)
 }
 
 /* Frees `plane`. */
-static Plane resize_by_alpha(Plane plane, const EkPicture *picture, const EkFormat *format, int c,
+static Plane resize_by_alpha(Plane plane, const EkPicture *picture, const EkImage *dst, int c,
                              int filter)
 {
+  const EkFormat *format = &dst->format;
   const bool deep = format->type != EK_SAMPLE_U8;
   const double neutral = format->rgb || c == 0 ? 0 : 1 << (ref_depth(format) - 1);
-  Plane alpha = read_alpha(picture, format, c);
+  Plane alpha = read_alpha(picture, dst, c);
 
   FOR_PIXELS (&plane) {
     const double product = (AT(plane, x, y) - neutral) * AT(alpha, x, y);
@@ -282,11 +300,12 @@ static Plane resize_by_alpha(Plane plane, const EkPicture *picture, const EkForm
   return plane;
 }
 
-static Plane scaled_component(const EkPicture *picture, const EkFormat *format, int c, int filter)
+static Plane scaled_component(const EkPicture *picture, const EkImage *dst, int c, int filter)
 {
-  Plane plane = read_component(picture, format, c);
-  const bool weighted = format->n_components == 4 && c < 3 && filter != EK_FILTER_OPENCV_LINEAR &&
-                        !(picture->flags & EK_PICTURE_PREMULTIPLIED);
+  const EkFormat *format = &dst->format;
+  Plane plane = read_component(picture, dst, c);
+  const bool weighted = has_alpha(dst) && c < 3 && filter != EK_FILTER_OPENCV_LINEAR &&
+                        picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
 
   if (plane.width == shrunk(picture->to.width, format->components[c].shift_x) &&
       plane.height == shrunk(picture->to.height, format->components[c].shift_y))
@@ -296,7 +315,8 @@ static Plane scaled_component(const EkPicture *picture, const EkFormat *format, 
 
   FOR_PIXELS (&plane)
     AT(plane, x, y) = floor(AT(plane, x, y) / (1 << format->shift));
-  plane = (weighted ? resize_by_alpha : resize)(plane, picture, format, c, filter);
+  plane = weighted ? resize_by_alpha(plane, picture, dst, c, filter)
+                   : resize(plane, picture, format, c, filter);
   FOR_PIXELS (&plane)
     AT(plane, x, y) =
         floor(clamp(AT(plane, x, y), 0, (1 << ref_depth(format)) - 1) + 0.5) * (1 << format->shift);
@@ -327,7 +347,7 @@ static void place(const EkImage *dst, const EkPicture *picture, int filter,
 
   for (int c = 0; c < dst->format.n_components; c++) {
     const EkComponent *own = &dst->format.components[c];
-    const Plane plane = scaled_component(picture, &dst->format, c, filter);
+    const Plane plane = scaled_component(picture, dst, c, filter);
     const Plane canvas = {ref_width(dst, c), ref_height(dst, c), NULL};
     const Part across = part_of(to.x, to.width, window.x, window.width, own->shift_x);
     const Part down = part_of(to.y, to.height, window.y, window.height, own->shift_y);
@@ -355,15 +375,17 @@ static int cells_on(int side, int longer, int shift)
 static void place_backdrop(const EkImage *dst, EkPicture picture)
 {
   const EkComponent *chroma = &dst->format.components[dst->format.n_components > 1];
-  const int rows = picture.flags & FIELDS ? 2 * dst->height : dst->height;
+  const int rows = is_one_field(picture.source) ? 2 * dst->height : dst->height;
   const int longer = rows > dst->width ? rows : dst->width;
   const int64_t wide = (int64_t)dst->width * picture.to.height;
   const int64_t tall = (int64_t)dst->height * picture.to.width;
   const EkRect from = picture.from;
   uint16_t memory[4][32][4 * 32];
   EkImage cells = {dst->format, cells_on(dst->width, longer, chroma->shift_x),
-                   cells_on(rows, longer, chroma->shift_y), .memory = EK_MEMORY_HOST};
+                   cells_on(rows, longer, chroma->shift_y), .meaning = picture.source->meaning};
 
+  if (!has_alpha(dst) || !has_alpha(picture.source))
+    cells.meaning.alpha = dst->meaning.alpha;
   for (int p = 0; p < 4; p++)
     cells.planes[p] = (EkPlane){memory[p], sizeof memory[p][0]};
   picture.from.width = (int)clamp(floor((double)(from.width * wide) / tall), 1, from.width);
@@ -374,10 +396,7 @@ static void place_backdrop(const EkImage *dst, EkPicture picture)
   picture.window = (EkRect){0};
   place(&cells, &picture, EK_FILTER_LINEAR, NULL);
 
-  const EkPicture blurred = {&cells,
-                             picture.to,
-                             {0, 0, dst->width, dst->height},
-                             .flags = picture.flags & ~EK_PICTURE_OPAQUE};
+  const EkPicture blurred = {&cells, picture.to, .to = {0, 0, dst->width, dst->height}};
   place(dst, &blurred, SPLINE, NULL);
 }
 

@@ -76,8 +76,8 @@ static GstBuffer *reference_filter(const Variants *variants, int variant, const 
 
   canny.foreground = gst_ek_color_from_argb(info, 0xffff0000);
   for (int field = 0; field < (interlaced ? 2 : 1); field++) {
-    const EkImage dst = interlaced ? field_view(&to, field) : to;
-    const EkImage src = interlaced ? field_view(&from, field) : from;
+    const EkImage dst = interlaced ? ref_field(&to, field) : to;
+    const EkImage src = interlaced ? ref_field(&from, field) : from;
 
     if (record->stage == STAGE_RANK)
       ref_rank_filter(&dst, &src, &variants->ranks[variant]);

@@ -3,7 +3,10 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(EkCannyMemory) <= sizeof(EkCannyHistory), "the history holds the memory");
+#include "core/parts.h"
+#include "fields.h"
+
+_Static_assert(2 * sizeof(EkCannyMemory) <= sizeof(EkCannyHistory), "it holds that of each field");
 
 static EkStatus check_same_size(EkContext *context, const EkImage *a, const EkImage *b)
 {
@@ -71,6 +74,8 @@ static EkStatus check_images(EkContext *context, const EkImage *dst, const EkIma
   EK_TRY(ek_image_check(context, dst, "dst", EK_TYPES_PIXELS, 1));
   EK_TRY(ek_image_check(context, src, "src", EK_TYPES_PIXELS, 1));
   EK_TRY(check_same_size(context, dst, src));
+  EK_REQUIRE(context, !src->meaning.bayer, "src is a Bayer mosaic; demosaic it first");
+  EK_TRY(ek_parts_check(context, dst, 1, src));
   EK_REQUIRE(context, src->format.rgb || !params->color, "edges by colour need an RGB source");
 
   for (int c = 0; ek_output_is_levels(params->output) && c < dst->format.n_components; c++)
@@ -120,7 +125,7 @@ static EkRect region_within(EkRect region, const EkImage *image)
 /* An overlay in place changes nothing beyond the samples that cover the region. */
 static void shrink_to_region(EkCannyJob *job, EkImage *view)
 {
-  const EkRect grid = ek_format_grid(&job->dst->format);
+  const EkSize grid = ek_format_grid(&job->dst->format);
   EkRect *region = &job->region;
   const int right = (int)ek_round_up(region->x + region->width, grid.width);
   const int bottom = (int)ek_round_up(region->y + region->height, grid.height);
@@ -135,34 +140,71 @@ static void shrink_to_region(EkCannyJob *job, EkImage *view)
   region->y -= job->top;
 }
 
-static EkAdaptation adaptation_of(const EkCannyParams *params)
+/* Where a field's memory lies in the history. */
+static uint8_t *memory_of(EkCannyHistory *history, int field)
+{
+  return (uint8_t *)history + field * sizeof(EkCannyMemory);
+}
+
+static EkAdaptation adaptation_of(const EkCannyParams *params, int field)
 {
   EkAdaptation how = {
       (int)lround(params->smoothing * EK_UNIT), (int)lround(params->sensitivity * EK_UNIT), {0}};
   if (params->history)
-    memcpy(&how.memory, params->history, sizeof how.memory);
+    memcpy(&how.memory, memory_of(params->history, field), sizeof how.memory);
   return how;
 }
 
-static void report(const EkCannyJob *job, EkCannyStats *stats)
+/* A progressive image counts as one field. */
+static EkStatus detect_field(EkContext *context, EkCannyField *field, const EkImage *dst,
+                             const EkImage *src, const EkCannyParams *given, EkPart part,
+                             bool count_edges)
 {
-  const EkCannyParams *params = job->params;
-  const EkCannyResult *result = job->result;
-  const double pixels = (double)job->region.width * job->region.height;
-  const EkRange range = params->automatic_range ? result->range : params->range;
+  const bool overlay = given->output == EK_CANNY_OVERLAY;
+  const EkImage to = ek_image_part(dst, part), from = ek_image_part(src, part);
+  EkCannyParams params = *given;
+  EkImage view;
+
+  *field = (EkCannyField){.region = ek_field_region(region_within(given->region, src), part)};
+  if (given->reserve_points && part.count > 1)
+    ek_field_keep_points(field, context, part.index, &params);
+
+  EkCannyJob job = {
+      .dst = &to,
+      .src = &from,
+      .params = &params,
+      .region = field->region,
+      .thresholds = {to_magnitude(fmin(given->low, given->high), given),
+                     to_magnitude(fmax(given->low, given->high), given)},
+      .adaptation = adaptation_of(given, part.index),
+      .opacity = overlay ? (int)lround(given->opacity * EK_FULL_OPACITY) : EK_FULL_OPACITY,
+      .count_edges = count_edges,
+      .result = &field->result,
+  };
+  if (overlay && job.region.width && ek_image_same_view(dst, src))
+    shrink_to_region(&job, &view);
+  return (context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job);
+}
+
+static void report(const EkCannyField fields[2], int n_fields, const EkFormat *format,
+                   const EkCannyParams *params, EkCannyStats *stats)
+{
+  const EkCannyResult *top = &fields[0].result;
+  const uint64_t edge_pixels = (uint64_t)top->edge_pixels + fields[1].result.edge_pixels;
+  const EkRange range = params->automatic_range ? top->range : params->range;
 
   if (stats && params->automatic)
-    *stats = (EkCannyStats){result->edge_pixels, result->chosen.low * threshold_unit(params),
-                            result->chosen.high * threshold_unit(params)};
+    *stats = (EkCannyStats){edge_pixels, top->chosen.low * threshold_unit(params),
+                            top->chosen.high * threshold_unit(params)};
   else if (stats)
-    *stats = (EkCannyStats){result->edge_pixels, fmin(params->low, params->high),
+    *stats = (EkCannyStats){edge_pixels, fmin(params->low, params->high),
                             fmax(params->low, params->high)};
-  if (params->history)
-    memcpy(params->history, &result->memory, sizeof result->memory);
+  for (int i = 0; params->history && i < n_fields; i++)
+    memcpy(memory_of(params->history, i), &fields[i].result.memory, sizeof(EkCannyMemory));
   if (params->range_used)
-    *params->range_used = range.high ? range : (EkRange){0, ek_format_most(&job->src->format)};
+    *params->range_used = range.high ? range : (EkRange){0, ek_format_most(format)};
   if (params->sharpness)
-    *params->sharpness = pixels > 0 ? (double)result->energy / pixels : 0;
+    *params->sharpness = ek_fields_sharpness(fields);
 }
 
 EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
@@ -172,25 +214,15 @@ EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
   EK_TRY(check_params(context, params));
   EK_TRY(check_images(context, dst, src, params));
 
-  const bool overlay = params->output == EK_CANNY_OVERLAY;
-  EkCannyResult result = {0};
-  EkImage part;
-  EkCannyJob job = {
-      .dst = dst,
-      .src = src,
-      .params = params,
-      .region = region_within(params->region, src),
-      .thresholds = {to_magnitude(fmin(params->low, params->high), params),
-                     to_magnitude(fmax(params->low, params->high), params)},
-      .adaptation = adaptation_of(params),
-      .opacity = overlay ? (int)lround(params->opacity * EK_FULL_OPACITY) : EK_FULL_OPACITY,
-      .count_edges = stats || params->reserve_points,
-      .result = &result,
-  };
-  if (overlay && job.region.width && ek_image_same_view(dst, src))
-    shrink_to_region(&job, &part);
-  EK_TRY((context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job));
-  report(&job, stats);
+  EkCannyField fields[2] = {0};
+  EkPart part = ek_first_part(dst, 1, src);
+
+  for (; part.index < part.count; part.index++)
+    EK_TRY(detect_field(context, &fields[part.index], dst, src, params, part,
+                        stats || params->reserve_points));
+  if (params->reserve_points && part.count > 1)
+    EK_TRY(ek_fields_weave_points(context, fields, params));
+  report(fields, part.count, &src->format, params, stats);
   return EK_OK;
 }
 

@@ -294,7 +294,8 @@ static EkStatus detect(Detector *detector)
   if (job->count_edges)
     job->result->edge_pixels = (uint32_t)ek_count_edges(&detector->bits, 0, detector->src.height);
   if (job->params->reserve_points)
-    EK_TRY(ek_reserve_points(detector->context, job, &detector->points));
+    EK_TRY(ek_reserve_points(detector->context, job->params, job->result->edge_pixels,
+                             &detector->points));
   if (detector->points)
     ek_bands_run(detector->context, bands, locate_band, detector);
   return EK_OK;

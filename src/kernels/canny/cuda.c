@@ -273,7 +273,7 @@ static EkStatus fetch_points(EkContext *context, const CannyDetectArgs *found,
 {
   EkEdgePoint *points;
   download_result(context, job->result, found->state);
-  EK_TRY(ek_reserve_points(context, job, &points));
+  EK_TRY(ek_reserve_points(context, job->params, job->result->edge_pixels, &points));
   if (!points)
     return EK_OK;
 

@@ -36,12 +36,11 @@ EkPieces ek_range_pieces(const EkImage *src)
                     .rows = ek_sampled_rows(src->height) * ek_components_read(&src->format)};
 }
 
-EkStatus ek_reserve_points(EkContext *context, const EkCannyJob *job, EkEdgePoint **points)
+EkStatus ek_reserve_points(EkContext *context, const EkCannyParams *params, uint32_t count,
+                           EkEdgePoint **points)
 {
-  const uint32_t count = job->result->edge_pixels;
-
   *points = count && (uint64_t)count * sizeof **points <= PTRDIFF_MAX
-                ? job->params->reserve_points(job->params->user, count)
+                ? params->reserve_points(params->user, count)
                 : NULL;
   if (count && !*points)
     return ek_fail(context, EK_ERROR_MEMORY, "no memory for %u edge points", count);

@@ -81,8 +81,9 @@ static inline EkSource ek_canny_source(const EkImage *src, bool color)
 EkPieces ek_threshold_pieces(int width, int height);
 EkPieces ek_range_pieces(const EkImage *src);
 
-/* Asks the caller for room for the result's edge pixels. With none, `points` is NULL. */
-EkStatus ek_reserve_points(EkContext *context, const EkCannyJob *job, EkEdgePoint **points);
+/* Asks the caller for room for so many points. With none, `points` is NULL. */
+EkStatus ek_reserve_points(EkContext *context, const EkCannyParams *params, uint32_t count,
+                           EkEdgePoint **points);
 
 EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job);
 EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job);

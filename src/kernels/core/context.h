@@ -11,9 +11,11 @@ _Static_assert(EK_ALIGN % EK_MAX_VECTOR_SIZE == 0, "a line holds whole vectors")
 
 /* Work areas that are alive at the same time. */
 typedef enum EkScratchArea {
-  EK_SCRATCH_FRAME, /* what all bands share */
-  EK_SCRATCH_BANDS, /* what each band keeps to itself */
-  EK_SCRATCH_IMAGE, /* what one step of an operation leaves for the next */
+  EK_SCRATCH_FRAME,     /* what all bands share */
+  EK_SCRATCH_BANDS,     /* what each band keeps to itself */
+  EK_SCRATCH_IMAGE,     /* what one step of an operation leaves for the next */
+  EK_SCRATCH_TOP_FIELD, /* results of each field, until they are woven together */
+  EK_SCRATCH_BOTTOM_FIELD,
   EK_SCRATCH_AREAS,
 } EkScratchArea;
 

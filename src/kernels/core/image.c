@@ -53,9 +53,9 @@ int ek_plane_rows(const EkImage *image, int plane)
   return ek_shift_up(image->height, ek_plane_layout(&image->format, plane).shift_y);
 }
 
-EkRect ek_format_grid(const EkFormat *format)
+EkSize ek_format_grid(const EkFormat *format)
 {
-  EkRect grid = {0, 0, 1, 1};
+  EkSize grid = {1, 1};
   for (int c = 0; c < format->n_components; c++) {
     grid.width = ek_max(grid.width, 1 << format->components[c].shift_x);
     grid.height = ek_max(grid.height, 1 << format->components[c].shift_y);
@@ -143,6 +143,56 @@ static EkStatus check_format(EkContext *context, const EkFormat *format, const c
   return EK_OK;
 }
 
+EkSize ek_image_grid(const EkImage *image)
+{
+  if (!image || check_format(NULL, &image->format, "", ~0U) != EK_OK)
+    return (EkSize){1, 1};
+  if (image->meaning.bayer)
+    return (EkSize){2, 2};
+
+  const EkSize grid = ek_format_grid(&image->format);
+  return (EkSize){grid.width,
+                  grid.height * (image->meaning.fields == EK_FIELDS_INTERLEAVED ? 2 : 1)};
+}
+
+static EkStatus check_meaning(EkContext *context, const EkImage *image, const char *name,
+                              int height)
+{
+  const EkMeaning *meaning = &image->meaning;
+  const struct {
+    const char *name;
+    unsigned value, most;
+  } fields[] = {
+      {"matrix", meaning->matrix, EK_MATRIX_FCC},
+      {"range", meaning->range, EK_YUV_FULL},
+      {"transfer", meaning->transfer, EK_TRANSFER_HLG},
+      {"chroma_site", meaning->chroma_site, EK_CHROMA_TOP_LEFT},
+      {"alpha", meaning->alpha, EK_ALPHA_NONE},
+      {"fields", meaning->fields, EK_FIELDS_BOTTOM},
+      {"bayer", meaning->bayer, EK_BAYER_GBRG},
+      {"orientation", meaning->orientation, EK_ORIENTATION_TRANSVERSE},
+  };
+
+  for (int i = 0; i < EK_COUNT(fields); i++)
+    EK_REQUIRE(context, fields[i].value <= fields[i].most,
+               "meaning.%s of %s is %d; it must be 0 to %u", fields[i].name, name,
+               (int)fields[i].value, fields[i].most);
+  EK_REQUIRE(context,
+             !meaning->bayer || (image->format.n_components == 1 && !meaning->fields &&
+                                 image->width % 2 == 0 && height > 1),
+             "%s is a mosaic, so it needs one component, no fields, an even width and two rows",
+             name);
+  return EK_OK;
+}
+
+/* With the extra chroma row that a bottom field may have. */
+static size_t stored_rows(const EkImage *image, int plane)
+{
+  return ek_plane_rows(image, plane) + (image->meaning.fields == EK_FIELDS_INTERLEAVED &&
+                                        image->height % 4 == 2 &&
+                                        ek_plane_layout(&image->format, plane).shift_y);
+}
+
 static size_t pitch(const EkPlane *plane)
 {
   return plane->stride < 0 ? -(size_t)plane->stride : (size_t)plane->stride;
@@ -151,7 +201,7 @@ static size_t pitch(const EkPlane *plane)
 static EkStatus check_plane(EkContext *context, const EkImage *image, const char *name, int index)
 {
   const EkPlane *plane = &image->planes[index];
-  const size_t row_size = ek_plane_row_size(image, index), rows = ek_plane_rows(image, index);
+  const size_t row_size = ek_plane_row_size(image, index), rows = stored_rows(image, index);
 
   EK_REQUIRE(context, plane->data, "plane %d of %s is NULL", index, name);
   EK_REQUIRE(context, (pitch(plane) >= row_size || rows == 1) && pitch(plane) < PTRDIFF_MAX / rows,
@@ -176,6 +226,7 @@ EkStatus ek_image_check(EkContext *context, const EkImage *image, const char *na
   EK_REQUIRE(context,
              ek_min(image->width, height) >= 1 && ek_max(image->width, height) <= EK_MAX_SIDE,
              "%s is %dx%d; each side must be 1 to %d", name, image->width, height, EK_MAX_SIDE);
+  EK_TRY(check_meaning(context, image, name, height));
   EK_REQUIRE(context,
              image->memory == EK_MEMORY_HOST || (image->memory == EK_MEMORY_CUDA && context->cuda),
              "%s is not in host memory; CUDA memory needs ek_context_use_cuda()", name);
@@ -198,7 +249,7 @@ typedef struct {
 static Extent plane_extent(const EkImage *image, int index)
 {
   const EkPlane *plane = &image->planes[index];
-  const size_t row_size = ek_plane_row_size(image, index), rows = ek_plane_rows(image, index);
+  const size_t row_size = ek_plane_row_size(image, index), rows = stored_rows(image, index);
   const size_t reach = (rows - 1) * pitch(plane);
   const uintptr_t start = (uintptr_t)plane->data - (plane->stride < 0 ? reach : 0);
   return (Extent){start, start + reach + row_size, rows > 1 ? pitch(plane) : row_size, row_size};
@@ -225,6 +276,15 @@ EkStatus ek_image_check_apart(EkContext *context, const EkImage *dst, const EkIm
     for (int s = 0; s < ek_plane_count(&src->format); s++)
       EK_REQUIRE(context, !extents_overlap(plane_extent(dst, d), plane_extent(src, s)),
                  "a destination overlaps another image of the call");
+  return EK_OK;
+}
+
+EkStatus ek_image_check_upright(EkContext *context, const EkImage *image, const char *name)
+{
+  EK_REQUIRE(context, image->meaning.orientation == EK_ORIENTATION_UPRIGHT,
+             "%s has orientation %d, but this operation cannot turn a picture; turn it first, or "
+             "label it as upright",
+             name, image->meaning.orientation);
   return EK_OK;
 }
 

@@ -55,6 +55,7 @@ EkStatus ek_image_check(EkContext *context, const EkImage *image, const char *na
 /* Fails if two images share a byte. Views whose rows interleave, as fields do, share none. */
 EkStatus ek_image_check_apart(EkContext *context, const EkImage *dst, const EkImage *src);
 
+EkStatus ek_image_check_upright(EkContext *context, const EkImage *image, const char *name);
 EkStatus ek_border_mode_check(EkContext *context, EkBorderMode mode);
 
 bool ek_format_equal(const EkFormat *a, const EkFormat *b);
@@ -65,11 +66,18 @@ EkPlaneLayout ek_plane_layout(const EkFormat *format, int plane);
 size_t ek_plane_row_size(const EkImage *image, int plane);
 int ek_plane_rows(const EkImage *image, int plane);
 
-/* Its width and height are the smallest steps that keep all components in place. */
-EkRect ek_format_grid(const EkFormat *format);
+/* The smallest steps that keep all components in place. */
+EkSize ek_format_grid(const EkFormat *format);
 
 /* A part of an image. `rect` starts on the format's grid. */
 EkImage ek_image_view(const EkImage *image, EkRect rect);
+
+/* `count` pictures of a stack of `n_slots`, from `first` on. */
+static inline EkImage ek_stack_view(const EkImage *stack, int n_slots, int first, int count)
+{
+  const int height = stack->height / n_slots;
+  return ek_image_view(stack, (EkRect){0, first * height, stack->width, count * height});
+}
 
 /* Lays the planes out one after another from `base`, with aligned rows, and returns their size. */
 size_t ek_image_pack(EkImage *image, uintptr_t base, size_t row_alignment);

@@ -4,15 +4,24 @@
 
 #include "core/image.h"
 
-EkYuvWeights ek_yuv_weights(double kr, double kb, bool full_range)
+EkYuvWeights ek_yuv_weights(const EkMeaning *meaning)
 {
+  static const struct {
+    double kr, kb;
+  } matrices[] = {
+      [EK_MATRIX_BT601] = {0.299, 0.114},    [EK_MATRIX_BT709] = {0.2126, 0.0722},
+      [EK_MATRIX_BT2020] = {0.2627, 0.0593}, [EK_MATRIX_SMPTE240M] = {0.212, 0.087},
+      [EK_MATRIX_FCC] = {0.3, 0.11},
+  };
+  const bool full_range = meaning->range == EK_YUV_FULL;
+  const double kr = matrices[meaning->matrix].kr, kb = matrices[meaning->matrix].kb;
   const double kg = 1 - kr - kb;
   const double luma = full_range ? 1 : 255.0 / 219, chroma = full_range ? 1 : 255.0 / 224;
   const double red = 2 * (1 - kr) * chroma, blue = 2 * (1 - kb) * chroma;
   const double weights[] = {luma, red, -blue * kb / kg, -red * kr / kg, blue};
   EkYuvWeights matrix = {.black = full_range ? 0 : 16};
 
-  if (!full_range && kr == 0.299 && kb == 0.114) /* OpenCV's, which come from three decimals */
+  if (!full_range && meaning->matrix == EK_MATRIX_BT601) /* OpenCV's, from three decimals */
     return (EkYuvWeights){16, {1220542, 1673527, -409993, -852492, 2116026}};
   for (int i = 0; i < EK_COUNT(weights); i++)
     matrix.weights[i] = (int32_t)lrint(weights[i] * (1 << EK_MATRIX_BITS));
@@ -22,7 +31,7 @@ EkYuvWeights ek_yuv_weights(double kr, double kb, bool full_range)
 EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components)
 {
   const EkFormat *format = &image->format;
-  const EkRect grid = ek_format_grid(format);
+  const EkSize grid = ek_format_grid(format);
   const int phase_x = from.x % grid.width, phase_y = from.y % grid.height;
   const EkImage part = ek_image_view(image, (EkRect){from.x - phase_x, from.y - phase_y,
                                                      phase_x + from.width, phase_y + from.height});
@@ -73,6 +82,8 @@ EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool al
   reading->conversion = conversion;
   if (conversion == EK_CONVERT_RGB_TO_GREY)
     reading->n_channels = 1;
+  else if (conversion != EK_CONVERT_NOTHING)
+    reading->matrix = ek_yuv_weights(&image->meaning);
   for (int c = 0; c < n_colors; c++) {
     reading->inputs[c].shift_x = format->components[c].shift_x;
     reading->inputs[c].shift_y = format->components[c].shift_y;

@@ -100,5 +100,5 @@ EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool al
  * `from` starts on the format's grid. */
 EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components);
 
-EkYuvWeights ek_yuv_weights(double kr, double kb, bool full_range);
+EkYuvWeights ek_yuv_weights(const EkMeaning *meaning);
 #endif

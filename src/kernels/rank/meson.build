@@ -11,7 +11,7 @@ rank_rows = files('rows8_vec.c', 'rows16_vec.c')
 vec_sources += rank_rows
 kernel_sources += rank_rows
 kernel_sources += files(
-  'bisect.c', 'columns.c', 'cpu.c', 'cuda.c', 'extreme.c', 'network.c', 'ordinal.c', 'rank.c',
-  'separable.c', 'sliding.c', 'source.c', 'strip.c', 'window.c',
+  'bisect.c', 'columns.c', 'cpu.c', 'cuda.c', 'extreme.c', 'job.c', 'network.c', 'ordinal.c',
+  'rank.c', 'separable.c', 'sliding.c', 'source.c', 'strip.c', 'window.c',
 )
 cuda_sources += files('rank.cu')

@@ -1,4 +1,5 @@
 /* ek_rank_filter(): the checks, and the choice of a back end. */
+#include "core/parts.h"
 #include "job.h"
 
 static bool is_mask_side(int side)
@@ -36,28 +37,21 @@ static EkStatus check_images(EkContext *context, const EkImage *dst, const EkIma
   EK_REQUIRE(context, ek_format_equal(&dst->format, &src->format), "dst and src differ in format");
   EK_REQUIRE(context, dst->width == src->width && dst->height == src->height,
              "dst is %dx%d, but src is %dx%d", dst->width, dst->height, src->width, src->height);
+  EK_TRY(ek_parts_check(context, dst, 1, src));
   return ek_image_check_apart(context, dst, src);
 }
 
-EkRankSteps ek_rank_steps(const EkRankJob *job)
+static EkStatus filter_part(EkContext *context, const EkRankJob *whole, EkPart part)
 {
-  static const EkRankSteps by_morphology[] = {
-      [EK_MORPHOLOGY_OPEN] = {2, {0, 100}, .difference = EK_DIFFERENCE_NONE},
-      [EK_MORPHOLOGY_CLOSE] = {2, {100, 0}, .difference = EK_DIFFERENCE_NONE},
-      [EK_MORPHOLOGY_GRADIENT] = {2, {0, 100}, .difference = EK_DIFFERENCE_LESS_FIRST},
-      [EK_MORPHOLOGY_TOPHAT] = {2, {0, 100}, .difference = EK_DIFFERENCE_FROM_SOURCE},
-      [EK_MORPHOLOGY_BLACKHAT] = {2, {100, 0}, .difference = EK_DIFFERENCE_LESS_SOURCE},
-  };
-  const EkRankParams *params = job->params;
-  const EkFormat *format = &job->src->format;
-  const uint32_t most = (1U << ek_format_depth(format)) - 1;
-  EkRankSteps steps = params->morphology ? by_morphology[params->morphology]
-                                         : (EkRankSteps){1, .percentiles = {params->percentile}};
+  const EkImage dst = ek_image_part(whole->dst, part), src = ek_image_part(whole->src, part);
+  EkRankParams params = *whole->params;
+  const EkRankJob job = {&dst, &src, &params, .window = whole->window};
 
-  steps.threshold = (int)(params->threshold < most ? params->threshold : most) << format->shift;
-  steps.invalid =
-      (uint32_t)params->invalid_value <= most ? params->invalid_value << format->shift : -1;
-  return steps;
+  params.border_color = ek_color_part(params.border_color, part);
+  params.components = 0;
+  for (int c = 0; c < src.format.n_components; c++)
+    params.components |= (whole->params->components >> ek_part_component(part, c) & 1) << c;
+  return context->cuda ? ek_rank_filter_cuda(context, &job) : ek_rank_filter_cpu(context, &job);
 }
 
 EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
@@ -73,6 +67,8 @@ EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *s
   EK_REQUIRE(context, params->invalid_value >= -1, "the invalid value is %d; it must be -1 or more",
              params->invalid_value);
   EK_TRY(make_window(context, &filter.window, params));
-  return context->cuda ? ek_rank_filter_cuda(context, &filter)
-                       : ek_rank_filter_cpu(context, &filter);
+
+  for (EkPart part = ek_first_part(dst, 1, src); part.index < part.count; part.index++)
+    EK_TRY(filter_part(context, &filter, part));
+  return EK_OK;
 }

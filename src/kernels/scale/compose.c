@@ -6,23 +6,28 @@ enum {
   BACKDROP_CELLS = 32, /* on the slot's longer side; the blur's deviation is 0.7 of one */
 };
 
-static EkRect slot_rect(const EkScaleJob *job, int first, int count)
+/* An image for the picture in the slot's format, with no memory yet. */
+static EkImage intermediate(const EkImage *slot, const EkPicture *picture, int width, int height)
 {
-  const int height = job->dst->height / job->count;
-  return (EkRect){0, first * height, job->dst->width, count * height};
+  EkImage image = {slot->format, width, height, slot->memory, .meaning = picture->source->meaning};
+
+  /* It has alpha if the slot does. */
+  if (slot->meaning.alpha == EK_ALPHA_NONE || image.meaning.alpha == EK_ALPHA_NONE)
+    image.meaning.alpha = slot->meaning.alpha;
+  return image;
 }
 
 bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture)
 {
   return !job->params.backdrop && ek_rect_is_empty(picture->window) &&
-         !ek_picture_is_converted(picture, &job->dst->format) &&
-         picture->from.width == picture->to.width && picture->from.height == picture->to.height;
+         !ek_picture_is_converted(picture, job->dst) && picture->from.width == picture->to.width &&
+         picture->from.height == picture->to.height;
 }
 
 bool ek_is_needed_whole(const EkScaleJob *job, const EkPicture *picture)
 {
   const EkBorderMode mode = job->params.border_mode;
-  const EkRect slot = slot_rect(job, 0, 1), to = picture->to;
+  const EkRect slot = {0, 0, job->dst->width, job->dst->height / job->count}, to = picture->to;
   const EkRect shown = ek_shown_part(picture, slot.width, slot.height);
 
   if (mode == EK_BORDER_CONSTANT || job->params.backdrop || !ek_rect_is_empty(picture->window))
@@ -63,7 +68,8 @@ static EkStatus draw_alone(EkScaleSteps *steps, EkImage *image, EkPicture pictur
 /* The middle of the picture that has the slot's shape. */
 static EkRect covering_part(const EkPicture *picture, const EkImage *slot)
 {
-  const EkRect grid = ek_format_grid(&slot->format), from = picture->from;
+  const EkSize grid = ek_format_grid(&slot->format);
+  const EkRect from = picture->from;
   const int64_t wide = (int64_t)slot->width * picture->to.height;
   const int64_t tall = (int64_t)slot->height * picture->to.width;
   const int width = wide < tall ? ek_max((int)(from.width * wide / tall), 1) : from.width;
@@ -77,15 +83,14 @@ static EkRect covering_part(const EkPicture *picture, const EkImage *slot)
  * B-spline enlarges those. Only the strips around the picture are drawn. */
 static EkStatus draw_backdrop(EkScaleSteps *steps, const EkImage *slot, EkPicture picture)
 {
-  const EkRect grid = ek_format_grid(&slot->format);
+  const EkSize grid = ek_format_grid(&slot->format);
   const EkRect shown = ek_shown_part(&picture, slot->width, slot->height);
-  const bool is_field = picture.flags & (EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD);
+  const bool is_field = picture.source->meaning.fields >= EK_FIELDS_TOP;
   const int rows = slot->height << is_field, longer = ek_max(slot->width, rows);
-  EkImage cells = {slot->format, ek_div_up(BACKDROP_CELLS * slot->width, longer * grid.width),
-                   ek_div_up(BACKDROP_CELLS * rows, longer * grid.height), .memory = slot->memory};
+  EkImage cells = intermediate(
+      slot, &picture, ek_div_up(BACKDROP_CELLS * slot->width, longer * grid.width) * grid.width,
+      ek_div_up(BACKDROP_CELLS * rows, longer * grid.height) * grid.height);
 
-  cells.width *= grid.width;
-  cells.height *= grid.height;
   picture.from = covering_part(&picture, slot);
   picture.window = (EkRect){0};
   EK_TRY(draw_alone(steps, &cells, picture, EK_FILTER_LINEAR));
@@ -101,7 +106,6 @@ static EkStatus draw_backdrop(EkScaleSteps *steps, const EkImage *slot, EkPictur
 
   picture.source = &cells;
   picture.from = (EkRect){0, 0, cells.width, cells.height};
-  picture.flags &= ~EK_PICTURE_OPAQUE;
   for (const EkRect *strip = strips; strip < strips + EK_COUNT(strips); strip++) {
     if (ek_rect_is_empty(*strip))
       continue;
@@ -128,7 +132,7 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
     return ek_rect_is_empty(shown) ? EK_OK : draw(steps, slot, picture, filter, NULL);
   }
   if (ek_is_needed_whole(job, picture)) {
-    EkImage whole = {slot->format, to.width, to.height, .memory = slot->memory};
+    EkImage whole = intermediate(slot, picture, to.width, to.height);
     const EkSlot placed = {&whole, to.x, to.y};
 
     EK_TRY(draw_alone(steps, &whole, *picture, filter));
@@ -151,9 +155,10 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
 
 static EkStatus scale_slot(EkScaleSteps *steps, const EkScaleJob *job, int index)
 {
-  const EkImage slot = ek_image_view(job->dst, slot_rect(job, index, 1));
+  const EkImage slot = ek_stack_view(job->dst, job->count, index, 1);
   EkPicture picture = job->pictures[index];
-  const EkRect grid = ek_format_grid(&picture.source->format), from = picture.from;
+  const EkSize grid = ek_format_grid(&picture.source->format);
+  const EkRect from = picture.from;
 
   /* No more than this has to go up to a GPU. */
   picture.from.x %= grid.width;
@@ -173,7 +178,7 @@ static bool is_empty_or_copied(const EkScaleJob *job, int index)
 
 static EkStatus copy_slots(EkScaleSteps *steps, const EkScaleJob *job, int first, int count)
 {
-  const EkImage dst = ek_image_view(job->dst, slot_rect(job, first, count));
+  const EkImage dst = ek_stack_view(job->dst, job->count, first, count);
   const EkBorderParams params = border_params(job);
   EkImage sources[COPIES_AT_ONCE];
   EkSlot slots[COPIES_AT_ONCE] = {0};

@@ -14,13 +14,19 @@ typedef struct {
   const EkPicture *picture;
   int filter;
   const EkColor *around;
-  bool has_alpha; /* that goes from the source to the canvas */
+  bool keeps_alpha;
   bool weighted;
 } Drawing;
 
-bool ek_picture_is_converted(const EkPicture *picture, const EkFormat *format)
+static bool has_alpha(const EkImage *image)
 {
-  return !ek_format_equal(&picture->source->format, format) || picture->flags & EK_PICTURE_OPAQUE;
+  return image->format.n_components == 4 && image->meaning.alpha != EK_ALPHA_NONE;
+}
+
+bool ek_picture_is_converted(const EkPicture *picture, const EkImage *canvas)
+{
+  return !ek_format_equal(&picture->source->format, &canvas->format) ||
+         has_alpha(picture->source) != has_alpha(canvas);
 }
 
 /* Geometry ===================================================================================== */
@@ -43,13 +49,18 @@ static int lead_of(int shift)
   return 4 - (4 >> shift);
 }
 
-static int vertical_lead(unsigned flags, int shift)
+static int horizontal_lead(const EkMeaning *meaning, int shift)
 {
-  const int sited = flags & EK_PICTURE_COSITED_Y ? lead_of(shift) : 0;
+  return meaning->chroma_site & EK_CHROMA_LEFT ? lead_of(shift) : 0;
+}
 
-  if (flags & EK_PICTURE_TOP_FIELD)
+static int vertical_lead(const EkMeaning *meaning, int shift)
+{
+  const int sited = meaning->chroma_site & EK_CHROMA_TOP ? lead_of(shift) : 0;
+
+  if (meaning->fields == EK_FIELDS_TOP)
     return sited / 2 + lead_of(1);
-  return flags & EK_PICTURE_BOTTOM_FIELD ? sited / 2 - lead_of(1) : sited;
+  return meaning->fields == EK_FIELDS_BOTTOM ? sited / 2 - lead_of(1) : sited;
 }
 
 static EkScaleAxis subsampled(EkScaleAxis axis, int shift)
@@ -73,7 +84,7 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
   const EkImage *canvas = drawing->canvas;
   const EkRect from = drawing->picture->from, to = drawing->picture->to;
   const EkRect shown = ek_shown_part(drawing->picture, canvas->width, canvas->height);
-  const unsigned flags = drawing->picture->flags;
+  const EkMeaning *meaning = &drawing->picture->source->meaning;
   const int shift_x = canvas->format.components[component].shift_x;
   const int shift_y = canvas->format.components[component].shift_y;
   EkLayerShape *shape = &layer->shape;
@@ -82,10 +93,10 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
                      .top = shown.y >> shift_y,
                      .draws_around = drawing->around != NULL};
   shape->x = subsampled((EkScaleAxis){from.width, to.width, shown.x - to.x, shown.width,
-                                      flags & EK_PICTURE_COSITED_X ? lead_of(shift_x) : 0},
+                                      horizontal_lead(meaning, shift_x)},
                         shift_x);
   shape->y = subsampled((EkScaleAxis){from.height, to.height, shown.y - to.y, shown.height,
-                                      vertical_lead(flags, shift_y)},
+                                      vertical_lead(meaning, shift_y)},
                         shift_y);
 
   const bool keeps_size = shape->x.source == shape->x.result && shape->y.source == shape->y.result;
@@ -149,18 +160,15 @@ static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
 {
   const EkPicture *picture = drawing->picture;
   const EkFormat *to = &drawing->canvas->format;
-  EkSource source = ek_source_as(picture->source, picture->from,
-                                 to->rgb ? EK_READ_RGB : EK_READ_GREY, drawing->has_alpha);
+  const EkSource source = ek_source_as(picture->source, picture->from,
+                                       to->rgb ? EK_READ_RGB : EK_READ_GREY, drawing->keeps_alpha);
 
-  if (!picture->source->format.rgb && source.reading.conversion)
-    source.reading.matrix =
-        ek_yuv_weights(picture->kr, picture->kb, picture->flags & EK_PICTURE_FULL_RANGE);
   start_layer(layer, drawing, 0);
   set_source(layer, &source);
   for (int c = 0; c < to->n_components; c++)
     add_output(layer, drawing, c,
-               c == ALPHA && !drawing->has_alpha ? EK_CHANNEL_OPAQUE
-                                                 : ek_min(c, source.reading.n_channels - 1));
+               c == ALPHA && !drawing->keeps_alpha ? EK_CHANNEL_OPAQUE
+                                                   : ek_min(c, source.reading.n_channels - 1));
   try_to_interleave(layer);
 }
 
@@ -210,15 +218,14 @@ int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *canvas, const EkPict
 {
   const bool smooths = filter != EK_FILTER_NEAREST && filter != EK_FILTER_OPENCV_NEAREST &&
                        filter != EK_FILTER_OPENCV_LINEAR;
-  const bool has_alpha = canvas->format.n_components == 4 &&
-                         picture->source->format.n_components == 4 &&
-                         !(picture->flags & EK_PICTURE_OPAQUE);
-  const bool weighted = has_alpha && smooths && !(picture->flags & EK_PICTURE_PREMULTIPLIED);
-  const Drawing drawing = {canvas, picture, filter, around, has_alpha, weighted};
+  const bool keeps_alpha = has_alpha(canvas) && has_alpha(picture->source);
+  const bool weighted =
+      keeps_alpha && smooths && picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
+  const Drawing drawing = {canvas, picture, filter, around, keeps_alpha, weighted};
   unsigned done = 0;
   int count = 0;
 
-  if (ek_picture_is_converted(picture, &canvas->format)) {
+  if (ek_picture_is_converted(picture, canvas)) {
     make_converting_layer(layers, &drawing);
     return 1;
   }

@@ -48,7 +48,7 @@ typedef struct EkLayer {
 } EkLayer;
 
 #ifndef __CUDACC__
-bool ek_picture_is_converted(const EkPicture *picture, const EkFormat *format);
+bool ek_picture_is_converted(const EkPicture *picture, const EkImage *canvas);
 
 static inline bool ek_rect_is_empty(EkRect rect)
 {

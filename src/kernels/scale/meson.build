@@ -4,6 +4,7 @@ kernel_sources += files(
   'cuda.c',
   'deep.c',
   'filtered.c',
+  'geometry.c',
   'layer.c',
   'lines.c',
   'rows.c',

@@ -1,63 +1,98 @@
-/* The entry point of scaling and conversion: it checks the arguments and describes the job. */
+/* The entry point of scaling and conversion: it checks the arguments and describes the jobs. */
+#include "core/parts.h"
 #include "job.h"
 
 enum {
-  ALL_FLAGS = 2 * EK_PICTURE_OPAQUE - 1
+  PARTS_AT_ONCE = 16
 };
+
+/* A job for one part of a few slots. Its pointers lead into itself. */
+typedef struct {
+  EkScaleJob job;
+  EkImage dst, sources[PARTS_AT_ONCE];
+  EkPicture pictures[PARTS_AT_ONCE];
+} PartJob;
 
 EkPicture ek_picture(const EkImage *source, EkRect to)
 {
-  return (EkPicture){source, {0, 0, source->width, source->height}, to, .kr = 0.299, .kb = 0.114};
+  return (EkPicture){source, ek_image_rect(source), .to = to};
 }
 
-static EkStatus check_conversion(EkContext *context, const EkFormat *dst, const EkPicture *picture)
+/* Fields and mosaics =========================================================================== */
+
+static EkPart first_part(const EkScaleJob *job, int slot)
 {
-  const EkFormat *src = &picture->source->format;
-  const double kr = picture->kr, kb = picture->kb;
-
-  EK_REQUIRE(context, dst->type == EK_SAMPLE_U8 && (dst->rgb || dst->n_components == 1),
-             "the source needs converting, but the destination is not 8-bit RGB or grey");
-  /* These bounds keep every weight below 2^22. */
-  EK_REQUIRE(context, src->rgb || src->n_components < 3 || (kr > 0 && kb > 0 && kr + kb <= 0.5),
-             "kr and kb are %g and %g; they must be above 0, and 0.5 at most together", kr, kb);
-  return EK_OK;
+  return ek_first_part(job->dst, job->count, job->pictures[slot].source);
 }
+
+/* The last row of an odd height has none below it in the bottom field, so an earlier one serves. */
+static EkRect rect_part(EkRect rect, EkPart part, int height, const EkFormat *format)
+{
+  rect = ek_rect_part(rect, part);
+  rect.y = ek_min(rect.y, (height - 1) & -ek_format_grid(format).height);
+  return rect;
+}
+
+static void describe_part(PartJob *own, const EkScaleJob *job, int first, int count, EkPart part)
+{
+  const EkImage slots = ek_stack_view(job->dst, job->count, first, count);
+  const EkFormat *format = &slots.format;
+
+  own->dst = ek_image_part(&slots, part);
+  own->job = (EkScaleJob){&own->dst, own->pictures, count, job->params};
+  own->job.params.border_color = ek_color_part(job->params.border_color, part);
+  for (int i = 0; i < count; i++) {
+    const EkPicture *picture = &job->pictures[first + i];
+
+    own->pictures[i] = *picture;
+    if (!picture->source)
+      continue;
+    own->sources[i] = ek_image_part(picture->source, part);
+    own->pictures[i] = (EkPicture){
+        &own->sources[i], rect_part(picture->from, part, own->sources[i].height, format),
+        ek_rect_part(picture->to, part),
+        rect_part(picture->window, part, own->dst.height / count, format)};
+  }
+}
+
+/* Checks ======================================================================================= */
 
 static bool is_within(int32_t start, int32_t size, int32_t low, int32_t high)
 {
   return size >= 1 && start >= low && start <= high - size;
 }
 
-static bool is_on_grid(EkRect rect, const EkFormat *format)
+static bool is_on_grid(EkRect rect, EkSize grid)
 {
-  const EkRect grid = ek_format_grid(format);
   return rect.x % grid.width == 0 && rect.y % grid.height == 0;
 }
 
-static EkStatus check_window(EkContext *context, const EkScaleJob *job, EkRect window)
+static EkStatus check_source(EkContext *context, const EkScaleJob *job, const EkPicture *picture)
 {
-  EK_REQUIRE(context,
-             ek_rect_is_empty(window) ||
-                 (is_within(window.x, window.width, 0, job->dst->width) &&
-                  is_within(window.y, window.height, 0, job->dst->height / job->count) &&
-                  is_on_grid(window, &job->dst->format)),
-             "the window, %dx%d at (%d, %d), is not inside the slot and on its grid", window.width,
-             window.height, window.x, window.y);
-  return EK_OK;
-}
-
-static EkStatus check_picture(EkContext *context, const EkScaleJob *job, const EkPicture *picture)
-{
-  const EkImage *src = picture->source;
-  const EkFormat *format = &job->dst->format;
-  const EkRect from = picture->from, to = picture->to;
-  const unsigned both_fields = EK_PICTURE_TOP_FIELD | EK_PICTURE_BOTTOM_FIELD;
+  const EkImage *dst = job->dst, *src = picture->source;
 
   EK_TRY(ek_image_check(context, src, "the source", EK_TYPES_PIXELS, 1));
-  EK_REQUIRE(context, picture->flags <= ALL_FLAGS && (picture->flags & both_fields) != both_fields,
-             "the flags 0x%x are unknown, or name both fields", picture->flags);
-  if (ek_picture_is_converted(picture, format))
-    EK_TRY(check_conversion(context, format, picture));
+  EK_TRY(ek_image_check_upright(context, src, "the source"));
+  EK_REQUIRE(context, src->meaning.transfer == dst->meaning.transfer,
+             "the source has transfer %d and the destination %d, but nothing is tone-mapped; give "
+             "the destination the source's",
+             src->meaning.transfer, dst->meaning.transfer);
+  EK_TRY(ek_parts_check(context, dst, job->count, src));
+  EK_REQUIRE(
+      context,
+      !ek_picture_is_converted(picture, dst) ||
+          (dst->format.type == EK_SAMPLE_U8 && (dst->format.rgb || dst->format.n_components == 1)),
+      "the source needs converting, but the destination is not 8-bit RGB or grey");
+  return ek_image_check_apart(context, dst, src);
+}
+
+static EkStatus check_rectangles(EkContext *context, const EkScaleJob *job, int slot)
+{
+  const EkPicture *picture = &job->pictures[slot];
+  const EkImage *src = picture->source;
+  const EkRect from = picture->from, to = picture->to, window = picture->window;
+  const EkSize grid = ek_parts_grid(first_part(job, slot), &job->dst->format);
+
   EK_REQUIRE(context,
              is_within(from.x, from.width, 0, src->width) &&
                  is_within(from.y, from.height, 0, src->height),
@@ -70,15 +105,88 @@ static EkStatus check_picture(EkContext *context, const EkScaleJob *job, const E
              "to, %dx%d at (%d, %d), is empty or reaches past %d", to.width, to.height, to.x, to.y,
              EK_MAX_REACH);
   EK_REQUIRE(context,
-             is_on_grid(from, format) && (is_on_grid(to, format) || ek_is_copied(job, picture)),
-             "from starts at (%d, %d) and to at (%d, %d), but the format's grid is %dx%d", from.x,
-             from.y, to.x, to.y, ek_format_grid(format).width, ek_format_grid(format).height);
-  EK_TRY(check_window(context, job, picture->window));
+             is_on_grid(from, grid) && (is_on_grid(to, grid) || ek_is_copied(job, picture)),
+             "from starts at (%d, %d) and to at (%d, %d), but the grid is %dx%d", from.x, from.y,
+             to.x, to.y, grid.width, grid.height);
   EK_REQUIRE(context,
-             ek_max(to.width, to.height) <= EK_MAX_SIDE || !ek_is_needed_whole(job, picture),
-             "the border repeats parts of a %dx%d picture that are cropped, and is past %d a side",
-             to.width, to.height, EK_MAX_SIDE);
-  return ek_image_check_apart(context, job->dst, src);
+             ek_rect_is_empty(window) ||
+                 (is_within(window.x, window.width, 0, job->dst->width) &&
+                  is_within(window.y, window.height, 0, job->dst->height / job->count) &&
+                  is_on_grid(window, grid)),
+             "the window, %dx%d at (%d, %d), is not inside the slot and on its grid", window.width,
+             window.height, window.x, window.y);
+  return ek_parts_check_corner(context, first_part(job, slot), "to", to.x, to.y);
+}
+
+static EkStatus check_mosaic(EkContext *context, const EkScaleJob *job, const EkPicture *picture)
+{
+  const EkRect from = picture->from, to = picture->to, window = picture->window;
+
+  EK_REQUIRE(context,
+             from.width == to.width && from.height == to.height && !job->params.backdrop &&
+                 !ek_picture_is_converted(picture, job->dst),
+             "a Bayer mosaic cannot be scaled, converted or given a backdrop; demosaic it first");
+  EK_REQUIRE(context, from.width % 2 == 0 && (ek_rect_is_empty(window) || window.width % 2 == 0),
+             "from and the window are %d and %d wide; in a mosaic that must be even", from.width,
+             window.width);
+  return EK_OK;
+}
+
+/* A picture that is drawn whole must fit an image. */
+static EkStatus check_large_picture(EkContext *context, const EkScaleJob *job, int slot)
+{
+  const EkRect to = job->pictures[slot].to;
+  PartJob own;
+
+  for (EkPart part = first_part(job, slot); part.index < part.count; part.index++) {
+    describe_part(&own, job, slot, 1, part);
+    EK_REQUIRE(context,
+               ek_max(own.pictures->to.width, own.pictures->to.height) <= EK_MAX_SIDE ||
+                   !ek_is_needed_whole(&own.job, own.pictures),
+               "the border repeats parts of a %dx%d picture that are cropped, and is past %d a "
+               "side",
+               to.width, to.height, EK_MAX_SIDE);
+  }
+  return EK_OK;
+}
+
+static EkStatus check_slot(EkContext *context, const EkScaleJob *job, int slot)
+{
+  const EkPicture *picture = &job->pictures[slot];
+
+  if (!picture->source)
+    return ek_parts_check(context, job->dst, job->count, NULL);
+  EK_TRY(check_source(context, job, picture));
+  EK_TRY(check_rectangles(context, job, slot));
+  if (job->dst->meaning.bayer)
+    EK_TRY(check_mosaic(context, job, picture));
+  if (ek_max(picture->to.width, picture->to.height) > EK_MAX_SIDE)
+    EK_TRY(check_large_picture(context, job, slot));
+  return EK_OK;
+}
+
+/* Jobs ========================================================================================= */
+
+static EkStatus run(EkContext *context, const EkScaleJob *job)
+{
+  return context->cuda ? ek_scale_on_cuda(context, job) : ek_scale_on_cpu(context, job);
+}
+
+/* Those slots have as many parts as each other. */
+static EkStatus run_slots(EkContext *context, const EkScaleJob *job, int first, int count)
+{
+  EkPart part = first_part(job, first);
+  PartJob own;
+
+  if (part.count == 1) {
+    const EkImage dst = ek_stack_view(job->dst, job->count, first, count);
+    return run(context, &(EkScaleJob){&dst, job->pictures + first, count, job->params});
+  }
+  for (; part.index < part.count; part.index++) {
+    describe_part(&own, job, first, count, part);
+    EK_TRY(run(context, &own.job));
+  }
+  return EK_OK;
 }
 
 EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures, int count,
@@ -87,14 +195,24 @@ EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictu
   EK_REQUIRE_PARAMS(context, params);
   const EkScaleJob job = {dst, pictures, count, *params};
 
-  EK_TRY(ek_border_mode_check(context, job.params.border_mode));
-  EK_REQUIRE(context, (unsigned)job.params.filter <= EK_FILTER_OPENCV_LINEAR,
-             "the filter is %d; it must be 0 to %d", job.params.filter, EK_FILTER_OPENCV_LINEAR);
+  EK_TRY(ek_border_mode_check(context, params->border_mode));
+  EK_REQUIRE(context, (unsigned)params->filter <= EK_FILTER_OPENCV_LINEAR,
+             "the filter is %d; it must be 0 to %d", params->filter, EK_FILTER_OPENCV_LINEAR);
   EK_TRY(ek_image_check(context, dst, "the destination", EK_TYPES_PIXELS, count));
+  EK_TRY(ek_image_check_upright(context, dst, "the destination"));
   EK_REQUIRE(context, pictures, "the pictures are NULL");
   for (int slot = 0; slot < count; slot++)
-    if (pictures[slot].source && check_picture(context, &job, &pictures[slot]) != EK_OK)
+    if (check_slot(context, &job, slot) != EK_OK)
       return ek_blame_slot(context, slot);
 
-  return context->cuda ? ek_scale_on_cuda(context, &job) : ek_scale_on_cpu(context, &job);
+  /* Neighbours share a job where they can, so progressive pictures take one in all. */
+  for (int first = 0, end = 0; first < count; first = end) {
+    const int n_parts = first_part(&job, first).count;
+    const int last = n_parts == 1 ? count : ek_min(first + PARTS_AT_ONCE, count);
+
+    while (end < last && first_part(&job, end).count == n_parts)
+      end++;
+    EK_TRY(run_slots(context, &job, first, end - first));
+  }
+  return EK_OK;
 }

@@ -59,6 +59,8 @@ EkStatus ek_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *sr
 {
   EK_REQUIRE_PARAMS(context, params);
   EK_TRY(ek_image_check(context, src, "the source", EK_TYPES_PIXELS, count));
+  EK_TRY(ek_image_check_upright(context, src, "the source"));
+  EK_REQUIRE(context, !src->meaning.bayer, "the source is a Bayer mosaic; demosaic it first");
   EK_TRY(check_types(context, &src->format, params));
 
   EkTensorJob job = {

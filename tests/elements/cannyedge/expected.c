@@ -41,7 +41,7 @@ void expect_canny(const GstVideoInfo *out_info, GstBuffer *output, const GstVide
   for (int field = 0; field < fields; field++) {
     EkImage views[3];
     for (int i = 0; i < 3; i++)
-      views[i] = fields == 2 ? field_view(&frames[i], field) : frames[i];
+      views[i] = fields == 2 ? ref_field(&frames[i], field) : frames[i];
     ref_canny(&views[1], &views[2], &params);
     assert_views_equal(&views[0], &views[1]);
   }

@@ -91,6 +91,54 @@ GST_START_TEST(colors_follow_matrix_range_and_depth)
 }
 GST_END_TEST
 
+#define RAW(format, fields) "video/x-raw,width=8,height=8,format=" format "," fields
+
+static const struct {
+  const char *caps;
+  GstBufferFlags flags;
+  EkMeaning expected;
+} meanings[] = {
+    {RAW("A420", "colorimetry=bt601,chroma-site=jpeg"), 0, {0}},
+    {RAW("A420", "colorimetry=1:3:0:0,chroma-site=mpeg2"),
+     0,
+     {EK_MATRIX_BT709, EK_YUV_FULL, .chroma_site = EK_CHROMA_LEFT}},
+    {RAW("P010_10LE", "colorimetry=bt2100-pq,chroma-site=cosited"),
+     0,
+     {EK_MATRIX_BT2020, .transfer = EK_TRANSFER_PQ, EK_CHROMA_TOP_LEFT, EK_ALPHA_NONE}},
+    {RAW("AYUV64", "colorimetry=bt2100-hlg,chroma-site=v-cosited"),
+     0,
+     {EK_MATRIX_BT2020, .transfer = EK_TRANSFER_HLG, EK_CHROMA_TOP}},
+    {RAW("AYUV", "colorimetry=smpte240m,chroma-site=none,interlace-mode=interleaved"),
+     0,
+     {EK_MATRIX_SMPTE240M, .fields = EK_FIELDS_INTERLEAVED}},
+    {RAW("AYUV", "colorimetry=2:2:0:0,chroma-site=none,interlace-mode=mixed"),
+     0,
+     {.matrix = EK_MATRIX_FCC}},
+    {RAW("RGBx", "interlace-mode=mixed"),
+     (GstBufferFlags)GST_VIDEO_BUFFER_FLAG_INTERLACED,
+     {.range = EK_YUV_FULL, .alpha = EK_ALPHA_NONE, .fields = EK_FIELDS_INTERLEAVED}},
+    {RAW("RGBA", "alpha-mode=premultiplied"),
+     0,
+     {.range = EK_YUV_FULL, .alpha = EK_ALPHA_PREMULTIPLIED}},
+    {"video/x-bayer,width=8,height=8,format=grbg12be",
+     0,
+     {.range = EK_YUV_FULL, .alpha = EK_ALPHA_NONE, .bayer = EK_BAYER_GRBG}},
+};
+
+GST_START_TEST(meaning_follows_caps_and_flags)
+{
+  g_autoptr(GstCaps) caps = gst_caps_from_string(meanings[__i__].caps);
+  g_autoptr(GstBuffer) buffer = gst_buffer_new();
+  GstVideoInfo info;
+
+  GST_BUFFER_FLAG_SET(buffer, meanings[__i__].flags);
+  fail_unless(gst_ek_parse_caps(&info, caps));
+  const EkImage image = gst_ek_describe_frame(&info, buffer);
+  fail_unless(memcmp(&image.meaning, &meanings[__i__].expected, sizeof image.meaning) == 0, "%s",
+              meanings[__i__].caps);
+}
+GST_END_TEST
+
 static Suite *formats_suite(void)
 {
   Suite *suite = suite_create("formats");
@@ -101,6 +149,7 @@ static Suite *formats_suite(void)
   tcase_add_loop_test(tests, table_equals_videoconvert, 0, N_FORMATS);
   tcase_add_test(tests, templates_have_the_formats_of_the_table);
   tcase_add_loop_test(tests, colors_follow_matrix_range_and_depth, 0, G_N_ELEMENTS(colors));
+  tcase_add_loop_test(tests, meaning_follows_caps_and_flags, 0, G_N_ELEMENTS(meanings));
   return suite;
 }
 

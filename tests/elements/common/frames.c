@@ -184,16 +184,6 @@ gboolean has_room_for_fields(const GstVideoInfo *info)
   return info->height % 4 != 2 || !g_str_has_prefix(GST_VIDEO_INFO_NAME(info), "P01");
 }
 
-EkImage field_view(const EkImage *frame, int field)
-{
-  EkImage view = *frame;
-
-  view.height = field ? frame->height / 2 : (frame->height + 1) / 2;
-  for (EkPlane *plane = view.planes; plane < view.planes + 4 && plane->data; plane++)
-    *plane = (EkPlane){(guint8 *)plane->data + (field ? plane->stride : 0), 2 * plane->stride};
-  return view;
-}
-
 void assert_views_equal(const EkImage *actual, const EkImage *expected)
 {
   fail_unless_equals_int(actual->width, expected->width);
@@ -231,42 +221,45 @@ gboolean frame_has_fields(const GstVideoInfo *info, GstBuffer *buffer)
           GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
 }
 
-static EkRect rows_of_field(EkRect rect, int field)
+static EkMeaning meaning_of(const GstVideoInfo *info)
 {
-  return (EkRect){rect.x, rect.y / 2, rect.width, (rect.height + !field) / 2};
+  static const EkMatrix matrices[] = {[GST_VIDEO_COLOR_MATRIX_FCC] = EK_MATRIX_FCC,
+                                      [GST_VIDEO_COLOR_MATRIX_BT709] = EK_MATRIX_BT709,
+                                      [GST_VIDEO_COLOR_MATRIX_SMPTE240M] = EK_MATRIX_SMPTE240M,
+                                      [GST_VIDEO_COLOR_MATRIX_BT2020] = EK_MATRIX_BT2020};
+  const gboolean left = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED;
+  const gboolean top = info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED;
+
+  return (EkMeaning){
+      .matrix = matrices[info->colorimetry.matrix],
+      .range =
+          info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255 ? EK_YUV_FULL : EK_YUV_LIMITED,
+      .chroma_site = top ? (left ? EK_CHROMA_TOP_LEFT : EK_CHROMA_TOP)
+                         : (left ? EK_CHROMA_LEFT : EK_CHROMA_CENTER),
+      .alpha = !GST_VIDEO_INFO_HAS_ALPHA(info)                    ? EK_ALPHA_NONE
+               : info->flags & GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA ? EK_ALPHA_PREMULTIPLIED
+                                                                  : EK_ALPHA_STRAIGHT};
 }
 
 void reference_placing(const EkImage *dst, const GstVideoInfo *to, const GstVideoInfo *from,
                        GstBuffer *input, EkPicture geometry, const EkScaleParams *params)
 {
-  const EkImage src = frame_view(from, input);
+  EkImage src = frame_view(from, input), canvas = *dst;
   EkPicture picture = geometry;
 
+  src.meaning = meaning_of(from);
+  canvas.meaning = meaning_of(to);
   picture.source = &src;
   picture.from = geometry.from.width ? geometry.from : (EkRect){0, 0, src.width, src.height};
-  gst_video_color_matrix_get_Kr_Kb(from->colorimetry.matrix, &picture.kr, &picture.kb);
-  if (from->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255)
-    picture.flags |= EK_PICTURE_FULL_RANGE;
-  if (from->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED)
-    picture.flags |= EK_PICTURE_COSITED_X;
-  if (from->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED)
-    picture.flags |= EK_PICTURE_COSITED_Y;
-  if (!GST_VIDEO_INFO_HAS_ALPHA(from) || !GST_VIDEO_INFO_HAS_ALPHA(to))
-    picture.flags |= from->finfo == to->finfo ? EK_PICTURE_PREMULTIPLIED : EK_PICTURE_OPAQUE;
   if (!frame_has_fields(from, input)) {
-    ref_scale(dst, &picture, params);
+    ref_scale(&canvas, &picture, params);
     return;
   }
   for (int field = 0; field < 2; field++) {
-    const EkImage dst_field = field_view(dst, field), src_field = field_view(&src, field);
-    const EkPicture rows = {&src_field,
-                            rows_of_field(picture.from, field),
-                            rows_of_field(picture.to, field),
-                            rows_of_field(picture.window, field),
-                            picture.kr,
-                            picture.kb,
-                            picture.flags |
-                                (field ? EK_PICTURE_BOTTOM_FIELD : EK_PICTURE_TOP_FIELD)};
+    const EkImage dst_field = ref_field(&canvas, field), src_field = ref_field(&src, field);
+    const EkPicture rows = {&src_field, ref_field_rect(picture.from, field),
+                            ref_field_rect(picture.to, field),
+                            ref_field_rect(picture.window, field)};
     ref_scale(&dst_field, &rows, params);
   }
 }

@@ -37,9 +37,6 @@ EkImage frame_view(const GstVideoInfo *info, GstBuffer *buffer);
 /* FALSE where the default layout has no room for the bottom field's last chroma row. */
 gboolean has_room_for_fields(const GstVideoInfo *info);
 
-/* Field 0 or 1 of a view that has at least two rows. */
-EkImage field_view(const EkImage *frame, int field);
-
 /* Fail, naming the first sample that differs. */
 void assert_views_equal(const EkImage *actual, const EkImage *expected);
 void assert_frames_equal(const GstVideoInfo *info, GstBuffer *actual, GstBuffer *expected);

@@ -13,7 +13,7 @@ static void expect_rank(GstHarness *rig, const GstVideoInfo *info, const EkRankP
   for (int field = 0; field < fields; field++) {
     EkImage views[3];
     for (int i = 0; i < 3; i++)
-      views[i] = fields == 2 ? field_view(&frames[i], field) : frames[i];
+      views[i] = fields == 2 ? ref_field(&frames[i], field) : frames[i];
     ref_rank_filter(&views[1], &views[2], params);
     assert_views_equal(&views[0], &views[1]);
   }

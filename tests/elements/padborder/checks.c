@@ -52,7 +52,7 @@ GstBuffer *reference_padding(const GstVideoInfo *out_info, const GstVideoInfo *i
     return result;
   }
   for (int field = 0; field < 2; field++) {
-    const EkImage dst_field = field_view(&dst, field), src_field = field_view(&src, field);
+    const EkImage dst_field = ref_field(&dst, field), src_field = ref_field(&src, field);
     ref_copy_with_border(&dst_field, &src_field, left, top / 2, params);
   }
   return result;

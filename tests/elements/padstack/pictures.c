@@ -32,7 +32,7 @@ static void assert_slot(Stack *stack, GstBuffer *batch, int index, const EkImage
   const EkBorderParams params = {mode, {{11, 22, 33, alpha}}};
 
   for (int field = 0; n_fields == 2 && field < 2; field++) {
-    const EkImage to = field_view(&expected, field), from = field_view(src, field);
+    const EkImage to = ref_field(&expected, field), from = ref_field(src, field);
     ref_copy_with_border(&to, &from, left, top / 2, &params);
   }
   if (n_fields == 1)

@@ -62,9 +62,8 @@ static void narrow_and_stretch(int width)
 
 static void convert(int width)
 {
-  const bool is_601 = random_in(0, 1);
-  const EkYuvWeights matrix =
-      ek_yuv_weights(is_601 ? 0.299 : 0.2126, is_601 ? 0.114 : 0.0722, random_in(0, 1));
+  const EkMatrix name = random_in(EK_MATRIX_BT601, EK_MATRIX_FCC);
+  const EkYuvWeights matrix = ek_yuv_weights(&(EkMeaning){name, .range = random_in(0, 1)});
   const size_t size = ek_round_up(width, block_size);
   uint8_t *y = exact(size), *u = exact(size), *v = exact(size), *rgb[3];
   uint8_t *terms = exact(EK_TERMS_SIZE * size);

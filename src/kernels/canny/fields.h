@@ -1,0 +1,29 @@
+/* From a frame's region to each field's, and from the fields' results to the frame's. */
+#pragma once
+
+#include "core/parts.h"
+#include "job.h"
+
+typedef struct EkCannyField {
+  EkRect region;
+  EkCannyResult result;
+
+  /* Its points wait in a scratch area until both fields have been counted. */
+  EkContext *context;
+  EkScratchArea area;
+  EkEdgePoint *points;
+} EkCannyField;
+
+/* A field's rows of a region that lies within the frame. They may be none. */
+EkRect ek_field_region(EkRect region, EkPart field);
+
+/* Changes `params` so that the points go to the field, and not to the caller. */
+void ek_field_keep_points(EkCannyField *field, EkContext *context, int index,
+                          EkCannyParams *params);
+
+/* Gives the caller the points of both fields, in the frame's rows. */
+EkStatus ek_fields_weave_points(EkContext *context, const EkCannyField fields[2],
+                                const EkCannyParams *params);
+
+/* For a progressive image, the second field is zeroed. */
+double ek_fields_sharpness(const EkCannyField fields[2]);
