@@ -172,6 +172,7 @@ GstFlowReturn crop_stack_generate_output(GstBaseTransform *trans, GstBuffer **ou
 
   const GstFlowReturn flow =
       batch.n_batches ? draw_batch(self, &batch, output) : push_gap(trans->srcpad, job->frame);
+  gst_ek_batch_clear(&batch); /* a pool discards a frame whose memory is still in use */
   if (flow != GST_FLOW_OK || job->next_batch >= batch.n_batches)
     crop_stack_end_job(self);
   return flow;
