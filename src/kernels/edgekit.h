@@ -82,8 +82,8 @@ typedef struct EkComponent {
 
 /* Components come in the order Y, U, V, A or R, G, B, A, and each is treated as an image of its
  * own. Only U and V may be subsampled. A plane either interleaves components of one size with no
- * gaps (describe the x of RGBx as A), or is 8-bit packed 4:2:2, such as YUY2. There, a row of odd
- * width ends in a spare Y, which is written as a copy of the last one. */
+ * gaps (the x of RGBx is an A with EK_ALPHA_NONE), or is 8-bit packed 4:2:2, such as YUY2. There, a
+ * row of odd width ends in a spare Y, which is written as a copy of the last one. */
 typedef struct EkFormat {
   EkSampleType type;
   uint8_t depth, shift; /* of U16 samples: the bits in use (0 means 16), and those below them */

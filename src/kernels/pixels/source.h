@@ -70,20 +70,18 @@ EK_SHARED int ek_stored_sample(const EkReading *reading, const EkPlane planes[4]
       reading, row + (((x + reading->phase_x) >> layout->shift_x) * layout->step + layout->offset));
 }
 
-/* Turns a pixel's 8-bit inputs into its channels. Alpha stays where it is. */
-EK_SHARED void ek_convert_pixel(const EkReading *reading, int pixel[4])
+EK_SHARED bool ek_converts_to_grey(const EkReading *reading)
 {
-  if (reading->conversion == EK_CONVERT_YUV_TO_RGB) {
-    const EkRgb rgb = ek_yuv_to_rgb(&reading->matrix, pixel[0], pixel[1], pixel[2]);
-    pixel[0] = rgb.red;
-    pixel[1] = rgb.green;
-    pixel[2] = rgb.blue;
-  } else if (reading->conversion != EK_CONVERT_NOTHING) {
-    pixel[0] = reading->conversion == EK_CONVERT_RGB_TO_GREY
-                   ? ek_rgb_to_grey(pixel[0], pixel[1], pixel[2])
-                   : ek_luma_to_grey(&reading->matrix, pixel[0]);
-    pixel[1] = pixel[2] = 0;
-  }
+  return reading->conversion == EK_CONVERT_LUMA_TO_GREY ||
+         reading->conversion == EK_CONVERT_RGB_TO_GREY;
+}
+
+/* One pixel's grey from its 8-bit inputs, for such a reading. */
+EK_SHARED int ek_to_grey(const EkReading *reading, const int inputs[3])
+{
+  return reading->conversion == EK_CONVERT_RGB_TO_GREY
+             ? ek_rgb_to_grey(inputs[0], inputs[1], inputs[2])
+             : ek_luma_to_grey(&reading->matrix, inputs[0]);
 }
 
 #ifndef __CUDACC__

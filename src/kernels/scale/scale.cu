@@ -54,7 +54,13 @@ __device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int 
       in.of[i] = shape.reading.input_size == 1 ? stored
                                                : ek_narrow(stored, ek_excess_bits(&shape.reading));
     }
-  ek_convert_pixel(&shape.reading, in.of);
+
+  if (ek_converts_to_grey(&shape.reading))
+    return ek_to_grey(&shape.reading, in.of);
+  if (shape.reading.conversion == EK_CONVERT_YUV_TO_RGB) {
+    const EkRgb rgb = ek_yuv_to_rgb(&shape.reading.matrix, in.of[0], in.of[1], in.of[2]);
+    in = {{rgb.red, rgb.green, rgb.blue, in.of[3]}};
+  }
   return pack(in);
 }
 
