@@ -274,7 +274,7 @@ static void stretching_every_sample(const Path *path)
   EkCannyParams params = EK_CANNY_PARAMS_INIT;
 
   for (int i = 0; i < 65536; i++)
-    ref_set(picture_host(src), 0, i % 4096, i / 4096, (uint16_t)(i * 40503));
+    ref_set(picture_host(src), 0, i % 4096, i / 4096, (uint16_t)(i * 40503U));
   params.output = EK_CANNY_MAGNITUDE;
   for (int i = 0; i < by_effort(path, 1, 12, 200); i++) {
     params.range = i < 5 ? ranges[i] : (EkRange){random_in(0, 9999), random_in(10000, 65535)};
