@@ -7,7 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from frames import FULL_HD, SIZES, Frame, Size, decoded_frames, noise, photos, weak_spiral
+from frames import FULL_HD, SIZES, Frame, Size, noise, photos, weak_spiral
 from measure import Pair, Pairs, Row, timed, without_ipp
 from rig import BenchError, Element
 

@@ -1,6 +1,5 @@
 """Test pictures, and their bytes in GStreamer's formats."""
 
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -88,24 +87,6 @@ def photos(format: str, size: Size = FULL_HD) -> list[Frame]:
 
 
 @cache
-def decoded_frames() -> list[Frame]:
-    """Luma as a camera sends it: a photo enlarged and panned, with noise, through H.264."""
-    width, height = FULL_HD
-    frames, grain = [], np.random.default_rng(0).normal(0, 3, (height + 64, width))
-    for path in PHOTOS:
-        scene = cv2.resize(convert(_read(path), "GRAY8").data, (width + 32, height), None, 0, 0, 2)
-        shots = (scene[:, 3 * i : 3 * i + width] + grain[8 * i : 8 * i + height] for i in range(8))
-        chroma = bytes([128]) * (width * height // 2)
-        video = subprocess.check_output(
-            f"gst-launch-1.0 -q fdsrc ! rawvideoparse width={width} height={height} "
-            "! x264enc bitrate=8000 speed-preset=veryfast ! avdec_h264 ! fdsink".split(),
-            input=b"".join(shot.clip(0, 255).astype(np.uint8).tobytes() + chroma for shot in shots),
-        )
-        luma = np.frombuffer(video, np.uint8).reshape(8, -1, width)[-1, :height]
-        frames.append(Frame("GRAY8", [luma.copy()]))
-    return frames
-
-
 def mosaic(format: str, size: Size = FULL_HD) -> Frame:
     """All photos in one frame, a band each, for work that depends little on the picture."""
     width, height = size
