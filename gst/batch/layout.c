@@ -50,16 +50,11 @@ static char *describe_look(const GstVideoInfo *info)
                          gst_video_interlace_mode_to_string(info->interlace_mode));
 }
 
-static gboolean is_hdr(const GstVideoInfo *info)
-{
-  return gst_ek_describe_frame(info, NULL).meaning.transfer != EK_TRANSFER_SDR;
-}
-
 /* `format` evens out matrices and ranges, and `scale` the pixels' shapes. */
 static gboolean look_alike(const GstEkPlacement *placement, const GstVideoInfo *a,
                            const GstVideoInfo *b)
 {
-  return (placement->format ? is_hdr(a) == is_hdr(b)
+  return (placement->format ? gst_ek_transfer(a) == gst_ek_transfer(b)
                             : gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry)) &&
          (placement->scale != GST_EK_SCALE_NONE ||
           (a->par_n == b->par_n && a->par_d == b->par_d)) &&

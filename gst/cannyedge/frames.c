@@ -44,7 +44,6 @@ static EkCannyParams frame_params(GstEkFilter *filter, const GstCannyEdgeSetting
   /* Grey results keep the defaults, which are the ends of the full range. */
   if (gst_canny_edge_paints_input(output) || !GST_VIDEO_INFO_IS_GRAY(&video->out_info)) {
     const guint32 ink = output == EK_CANNY_OVERLAY ? settings->edge_color : GST_EK_WHITE;
-    gst_ek_color_check_alpha(GST_ELEMENT(filter), "edge-color", ink, &video->out_info);
     params.foreground = gst_ek_color_from_argb(&video->out_info, ink);
     params.background = gst_ek_color_from_argb(&video->out_info, GST_EK_BLACK);
   }

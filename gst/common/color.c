@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "log.h"
-
 static const struct {
   const char *name;
   guint32 rgb;
@@ -68,17 +66,6 @@ gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error)
   return FALSE;
 }
 
-void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,
-                              const GstVideoInfo *info)
-{
-  if (GST_VIDEO_INFO_HAS_ALPHA(info) && argb != 0 && argb >> 24 == 0 &&
-      gst_ek_first_time(element, property))
-    GST_EK_WARNING(element, LIBRARY, SETTINGS,
-                   "%s=0x%06x has an alpha of 0, so it is transparent in %s; the opaque colour is "
-                   "0x%08x",
-                   property, argb, GST_VIDEO_INFO_NAME(info), GST_EK_BLACK | argb);
-}
-
 static guint32 largest_sample(const GstVideoInfo *info)
 {
   return (1U << GST_VIDEO_INFO_COMP_DEPTH(info, 0)) - 1;
@@ -108,15 +95,49 @@ static double channel(guint32 argb, int shift)
   return (argb >> shift & 0xff) / 255.0;
 }
 
+/* In cd/m², by ITU-R BT.2408. PQ counts up to 10,000, and HLG is shown with a peak of 1,000. */
+#define REFERENCE_WHITE 203.0
+
+static void bt709_to_bt2020(double light[3])
+{
+  const double red = light[0], green = light[1], blue = light[2];
+
+  light[0] = 0.6274 * red + 0.3293 * green + 0.0433 * blue;
+  light[1] = 0.0691 * red + 0.9195 * green + 0.0114 * blue;
+  light[2] = 0.0164 * red + 0.0880 * green + 0.8956 * blue;
+}
+
+/* From sRGB, in place. HLG holds the scene's light, to which a display applies a gamma of 1.2. */
+static void encode_as_hdr(double rgb[3], const GstVideoColorimetry *colorimetry)
+{
+  for (int c = 0; c < 3; c++)
+    rgb[c] = REFERENCE_WHITE * gst_video_transfer_function_decode(GST_VIDEO_TRANSFER_SRGB, rgb[c]);
+  if (colorimetry->primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020)
+    bt709_to_bt2020(rgb);
+
+  const double luminance = (0.2627 * rgb[0] + 0.6780 * rgb[1] + 0.0593 * rgb[2]) / 1000;
+  const double scale = colorimetry->transfer == GST_VIDEO_TRANSFER_SMPTE2084 ? 1 / 10000.0
+                       : luminance > 0 ? pow(luminance, 1 / 1.2 - 1) / 1000
+                                       : 0;
+  for (int c = 0; c < 3; c++)
+    rgb[c] = gst_video_transfer_function_encode(colorimetry->transfer, rgb[c] * scale);
+}
+
 EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb)
 {
-  const double red = channel(argb, 16), green = channel(argb, 8), blue = channel(argb, 0);
-  const double opacity = GST_VIDEO_INFO_HAS_ALPHA(info) ? channel(argb, 24) : 1;
-  const guint32 alpha = (guint32)round(opacity * largest_sample(info));
+  const gboolean has_opacity = GST_VIDEO_INFO_HAS_ALPHA(info) && (argb >> 24 || argb == 0);
+  const guint32 alpha =
+      (guint32)round((has_opacity ? channel(argb, 24) : 1) * largest_sample(info));
+  double rgb[] = {channel(argb, 16), channel(argb, 8), channel(argb, 0)};
   double kr, kb;
 
+  /* Eight bits of HDR are for a network, whose border has to be the numbers that were typed. */
+  if (gst_ek_transfer(info) != EK_TRANSFER_SDR && GST_VIDEO_INFO_COMP_DEPTH(info, 0) > 8)
+    encode_as_hdr(rgb, &info->colorimetry);
+
+  const double red = rgb[0], green = rgb[1], blue = rgb[2];
   if (GST_VIDEO_INFO_IS_RGB(info))
-    return quantize(info, (double[]){red, green, blue}, alpha);
+    return quantize(info, rgb, alpha);
 
   if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, &kr, &kb))
     gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);

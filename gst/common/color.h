@@ -12,12 +12,8 @@
 /* Reads one of those forms as an opaque 0xAARRGGBB. The error follows a property's name. */
 gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error);
 
-/* Warns, once, where `property` is 0xRRGGBB, which on a format with alpha is invisible. */
-void gst_ek_color_check_alpha(GstElement *element, const char *property, guint32 argb,
-                              const GstVideoInfo *info);
-
-/* 0xAARRGGBB by the stream's matrix, range and depth; with no matrix it is BT.601. The x of RGBx is
- * opaque. */
+/* 0xAARRGGBB by the stream's matrix, range and depth; with no matrix it is BT.601. 0xRRGGBB is
+ * opaque unless it is 0, and so is the x of RGBx. On HDR, white is reference white. */
 EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb);
 
 /* Raw samples, at least one for each colour component. Alpha that is left out is opaque. */

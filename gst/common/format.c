@@ -119,14 +119,6 @@ static EkMatrix matrix_of(const GstVideoInfo *info)
   }
 }
 
-static EkTransfer transfer_of(const GstVideoInfo *info)
-{
-  if (info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084)
-    return EK_TRANSFER_PQ;
-  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? EK_TRANSFER_HLG
-                                                                       : EK_TRANSFER_SDR;
-}
-
 static EkChromaSite chroma_site_of(const GstVideoInfo *info)
 {
   const gboolean left = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED;
@@ -156,7 +148,7 @@ EkImage gst_ek_describe_frame(const GstVideoInfo *info, const GstBuffer *buffer)
   const EkMeaning meaning = {
       .matrix = matrix_of(info),
       .range = gst_ek_has_limited_range(info) ? EK_YUV_LIMITED : EK_YUV_FULL,
-      .transfer = transfer_of(info),
+      .transfer = gst_ek_transfer(info),
       .chroma_site = chroma_site_of(info),
       .alpha = alpha_of(info),
       .fields = is_interlaced(info, buffer) ? EK_FIELDS_INTERLEAVED : EK_FIELDS_NONE,
@@ -193,6 +185,13 @@ gboolean gst_ek_parse_caps(GstVideoInfo *info, const GstCaps *caps)
   const GstStructure *fields = gst_caps_get_structure(caps, 0);
   if (gst_ek_structure_is_bayer(fields))
     return gst_ek_bayer_parse(info, fields);
+
+  /* GStreamer takes all defaults if the matrix is unknown, as in a decoder's 1:0:0:0 for JPEG's
+   * range. */
+  const char *label = gst_structure_get_string(fields, "colorimetry");
+  GstVideoColorimetry given;
+  if (label && gst_video_colorimetry_from_string(&given, label) && given.range)
+    info->colorimetry.range = given.range;
 
   const char *site = gst_structure_get_string(fields, "chroma-site");
   if (site && GST_VIDEO_INFO_IS_YUV(info) && gst_video_chroma_site_from_string(site))

@@ -23,12 +23,20 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
  * flags become an EkMeaning. With no buffer, mixed video counts as interlaced. */
 EkImage gst_ek_describe_frame(const GstVideoInfo *info, const GstBuffer *buffer);
 
-/* Where the caps do not say, YUV has limited range and all else has full range. */
+static inline EkTransfer gst_ek_transfer(const GstVideoInfo *info)
+{
+  if (info->colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084)
+    return EK_TRANSFER_PQ;
+  return info->colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? EK_TRANSFER_HLG
+                                                                       : EK_TRANSFER_SDR;
+}
+
+/* Where the caps do not say, only YUV has limited range. Grey never has, though v4l2src says so. */
 static inline gboolean gst_ek_has_limited_range(const GstVideoInfo *info)
 {
   if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
     return GST_VIDEO_INFO_IS_YUV(info);
-  return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+  return info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235 && !GST_VIDEO_INFO_IS_GRAY(info);
 }
 
 /* Whether a frame of `count` stacked pictures is within the limits. The error names the limit. */

@@ -86,8 +86,7 @@ gboolean gst_ek_settings_check_color(const GstEkSettings *settings, const GstVid
   return TRUE;
 }
 
-EkColor gst_ek_settings_color(const GstEkSettings *settings, GstElement *element,
-                              const GstVideoInfo *info)
+EkColor gst_ek_settings_color(const GstEkSettings *settings, const GstVideoInfo *info)
 {
   const GstEkInts *samples = &settings->border_values;
   const int value = settings->border_value;
@@ -97,7 +96,6 @@ EkColor gst_ek_settings_color(const GstEkSettings *settings, GstElement *element
   if (value >= 0)
     return gst_ek_color_from_samples(info, (const int[]){value, value, value},
                                      gst_ek_color_component_count(info));
-  gst_ek_color_check_alpha(element, "border-color", settings->border_color, info);
   return gst_ek_color_from_argb(info, settings->border_color);
 }
 

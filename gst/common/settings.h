@@ -34,8 +34,7 @@ gboolean gst_ek_settings_check_color(const GstEkSettings *settings, const GstVid
 
 /* The constant border's colour, for settings that passed: border-values, else border-value, else
  * border-color. */
-EkColor gst_ek_settings_color(const GstEkSettings *settings, GstElement *element,
-                              const GstVideoInfo *info);
+EkColor gst_ek_settings_color(const GstEkSettings *settings, const GstVideoInfo *info);
 
 /* Warns of colours that are set and have no effect: those that another overrides or, if there is a
  * `reason` as for gst_ek_properties_check_effect(), all. */

@@ -25,6 +25,8 @@ static const GEnumValue patterns[] = {
 };
 
 static const GEnumValue component_sets[] = {
+    {COMPONENTS_AUTO, "What suits the function and the format, with no tint or transparency",
+     "auto"},
     {COMPONENTS_ALL, "Colour and alpha", "all"},
     {COMPONENTS_COLOR, "Y, U and V, or R, G and B", "color"},
     {COMPONENTS_LUMA, "Y; on RGB, the same as color", "luma"},
@@ -57,8 +59,8 @@ static gboolean parse_mask(gpointer part, GError **error)
 static const GstEkProperty table[] = {
     {"function", "Which sample under the window is taken",
      FIELD(function), GST_EK_CURVE,
-     GST_EK_ENUM("GstNonlinearFilterFunction", functions, FUNCTION_MEDIAN)},
-    {"percentile", "For function=percentile",
+     GST_EK_ENUM("GstNonlinearFilterFunction", functions, FUNCTION_PERCENTILE)},
+    {"percentile", "The rank that is taken (0 = the least, 50 = the median, 100 = the greatest)",
      FIELD(percentile), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 100, 50)},
     {"radius", "The window is 2 * radius + 1 wide (0 = passthrough)",
      FIELD(radius), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, EK_MAX_MASK_SIDE >> 1, 1)},
@@ -70,7 +72,7 @@ static const GstEkProperty table[] = {
      FIELD(mask_text), GST_EK_LIVE, GST_EK_TEXT("", parse_mask)},
     {"components", "What is filtered; the rest is copied",
      FIELD(components), GST_EK_CURVE,
-     GST_EK_ENUM("GstNonlinearFilterComponents", component_sets, COMPONENTS_ALL)},
+     GST_EK_ENUM("GstNonlinearFilterComponents", component_sets, COMPONENTS_AUTO)},
     {"threshold", "Replace a sample only where the result differs from it by more than this",
      FIELD(threshold), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, G_MAXUINT16, 0)},
     {"invalid-value", "Samples of this value do not count, and are filled in (-1 = none)",
@@ -93,7 +95,7 @@ static void warn(GstEkProperties *properties)
         square);
   gst_ek_properties_check_effect(properties, "percentile",
                                  settings->function != FUNCTION_PERCENTILE,
-                                 "without function=percentile");
+                                 "with another function than percentile");
   gst_ek_properties_check_effect(properties, "radius", has_mask, "while mask is set");
   gst_ek_properties_check_effect(properties, "pattern", has_mask, "while mask is set");
   gst_ek_settings_warn_of_colors(properties, gst_ek_settings_why_no_color(&settings->shared));

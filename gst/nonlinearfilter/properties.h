@@ -21,6 +21,7 @@ typedef enum {
   COMPONENTS_COLOR,
   COMPONENTS_LUMA,
   COMPONENTS_ALPHA,
+  COMPONENTS_AUTO,
 } NonlinearComponents;
 
 typedef struct {

@@ -298,6 +298,7 @@ static void gst_pad_stack_class_init(GstPadStackClass *klass)
 
   gst_ek_log_register(klass, "padstack", "Pad and stack");
   gst_ek_properties_install(klass, &pad_stack_schema);
+  gst_ek_properties_set_default(klass, "scale", GST_EK_SCALE_DOWN);
   add_pad_templates(element_class);
   gst_element_class_set_static_metadata(
       element_class, "Pad and stack", "Filter/Editor/Video/Compositor",

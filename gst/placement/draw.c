@@ -62,6 +62,6 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
   for (int i = 0; i < canvas->count; i++)
     shows_color |= !pictures[i].frame;
   if (shows_color)
-    params.border_color = gst_ek_settings_color(settings, canvas->engine->element, canvas->info);
+    params.border_color = gst_ek_settings_color(settings, canvas->info);
   return draw_slots(canvas, pictures, &params);
 }

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#define DEFAULT_DIVISOR 255
-
 static const EkSampleType sample_types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8};
 static const GEnumValue types[] = {
     {0, "Single precision", "float32"},
@@ -46,12 +44,6 @@ static gboolean parse_numbers(gpointer part, GError **error)
   return TRUE;
 }
 
-static gboolean note_divisor(gpointer part, GError **error)
-{
-  ((ToTensorSettings *)part)->has_divisor = TRUE;
-  return TRUE;
-}
-
 #define FIELD(field) GST_EK_FIELD(ToTensorSettings, field)
 #define LIVE (GST_EK_LIVE | GST_EK_NEGOTIATED)
 
@@ -64,9 +56,8 @@ static const GstEkProperty table[] = {
      FIELD(layout), LIVE, GST_EK_ENUM("GstToTensorLayout", layouts, EK_LAYOUT_NCHW)},
     {"channels", "The order of the tensor's channels",
      FIELD(bgr), GST_EK_LIVE, GST_EK_ENUM("GstToTensorChannels", orders, FALSE)},
-    {"divisor", "A value is (sample / divisor - mean) / std",
-     FIELD(divisor), LIVE, GST_EK_NUMBER(DOUBLE, -G_MAXFLOAT, G_MAXFLOAT, DEFAULT_DIVISOR),
-     .parse = note_divisor},
+    {"divisor", "A value is (sample / divisor - mean) / std (0 = the format's largest sample)",
+     FIELD(divisor), LIVE, GST_EK_NUMBER(DOUBLE, -G_MAXFLOAT, G_MAXFLOAT, 0)},
     {"mean", "A number, or a list such as <0.5, 0.4, 0.3> with one for each channel. Default: <0>",
      FIELD(mean_text), LIVE, GST_EK_TEXT("<0>", parse_numbers), .text_type = to_tensor_numbers_type},
     {"std", "A number, or a list with one for each channel. Default: <1>",
@@ -92,7 +83,8 @@ static void warn(GstEkProperties *properties)
 
   if (sample_types[settings->type] != EK_SAMPLE_U8)
     return;
-  gst_ek_properties_check_effect(properties, "divisor", settings->divisor != 1, reason);
+  gst_ek_properties_check_effect(properties, "divisor",
+                                 settings->divisor != 1 && settings->divisor != 255, reason);
   gst_ek_properties_check_effect(properties, "mean", !are_all(&settings->mean, 0), reason);
   gst_ek_properties_check_effect(properties, "std", !are_all(&settings->std, 1), reason);
 }
@@ -124,18 +116,15 @@ static gboolean spread_numbers(float out[3], const ToTensorNumbers *numbers, con
 
 /* Many models give their statistics in samples, such as a mean of 123.675. Divided by the default,
  * no sample comes near that. */
-static gboolean check_units(const float values[3], const char *name, const GstVideoInfo *input,
-                            GError **error)
+static gboolean check_units(const float values[3], const char *name, float divisor, GError **error)
 {
-  const double largest = ((1 << GST_VIDEO_INFO_COMP_DEPTH(input, 0)) - 1.0) / DEFAULT_DIVISOR;
-
   for (int c = 0; c < 3; c++)
-    if (values[c] > 2 * largest)
+    if (values[c] > 2)
       return GST_EK_BAD_SETTING(
           error,
-          "%s has the value %g, but samples are first divided by %d, and then end at %g. "
+          "%s has the value %g, but samples are first divided by %g, and then end at 1. "
           "For a %s in the samples' own units, set divisor=1",
-          name, values[c], DEFAULT_DIVISOR, largest, name);
+          name, values[c], divisor, name);
   return TRUE;
 }
 
@@ -146,20 +135,20 @@ gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *
   params->type = sample_types[settings->type];
   params->layout = settings->layout;
   params->bgr = settings->bgr;
-  params->divisor = (float)settings->divisor;
+  params->divisor =
+      settings->divisor != 0 ? (float)settings->divisor : (float)((1 << input->finfo->bits) - 1);
   if (!spread_numbers(params->mean, &settings->mean, "mean", input, error) ||
       !spread_numbers(params->std, &settings->std, "std", input, error))
     return FALSE;
   if (params->std[0] == 0 || params->std[1] == 0 || params->std[2] == 0)
     return GST_EK_BAD_SETTING(
         error, "std has a value of 0, and samples are divided by it; 1 changes nothing");
-  if (!settings->has_divisor && params->type != EK_SAMPLE_U8 &&
-      !(check_units(params->mean, "mean", input, error) &&
-        check_units(params->std, "std", input, error)))
+  if (settings->divisor == 0 && params->type != EK_SAMPLE_U8 &&
+      !(check_units(params->mean, "mean", params->divisor, error) &&
+        check_units(params->std, "std", params->divisor, error)))
     return FALSE;
   if (params->divisor == 0)
-    return GST_EK_BAD_SETTING(error,
-                              "divisor is 0, and samples are divided by it; 1 changes nothing");
+    return GST_EK_BAD_SETTING(error, "divisor is too small for a float; 1 changes nothing");
   if (params->type == EK_SAMPLE_U8 && input->finfo->bits > 8)
     return GST_EK_BAD_SETTING(error,
                               "type=uint8 cannot hold the samples of %s; take type=float32, or set "

@@ -10,7 +10,6 @@ typedef struct {
   EkLayout layout;
   gboolean bgr;
   double divisor;
-  gboolean has_divisor; /* it has been set, if only to its default */
   char *mean_text, *std_text, *name;
   ToTensorNumbers mean, std;
 } ToTensorSettings;

@@ -587,7 +587,9 @@ typedef enum EkPattern {
   EK_PATTERN_DISK,  /* 4 (dx^2 + dy^2) <= side^2, as in OpenVX */
 } EkPattern;
 
-/* As in cv::morphologyEx. Each step has the border, and differences stop at 0. */
+/* As in cv::morphologyEx, except that a step that reads another's result has the mask turned by
+ * half a circle, so that shapes stay in place. Each step has the border, and differences stop at 0.
+ */
 typedef enum EkMorphology {
   EK_MORPHOLOGY_NONE,
   EK_MORPHOLOGY_OPEN,     /* the maximum of the minimum */
@@ -608,15 +610,18 @@ typedef struct EkRankParams {
   EkColor border_color;
 
   EkMorphology morphology; /* any but the first takes the place of `percentile` */
-  /* These two are in the samples' own depth. */
-  uint32_t threshold;    /* a valid sample stays unless the result differs from it by more */
+  /* These three are in the samples' own depth. */
+  uint32_t threshold;    /* a valid sample stays unless the result differs from it by more; a
+                            difference that does not exceed it becomes 0 */
   int32_t invalid_value; /* -1 for none; such samples do not count, and their difference is 0 */
+  uint32_t black;   /* added to a difference, up to the largest sample: 16 for 8-bit video's Y */
+  unsigned neutral; /* bit c sets component c to the middle of its range, as U and V of grey */
 } EkRankParams;
 
 /* clang-format off */
 #define EK_RANK_PARAMS_INIT                                                                        \
   {50, EK_PATTERN_BOX, 1, NULL, 0, 0, 15, EK_BORDER_REPLICATE, {{0, 0, 0, 0}},                     \
-   EK_MORPHOLOGY_NONE, 0, -1}
+   EK_MORPHOLOGY_NONE, 0, -1, 0, 0}
 /* clang-format on */
 
 /* Of the n valid samples under the window, sorted, each sample of dst is number

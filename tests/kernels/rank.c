@@ -75,6 +75,8 @@ static void add_extras(EkRankParams *params, const EkFormat *format)
   params->morphology = random_in(0, 1) ? EK_MORPHOLOGY_NONE : (EkMorphology)random_in(1, 5);
   params->threshold = random_in(0, 2) ? 0 : random_bits() >> random_in(14, 31);
   params->invalid_value = random_in(0, 1) ? -1 : random_invalid(format);
+  params->black = random_in(0, 2) ? 0 : random_bits() >> random_in(14, 31);
+  params->neutral = random_in(0, 3) ? 0 : random_in(1, 15);
 }
 
 static void compare(const Path *path, const EkFormat *format, int width, int height,

@@ -25,7 +25,8 @@ static int invalid_of(const EkImage *src, const EkRankParams *params)
   return value >= 0 && value < 1 << ref_depth(&src->format) ? value << src->format.shift : -1;
 }
 
-static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *params)
+/* `turn` is 1, or -1 for the mask turned by half a circle. */
+static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *params, int turn)
 {
   const int rx = params->mask ? params->mask_width / 2 : params->radius;
   const int ry = params->mask ? params->mask_height / 2 : params->radius;
@@ -33,7 +34,7 @@ static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *
 
   for (int dy = -ry; dy <= ry; dy++)
     for (int dx = -rx; dx <= rx; dx++) {
-      if (!covers(params, dx, dy))
+      if (!covers(params, turn * dx, turn * dy))
         continue;
       const int sx = ref_border_index(x + dx, ref_width(src, c), params->border_mode);
       const int sy = ref_border_index(y + dy, ref_height(src, c), params->border_mode);
@@ -54,7 +55,7 @@ static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *
       for (int x = 0; x < ref_width(image, c); x++)
 
 /* A new image, with a plane for each component. */
-static EkImage ranked(const EkImage *src, const EkRankParams *given, double percentile)
+static EkImage ranked(const EkImage *src, const EkRankParams *given, double percentile, int turn)
 {
   EkRankParams params = *given;
   EkImage result = *src;
@@ -70,7 +71,7 @@ static EkImage ranked(const EkImage *src, const EkRankParams *given, double perc
   }
   FOR_SAMPLES (src)
     if (params.components >> c & 1)
-      ref_set(&result, c, x, y, rank_at(src, c, x, y, &params));
+      ref_set(&result, c, x, y, rank_at(src, c, x, y, &params, turn));
   return result;
 }
 
@@ -84,9 +85,15 @@ static int finished(int result, int first, int original, int invalid, const EkIm
   const int threshold = (int)(params->threshold < most ? params->threshold : most)
                         << src->format.shift;
 
-  if (params->morphology >= EK_MORPHOLOGY_GRADIENT && result != invalid)
-    result = other != invalid && difference > 0 ? difference : 0;
-  return original == invalid || abs(result - original) > threshold ? result : original;
+  if (params->morphology < EK_MORPHOLOGY_GRADIENT)
+    return original == invalid || abs(result - original) > threshold ? result : original;
+  if (result == invalid)
+    return invalid;
+
+  const int counted = other != invalid && difference > threshold ? difference : 0;
+  const int64_t raised = counted + ((int64_t)params->black << src->format.shift);
+  const int top = (int)most << src->format.shift;
+  return params->black && raised > top ? top : (int)raised;
 }
 
 void ref_rank_filter(const EkImage *dst, const EkImage *src, const EkRankParams *params)
@@ -94,15 +101,17 @@ void ref_rank_filter(const EkImage *dst, const EkImage *src, const EkRankParams 
   const EkMorphology kind = params->morphology;
   const double first_percentile =
       kind == EK_MORPHOLOGY_CLOSE || kind == EK_MORPHOLOGY_BLACKHAT ? 100 : 0;
-  const EkImage first = ranked(src, params, kind ? first_percentile : params->percentile);
-  const EkImage last =
-      kind ? ranked(kind == EK_MORPHOLOGY_GRADIENT ? src : &first, params, 100 - first_percentile)
-           : first;
+  const EkImage first = ranked(src, params, kind ? first_percentile : params->percentile, 1);
+  const EkImage last = kind
+                           ? ranked(kind == EK_MORPHOLOGY_GRADIENT ? src : &first, params,
+                                    100 - first_percentile, kind == EK_MORPHOLOGY_GRADIENT ? 1 : -1)
+                           : first;
 
   FOR_SAMPLES (src) {
     const int original = (int)ref_get(src, c, x, y);
     ref_set(dst, c, x, y,
-            params->components >> c & 1
+            params->neutral >> c & 1 ? 1 << (ref_depth(&src->format) - 1 + src->format.shift)
+            : params->components >> c & 1
                 ? finished((int)ref_get(&last, c, x, y), (int)ref_get(&first, c, x, y), original,
                            invalid_of(src, params), src, params)
                 : original);

@@ -125,7 +125,7 @@ Chain *chain_new(void)
   chain->pipeline = gst_object_ref_sink(gst_parse_launch(
       "videotestsrc name=source pattern=black ! capsfilter name=caps caps-change-mode=delayed"
       " ! padborder name=border " SOME_VALUES " ! " QUEUE
-      " ! nonlinearfilter name=rank " SOME_VALUES " ! tee name=tee ! " QUEUE
+      " ! nonlinearfilter name=rank components=all " SOME_VALUES " ! tee name=tee ! " QUEUE
       " ! cannyedge name=canny output=overlay ! stack.sink_0  tee. ! " QUEUE
       " ! stack.sink_1  padstack name=stack " SOME_VALUES
       " ! cropstack name=crop regions=tiles slots=1 format=RGBP ! totensor name=tensor"

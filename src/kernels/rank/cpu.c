@@ -35,14 +35,16 @@ const EkRankMethod *const ek_rank_methods[] = {
     &ek_rank_extreme, &ek_rank_separable, &ek_rank_network, NULL};
 
 /* Invalid samples never win a minimum, so there they need no counting. */
-static Step plan_step(const Job *job, double percentile)
+static Step plan_step(const Job *job, int index)
 {
+  const double percentile = job->plan.percentiles[index];
   const EkRankMethod *forced = job->filter->method;
   const int sample_size = ek_sample_size(job->filter->src->format.type);
   const bool holes = job->plan.invalid >= 0, upside_down = holes && percentile == 100;
   const double asked = upside_down ? 0 : percentile;
-  Step step = {ek_window_for(job->filter->window, asked, holes && asked > 0),
-               .holes = {job->plan.invalid, upside_down}};
+  Step step = {
+      ek_window_for(ek_rank_step_window(job->filter, &job->plan, index), asked, holes && asked > 0),
+      .holes = {job->plan.invalid, upside_down}};
 
   for (const EkRankMethod *const *method = ek_rank_methods; *method; method++) {
     const EkRankOffer offer = (*method)->offer(&step.window, &job->kernels, sample_size);
@@ -87,6 +89,7 @@ static void add_view(Job *job, int plane, int first, int spacing)
       .holes = job->steps[job->plan.count - 1].holes,
       .difference = job->plan.difference,
       .other = stored,
+      .levels = job->plan.levels,
       .threshold = job->plan.threshold,
       .original = stored,
   };
@@ -179,39 +182,65 @@ static size_t filter_view(const Job *job, const EkRankView *view, int top, int b
                               : filter_rows(job, &job->steps[0], view, top, bottom, carver);
 }
 
-static void blend(uint8_t *restrict dst, const uint8_t *src, const uint8_t *keep, size_t size)
+/* What becomes of each byte of a row; it repeats. */
+typedef struct {
+  uint8_t filtered[KEEP_PERIOD], copied[KEEP_PERIOD]; /* masks */
+  uint8_t constant[KEEP_PERIOD];                      /* 0 under those */
+  int n_filtered, n_copied;
+} Pattern;
+
+static Pattern pattern_of(const Job *job, int plane)
 {
-  for (size_t i = 0; i < size; i++)
-    dst[i] ^= (dst[i] ^ src[i]) & keep[i];
+  const EkFormat *format = &job->filter->src->format;
+  const EkRankParams *params = job->filter->params;
+  const EkPlaneLayout layout = ek_plane_layout(format, plane);
+  const int sample_size = ek_sample_size(format->type);
+  const EkColor neutral = ek_rank_neutral(format);
+  uint8_t unit[EK_MAX_PIXEL_SIZE];
+  Pattern pattern = {0};
+
+  ek_color_unit(unit, format, plane, &neutral);
+  for (int i = 0; i < KEEP_PERIOD; i++) {
+    const int component = layout.component[i / sample_size % layout.channels];
+
+    if (params->components >> component & 1)
+      pattern.filtered[i] = UINT8_MAX;
+    else if (params->neutral >> component & 1)
+      pattern.constant[i] = unit[i % (layout.channels * sample_size)];
+    else
+      pattern.copied[i] = UINT8_MAX;
+    pattern.n_filtered += pattern.filtered[i] != 0;
+    pattern.n_copied += pattern.copied[i] != 0;
+  }
+  return pattern;
 }
 
-/* Channels are filtered side by side, so those that were not asked for are put back afterwards. */
+static void blend(uint8_t *restrict dst, const uint8_t *src, const Pattern *pattern, size_t size)
+{
+  for (size_t i = 0; i < size; i++)
+    dst[i] = (dst[i] & pattern->filtered[i]) | (src[i] & pattern->copied[i]) | pattern->constant[i];
+}
+
+/* Channels are filtered side by side, so those that were not asked for are put right afterwards. */
 static void finish_plane(const Job *job, int plane, int band)
 {
   const EkImage *dst = job->filter->dst, *src = job->filter->src;
   const EkPlaneLayout layout = ek_plane_layout(&src->format, plane);
   const size_t size = ek_plane_row_size(src, plane);
-  const int rows = ek_plane_rows(src, plane), sample_size = ek_sample_size(src->format.type);
-
-  uint8_t keep[KEEP_PERIOD];
-  int kept = 0;
-  for (int i = 0; i < KEEP_PERIOD; i++) {
-    const int component = layout.component[i / sample_size % layout.channels];
-    keep[i] = job->filter->params->components >> component & 1 ? 0 : UINT8_MAX;
-    kept += keep[i] != 0;
-  }
+  const int rows = ek_plane_rows(src, plane);
+  const Pattern pattern = pattern_of(job, plane);
 
   const int bottom = ek_band_start(band + 1, job->bands.count, rows);
   for (int y = ek_band_start(band, job->bands.count, rows); y < bottom; y++) {
     uint8_t *to = ek_row(&dst->planes[plane], y);
     const uint8_t *from = ek_row(&src->planes[plane], y);
-    if (kept == KEEP_PERIOD) {
+    if (pattern.n_copied == KEEP_PERIOD) {
       memcpy(to, from, size);
-    } else if (kept) {
+    } else if (pattern.n_filtered < KEEP_PERIOD) {
       size_t i = 0;
       for (; i + KEEP_PERIOD <= size; i += KEEP_PERIOD)
-        blend(to + i, from + i, keep, KEEP_PERIOD);
-      blend(to + i, from + i, keep, size - i);
+        blend(to + i, from + i, &pattern, KEEP_PERIOD);
+      blend(to + i, from + i, &pattern, size - i);
     }
     if (layout.packed_422)
       ek_fill_spare_luma(to, src->width, src->format.components[0].offset);
@@ -240,7 +269,7 @@ EkStatus ek_rank_filter_cpu(EkContext *context, const EkRankJob *filter)
   double cost = 0;
 
   for (int i = 0; i < job.plan.count; i++) {
-    job.steps[i] = plan_step(&job, job.plan.percentiles[i]);
+    job.steps[i] = plan_step(&job, i);
     EK_REQUIRE(context, job.steps[i].method,
                "the method that was asked for does not suit the window");
     cost += job.steps[i].offer.cost;

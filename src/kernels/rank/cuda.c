@@ -115,10 +115,13 @@ static EkRankImages describe_images(const EkRankJob *filter, const EkImage *dst,
 }
 
 static void launch_step(EkContext *context, const EkRankJob *filter, const EkImage *dst,
-                        const EkImage *src, double percentile, int invalid)
+                        const EkImage *src, const EkRankSteps *steps, int step)
 {
+  const double percentile = steps->percentiles[step];
+  const int invalid = steps->invalid;
   const EkRankImages images = describe_images(filter, dst, src);
-  const EkWindow window = ek_window_for(filter->window, percentile, invalid >= 0);
+  const EkWindow window =
+      ek_window_for(ek_rank_step_window(filter, steps, step), percentile, invalid >= 0);
 
   if (window.network != EK_NETWORK_NONE && !window.holes &&
       window.radius_x <= EK_SMALL_NETWORK_RADIUS)
@@ -140,16 +143,19 @@ static void queue_filter(EkContext *context, const void *data)
 
   if (steps.count == 2) {
     ek_image_pack(&between, ek_cuda_scratch(context, ek_image_pack(&between, 0, 256)), 256);
-    launch_step(context, filter, &between, &src, steps.percentiles[0], steps.invalid);
+    launch_step(context, filter, &between, &src, &steps, 0);
   }
-  launch_step(context, filter, &dst, chained ? &between : &src, steps.percentiles[steps.count - 1],
-              steps.invalid);
-  if (!steps.difference && !steps.threshold)
+  launch_step(context, filter, &dst, chained ? &between : &src, &steps, steps.count - 1);
+  if (!steps.difference && !steps.threshold && !filter->params->neutral)
     return;
 
   EkRankFinishArgs args = {describe_images(filter, &dst, &src),
                            .from_other = steps.difference == EK_DIFFERENCE_FROM_SOURCE,
-                           .threshold = steps.threshold, .invalid = steps.invalid};
+                           .levels = steps.levels,
+                           .threshold = steps.threshold,
+                           .invalid = steps.invalid,
+                           .neutral = filter->params->neutral,
+                           .middle = ek_rank_neutral(&src.format).u[0] << src.format.shift};
   if (steps.difference)
     memcpy(args.others, chained ? src.planes : between.planes, sizeof args.others);
   ek_cuda_launch(context, on_squares("rank_finish", &args.images), &args);

@@ -62,7 +62,10 @@ typedef struct EkRankFinishArgs {
   EkRankImages images;
   EkPlane others[4]; /* of the difference; NULL for none */
   bool from_other;
+  EkLevels levels;
   int threshold, invalid;
+  unsigned neutral; /* the components that become `middle` */
+  uint32_t middle;
 } EkRankFinishArgs;
 
 typedef struct EkRankBitsArgs {

@@ -18,5 +18,26 @@ EkRankSteps ek_rank_steps(const EkRankJob *job)
   steps.threshold = (int)(params->threshold < most ? params->threshold : most) << format->shift;
   steps.invalid =
       (uint32_t)params->invalid_value <= most ? params->invalid_value << format->shift : -1;
+  if (!steps.difference)
+    return steps;
+
+  /* With nothing to add, bits outside the depth stay as they come. */
+  const int black = (int)(params->black < most ? params->black : most) << format->shift;
+  const int top = black ? (int)most << format->shift : (1 << 8 * ek_sample_size(format->type)) - 1;
+  steps.levels = (EkLevels){steps.threshold, black, top - black};
+  steps.threshold = 0;
   return steps;
+}
+
+EkWindow ek_rank_step_window(const EkRankJob *job, const EkRankSteps *steps, int step)
+{
+  return step == 1 && steps->difference != EK_DIFFERENCE_LESS_FIRST ? ek_window_turned(&job->window)
+                                                                    : job->window;
+}
+
+EkColor ek_rank_neutral(const EkFormat *format)
+{
+  const uint32_t middle = 1U << (ek_format_depth(format) - 1);
+
+  return (EkColor){{middle, middle, middle, middle}};
 }

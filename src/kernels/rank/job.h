@@ -36,9 +36,19 @@ typedef struct EkRankSteps {
   double percentiles[2];
   EkDifference difference;
   int threshold, invalid; /* as samples are stored; `invalid` may be -1 */
+  EkLevels levels;        /* a difference has its threshold here */
 } EkRankSteps;
 
 EkRankSteps ek_rank_steps(const EkRankJob *job);
+
+/* The cells of step 0 or 1. */
+EkWindow ek_rank_step_window(const EkRankJob *job, const EkRankSteps *steps, int step);
+
+/* The middle of the range, in each component. */
+EkColor ek_rank_neutral(const EkFormat *format);
+
+/* By half a circle. */
+EkWindow ek_window_turned(const EkWindow *window);
 
 /* The same cells, for another rank. */
 EkWindow ek_window_for(EkWindow window, double percentile, bool holes);

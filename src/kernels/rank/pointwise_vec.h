@@ -57,18 +57,22 @@ static void decode_holes(uint8_t *row, EkHoles holes, size_t size)
   REWRITE(row, size, decoded(own, invalid) ^ flip);
 }
 
-EK_INLINE Lanes difference(Lanes own, Lanes other, bool from_other, int invalid)
+EK_INLINE Lanes difference(Lanes own, Lanes other, bool from_other, EkLevels levels, int invalid)
 {
-  const Lanes plain = from_other ? excess(other, own) : excess(own, other),
-              hole = lanes_splat(invalid);
-  if (invalid < 0)
-    return plain;
-  return lanes_select(lanes_equal(own, hole), hole, (Lanes)(plain & ~lanes_equal(other, hole)));
+  const Lanes hole = lanes_splat(invalid);
+  Lanes plain = from_other ? excess(other, own) : excess(own, other);
+
+  if (invalid >= 0)
+    plain = (Lanes)(plain & ~lanes_equal(other, hole));
+  plain = (Lanes)(plain & ~at_least(lanes_splat(levels.threshold), plain));
+  plain = lanes_add(lanes_min(plain, lanes_splat(levels.most)), lanes_splat(levels.black));
+  return invalid < 0 ? plain : lanes_select(lanes_equal(own, hole), hole, plain);
 }
 
-static void subtract(uint8_t *row, const uint8_t *other, bool from_other, int invalid, size_t size)
+static void subtract(uint8_t *row, const uint8_t *other, bool from_other, EkLevels levels,
+                     int invalid, size_t size)
 {
-  REWRITE(row, size, difference(own, lanes_load(other + x), from_other, invalid));
+  REWRITE(row, size, difference(own, lanes_load(other + x), from_other, levels, invalid));
 }
 
 EK_INLINE Lanes unless_close(Lanes own, Lanes original, Lanes threshold, int invalid)

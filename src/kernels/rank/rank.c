@@ -41,6 +41,15 @@ static EkStatus check_images(EkContext *context, const EkImage *dst, const EkIma
   return ek_image_check_apart(context, dst, src);
 }
 
+static unsigned bits_of_part(unsigned components, EkPart part, const EkFormat *format)
+{
+  unsigned bits = 0;
+
+  for (int c = 0; c < format->n_components; c++)
+    bits |= (components >> ek_part_component(part, c) & 1) << c;
+  return bits;
+}
+
 static EkStatus filter_part(EkContext *context, const EkRankJob *whole, EkPart part)
 {
   const EkImage dst = ek_image_part(whole->dst, part), src = ek_image_part(whole->src, part);
@@ -48,9 +57,8 @@ static EkStatus filter_part(EkContext *context, const EkRankJob *whole, EkPart p
   const EkRankJob job = {&dst, &src, &params, .window = whole->window};
 
   params.border_color = ek_color_part(params.border_color, part);
-  params.components = 0;
-  for (int c = 0; c < src.format.n_components; c++)
-    params.components |= (whole->params->components >> ek_part_component(part, c) & 1) << c;
+  params.components = bits_of_part(params.components & ~params.neutral, part, &src.format);
+  params.neutral = bits_of_part(params.neutral, part, &src.format);
   return context->cuda ? ek_rank_filter_cuda(context, &job) : ek_rank_filter_cpu(context, &job);
 }
 

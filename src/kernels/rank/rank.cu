@@ -347,7 +347,7 @@ extern "C" __global__ void __launch_bounds__(SQUARE *WARPS)
   filter_by_bits<2>(args);
 }
 
-/* Differences and the threshold ================================================================ */
+/* Differences, the threshold and neutral components ============================================ */
 
 DEVICE int sample_in(const EkRankImages &images, const EkPlane &plane, int at, int y)
 {
@@ -364,16 +364,22 @@ extern "C" __global__ void rank_finish(const __grid_constant__ EkRankFinishArgs 
   const EkRankChannel &channel = plane.channels[images.components[blockIdx.z].channel];
   const int x = blockIdx.x * SQUARE + threadIdx.x, top = blockIdx.y * SQUARE;
   const int at = channel.offset + x * channel.step;
-  if (x >= channel.width || !channel.filtered)
+  const bool is_neutral = args.neutral >> blockIdx.z & 1;
+  if (x >= channel.width || !(channel.filtered || is_neutral))
     return;
 
   for (int y = top + threadIdx.y; y < ek_min(top + SQUARE, plane.height); y += WARPS) {
+    if (is_neutral) {
+      store_result(images, plane, channel, at, y, args.middle);
+      continue;
+    }
     const int original = sample_in(images, plane.src, at, y);
     int result = sample_in(images, plane.dst, at, y);
     if (args.others[index].data && result != args.invalid) {
       const int other = sample_in(images, args.others[index], at, y);
-      result =
-          other == args.invalid ? 0 : ek_max(args.from_other ? other - result : result - other, 0);
+      const int difference = args.from_other ? other - result : result - other;
+      const bool counts = other != args.invalid && difference > args.levels.threshold;
+      result = args.levels.black + (counts ? ek_min(difference, args.levels.most) : 0);
     }
     const bool kept = original != args.invalid && abs(result - original) <= args.threshold;
     store_result(images, plane, channel, at, y, kept ? original : result);

@@ -7,6 +7,7 @@
 #include "core/common.h"
 #include "core/isa.h"
 #include "networks.h"
+#include "ranks.h"
 
 enum {
   EK_STACKS = 4,        /* that of_stacks() writes at once */
@@ -125,7 +126,8 @@ typedef struct EkRankRows {
   void (*encode_holes)(uint8_t *row, EkHoles holes, size_t size);
   void (*decode_holes)(uint8_t *row, EkHoles holes, size_t size);
   /* As EkRankParams says. Either takes -1 for no invalid value. */
-  void (*subtract)(uint8_t *row, const uint8_t *other, bool from_other, int invalid, size_t size);
+  void (*subtract)(uint8_t *row, const uint8_t *other, bool from_other, EkLevels levels,
+                   int invalid, size_t size);
   void (*keep_close)(uint8_t *row, const uint8_t *original, int threshold, int invalid,
                      size_t size);
 

@@ -129,7 +129,8 @@ static void filter_without_rims(State *state)
 {
   const EkStrip *strip = state->strip;
   const EkRankView *view = strip->view;
-  const bool is_all = is_whole(state) && strip->straight && !view->threshold;
+  const bool is_all = is_whole(state) && strip->straight && !view->threshold &&
+                      !view->levels.threshold && !view->levels.black;
   const int radius = strip->window->radius_y;
   const size_t size = row_size(strip, state->width);
   const uint8_t *rows[LISTED_ROWS + EK_MAX_MASK_SIDE - 1];

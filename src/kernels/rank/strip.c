@@ -194,7 +194,8 @@ void ek_strip_write(const EkStrip *strip, int y)
     kernels->decode_holes(result, view->holes, strip->size);
   if (view->difference)
     kernels->subtract(result, row_beside(strip, &view->other, y),
-                      view->difference == EK_DIFFERENCE_FROM_SOURCE, invalid, strip->size);
+                      view->difference == EK_DIFFERENCE_FROM_SOURCE, view->levels, invalid,
+                      strip->size);
   if (view->threshold)
     kernels->keep_close(result, row_beside(strip, &view->original, y), view->threshold, invalid,
                         strip->size);

@@ -50,6 +50,7 @@ typedef struct EkRankView {
   EkHoles holes;
   EkDifference difference;
   EkStore other; /* of the difference */
+  EkLevels levels;
   int threshold;
   EkStore original; /* that the threshold keeps */
 } EkRankView;

@@ -60,3 +60,16 @@ EkWindow ek_window_of_mask(const uint8_t *mask, int width, int height, double pe
       window.rows[y] |= (uint64_t)(mask[y * width + x] != 0) << x;
   return completed(window, percentile);
 }
+
+EkWindow ek_window_turned(const EkWindow *window)
+{
+  const int width = ek_window_width(window), height = ek_window_height(window);
+  EkWindow turned = *window;
+
+  for (int y = 0; y < height; y++) {
+    turned.rows[y] = 0;
+    for (int x = 0; x < width; x++)
+      turned.rows[y] |= (window->rows[height - 1 - y] >> (width - 1 - x) & 1) << x;
+  }
+  return turned;
+}

@@ -53,8 +53,7 @@ static EkStatus check_tiling(EkContext *context, const void *result, EkSize fram
 
 /* Sizes ======================================================================================== */
 
-/* A picture's shape in the result's pixels. Every division by these comes last, so that halves are
- * exact. */
+/* A picture's shape in the result's pixels. */
 typedef struct {
   double across, down;
 } Shape;
@@ -67,7 +66,8 @@ static int saturate(double side)
 /* The nearest multiple of `cell` that is within `bound`, but at least one. */
 static int snap(double side, int cell, int bound)
 {
-  const int cells = ek_min(saturate(side / cell + 0.5), (bound ? bound : EK_MAX_REACH) / cell);
+  const int cells = ek_min(saturate(cell == 1 ? rint(side) : side / cell + 0.5),
+                           (bound ? bound : EK_MAX_REACH) / cell);
   return ek_max(cells, 1) * cell;
 }
 
@@ -76,16 +76,15 @@ static int tighter(int bound, int other)
   return bound ? ek_min(bound, other) : other;
 }
 
+/* As Python's round(side * ratio), by which Ultralytics letterboxes: halves go to even. */
 static EkSize fit(EkSize source, Shape shape, EkSize room, EkSize grid)
 {
-  double height = room.height ? room.height : source.height;
-  double width = height * shape.across / shape.down;
+  const double by_width = room.width / shape.across;
+  const double by_height = (room.height ? room.height : source.height) / shape.down;
+  const double ratio = room.width && (!room.height || by_width < by_height) ? by_width : by_height;
+  const double width = shape.across * ratio, height = shape.down * ratio;
 
-  if (room.width && (!room.height || width > room.width)) {
-    width = room.width;
-    height = width * shape.down / shape.across;
-  }
-  if (saturate(width + 0.5) == source.width && saturate(height + 0.5) == source.height)
+  if (saturate(rint(width)) == source.width && saturate(rint(height)) == source.height)
     return source;
   return (EkSize){snap(width, grid.width, room.width), snap(height, grid.height, room.height)};
 }

@@ -34,7 +34,7 @@ static const struct {
     {"padborder left=2", "fill=whit", "#rrggbb"},
     {"nonlinearfilter", "mask=11/11", "must be odd"},
     {"cannyedge", "region=<1,2>", "region"},
-    {"totensor", "divisor=0", "divisor is 0"},
+    {"totensor", "divisor=1e-60", "divisor is too small"},
     {"totensor", "mean=<1,2>", "mean has 2 values"},
     /* These suit the element, but not the one behind it. */
     {"cropstack regions=tiles width=200 height=200 ! nonlinearfilter", "slots=200", "32768"},

@@ -51,6 +51,7 @@ common_tests = {
   ),
   'changes': files('changes.c'),
   'colors': files('colors.c', '../../../gst/common/color.c', '../../../gst/common/log.c'),
+  'defaults': files('defaults.c'),
   'downstream': files('downstream.c'),
   'pairs': files('pairs.c'),
   'regions': files('regions.c'),

@@ -80,16 +80,9 @@ GST_END_TEST
 
 /* The element, its settings, a format, and a part of the one warning, if there should be one. */
 static const char *const slips[][4] = {
-    {"padborder left=2", "border-color=0xff0000", "RGBA", "0xffff0000"},
-    {"padstack width=12", "border-color=0xff0000", "A420", "0xffff0000"},
-    {"nonlinearfilter", "border-mode=constant border-color=0xff", "AYUV", "0xff0000ff"},
-    {"cannyedge", "output=overlay edge-color=0x00ff00", "BGRA", "0xff00ff00"},
-    {"padborder left=2", "border-color=0xff0000", "RGBx", NULL},
-    {"padborder left=2", "border-color=0", "RGBA", NULL},
+    {"cannyedge", "output=overlay edge-color=0x00ff00", "BGRA", NULL},
     {"padborder left=2", "border-color=0xff0000 border-value=3", "RGBA",
      "border-color has no effect"},
-    {"nonlinearfilter", "percentile=90", "GRAY8", "function=percentile"},
-    {"nonlinearfilter", "percentile=90 function=percentile", "GRAY8", NULL},
     {"nonlinearfilter", "mask=010111010", "GRAY8", "010/111/010"},
     {"nonlinearfilter", "mask=\"[0, 1, 0, 1, 1, 1, 0, 1, 0]\"", "GRAY8", "010/111/010"},
     {"nonlinearfilter", "mask=010111010/", "GRAY8", NULL},
@@ -149,18 +142,12 @@ GST_END_TEST
 
 GST_START_TEST(the_pixels_stay_as_they_were_typed)
 {
-  static const char *const pairs[][2] = {
-      {"nonlinearfilter percentile=90", "nonlinearfilter"},
-      {"nonlinearfilter mask=010111010", "nonlinearfilter mask=010111010/"},
-      {"padborder left=2 border-color=0xff0000", "padborder left=2 border-values=<255,0,0,0>"},
-  };
   const GstVideoInfo info = video_info("RGBA", 12, 6, NULL);
   g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
-  GstVideoInfo out_info;
-  g_autoptr(GstBuffer) typed = rig_run_once(pairs[__i__][0], &info, input, &out_info);
-  g_autoptr(GstBuffer) plain = rig_run_once(pairs[__i__][1], &info, input, NULL);
+  g_autoptr(GstBuffer) typed = rig_run_once("nonlinearfilter mask=010111010", &info, input, NULL);
+  g_autoptr(GstBuffer) plain = rig_run_once("nonlinearfilter mask=010111010/", &info, input, NULL);
 
-  assert_frames_equal(&out_info, typed, plain);
+  assert_frames_equal(&info, typed, plain);
 }
 GST_END_TEST
 
@@ -239,7 +226,7 @@ static Suite *typing_suite(void)
   tcase_add_loop_test(tests, fill_takes_colours_as_people_write_them, 0, G_N_ELEMENTS(fillers));
   tcase_add_loop_test(tests, any_other_fill_is_told_the_forms, 0, G_N_ELEMENTS(fillers));
   tcase_add_loop_test(tests, a_likely_slip_gets_one_warning, 0, G_N_ELEMENTS(slips));
-  tcase_add_loop_test(tests, the_pixels_stay_as_they_were_typed, 0, 3);
+  tcase_add_test(tests, the_pixels_stay_as_they_were_typed);
   tcase_add_loop_test(tests, a_preset_holds_only_what_it_is_about, 0, 6);
   tcase_add_loop_test(tests, a_stream_that_is_yet_to_be_turned_gets_one_warning, 0, 4);
   tcase_add_test(tests, switching_between_presets_gets_no_warning);

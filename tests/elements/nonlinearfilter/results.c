@@ -31,7 +31,7 @@ GST_START_TEST(every_format_takes_every_setting_from_the_next_frame)
   static const guint8 mask[] = {1, 0, 0, 1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0, 1};
   const GstVideoInfo info = video_info(format_name(__i__), 21, 7, NULL);
   const guint32 most = (1U << GST_VIDEO_INFO_COMP_DEPTH(&info, 0)) - 1;
-  GstHarness *rig = rig_for(&info, "border-value=300 percentile=30");
+  GstHarness *rig = rig_for(&info, "border-value=300 percentile=30 components=all");
   g_autoptr(GRand) random = g_rand_new_with_seed(__i__);
 
   for (int i = 0; i < 20; i++) {
@@ -59,7 +59,7 @@ GST_START_TEST(every_format_takes_morphology_and_repair)
   static const char *const names[] = {"erode",  "open",     "close", "gradient",
                                       "tophat", "blackhat", "dilate"};
   const GstVideoInfo info = video_info(format_name(__i__), 21, 7, NULL);
-  GstHarness *rig = rig_for(&info, "");
+  GstHarness *rig = rig_for(&info, "components=all");
 
   for (int i = 0; i < 21; i++) {
     EkRankParams params = EK_RANK_PARAMS_INIT;
@@ -137,6 +137,34 @@ GST_START_TEST(the_other_components_are_copied)
     params.components = bits[i];
     expect_rank(rig, &info, &params);
   }
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(by_default_no_function_tints_or_hides_the_picture)
+{
+  const GstVideoInfo info = video_info(format_name(__i__), 21, 7, NULL);
+  const gboolean is_yuv = GST_VIDEO_INFO_IS_YUV(&info);
+  GstHarness *rig = rig_for(&info, "");
+
+  for (int i = 0; i < 8; i++) {
+    EkRankParams params = EK_RANK_PARAMS_INIT;
+
+    params.percentile = (double[]){50, 90, 0}[MIN(i, 2)];
+    params.morphology = MAX(i - 2, 0);
+    params.components = i > 0 && is_yuv ? 1 + 8 : 15;
+    if (params.morphology >= EK_MORPHOLOGY_GRADIENT) {
+      params.components &= 7;
+      params.black = is_yuv ? 16 << (GST_VIDEO_INFO_COMP_DEPTH(&info, 0) - 8) : 0;
+      params.neutral = is_yuv ? 2 + 4 : 0;
+    }
+    rig_set(rig, "%s",
+            (const char *[]){"radius=1", "percentile=90", "percentile=50 function=erode",
+                             "function=open", "function=close", "function=gradient",
+                             "function=tophat", "function=blackhat"}[i]);
+    expect_rank(rig, &info, &params);
+  }
+  rig_expect_silence(rig);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
@@ -313,6 +341,7 @@ static Suite *nonlinearfilter_results_suite(void)
   tcase_add_loop_test(tests, sensors_are_repaired, 0, 2);
   tcase_add_test(tests, an_invalid_value_that_no_sample_has_is_warned_of);
   tcase_add_loop_test(tests, the_other_components_are_copied, 0, N_FORMATS);
+  tcase_add_loop_test(tests, by_default_no_function_tints_or_hides_the_picture, 0, N_FORMATS);
   tcase_add_loop_test(tests, interleaved_frames_go_field_by_field, 0, N_FORMATS);
   tcase_add_test(tests, border_values_beat_border_value_which_beats_the_color);
   tcase_add_loop_test(tests, radius_0_passes_on_the_buffer_if_downstream_can_read_it, 0, 2);

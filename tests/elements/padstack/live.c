@@ -326,7 +326,7 @@ GST_START_TEST(a_handler_may_release_the_pad_that_a_message_names)
       "videotestsrc is-live=true ! video/x-raw,width=16,height=8",
       "videotestsrc is-live=true ! video/x-raw,width=8,height=8", "videoconvert"};
   g_autofree char *description = g_strdup_printf(
-      "padstack name=stack width=8 height=8 ! appsink name=sink sync=false "
+      "padstack name=stack width=8 height=8 scale=none ! appsink name=sink sync=false "
       "videotestsrc is-live=true ! video/x-raw,width=8,height=8 ! stack.sink_0 %s ! stack.sink_1",
       troubles[__i__]);
   g_autoptr(GstElement) pipeline = gst_parse_launch(description, NULL);

@@ -44,7 +44,8 @@ static void assert_slot(Stack *stack, GstBuffer *batch, int index, const EkImage
 GST_START_TEST(every_format_in_every_mode)
 {
   static const EkRect rects[] = {{3, 1, 7, 5}, {-3, -1, 30, 13}, {8, 4, 1, 1}};
-  g_autoptr(Stack) stack = stack_new(4, "width=21 height=10 halign=0 valign=0 " RAW_COLOR);
+  g_autoptr(Stack) stack =
+      stack_new(4, "scale=none width=21 height=10 halign=0 valign=0 " RAW_COLOR);
 
   stack_push_event(stack, 3, gst_event_new_eos());
   for (int i = 0; i < 3; i++) {
@@ -77,7 +78,8 @@ GST_END_TEST
 
 GST_START_TEST(a_large_picture_is_cropped_with_one_warning)
 {
-  g_autoptr(Stack) stack = stack_new(1, "width=111 height=132 halign=0 valign=0 " RAW_COLOR);
+  g_autoptr(Stack) stack =
+      stack_new(1, "scale=none width=111 height=132 halign=0 valign=0 " RAW_COLOR);
 
   stack_set_input(stack, 0, "RGB", 212, 113, NULL);
   for (int n = 0; n < 2; n++) {

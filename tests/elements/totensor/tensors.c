@@ -63,7 +63,7 @@ GST_END_TEST
 static const char *const bad_settings[][3] = {
     {"std=<1,0,1>", "RGB", "std has a value of 0"},
     {"std=<1e-60>", "RGB", "std has a value of 0"},
-    {"divisor=0", "RGB", "divisor is 0"},
+    {"divisor=1e-60", "RGB", "divisor is too small"},
     {"mean=<1,2>", "RGB", "mean has 2 values, but RGB takes 1 or 3"},
     {"mean=<1,2,3,4>", "RGBA", "mean has 4 values"},
     {"std=<1,2,3>", "GRAY8", "std has 3 values, but GRAY8 takes 1"},
@@ -92,7 +92,10 @@ GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
   rig_set(rig, "%s", bad_settings[__i__][0]);
   for (int i = 0; i < 2; i++) {
     g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
-    assert_tensor(tensor, &info, frame, 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+    EkTensorParams defaults = EK_TENSOR_PARAMS_INIT;
+
+    defaults.divisor = info.finfo->bits == 16 ? 65535 : 255;
+    assert_tensor(tensor, &info, frame, 1, &defaults);
   }
   rig_expect_warning(rig, "old value stays", bad_settings[__i__][2]);
   rig_expect_silence(rig);

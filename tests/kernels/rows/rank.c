@@ -346,7 +346,9 @@ static void pointwise(int width)
     CALL(rows.decode_holes, row, ((EkHoles){invalid, flag}), size);
     EXPECT(row, size);
   }
-  CALL(rows.subtract, row, other, flag, invalid, size);
+  const int black = random_in(0, most_sample);
+  const EkLevels levels = {random_in(0, most_sample / 2), black, most_sample - black};
+  CALL(rows.subtract, row, other, flag, levels, invalid, size);
   EXPECT(row, size);
   CALL(rows.keep_close, row, other, threshold, invalid, size);
   EXPECT(row, size);

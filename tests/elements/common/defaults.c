@@ -1,0 +1,143 @@
+/* The right picture with default settings, in numbers that were worked out beforehand. */
+#include "rig.h"
+
+#define PQ "colorimetry=bt2100-pq"
+
+/* A flat input, and the first pixel of the result. */
+static const struct {
+  const char *element, *format, *fields;
+  int input[4], output[4];
+} pixels[] = {
+    {"nonlinearfilter function=gradient", "I420", NULL, {90, 40, 200}, {16, 128, 128}},
+    {"nonlinearfilter function=tophat components=luma",
+     "YUY2",
+     NULL,
+     {90, 40, 200},
+     {16, 128, 128}},
+    {"nonlinearfilter function=blackhat",
+     "I420",
+     "colorimetry=1:4:0:0",
+     {90, 40, 200},
+     {0, 128, 128}},
+    {"nonlinearfilter function=gradient", "I420_10LE", NULL, {400, 100, 900}, {64, 512, 512}},
+    {"nonlinearfilter function=gradient", "AYUV", NULL, {90, 40, 200, 250}, {16, 128, 128, 250}},
+    {"nonlinearfilter function=gradient", "RGBA", NULL, {90, 40, 200, 250}, {0, 0, 0, 250}},
+    {"padborder left=2 border-color=0xff0000", "RGBA", NULL, {0}, {255, 0, 0, 255}},
+    {"padborder left=2 border-color=0x80ff0000", "RGBA", NULL, {0}, {255, 0, 0, 128}},
+    {"padborder left=2 border-color=0", "RGBA", NULL, {1, 1, 1, 1}, {0, 0, 0, 0}},
+    {"padborder left=2 fill=white", "I420_10LE", PQ, {0}, {573, 512, 512}},
+    {"padborder left=2 fill=white", "I420_10LE", "colorimetry=bt2100-hlg", {0}, {721, 512, 512}},
+    {"padborder left=2", "I420_10LE", "colorimetry=bt2100-hlg", {0}, {64, 512, 512}},
+    {"padborder left=2 fill=114 format=RGB", "I420_10LE", PQ, {0}, {114, 114, 114}},
+    {"padborder format=RGB", "I420", "colorimetry=1:0:0:0", {16, 128, 128}, {16, 16, 16}},
+    {"padborder format=RGB", "GRAY8", "colorimetry=2:4:7:1", {235}, {235, 235, 235}},
+    {"padborder left=2", "GRAY8", "colorimetry=2:4:7:1", {235}, {0}},
+};
+
+static GstHarness *rig_for(const char *element, const char *format, int width, int height,
+                           const char *fields)
+{
+  GstHarness *rig = rig_new("%s", element);
+  g_autofree char *caps =
+      g_strdup_printf("video/x-raw,format=%s,width=%d,height=%d,framerate=30/1%s%s", format, width,
+                      height, fields ? "," : "", fields ? fields : "");
+
+  gst_harness_use_systemclock(rig); /* for padstack's deadline */
+  gst_harness_set_src_caps_str(rig, caps);
+  return rig;
+}
+
+GST_START_TEST(a_flat_frame_gives_this_pixel)
+{
+  const GstVideoInfo info = video_info(pixels[__i__].format, 8, 4, NULL);
+  GstHarness *rig =
+      rig_for(pixels[__i__].element, pixels[__i__].format, 8, 4, pixels[__i__].fields);
+  GstBuffer *input = frame_new(&info, 0);
+  const EkImage in = frame_view(&info, input);
+
+  for (int c = 0; c < in.format.n_components; c++)
+    for (int y = 0; y < ref_height(&in, c); y++)
+      for (int x = 0; x < ref_width(&in, c); x++)
+        ref_set(&in, c, x, y, pixels[__i__].input[c]);
+
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, input);
+  const GstVideoInfo out_info = rig_output_info(rig);
+  const EkImage out = frame_view(&out_info, output);
+  for (int c = 0; c < out.format.n_components; c++)
+    fail_unless_equals_int(ref_get(&out, c, 0, 0), pixels[__i__].output[c]);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static const struct {
+  const char *settings;
+  guint8 input[8], output[8];
+} rows[] = {
+    {"function=tophat threshold=20", {15, 15, 200, 15, 15, 35, 15, 15}, {0, 0, 185, 0, 0, 0, 0, 0}},
+    {"function=open mask=110/", {0, 0, 0, 9, 9, 0, 0, 0}, {0, 0, 0, 9, 9, 0, 0, 0}},
+    {"function=close mask=110/", {9, 9, 9, 0, 0, 9, 9, 9}, {9, 9, 9, 0, 0, 9, 9, 9}},
+    {"percentile=90", {0, 0, 0, 9, 0, 0, 0, 0}, {0, 0, 9, 9, 9, 0, 0, 0}},
+};
+
+GST_START_TEST(a_row_is_filtered_to_this)
+{
+  g_autofree char *element = g_strconcat("nonlinearfilter ", rows[__i__].settings, NULL);
+  GstHarness *rig = rig_for(element, "GRAY8", 8, 1, NULL);
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, gst_buffer_new_memdup(rows[__i__].input, 8));
+
+  fail_unless(gst_buffer_memcmp(output, 0, rows[__i__].output, 8) == 0);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(white_is_1_in_a_tensor)
+{
+  const char *format = __i__ ? "GRAY16_LE" : "GRAY8";
+  const GstVideoInfo info = video_info(format, 4, 1, NULL);
+  GstHarness *rig = rig_for("totensor", format, 4, 1, NULL);
+  g_autoptr(GstBuffer) tensor = rig_process_owned(rig, frame_new(&info, 0xff));
+
+  fail_unless(gst_buffer_memcmp(tensor, 0, &(float){1}, sizeof(float)) == 0);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static const struct {
+  const char *element;
+  int width, height, placed_height;
+} fits[] = {
+    {"padborder width=640 height=640 scale=fit", 1280, 853, 426},
+    {"padborder width=640 height=640 scale=fit", 1280, 855, 428},
+    {"padstack width=640 height=640", 1920, 1080, 360},
+};
+
+GST_START_TEST(a_picture_is_placed_whole_at_this_size)
+{
+  const GstVideoInfo info = video_info("GRAY8", fits[__i__].width, fits[__i__].height, NULL);
+  GstHarness *rig = rig_for(fits[__i__].element, "GRAY8", info.width, info.height, NULL);
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, frame_new(&info, 200));
+  const GstVideoInfo out_info = rig_output_info(rig);
+  const EkImage out = frame_view(&out_info, output);
+
+  fail_unless_equals_int(count_samples(&out, 0, 200), 640 * fits[__i__].placed_height);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static Suite *defaults_suite(void)
+{
+  Suite *suite = suite_create("defaults");
+  TCase *tests = tcase_create("general");
+
+  suite_add_tcase(suite, tests);
+  tcase_add_loop_test(tests, a_flat_frame_gives_this_pixel, 0, G_N_ELEMENTS(pixels));
+  tcase_add_loop_test(tests, a_row_is_filtered_to_this, 0, G_N_ELEMENTS(rows));
+  tcase_add_loop_test(tests, white_is_1_in_a_tensor, 0, 2);
+  tcase_add_loop_test(tests, a_picture_is_placed_whole_at_this_size, 0, G_N_ELEMENTS(fits));
+  return suite;
+}
+
+GST_CHECK_MAIN(defaults)
