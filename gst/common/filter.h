@@ -61,7 +61,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstEkFilter, gst_object_unref)
 void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass, gboolean with_bayer);
 
 /* gst_ek_properties_settle(), which posts the error. For new caps, where they decide what works. */
-gboolean gst_ek_filter_settle(GstEkFilter *filter, GstEkApplyFunc func, gpointer data);
+gboolean gst_ek_filter_settle(GstEkFilter *self, GstEkApplyFunc func, gpointer data);
 
 /* For apply(): asks for a reconfiguration if the output is to have other caps, which it takes. That
  * replaces the pool, so it is not done for less. */

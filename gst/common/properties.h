@@ -85,7 +85,7 @@ typedef struct {
   /* Optional. Fails for settings that no stream could use. */
   gboolean (*check)(gconstpointer settings, GError **error);
   /* Optional. For active settings that are new; see gst_ek_properties_check_effect(). */
-  void (*warn)(GstEkProperties *properties);
+  void (*warn)(GstEkProperties *self);
 } GstEkSchema;
 
 struct GstEkProperties {
@@ -107,34 +107,34 @@ void gst_ek_properties_install(gpointer klass, const GstEkSchema *schema);
 void gst_ek_properties_set_default(gpointer klass, const char *name, int value);
 
 /* For the final class's instance_init, with both structs zeroed; and for finalize. */
-void gst_ek_properties_init(GstEkProperties *properties, GstElement *element,
-                            const GstEkSchema *schema, gpointer requested, gpointer active);
-void gst_ek_properties_clear(GstEkProperties *properties);
+void gst_ek_properties_init(GstEkProperties *self, GstElement *element, const GstEkSchema *schema,
+                            gpointer requested, gpointer active);
+void gst_ek_properties_clear(GstEkProperties *self);
 
 /* Starting posts the error if it fails. */
-gboolean gst_ek_properties_start(GstEkProperties *properties);
-void gst_ek_properties_stop(GstEkProperties *properties);
+gboolean gst_ek_properties_start(GstEkProperties *self);
+void gst_ek_properties_stop(GstEkProperties *self);
 
 /* The rest is for the streaming thread, with no lock held. This makes the requested settings
  * active. */
-void gst_ek_properties_snapshot(GstEkProperties *properties);
+void gst_ek_properties_snapshot(GstEkProperties *self);
 
 /* Whether a negotiated property has an active value that is yet to be settled. */
-gboolean gst_ek_properties_need_negotiation(const GstEkProperties *properties);
+gboolean gst_ek_properties_need_negotiation(const GstEkProperties *self);
 
 /* Makes the stream ready for the active settings, or changes nothing and fails. */
 typedef gboolean (*GstEkApplyFunc)(gpointer data, GError **error);
 
 /* Applies the active settings. If that fails, and works with the old values of the negotiated
  * properties, those come back with a warning. FALSE if neither works. */
-gboolean gst_ek_properties_settle(GstEkProperties *properties, GstEkApplyFunc apply, gpointer data,
+gboolean gst_ek_properties_settle(GstEkProperties *self, GstEkApplyFunc apply, gpointer data,
                                   GError **error);
 
 /* Whether the active value is not the default. FALSE for a property that the element lacks. */
-gboolean gst_ek_properties_is_set(GstEkProperties *properties, const char *name);
+gboolean gst_ek_properties_is_set(GstEkProperties *self, const char *name);
 
 /* Warns once if a property is set and `is_idle`: "<name> has no effect <reason>". */
-void gst_ek_properties_check_effect(GstEkProperties *properties, const char *name, gboolean is_idle,
+void gst_ek_properties_check_effect(GstEkProperties *self, const char *name, gboolean is_idle,
                                     const char *reason);
 
 /* Sets `error` to a fault in the settings, and is FALSE. */

@@ -166,7 +166,7 @@ gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
 
 char *gst_ek_mask_as_square(const char *text)
 {
-  GstEkMask mask;
+  GstEkMask mask = {0};
 
   if (!gst_ek_mask_parse(&mask, text, NULL) || mask.height != 1 || strchr(text, '/'))
     return NULL;

@@ -345,8 +345,8 @@ typedef struct EkScaleParams {
 /* Converts, scales and places each picture in its slot of the stack dst, and writes the border
  * around it. The result is that of doing each step to the whole picture, in that order.
  *
- * A source of another format needs a dst of 8-bit RGB, RGBA or grey, in any layout. It is cut to
- * its top 8 bits, and each chroma sample serves all its pixels. Without a conversion, deeper
+ * A source of another format needs a dst of 8-bit RGB, RGBA or grey, in any layout. All bits of its
+ * samples count, and each chroma sample serves all its pixels. Without a conversion, deeper
  * samples come within 1 of the filter's exact value.
  *
  * Alpha is kept where both images have it. Straight alpha in the source weighs the colours under a

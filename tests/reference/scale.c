@@ -63,13 +63,24 @@ static bool is_converted(const EkPicture *picture, const EkImage *dst)
   return !same;
 }
 
-static int top_bits(const EkImage *src, int c, int x, int y)
+static int sample_at(const EkImage *src, int c, int x, int y)
 {
   const EkComponent *component = &src->format.components[c];
   const uint64_t bits = ref_get(src, c, x >> component->shift_x, y >> component->shift_y);
-  return (int)fmin((double)(bits >> (src->format.shift + ref_depth(&src->format) - 8)), 255);
+  return (int)fmin((double)(bits >> src->format.shift), (1 << ref_depth(&src->format)) - 1);
 }
 
+static int as_level(int sample, int black, int white)
+{
+  return (int)clamp(floor((sample - black) * 255.0 / (white - black) + 0.5), 0, 255);
+}
+
+static int level_at(const EkImage *src, int c, int x, int y)
+{
+  return as_level(sample_at(src, c, x, y), 0, (1 << ref_depth(&src->format)) - 1);
+}
+
+/* Deep samples are taken as 15 bits, with weights of 13. */
 static int from_yuv(const EkPicture *picture, int c, int y, int u, int v)
 {
   static const double reds[] = {0.299, 0.2126, 0.2627, 0.212, 0.30};
@@ -77,18 +88,23 @@ static int from_yuv(const EkPicture *picture, int c, int y, int u, int v)
   const EkMeaning *meaning = &picture->source->meaning;
   const bool full = meaning->range == EK_YUV_FULL;
   const double kr = reds[meaning->matrix], kb = blues[meaning->matrix], kg = 1 - kr - kb;
-  const double red = 2 * (1 - kr) * (full ? 1 : 255.0 / 224);
-  const double blue = 2 * (1 - kb) * (full ? 1 : 255.0 / 224), luma = full ? 1 : 255.0 / 219;
+  const int depth = ref_depth(&picture->source->format);
+  const double whole = ldexp(255, depth - 8) / ((1 << depth) - 1), unit = depth > 8 ? 128 : 1;
+  const double red = 2 * (1 - kr) * (full ? whole : 255.0 / 224);
+  const double blue = 2 * (1 - kb) * (full ? whole : 255.0 / 224),
+               luma = full ? whole : 255.0 / 219;
   const double exact[3][3] = {
       {luma, 0, red}, {luma, -blue * kb / kg, -red * kr / kg}, {luma, blue, 0}};
   const double opencv[3][3] = {
       {1220542, 0, 1673527}, {1220542, -409993, -852492}, {1220542, 2116026, 0}};
-  const int samples[3] = {full ? y : y < 16 ? 0 : y - 16, u - 128, v - 128};
+  const int given[3] = {!full && depth == 8 && y < 16 ? 16 : y, u, v},
+            zeros[3] = {full ? 0 : 16, 128, 128};
+  const bool is_opencvs = depth == 8 && !full && kr == 0.299 && kb == 0.114;
   double sum = 1 << 19;
 
   for (int i = 0; i < 3; i++)
-    sum += samples[i] *
-           (!full && kr == 0.299 && kb == 0.114 ? opencv[c][i] : rint(exact[c][i] * (1 << 20)));
+    sum += (floor(ldexp(given[i], 8 - depth) * unit) - zeros[i] * unit) *
+           (is_opencvs ? opencv[c][i] : rint(exact[c][i] * (1 << 20) / unit));
   return (int)clamp(floor(sum / (1 << 20)), 0, 255);
 }
 
@@ -99,14 +115,22 @@ static int converted_sample(const EkPicture *picture, const EkImage *dst, int c,
   const int n = src->format.n_components;
 
   if (c == 3)
-    return has_alpha(src) && has_alpha(dst) ? top_bits(src, 3, x, y) : 255;
+    return has_alpha(src) && has_alpha(dst) ? level_at(src, 3, x, y) : 255;
   if (n < 3)
-    return top_bits(src, 0, x, y);
+    return level_at(src, 0, x, y);
+  if (src->format.rgb)
+    return to->rgb ? level_at(src, c, x, y)
+                   : (9798 * level_at(src, 0, x, y) + 19235 * level_at(src, 1, x, y) +
+                      3735 * level_at(src, 2, x, y) + 16384) >>
+                         15;
 
-  const int a = top_bits(src, 0, x, y), b = top_bits(src, 1, x, y), d = top_bits(src, 2, x, y);
-  if (!src->format.rgb)
-    return to->rgb ? from_yuv(picture, c, a, b, d) : from_yuv(picture, 0, a, 128, 128);
-  return to->rgb ? top_bits(src, c, x, y) : (9798 * a + 19235 * b + 3735 * d + 16384) >> 15;
+  const int luma = sample_at(src, 0, x, y), extra_bits = ref_depth(&src->format) - 8;
+  if (to->rgb)
+    return from_yuv(picture, c, luma, sample_at(src, 1, x, y), sample_at(src, 2, x, y));
+  if (extra_bits == 0)
+    return from_yuv(picture, 0, luma, 128, 128);
+  return src->meaning.range == EK_YUV_FULL ? level_at(src, 0, x, y)
+                                           : as_level(luma, 16 << extra_bits, 235 << extra_bits);
 }
 
 /* A component of `from` in the format of `dst`, with its bits as they are stored. */

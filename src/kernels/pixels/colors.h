@@ -5,6 +5,7 @@
 
 enum {
   EK_MATRIX_BITS = 20,
+  EK_DEEP_BITS = 15, /* that deep YUV is brought to, which fit a signed 16-bit lane */
 
   /* OpenCV's weights of grey. They sum to 2^15. */
   EK_GREY_R = 9798,
@@ -12,7 +13,8 @@ enum {
   EK_GREY_B = 3735,
 };
 
-/* From 8-bit YUV to RGB. The weights are of 2^20: Y; V in red; U and V in green; U in blue. */
+/* From YUV of 8 or EK_DEEP_BITS bits to RGB. The weights give levels times 2^20. They are of Y; of
+ * V in red; of U and V in green; and of U in blue. */
 typedef struct EkYuvWeights {
   int32_t black, weights[5];
 } EkYuvWeights;
@@ -60,5 +62,29 @@ EK_SHARED EkRgb ek_yuv_to_rgb(const EkYuvWeights *matrix, int y, int u, int v)
   const EkRgb rgb = {ek_round_to_byte(luma + (v - 128) * k[1], EK_MATRIX_BITS),
                      ek_round_to_byte(luma + (u - 128) * k[2] + (v - 128) * k[3], EK_MATRIX_BITS),
                      ek_round_to_byte(luma + (u - 128) * k[4], EK_MATRIX_BITS)};
+  return rgb;
+}
+
+/* How a deep sample is stored. */
+typedef struct EkDepth {
+  int32_t bits, shift;
+  int32_t swapped;
+} EkDepth;
+
+/* Bits that are set above a sample's depth make it the largest. */
+EK_SHARED int ek_deep_sample(int stored, EkDepth depth)
+{
+  return ek_min(stored >> depth.shift, (1 << depth.bits) - 1) << (16 - depth.bits) >>
+         (16 - EK_DEEP_BITS);
+}
+
+/* For samples from ek_deep_sample(). */
+EK_SHARED EkRgb ek_deep_yuv_to_rgb(const EkYuvWeights *matrix, int y, int u, int v)
+{
+  const int32_t *k = matrix->weights, luma = (y - matrix->black) * k[0];
+  const int blue = u - (1 << (EK_DEEP_BITS - 1)), red = v - (1 << (EK_DEEP_BITS - 1));
+  const EkRgb rgb = {ek_round_to_byte(luma + red * k[1], EK_MATRIX_BITS),
+                     ek_round_to_byte(luma + blue * k[2] + red * k[3], EK_MATRIX_BITS),
+                     ek_round_to_byte(luma + blue * k[4], EK_MATRIX_BITS)};
   return rgb;
 }

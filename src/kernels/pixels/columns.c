@@ -1,11 +1,5 @@
 #include "columns.h"
 
-/* Bytes that are picked of each sample. */
-static int picked_size(const EkReading *reading)
-{
-  return ek_picks_words(reading) ? 2 : reading->output_size;
-}
-
 static int channels_in_a_row(const EkReading *reading)
 {
   return reading->interleaved ? reading->n_inputs : 1;
@@ -13,7 +7,7 @@ static int channels_in_a_row(const EkReading *reading)
 
 EkColumns ek_carve_columns(EkCarver *carver, const EkReading *reading, int n_inputs, int n_columns)
 {
-  const int size = n_columns * channels_in_a_row(reading) * picked_size(reading);
+  const int size = n_columns * channels_in_a_row(reading) * reading->input_size;
   EkColumns chosen = {.n_picks = reading->interleaved ? 1 : n_inputs};
 
   for (int i = 0; i < chosen.n_picks; i++)
@@ -25,14 +19,13 @@ EkColumns ek_carve_columns(EkCarver *carver, const EkReading *reading, int n_inp
 static void list_offsets(EkPicks *picks, const EkReading *reading, int input,
                          const int32_t *columns, int n_results, int n_taps)
 {
-  const int size = picked_size(reading), phase = reading->phase_x;
+  const int size = reading->input_size, phase = reading->phase_x;
   const int result_size = channels_in_a_row(reading) * n_taps * size;
-  const int first_byte = size < reading->input_size ? !reading->low_byte : 0;
 
   picks->count = n_results * result_size;
   for (int place = 0; place < result_size; place++) {
     const EkSampleLayout layout = reading->inputs[input + place / size / n_taps];
-    const int tap = place / size % n_taps, offset = layout.offset + first_byte + place % size;
+    const int tap = place / size % n_taps, offset = layout.offset + place % size;
 
     for (int i = 0; i < n_results; i++)
       picks->offsets[i * result_size + place] =
@@ -57,6 +50,6 @@ void ek_choose_columns(EkColumns *chosen, const EkReading *reading, const int32_
   }
   chosen->count = n_results * n_taps * channels_in_a_row(reading);
   chosen->pairs_share_chroma = reading->conversion == EK_CONVERT_YUV_TO_RGB &&
-                               picks_each_twice(&chosen->picks[1], picked_size(reading)) &&
-                               picks_each_twice(&chosen->picks[2], picked_size(reading));
+                               picks_each_twice(&chosen->picks[1], reading->input_size) &&
+                               picks_each_twice(&chosen->picks[2], reading->input_size);
 }

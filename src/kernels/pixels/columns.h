@@ -12,12 +12,6 @@ typedef struct EkColumns {
   bool pairs_share_chroma; /* samples 2i and 2i + 1 have the same U and V */
 } EkColumns;
 
-/* Whether 16-bit samples are picked whole and then narrowed, since their top 8 bits are no byte. */
-static inline bool ek_picks_words(const EkReading *reading)
-{
-  return reading->input_size > reading->output_size && ek_excess_bits(reading) < 8;
-}
-
 /* Room for at most `n_columns` columns of the first `n_inputs` inputs. */
 EkColumns ek_carve_columns(EkCarver *carver, const EkReading *reading, int n_inputs, int n_columns);
 

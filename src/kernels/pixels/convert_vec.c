@@ -1,4 +1,4 @@
-/* From rows of 8-bit inputs to grey or RGB. */
+/* From rows of inputs to grey or RGB. */
 #include "rows.h"
 #include "simd/vec.h"
 
@@ -98,6 +98,55 @@ static void luma_to_grey(uint8_t *grey, const uint8_t *luma, const EkYuvWeights 
   }
 }
 
+/* ek_deep_sample(), less `zero`. */
+EK_INLINE vs16 widened(const uint8_t *samples, EkDepth depth, int zero)
+{
+  const vu16 stored = (vu16)vec_load(samples), largest = (vu16)vec_splat_s16((1 << depth.bits) - 1);
+  const vu16 sample =
+      vec_min_u16((depth.swapped ? vec_swap_bytes(stored) : stored) >> depth.shift, largest);
+
+  return (vs16)(sample << (16 - depth.bits) >> (16 - EK_DEEP_BITS)) - (int16_t)zero;
+}
+
+/* The odd sums stop with their levels in the high halves, which are the odd lanes. */
+EK_INLINE vu16 levels_of(VecWide sums)
+{
+  const int half = 1 << (EK_MATRIX_BITS - 1);
+  const vs16 levels = vec_mix_lanes((vs16)((sums.even + half) >> EK_MATRIX_BITS),
+                                    (vs16)((sums.odd + half) >> (EK_MATRIX_BITS - 16)));
+  return (vu16)vec_max_s16(levels, (vs16){0});
+}
+
+static void deep_yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], EkDepth depth,
+                            const EkYuvWeights *matrix, int count)
+{
+  const uint8_t *const in[3] = {yuv[0], yuv[1], yuv[2]};
+  uint8_t *const out[3] = {rgb[0], rgb[1], rgb[2]};
+  const int black = matrix->black, neutral = 1 << (EK_DEEP_BITS - 1);
+  vs16 k[EK_COUNT(matrix->weights)];
+
+  for (int i = 0; i < EK_COUNT(k); i++)
+    k[i] = vec_splat_s16(matrix->weights[i]);
+  for (ptrdiff_t x = 0; x < count; x += VEC_SIZE) {
+    vu16 halves[3][2];
+    UNROLLED
+    for (int half = 0; half < 2; half++) {
+      const ptrdiff_t at = 2 * x + half * (ptrdiff_t)VEC_SIZE;
+      const vs16 y = widened(in[0] + at, depth, black);
+      const vs16 blue = widened(in[1] + at, depth, neutral),
+                 red = widened(in[2] + at, depth, neutral);
+      const VecWide some = vec_dot(y, k[0], blue, k[2]), rest = vec_dot(y, (vs16){0}, red, k[3]);
+
+      halves[0][half] = levels_of(vec_dot(y, k[0], red, k[1]));
+      halves[1][half] = levels_of((VecWide){some.even + rest.even, some.odd + rest.odd});
+      halves[2][half] = levels_of(vec_dot(y, k[0], blue, k[4]));
+    }
+    UNROLLED
+    for (int c = 0; c < 3; c++)
+      vec_store(out[c] + x, vec_pack_u8(halves[c][0], halves[c][1]));
+  }
+}
+
 /* Sums of 32 bits as their halves, so that a vector has twice as many. */
 typedef struct {
   vs16 high;
@@ -164,6 +213,7 @@ void VEC_SYMBOL(ek_pixel_conversions)(EkPixelRows *rows)
   rows->rgb_to_grey = rgb_to_grey;
   rows->luma_to_grey = luma_to_grey;
   rows->yuv_to_rgb = yuv_to_rgb;
+  rows->deep_yuv_to_rgb = deep_yuv_to_rgb;
   rows->chroma_terms = chroma_terms;
   rows->add_luma = add_luma;
 }

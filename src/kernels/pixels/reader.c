@@ -4,6 +4,11 @@
 
 #include "core/image.h"
 
+static bool is_deep_yuv(const EkReading *reading)
+{
+  return reading->conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
+}
+
 static void reader_init(EkReader *reader, EkCarver *carver, const EkReading *reading,
                         const EkPlane planes[4], int count, EkIsa isa)
 {
@@ -13,14 +18,15 @@ static void reader_init(EkReader *reader, EkCarver *carver, const EkReading *rea
                        .count = count};
   memcpy(reader->planes, planes, sizeof reader->planes);
   for (int i = 0; reading->conversion && i < EK_COUNT(reader->gathered); i++) {
-    reader->unconverted[i] = reader->gathered[i] = ek_carve_rows(carver, 1, count);
+    reader->unconverted[i] = reader->gathered[i] =
+        ek_carve_rows(carver, is_deep_yuv(reading) ? 2 : 1, count);
     reader->unconverted_row[i] = -1;
   }
 }
 
 static bool changes_samples(const EkReader *reader)
 {
-  return reader->range.high || reader->reading.input_size > reader->reading.output_size;
+  return reader->reading.range.high || reader->reading.input_size > reader->reading.output_size;
 }
 
 static void bring_to_8_bits(const EkReader *reader, uint8_t *to, const uint8_t *from, int count)
@@ -29,9 +35,9 @@ static void bring_to_8_bits(const EkReader *reader, uint8_t *to, const uint8_t *
   const bool swapped = ek_is_swapped(reading);
   const EkSampleType deep = swapped ? EK_SAMPLE_U16_SWAPPED : EK_SAMPLE_U16;
 
-  if (reader->range.high)
+  if (reader->reading.range.high)
     reader->kernels.stretch(to, from, reading->input_size == 1 ? EK_SAMPLE_U8 : deep,
-                            reading->shift, reader->range, count);
+                            reading->shift, reader->reading.range, count);
   else
     reader->kernels.narrow(to, from, ek_excess_bits(reading), swapped, count);
 }
@@ -46,6 +52,9 @@ static void convert(const EkReader *reader, uint8_t *const channels[], bool new_
     kernels->rgb_to_grey(channels[0], in, reader->count);
   } else if (reader->reading.conversion == EK_CONVERT_LUMA_TO_GREY) {
     kernels->luma_to_grey(channels[0], in[0], matrix, reader->count);
+  } else if (is_deep_yuv(&reader->reading)) {
+    kernels->deep_yuv_to_rgb(channels, in, ek_reading_depth(&reader->reading), matrix,
+                             reader->count);
   } else if (reader->terms) {
     if (new_chroma)
       kernels->chroma_terms(reader->terms, in[1], in[2], matrix, reader->count);
@@ -81,7 +90,7 @@ void ek_reader_for_rows(EkReader *reader, EkCarver *carver, const EkSource *sour
   const EkReading *reading = &source->reading;
 
   reader_init(reader, carver, reading, source->planes, source->width, isa);
-  reader->range = range;
+  reader->reading.range = range;
   reader->is_plain = !reading->conversion && !changes_samples(reader);
   for (int i = 0; i < reading->n_inputs; i++) {
     EkInputGroup *group = group_of(reader, i);
@@ -133,7 +142,7 @@ void ek_reader_for_columns(EkReader *reader, EkCarver *carver, const EkReading *
   reader->columns = columns;
   if (columns->pairs_share_chroma && reader->kernels.chroma_terms)
     reader->terms = ek_carve_rows(carver, EK_TERMS_SIZE, columns->count);
-  if (ek_picks_words(reading))
+  if (changes_samples(reader))
     reader->work = ek_carve_rows(carver, 1, 2 * (size_t)columns->count);
 }
 
@@ -141,7 +150,8 @@ static void pick_row(const EkReader *reader, int input, int row_number, int ahea
 {
   const EkPicks *picks = &reader->columns->picks[input];
   const uint8_t *row = ek_row(&reader->planes[input], row_number);
-  uint8_t *picked = reader->work ? reader->work : out;
+  const bool stays_deep = is_deep_yuv(&reader->reading) && input < EK_COUNT(reader->gathered);
+  uint8_t *picked = reader->work && !stays_deep ? reader->work : out;
 
   if (picks->is_run)
     memcpy(picked, row + picks->offsets[0], picks->count);
@@ -151,17 +161,18 @@ static void pick_row(const EkReader *reader, int input, int row_number, int ahea
     bring_to_8_bits(reader, out, picked, reader->count);
 }
 
-/* Returns whether the row is a new one. A run of bytes is converted from where it lies, if the
+/* Returns whether the row is a new one. A run of samples is converted from where it lies, if the
  * kernel's last vector ends within the row. */
 static bool read_unconverted(EkReader *reader, int input, int row_number, int ahead)
 {
   const EkPicks *picks = &reader->columns->picks[input];
-  const int end = picks->offsets[0] + (int)ek_round_up(picks->count, reader->block_size);
+  const int size = reader->reading.input_size;
+  const int end = picks->offsets[0] + size * (int)ek_round_up(reader->count, reader->block_size);
 
   if (reader->unconverted_row[input] == row_number)
     return false;
   reader->unconverted_row[input] = row_number;
-  if (picks->is_run && reader->reading.input_size == 1 &&
+  if (picks->is_run && (size == 1 || is_deep_yuv(&reader->reading)) &&
       end <= reader->reading.inputs[input].row_size)
     reader->unconverted[input] = ek_row(&reader->planes[input], row_number) + picks->offsets[0];
   else

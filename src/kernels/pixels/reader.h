@@ -21,7 +21,6 @@ typedef struct EkReader {
   bool is_plain; /* each channel's whole rows lie in planes[channel] just as they would be read */
 
   /* For whole rows. */
-  EkRange range;
   int n_groups;
   EkInputGroup groups[4];
 

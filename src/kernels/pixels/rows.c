@@ -64,6 +64,22 @@ static void yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3],
   }
 }
 
+static void deep_yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], EkDepth depth,
+                            const EkYuvWeights *matrix, int count)
+{
+  const EkSampleType type = depth.swapped ? EK_SAMPLE_U16_SWAPPED : EK_SAMPLE_U16;
+
+  for (int x = 0; x < count; x++) {
+    const EkRgb pixel =
+        ek_deep_yuv_to_rgb(matrix, ek_deep_sample(sample_of(yuv[0], x, type), depth),
+                           ek_deep_sample(sample_of(yuv[1], x, type), depth),
+                           ek_deep_sample(sample_of(yuv[2], x, type), depth));
+    rgb[0][x] = (uint8_t)pixel.red;
+    rgb[1][x] = (uint8_t)pixel.green;
+    rgb[2][x] = (uint8_t)pixel.blue;
+  }
+}
+
 EK_INLINE void merge_n(uint8_t *restrict out, const uint8_t *const in[4], int n, int count)
 {
   for (ptrdiff_t x = 0; x < count; x++)
@@ -102,6 +118,7 @@ void ek_pixel_rows_scalar(EkPixelRows *rows)
                         .rgb_to_grey = rgb_to_grey,
                         .luma_to_grey = luma_to_grey,
                         .yuv_to_rgb = yuv_to_rgb,
+                        .deep_yuv_to_rgb = deep_yuv_to_rgb,
                         .merge = ek_merge_bytes,
                         .normalise = ek_normalise_samples};
 }

@@ -43,6 +43,8 @@ typedef struct EkPixelRows {
   void (*luma_to_grey)(uint8_t *grey, const uint8_t *y, const EkYuvWeights *matrix, int count);
   void (*yuv_to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkYuvWeights *matrix,
                      int count);
+  void (*deep_yuv_to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], EkDepth depth,
+                          const EkYuvWeights *matrix, int count);
   /* yuv_to_rgb() in two steps, where each two pixels have one U and V, and so may two rows. The
    * terms take EK_TERMS_SIZE bytes for each pixel. They are overridden together, and in plain C
    * both are NULL. */

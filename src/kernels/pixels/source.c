@@ -4,7 +4,7 @@
 
 #include "core/image.h"
 
-EkYuvWeights ek_yuv_weights(const EkMeaning *meaning)
+EkYuvWeights ek_yuv_weights(const EkMeaning *meaning, int depth)
 {
   static const struct {
     double kr, kb;
@@ -16,15 +16,18 @@ EkYuvWeights ek_yuv_weights(const EkMeaning *meaning)
   const bool full_range = meaning->range == EK_YUV_FULL;
   const double kr = matrices[meaning->matrix].kr, kb = matrices[meaning->matrix].kb;
   const double kg = 1 - kr - kb;
-  const double luma = full_range ? 1 : 255.0 / 219, chroma = full_range ? 1 : 255.0 / 224;
+  const int extra_bits = depth > 8 ? EK_DEEP_BITS - 8 : 0;
+  const double full = 255.0 * (1 << (depth - 8)) / ((1 << depth) - 1);
+  const double luma = full_range ? full : 255.0 / 219, chroma = full_range ? full : 255.0 / 224;
   const double red = 2 * (1 - kr) * chroma, blue = 2 * (1 - kb) * chroma;
   const double weights[] = {luma, red, -blue * kb / kg, -red * kr / kg, blue};
-  EkYuvWeights matrix = {.black = full_range ? 0 : 16};
+  EkYuvWeights matrix = {.black = full_range ? 0 : 16 << extra_bits};
 
-  if (!full_range && meaning->matrix == EK_MATRIX_BT601) /* OpenCV's, from three decimals */
+  if (depth == 8 && !full_range &&
+      meaning->matrix == EK_MATRIX_BT601) /* OpenCV's, from three decimals */
     return (EkYuvWeights){16, {1220542, 1673527, -409993, -852492, 2116026}};
   for (int i = 0; i < EK_COUNT(weights); i++)
-    matrix.weights[i] = (int32_t)lrint(weights[i] * (1 << EK_MATRIX_BITS));
+    matrix.weights[i] = (int32_t)lrint(weights[i] * (1 << (EK_MATRIX_BITS - extra_bits)));
   return matrix;
 }
 
@@ -83,10 +86,30 @@ EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool al
   if (conversion == EK_CONVERT_RGB_TO_GREY)
     reading->n_channels = 1;
   else if (conversion != EK_CONVERT_NOTHING)
-    reading->matrix = ek_yuv_weights(&image->meaning);
+    reading->matrix = ek_yuv_weights(&image->meaning, 8);
   for (int c = 0; c < n_colors; c++) {
     reading->inputs[c].shift_x = format->components[c].shift_x;
     reading->inputs[c].shift_y = format->components[c].shift_y;
+  }
+  return source;
+}
+
+EkSource ek_source_in_full(const EkImage *image, EkRect from, EkReadAs model, bool alpha)
+{
+  EkSource source = ek_source_as(image, from, model, alpha);
+  EkReading *reading = &source.reading;
+  const int extra_bits = reading->depth - 8;
+
+  if (reading->input_size == 1)
+    return source;
+  reading->range = (EkRange){0, (1 << reading->depth) - 1};
+  if (reading->conversion == EK_CONVERT_YUV_TO_RGB) {
+    reading->conversion = EK_CONVERT_DEEP_YUV_TO_RGB;
+    reading->matrix = ek_yuv_weights(&image->meaning, reading->depth);
+  } else if (reading->conversion == EK_CONVERT_LUMA_TO_GREY) {
+    reading->conversion = EK_CONVERT_NOTHING;
+    if (image->meaning.range == EK_YUV_LIMITED)
+      reading->range = (EkRange){16 << extra_bits, 235 << extra_bits};
   }
   return source;
 }

@@ -11,6 +11,7 @@ typedef enum EkConversion {
   EK_CONVERT_YUV_TO_RGB,
   EK_CONVERT_LUMA_TO_GREY,
   EK_CONVERT_RGB_TO_GREY,
+  EK_CONVERT_DEEP_YUV_TO_RGB, /* its three inputs are not brought to 8 bits first */
 } EkConversion;
 
 /* Where an input's samples lie in a row, in bytes. */
@@ -28,6 +29,8 @@ typedef struct EkReading {
 
   int32_t input_size, output_size; /* of a sample; 16-bit channels stay as they are stored */
   int32_t low_byte, shift, depth;  /* of a 16-bit input */
+
+  EkRange range; /* that is stretched to 8 bits; {0, 0} takes the top 8 */
 
   int32_t conversion;
   EkYuvWeights matrix;
@@ -50,6 +53,12 @@ EK_SHARED int ek_excess_bits(const EkReading *reading)
 EK_SHARED bool ek_is_swapped(const EkReading *reading)
 {
   return reading->low_byte != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
+EK_SHARED EkDepth ek_reading_depth(const EkReading *reading)
+{
+  const EkDepth depth = {reading->depth, reading->shift, ek_is_swapped(reading)};
+  return depth;
 }
 
 /* The bits of the sample at that address, in the host's byte order. */
@@ -94,9 +103,13 @@ typedef enum EkReadAs {
 /* The part `from` of an image as 8-bit channels. `alpha` adds its fourth component to RGB. */
 EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool alpha);
 
+/* The same, where all bits of deep samples count. Canny reads only their top 8, as OpenCV would. */
+EkSource ek_source_in_full(const EkImage *image, EkRect from, EkReadAs model, bool alpha);
+
 /* The same part, with a channel for each bit of `components`, as it is stored and at its own size.
  * `from` starts on the format's grid. */
 EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components);
 
-EkYuvWeights ek_yuv_weights(const EkMeaning *meaning);
+/* For samples of that depth. */
+EkYuvWeights ek_yuv_weights(const EkMeaning *meaning, int depth);
 #endif

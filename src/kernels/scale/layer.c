@@ -160,8 +160,8 @@ static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
 {
   const EkPicture *picture = drawing->picture;
   const EkFormat *to = &drawing->canvas->format;
-  const EkSource source = ek_source_as(picture->source, picture->from,
-                                       to->rgb ? EK_READ_RGB : EK_READ_GREY, drawing->keeps_alpha);
+  const EkSource source = ek_source_in_full(
+      picture->source, picture->from, to->rgb ? EK_READ_RGB : EK_READ_GREY, drawing->keeps_alpha);
 
   start_layer(layer, drawing, 0);
   set_source(layer, &source);

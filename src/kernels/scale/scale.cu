@@ -43,6 +43,7 @@ __device__ uint32_t apply_alpha(const EkLayerShape &shape, uint32_t pixel, Apply
 __device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int y)
 {
   const EkLayerShape &shape = layer.shape;
+  const bool is_deep_yuv = shape.reading.conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
   Channels in = {};
 
 #pragma unroll
@@ -52,13 +53,17 @@ __device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int 
       const int stored =
           in_blocks ? ek_stored_alpha(&layer, x, y) : ek_layer_sample(&layer, i, x, y);
       in.of[i] = shape.reading.input_size == 1 ? stored
-                                               : ek_narrow(stored, ek_excess_bits(&shape.reading));
+                 : is_deep_yuv && i < 3
+                     ? ek_deep_sample(stored, ek_reading_depth(&shape.reading))
+                     : ek_stretch(stored >> shape.reading.shift, shape.reading.range);
     }
 
   if (ek_converts_to_grey(&shape.reading))
     return ek_to_grey(&shape.reading, in.of);
-  if (shape.reading.conversion == EK_CONVERT_YUV_TO_RGB) {
-    const EkRgb rgb = ek_yuv_to_rgb(&shape.reading.matrix, in.of[0], in.of[1], in.of[2]);
+  if (shape.reading.conversion == EK_CONVERT_YUV_TO_RGB || is_deep_yuv) {
+    const EkRgb rgb = is_deep_yuv
+                          ? ek_deep_yuv_to_rgb(&shape.reading.matrix, in.of[0], in.of[1], in.of[2])
+                          : ek_yuv_to_rgb(&shape.reading.matrix, in.of[0], in.of[1], in.of[2]);
     in = {{rgb.red, rgb.green, rgb.blue, in.of[3]}};
   }
   return pack(in);

@@ -1,4 +1,6 @@
 /* The right picture with default settings, in numbers that were worked out beforehand. */
+#include <math.h>
+
 #include "rig.h"
 
 #define PQ "colorimetry=bt2100-pq"
@@ -29,6 +31,9 @@ static const struct {
     {"padborder left=2 fill=white", "I420_10LE", "colorimetry=bt2100-hlg", {0}, {721, 512, 512}},
     {"padborder left=2", "I420_10LE", "colorimetry=bt2100-hlg", {0}, {64, 512, 512}},
     {"padborder left=2 fill=114 format=RGB", "I420_10LE", PQ, {0}, {114, 114, 114}},
+    {"padborder format=RGB", "I420_10LE", "colorimetry=bt709", {502, 511, 511}, {127, 128, 127}},
+    {"padborder format=GRAY8", "I420_10LE", NULL, {502, 0, 0}, {128}},
+    {"padborder format=RGB", "GRAY16_LE", NULL, {0x00ff}, {1, 1, 1}},
     {"padborder format=RGB", "I420", "colorimetry=1:0:0:0", {16, 128, 128}, {16, 16, 16}},
     {"padborder format=RGB", "GRAY8", "colorimetry=2:4:7:1", {235}, {235, 235, 235}},
     {"padborder left=2", "GRAY8", "colorimetry=2:4:7:1", {235}, {0}},
@@ -92,6 +97,53 @@ GST_START_TEST(a_row_is_filtered_to_this)
 }
 GST_END_TEST
 
+/* BT.709 in real numbers. */
+static double exact_level(const EkImage *yuv, int depth, gboolean is_full, int c, int x, int y)
+{
+  const double step = 1 << (depth - 8), largest = (1 << depth) - 1;
+  double samples[3];
+
+  for (int i = 0; i < 3; i++)
+    samples[i] = (double)(ref_get(yuv, i, x >> yuv->format.components[i].shift_x,
+                                  y >> yuv->format.components[i].shift_y) >>
+                          yuv->format.shift);
+
+  const double luma = is_full ? samples[0] / largest : (samples[0] / step - 16) / 219;
+  const double blue = luma + 1.8556 * (samples[1] - 128 * step) / (is_full ? largest : 224 * step);
+  const double red = luma + 1.5748 * (samples[2] - 128 * step) / (is_full ? largest : 224 * step);
+  const double rgb[] = {red, (luma - 0.2126 * red - 0.0722 * blue) / 0.7152, blue};
+  return 255 * CLAMP(rgb[c], 0, 1);
+}
+
+GST_START_TEST(all_bits_of_deep_video_count)
+{
+  const char *format = (const char *[]){"P010_10LE", "I420_12LE", "P016_LE"}[__i__ / 2];
+  const gboolean is_full = __i__ % 2;
+  const GstVideoInfo info = video_info(format, 96, 64, NULL);
+  GstHarness *rig = rig_for("padborder format=RGB", format, 96, 64,
+                            is_full ? "colorimetry=1:3:5:1" : "colorimetry=bt709");
+  g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
+  g_autoptr(GstBuffer) output = rig_process(rig, input);
+  const GstVideoInfo out_info = rig_output_info(rig);
+  const EkImage yuv = frame_view(&info, input), rgb = frame_view(&out_info, output);
+
+  for (int c = 0; c < 3; c++) {
+    double sum = 0, worst = 0;
+
+    for (int i = 0; i < 96 * 64; i++) {
+      const double error =
+          (double)ref_get(&rgb, c, i % 96, i / 96) -
+          exact_level(&yuv, (int)GST_VIDEO_INFO_COMP_DEPTH(&info, 0), is_full, c, i % 96, i / 96);
+      sum += error;
+      worst = fmax(worst, fabs(error));
+    }
+    fail_unless(worst < 0.6 && fabs(sum) < 0.1 * 96 * 64, "errors of up to %g, and %g in all",
+                worst, sum);
+  }
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 GST_START_TEST(white_is_1_in_a_tensor)
 {
   const char *format = __i__ ? "GRAY16_LE" : "GRAY8";
@@ -135,6 +187,7 @@ static Suite *defaults_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, a_flat_frame_gives_this_pixel, 0, G_N_ELEMENTS(pixels));
   tcase_add_loop_test(tests, a_row_is_filtered_to_this, 0, G_N_ELEMENTS(rows));
+  tcase_add_loop_test(tests, all_bits_of_deep_video_count, 0, 6);
   tcase_add_loop_test(tests, white_is_1_in_a_tensor, 0, 2);
   tcase_add_loop_test(tests, a_picture_is_placed_whole_at_this_size, 0, G_N_ELEMENTS(fits));
   return suite;

@@ -60,10 +60,29 @@ static void narrow_and_stretch(int width)
   }
 }
 
+static void convert_deep(int width)
+{
+  const EkMatrix name = random_in(EK_MATRIX_BT601, EK_MATRIX_FCC);
+  const int bits = random_in(9, 16), shift = random_in(0, 3) ? 16 - bits : 0;
+  const EkDepth depth = {bits, shift, random_in(0, 1)};
+  const EkYuvWeights matrix = ek_yuv_weights(&(EkMeaning){name, .range = random_in(0, 1)}, bits);
+  const size_t size = ek_round_up(width, block_size);
+  const uint8_t *inputs[3];
+  uint8_t *rgb[3];
+
+  for (int c = 0; c < 3; c++) {
+    inputs[c] = exact(2 * size);
+    rgb[c] = exact(size);
+  }
+  CALL(rows.deep_yuv_to_rgb, rgb, inputs, depth, &matrix, width);
+  for (int c = 0; c < 3; c++)
+    EXPECT(rgb[c], width);
+}
+
 static void convert(int width)
 {
   const EkMatrix name = random_in(EK_MATRIX_BT601, EK_MATRIX_FCC);
-  const EkYuvWeights matrix = ek_yuv_weights(&(EkMeaning){name, .range = random_in(0, 1)});
+  const EkYuvWeights matrix = ek_yuv_weights(&(EkMeaning){name, .range = random_in(0, 1)}, 8);
   const size_t size = ek_round_up(width, block_size);
   uint8_t *y = exact(size), *u = exact(size), *v = exact(size), *rgb[3];
   uint8_t *terms = exact(EK_TERMS_SIZE * size);
@@ -111,4 +130,5 @@ static void normalise(int width)
   EXPECT(values, size);
 }
 
-ROW_TEST(ek_pixel_rows, rows, pick, split_and_merge, narrow_and_stretch, convert, normalise)
+ROW_TEST(ek_pixel_rows, rows, pick, split_and_merge, narrow_and_stretch, convert_deep, convert,
+         normalise)
