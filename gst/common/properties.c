@@ -43,6 +43,11 @@ static gpointer field_of(gconstpointer settings, Row row)
   return (guint8 *)settings + row.part->offset + row.property->offset;
 }
 
+static gboolean same_value(gconstpointer a, gconstpointer b, Row row)
+{
+  return memcmp(field_of(a, row), field_of(b, row), row.property->size) == 0;
+}
+
 static char *text_of(gconstpointer settings, Row row)
 {
   return row.property->type == GST_EK_TYPE_TEXT ? *(char **)field_of(settings, row) : NULL;
@@ -63,15 +68,15 @@ static void release_text(char *text)
 
 static void clear_settings(const GstEkSchema *schema, gpointer settings)
 {
-  FOR_EACH_ROW(row, schema)
-  release_text(text_of(settings, row));
+  FOR_EACH_ROW (row, schema)
+    release_text(text_of(settings, row));
 }
 
 static void copy_settings(const GstEkSchema *schema, gpointer to, gconstpointer from)
 {
-  FOR_EACH_ROW(row, schema)
-  if (text_of(from, row))
-    g_ref_string_acquire(text_of(from, row));
+  FOR_EACH_ROW (row, schema)
+    if (text_of(from, row))
+      g_ref_string_acquire(text_of(from, row));
   clear_settings(schema, to);
   memcpy(to, from, schema->size);
 }
@@ -123,6 +128,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   const gboolean is_valid =
       parse(changed, row, &error) && check_settings(self->schema, changed, &error);
   const gboolean is_taken = is_valid || !self->is_started;
+  /* One property may stand for several, as `borders` does. */
+  FOR_EACH_ROW (other, self->schema)
+    if (is_taken && !same_value(changed, self->requested, other))
+      self->call_of[other.id] = self->n_calls;
   if (is_taken)
     copy_settings(self->schema, self->requested, changed);
   self->has_changed = FALSE;
@@ -140,6 +149,7 @@ static void dispatch_properties_changed(GObject *object, guint count, GParamSpec
 
   GST_OBJECT_LOCK(object);
   self->has_changed = TRUE;
+  self->n_calls++;
   GST_OBJECT_UNLOCK(object);
   G_OBJECT_CLASS(g_type_class_peek(GST_TYPE_ELEMENT))
       ->dispatch_properties_changed(object, count, specs);
@@ -160,8 +170,10 @@ void gst_ek_properties_install(gpointer klass, const GstEkSchema *schema)
   G_OBJECT_CLASS(klass)->set_property = set_property;
   G_OBJECT_CLASS(klass)->get_property = get_property;
   G_OBJECT_CLASS(klass)->dispatch_properties_changed = dispatch_properties_changed;
-  FOR_EACH_ROW(row, schema)
-  g_object_class_install_property(klass, row.id, gst_ek_property_spec(row.property));
+  FOR_EACH_ROW (row, schema) {
+    g_assert(row.id < GST_EK_MAX_PROPERTIES);
+    g_object_class_install_property(klass, row.id, gst_ek_property_spec(row.property));
+  }
 }
 
 void gst_ek_properties_set_default(gpointer klass, const char *name, int value)
@@ -179,8 +191,7 @@ void gst_ek_properties_init(GstEkProperties *self, GstElement *element, const Gs
 {
   *self = (GstEkProperties){element, schema, requested, active, .settled = g_malloc0(schema->size)};
   g_object_set_qdata(G_OBJECT(element), PROPERTIES_KEY, self);
-  FOR_EACH_ROW(row, schema)
-  {
+  FOR_EACH_ROW (row, schema) {
     store(requested, row, g_param_spec_get_default_value(spec_of(self, row)));
     if (row.property->type == GST_EK_TYPE_INTS)
       ((GstEkInts *)field_of(requested, row))->count = (int)row.property->initial;
@@ -203,9 +214,9 @@ gboolean gst_ek_properties_start(GstEkProperties *self)
   g_autoptr(GError) error = NULL;
 
   GST_OBJECT_LOCK(self->element);
-  FOR_EACH_ROW(row, self->schema)
-  if (!error && text_of(self->requested, row))
-    parse(self->requested, row, &error);
+  FOR_EACH_ROW (row, self->schema)
+    if (!error && text_of(self->requested, row))
+      parse(self->requested, row, &error);
   self->is_started = !error && check_settings(self->schema, self->requested, &error);
   copy_settings(self->schema, self->active, self->requested);
   copy_settings(self->schema, self->settled, self->requested);
@@ -228,16 +239,13 @@ void gst_ek_properties_stop(GstEkProperties *self)
 void gst_ek_properties_snapshot(GstEkProperties *self)
 {
   GST_OBJECT_LOCK(self->element);
-  if (self->has_changed)
+  if (self->has_changed) {
     copy_settings(self->schema, self->active, self->requested);
+    memcpy(self->active_call_of, self->call_of, sizeof self->call_of);
+  }
   self->is_unsettled |= self->has_changed;
   self->has_changed = FALSE;
   GST_OBJECT_UNLOCK(self->element);
-}
-
-static gboolean same_value(gconstpointer a, gconstpointer b, Row row)
-{
-  return memcmp(field_of(a, row), field_of(b, row), row.property->size) == 0;
 }
 
 static gboolean is_suspect(const GstEkProperties *self, gconstpointer refused, Row row)
@@ -247,59 +255,95 @@ static gboolean is_suspect(const GstEkProperties *self, gconstpointer refused, R
 
 gboolean gst_ek_properties_need_negotiation(const GstEkProperties *self)
 {
-  FOR_EACH_ROW(row, self->schema)
-  if (is_suspect(self, self->active, row))
-    return TRUE;
+  FOR_EACH_ROW (row, self->schema)
+    if (is_suspect(self, self->active, row))
+      return TRUE;
   return FALSE;
 }
 
-/* Gives the settled value back to each suspect, unless it has been set again since. FALSE if there
- * is none. */
-static gboolean undo(GstEkProperties *self, gpointer settings, gconstpointer refused)
+static void copy_value(gpointer to, gconstpointer from, Row row)
 {
-  gboolean any = FALSE;
+  if (text_of(from, row))
+    g_ref_string_acquire(text_of(from, row));
+  release_text(text_of(to, row));
+  memcpy(field_of(to, row), field_of(from, row), row.property->size);
+  if (row.property->type == GST_EK_TYPE_TEXT)
+    parse(to, row, NULL);
+}
 
-  FOR_EACH_ROW(row, self->schema)
-  {
-    if (!is_suspect(self, refused, row) || !same_value(settings, refused, row))
+#define ALL_CALLS G_MAXUINT64
+
+static void take_values(GstEkProperties *self, gconstpointer wanted, guint64 call,
+                        gconstpointer from)
+{
+  FOR_EACH_ROW (row, self->schema)
+    if (is_suspect(self, wanted, row) &&
+        (call == ALL_CALLS || self->active_call_of[row.id] == call))
+      copy_value(self->active, from, row);
+}
+
+/* The earliest call from `first` on that set a suspect, or ALL_CALLS. */
+static guint64 next_call(const GstEkProperties *self, gconstpointer wanted, guint64 first)
+{
+  guint64 next = ALL_CALLS;
+
+  FOR_EACH_ROW (row, self->schema)
+    if (is_suspect(self, wanted, row) && self->active_call_of[row.id] >= first)
+      next = MIN(next, self->active_call_of[row.id]);
+  return next;
+}
+
+/* The old values read back, unless they have been set again since. A curve keeps its own, which it
+ * does not set twice, so that it is tried again with the next change. It gets one warning until it
+ * returns to what works. */
+static void refuse_call(GstEkProperties *self, gconstpointer wanted, guint64 call,
+                        const GError *reason)
+{
+  gboolean warns = !self->was_refused;
+
+  take_values(self, wanted, call, self->settled);
+  FOR_EACH_ROW (row, self->schema) {
+    if (!is_suspect(self, wanted, row) || self->active_call_of[row.id] != call)
       continue;
-    release_text(text_of(settings, row));
-    memcpy(field_of(settings, row), field_of(self->settled, row), row.property->size);
-    if (text_of(settings, row))
-      g_ref_string_acquire(text_of(settings, row));
-    if (row.property->type == GST_EK_TYPE_TEXT)
-      parse(settings, row, NULL);
-    any = TRUE;
-  }
-  return any;
-}
+    g_autoptr(GstControlBinding) curve =
+        gst_object_get_control_binding(GST_OBJECT(self->element), row.property->name);
+    if (curve && !gst_control_binding_is_disabled(curve))
+      continue;
 
-/* A curve sets a new value for each frame, and gets one warning until it returns to what works. */
-static void report_undone(GstEkProperties *self, gconstpointer refused, const GError *reason)
-{
-  if (!self->was_refused || !gst_object_has_active_control_bindings(GST_OBJECT(self->element)))
-    warn_of_refusal(self, reason);
-  FOR_EACH_ROW(row, self->schema)
-  if (is_suspect(self, refused, row))
-    g_object_notify(G_OBJECT(self->element), row.property->name);
-}
-
-static gboolean apply_old_values(GstEkProperties *self, GstEkApplyFunc apply, gpointer data,
-                                 const GError *reason)
-{
-  gpointer refused = clone_settings(self->schema, self->active);
-  const gboolean applied = undo(self, self->active, refused) && apply(data, NULL);
-
-  if (applied) {
     GST_OBJECT_LOCK(self->element);
-    undo(self, self->requested, refused);
+    if (self->call_of[row.id] == call)
+      copy_value(self->requested, self->settled, row);
     GST_OBJECT_UNLOCK(self->element);
-    report_undone(self, refused, reason);
-  } else {
-    copy_settings(self->schema, self->active, refused);
+    g_object_notify(G_OBJECT(self->element), row.property->name);
+    warns = TRUE;
   }
-  free_settings(self->schema, refused);
-  return applied;
+  if (warns)
+    warn_of_refusal(self, reason);
+}
+
+/* Goes back to the old values, and then through the calls in their order, as if each had come
+ * before a frame of its own. */
+static gboolean apply_one_by_one(GstEkProperties *self, GstEkApplyFunc apply, gpointer data)
+{
+  gpointer wanted = clone_settings(self->schema, self->active);
+
+  take_values(self, wanted, ALL_CALLS, self->settled);
+
+  gboolean works = apply(data, NULL);
+  for (guint64 call = next_call(self, wanted, 0); works && call != ALL_CALLS;
+       call = next_call(self, wanted, call + 1)) {
+    g_autoptr(GError) reason = NULL;
+
+    take_values(self, wanted, call, wanted);
+    if (apply(data, &reason))
+      continue;
+    refuse_call(self, wanted, call, reason);
+    works = apply(data, NULL);
+  }
+  if (!works)
+    copy_settings(self->schema, self->active, wanted);
+  free_settings(self->schema, wanted);
+  return works;
 }
 
 gboolean gst_ek_properties_settle(GstEkProperties *self, GstEkApplyFunc apply, gpointer data,
@@ -307,7 +351,8 @@ gboolean gst_ek_properties_settle(GstEkProperties *self, GstEkApplyFunc apply, g
 {
   g_autoptr(GError) reason = NULL;
 
-  if (!apply(data, &reason) && !apply_old_values(self, apply, data, reason)) {
+  if (!apply(data, &reason) &&
+      !(gst_ek_properties_need_negotiation(self) && apply_one_by_one(self, apply, data))) {
     g_propagate_error(error, g_steal_pointer(&reason));
     return FALSE;
   }

@@ -77,6 +77,8 @@ typedef struct {
   gsize offset;
 } GstEkPart;
 
+#define GST_EK_MAX_PROPERTIES 64
+
 typedef struct GstEkProperties GstEkProperties;
 
 typedef struct {
@@ -98,6 +100,9 @@ struct GstEkProperties {
   gboolean is_started, has_changed; /* under the object lock */
   gpointer settled;                 /* the last that worked, or that the element started with */
   gboolean was_refused;
+  /* By a property's id, the number of the g_object_set() that gave its requested or active value.
+   */
+  guint64 n_calls, call_of[GST_EK_MAX_PROPERTIES], active_call_of[GST_EK_MAX_PROPERTIES];
 };
 
 /* For class_init. It also provides set_property and get_property. */
@@ -122,11 +127,12 @@ void gst_ek_properties_snapshot(GstEkProperties *self);
 /* Whether a negotiated property has an active value that is yet to be settled. */
 gboolean gst_ek_properties_need_negotiation(const GstEkProperties *self);
 
-/* Makes the stream ready for the active settings, or changes nothing and fails. */
+/* Makes the stream ready for the active settings, or fails. It may be called several times, and the
+ * last call counts. */
 typedef gboolean (*GstEkApplyFunc)(gpointer data, GError **error);
 
-/* Applies the active settings. If that fails, and works with the old values of the negotiated
- * properties, those come back with a warning. FALSE if neither works. */
+/* Applies the active settings. If that fails, the new values of negotiated properties that are to
+ * blame are undone, with a warning. FALSE if the old ones do not work either. */
 gboolean gst_ek_properties_settle(GstEkProperties *self, GstEkApplyFunc apply, gpointer data,
                                   GError **error);
 

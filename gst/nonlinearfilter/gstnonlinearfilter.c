@@ -12,6 +12,7 @@
  *
  * Since: 0.1
  */
+#include "common/caps.h"
 #include "common/log.h"
 #include "elements.h"
 #include "frames.h"
@@ -34,6 +35,21 @@ static gboolean apply(GstEkFilter *filter, GError **error)
                                      error);
 }
 
+static gboolean would_follow(GstEkFilter *filter, GstCaps *input, int n_slots, GError **error)
+{
+  GstVideoInfo info;
+
+  GST_OBJECT_LOCK(filter);
+  const GstEkSettings settings = GST_NONLINEAR_FILTER(filter)->requested.shared;
+  GST_OBJECT_UNLOCK(filter);
+
+  return GST_EK_FILTER_CLASS(gst_nonlinear_filter_parent_class)
+             ->would_follow(filter, input, n_slots, error) &&
+         (!gst_ek_parse_caps(&info, input) ||
+          gst_ek_settings_check_color(&settings, &info, error)) &&
+         gst_ek_peer_would_follow(GST_BASE_TRANSFORM_SRC_PAD(filter), input, n_slots, error);
+}
+
 static void gst_nonlinear_filter_init(GstNonlinearFilter *self)
 {
   gst_ek_engine_init(&self->parent.engine, self, &nonlinear_filter_schema, &self->requested,
@@ -45,6 +61,7 @@ static void gst_nonlinear_filter_class_init(GstNonlinearFilterClass *klass)
   GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
 
   filter_class->apply = apply;
+  filter_class->would_follow = would_follow;
   filter_class->input_use = nonlinear_filter_input_use;
   filter_class->process = nonlinear_filter_process;
 

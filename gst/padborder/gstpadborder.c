@@ -113,6 +113,7 @@ static gboolean negotiate(gpointer data, GError **error)
   Negotiation *negotiation = data;
   GstPadBorder *self = negotiation->self;
 
+  gst_clear_caps(&negotiation->output);
   negotiation->output =
       pad_border_output_caps(&negotiation->layout, &self->active, negotiation->input,
                              GST_BASE_TRANSFORM_SRC_PAD(self), error);
@@ -147,6 +148,19 @@ static gboolean apply(GstEkFilter *filter, GError **error)
   set_layout(self, &negotiation.layout);
   gst_ek_filter_change_caps(filter, negotiation.output);
   return TRUE;
+}
+
+static gboolean would_follow(GstEkFilter *filter, GstCaps *input, int n_slots, GError **error)
+{
+  const PadBorderSettings settings = settings_for_query(GST_PAD_BORDER(filter));
+  PadBorderLayout layout;
+
+  if (!GST_EK_FILTER_CLASS(PARENT_CLASS)->would_follow(filter, input, n_slots, error))
+    return FALSE;
+
+  g_autoptr(GstCaps) output =
+      pad_border_output_caps(&layout, &settings, input, GST_BASE_TRANSFORM_SRC_PAD(filter), error);
+  return output != NULL;
 }
 
 static gboolean can_skip_the_copy(GstPadBorder *self)
@@ -343,6 +357,7 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   trans_class->sink_event = sink_event;
   trans_class->src_event = src_event;
   filter_class->apply = apply;
+  filter_class->would_follow = would_follow;
   filter_class->input_use = input_use;
   filter_class->process = process;
 

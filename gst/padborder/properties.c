@@ -16,7 +16,7 @@ static const GstEkProperty table[] = {
     {"right", "Pixels to add on the right", SIDE(right)},
     {"bottom", "Pixels to add below", SIDE(bottom)},
     {"borders", "<left, top, right, bottom> in one change",
-     FIELD(border_list), LIVE, GST_EK_INTS(0, EK_MAX_SIDE, N_SIDES)},
+     FIELD(border_list), GST_EK_LIVE, GST_EK_INTS(0, EK_MAX_SIDE, N_SIDES)},
     {"aspect-ratio", "Grow an automatic width or height to this display aspect ratio (0/1 = off)",
      FIELD(aspect), LIVE, GST_EK_RATIO},
     {"trim", "Take width and height as upper bounds, and pad only up to a multiple",

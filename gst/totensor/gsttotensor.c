@@ -84,6 +84,7 @@ static gboolean negotiate(gpointer data, GError **error)
   GstToTensor *self = negotiation->self;
   ToTensorShape shape;
 
+  gst_clear_caps(&negotiation->output);
   negotiation->output =
       plan(self, &shape, &self->active, negotiation->input, self->parent.n_slots, error);
   if (negotiation->output)

@@ -37,6 +37,9 @@ static const struct {
     {"totensor", "divisor=1e-60", "divisor is too small"},
     {"totensor", "mean=<1,2>", "mean has 2 values"},
     /* These suit the element, but not the one behind it. */
+    {"padborder left=2 ! padborder width=202", "left=4", "do not fit into width=202"},
+    {"padborder format=GRAY8 ! nonlinearfilter border-mode=constant border-values=<1>",
+     "format=RGB", "1 of the 3 values"},
     {"cropstack regions=tiles width=200 height=200 ! nonlinearfilter", "slots=200", "32768"},
     {"cropstack width=1024 height=1024 slots=1 ! totensor", "slots=256", "2 GiB"},
     {"padborder left=2 ! queue ! totensor", "width=16384 height=16384", "2 GiB"},
@@ -67,7 +70,9 @@ GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
   g_autoptr(GstBuffer) start = next_result(rig, &info, 0);
   g_autoptr(GBytes) before = bytes_of(start);
   g_autofree char *old_value = read_back(subject, bad_values[__i__].setting);
+  g_object_freeze_notify(G_OBJECT(subject)); /* as one g_object_set() */
   set_properties(subject, "%s", bad_values[__i__].setting);
+  g_object_thaw_notify(G_OBJECT(subject));
   for (int n = 1; n < 4; n++) {
     g_autoptr(GstBuffer) result = next_result(rig, &info, n);
     g_autoptr(GBytes) after = bytes_of(result);
@@ -80,6 +85,41 @@ GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
   g_autofree char *value = read_back(subject, bad_values[__i__].setting);
   fail_unless_equals_string(value, old_value);
   gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static const struct {
+  const char *element, *before, *bad, *after;
+} neighbours[] = {
+    {"padborder", "left=8", "border-values=<1,2>", "top=4"},
+    {"padstack", "width=220", "border-values=<1,2>", "height=210"},
+    {"cropstack", "width=8", "border-values=<1,2>", "slots=2"},
+    {"totensor", "mean=0.5", "std=0", "type=float16"},
+};
+
+/* All three are set between two frames. */
+GST_START_TEST(good_values_beside_a_bad_one_stay)
+{
+  const GstVideoInfo info = video_info("RGB", 200, 200, NULL);
+  GstHarness *rig = rig_new("%s", neighbours[__i__].element);
+  GstHarness *clean = rig_new("%s %s %s", neighbours[__i__].element, neighbours[__i__].before,
+                              neighbours[__i__].after);
+
+  gst_harness_use_systemclock(rig);
+  gst_harness_use_systemclock(clean);
+  rig_set_input(rig, &info);
+  rig_set_input(clean, &info);
+  gst_buffer_unref(next_result(rig, &info, 0));
+  rig_set(rig, "%s %s %s", neighbours[__i__].before, neighbours[__i__].bad,
+          neighbours[__i__].after);
+
+  g_autoptr(GstBuffer) result = next_result(rig, &info, 1), expected = next_result(clean, &info, 0);
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(clean->sinkpad);
+  assert_results_equal(caps, result, expected);
+  rig_expect_warning(rig, "The old value stays");
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+  gst_harness_teardown(clean);
 }
 GST_END_TEST
 
@@ -112,6 +152,7 @@ static Suite *changes_suite(void)
   tcase_add_loop_test(tests, a_bad_value_is_one_warning_and_the_old_one_stays, 0,
                       G_N_ELEMENTS(bad_values));
   tcase_add_loop_test(tests, at_the_start_it_is_an_error, 0, G_N_ELEMENTS(bad_values));
+  tcase_add_loop_test(tests, good_values_beside_a_bad_one_stay, 0, G_N_ELEMENTS(neighbours));
   return suite;
 }
 
