@@ -50,7 +50,7 @@ class OpenCvLetterbox:
         format, data = self._frame.format, self._frame.data
         if format == "RGB":
             return data
-        if format == "P010_10LE":  # these frames' low bytes are 0, so rounding changes nothing
+        if format == "P010_10LE":
             format, data = "NV12", cv2.convertScaleAbs(data, self._top_bytes, 1 / 256)
         rows = data if format == "YUY2" else data.reshape(-1, self._rgb.shape[1])
         return cv2.cvtColor(rows, TO_RGB[format], self._rgb)
@@ -68,6 +68,20 @@ def opencv_pair(format: str, size: Size, threads: int = 1) -> Pair:
     frame = camera(format, size)
     letterbox = OpenCvLetterbox(frame)
     return Element(f"{YOLO} n-threads={threads}", [frame]).giving(letterbox()), timed(letterbox)
+
+
+def deep_pair(size: Size) -> Pair:
+    """OpenCV converts only 8 bits, so our pixels are checked against BT.601 in real numbers."""
+    frame = camera("P010_10LE", size)
+    letterbox, ours = OpenCvLetterbox(frame), Element(YOLO, [frame])
+    y, u, v = (plane / np.float32(256) for plane in frame.components)
+    luma = (y - 16) / 219
+    blue, red = (((c - 128) / 224).repeat(2, 0).repeat(2, 1) for c in (u, v))
+    green = luma - 0.344136 * blue - 0.714136 * red
+    rgb = np.rint(255 * np.dstack([luma + 1.402 * red, green, luma + 1.772 * blue]).clip(0, 1))
+    expected = letterbox.pad(cv2.resize(rgb.astype(np.uint8), fitted(size)))
+    ours.compare(cv2.absdiff(ours.output(expected), expected) > 1, np.zeros_like(expected))
+    return ours, timed(letterbox)
 
 
 def pillow_pair(format: str, method: str, size: Size) -> Pair:
@@ -121,8 +135,8 @@ def letterbox_rows() -> Iterator[Row]:
     for format in ("NV12", "I420"):
         pairs = over_cameras(opencv_pair, format)
         yield Row(f"{format} to RGB, opencv", peer, pairs, 4, each=1.5, charted=format == "NV12")
-    for format in ("YUY2", "P010_10LE"):
-        yield Row(f"{format} to RGB, opencv", peer, over_cameras(opencv_pair, format))
+    yield Row("YUY2 to RGB, opencv", peer, over_cameras(opencv_pair, "YUY2"))
+    yield Row("P010_10LE to RGB, opencv", peer, over_cameras(deep_pair))
     yield Row("NV12 to RGB, opencv", "libyuv", over_cameras(libyuv_pair))
     for method, target in (("linear", 6), ("cubic", 6), ("lanczos", None)):
         pairs = over_cameras(pillow_pair, "RGB", method)
