@@ -162,7 +162,7 @@ GST_START_TEST(no_detection_reaches_another_slot)
 {
   static const EkRect boxes[] = {{1, 1, 2, 2}, {2, 6, 4, 6}, {2, 10, 4, 4}};
   static const EkRect cut[] = {{1, 1, 2, 2}, {2, 6, 4, 2}, {2, 7, 0, 0}};
-  g_autoptr(Stack) stack = stack_new(2, "height=8 valign=0");
+  g_autoptr(Stack) stack = stack_new(2, "scale=none height=8 valign=0");
   GstAnalyticsODMtd found;
   gpointer state = NULL;
   guint count = 0;
