@@ -46,3 +46,9 @@ const GstEkSlot *gst_ek_batch_first_picture(const GstEkBatch *batch)
       return &batch->slots[i];
   return NULL;
 }
+
+void gst_ek_batch_warn(GstEkProperties *properties, const GstEkPlacement *placement)
+{
+  gst_ek_placement_warn(properties, placement, placement->width && placement->height);
+  gst_ek_settings_warn_of_colors(properties, NULL); /* empty slots show it in any border mode */
+}

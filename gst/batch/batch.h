@@ -55,3 +55,6 @@ const GstEkSlot *gst_ek_batch_first_input(const GstEkBatch *batch);
 
 /* The first slot that has a frame, or NULL. */
 const GstEkSlot *gst_ek_batch_first_picture(const GstEkBatch *batch);
+
+/* Warns of the shared properties that are set and have no effect on a batch. */
+void gst_ek_batch_warn(GstEkProperties *properties, const GstEkPlacement *placement);

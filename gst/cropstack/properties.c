@@ -37,22 +37,16 @@ static const GstEkProperty table[] = {
 static void warn(GstEkProperties *properties)
 {
   const CropStackSettings *settings = properties->active;
-  const GstEkPlacement *placement = &settings->placement;
   const gboolean tiles = settings->choice.source == CROP_STACK_TILES;
 
   gst_ek_properties_check_effect(properties, "label", tiles, "with regions=tiles");
   gst_ek_properties_check_effect(properties, "margin", tiles, "with regions=tiles");
   gst_ek_properties_check_effect(properties, "overlap", !tiles, "without regions=tiles");
-  gst_ek_placement_warn(properties, placement, placement->width && placement->height);
-  gst_ek_settings_warn_of_colors(properties, NULL); /* empty slots show it in any border mode */
+  gst_ek_batch_warn(properties, &settings->placement);
 }
 
 const GstEkSchema crop_stack_schema = {
     sizeof(CropStackSettings),
-    {{gst_ek_backend_properties, 0},
-     {gst_ek_border_properties, 0},
-     {gst_ek_color_properties, 0},
-     {gst_ek_placement_properties, offsetof(CropStackSettings, placement)},
-     {table, 0}},
+    GST_EK_PLACING_PARTS(CropStackSettings, table),
     .warn = warn,
 };

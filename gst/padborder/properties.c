@@ -59,11 +59,7 @@ static void warn(GstEkProperties *properties)
 
 const GstEkSchema pad_border_schema = {
     sizeof(PadBorderSettings),
-    {{gst_ek_backend_properties, 0},
-     {gst_ek_border_properties, 0},
-     {gst_ek_color_properties, 0},
-     {gst_ek_placement_properties, offsetof(PadBorderSettings, placement)},
-     {table, 0}},
+    GST_EK_PLACING_PARTS(PadBorderSettings, table),
     check,
     warn,
 };

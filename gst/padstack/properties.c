@@ -1,5 +1,7 @@
 #include "properties.h"
 
+#include "batch/batch.h"
+
 static const GEnumValue missing_values[] = {
     {PAD_STACK_MISSING_FILL, "Fill the slot with the border colour", "fill"},
     {PAD_STACK_MISSING_REPEAT, "Repeat the input's last picture", "repeat"},
@@ -27,18 +29,13 @@ static const GstEkProperty table[] = {
 
 static void warn(GstEkProperties *properties)
 {
-  const GstEkPlacement *placement = &((const PadStackSettings *)properties->active)->placement;
+  const PadStackSettings *settings = properties->active;
 
-  gst_ek_placement_warn(properties, placement, placement->width && placement->height);
-  gst_ek_settings_warn_of_colors(properties, NULL); /* empty slots show it in any border mode */
+  gst_ek_batch_warn(properties, &settings->placement);
 }
 
 const GstEkSchema pad_stack_schema = {
     sizeof(PadStackSettings),
-    {{gst_ek_backend_properties, 0},
-     {gst_ek_border_properties, 0},
-     {gst_ek_color_properties, 0},
-     {gst_ek_placement_properties, offsetof(PadStackSettings, placement)},
-     {table, 0}},
+    GST_EK_PLACING_PARTS(PadStackSettings, table),
     .warn = warn,
 };

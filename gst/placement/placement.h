@@ -39,6 +39,13 @@ typedef struct {
 
 extern const GstEkProperty gst_ek_placement_properties[];
 
+/* A schema's parts: all shared tables, that of the struct's `placement`, and the element's own. */
+/* clang-format off */
+#define GST_EK_PLACING_PARTS(Struct, table)                                                        \
+  {{gst_ek_backend_properties, 0}, {gst_ek_border_properties, 0}, {gst_ek_color_properties, 0},    \
+   {gst_ek_placement_properties, offsetof(Struct, placement)}, {table, 0}}
+/* clang-format on */
+
 /* Whether the properties can be used together. That is left to negotiation, so that they can be set
  * in any order. */
 gboolean gst_ek_placement_check(const GstEkPlacement *placement, GError **error);
