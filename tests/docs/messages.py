@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 
 import tap
@@ -31,8 +32,13 @@ LOGGED = {
 
 def launch(gst_launch, elements, **variables):
     command = [gst_launch, "-q", *shlex.split(f"{SOURCE} ! {elements} ! fakesink")]
-    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
-    return done.stdout + done.stderr
+    run = partial(subprocess.run, env=os.environ | variables, capture_output=True, text=True)
+    # gst-launch-1.0 waits for ever if any element's error comes before its main loop has started.
+    for _ in range(6):
+        with suppress(subprocess.TimeoutExpired):
+            done = run(command, timeout=20)
+            return done.stdout + done.stderr
+    raise AssertionError(f"{elements} hangs every time")
 
 
 def check_once(gst_launch, elements):
