@@ -44,7 +44,7 @@ static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given,
     sources[i] = given[i].frame->image;
     /* A batch has its first input's label. Another transfer is warned of, and not converted. */
     sources[i].meaning.transfer = dst->meaning.transfer;
-    pictures[i] = (EkPicture){&sources[i], given[i].from, given[i].to, given[i].window};
+    pictures[i] = (EkPicture){&sources[i], given[i].from, given[i].to, .window = given[i].window};
   }
   return gst_ek_engine_check(
       canvas->engine, ek_scale(canvas->engine->context, dst, pictures, canvas->count, params));

@@ -109,6 +109,7 @@ typedef enum EkMatrix {
 typedef enum EkYuvRange {
   EK_YUV_LIMITED, /* in 8 bits, Y runs from 16 to 235 */
   EK_YUV_FULL,
+  EK_RGB_LIMITED, /* RGB is full range unless it has this; grey always is */
 } EkYuvRange;
 
 typedef enum EkTransfer {
@@ -169,24 +170,24 @@ typedef enum EkOrientation {
  * with a source's; where there is a dash, the field makes no difference.
  *
  *                borders, rank filter  ek_scale()             ek_to_tensor()  ek_canny()
- *   matrix       -                     converts YUV by it     -               -
- *   range        -                     converts YUV by it     -               -
- *   transfer     -                     must be dst's          -               -
+ *   matrix       -                     converts to dst's      -               -
+ *   range        -                     converts to dst's      -               -
+ *   transfer     -                     tone-maps              -               -
  *   chroma_site  -                     scales chroma by it    -               -
  *   alpha        -                     see there              -               -
  *   fields       field by field        field by field         -               field by field
- *   bayer        site by site          only moves the sites   refuses         refuses
- *   orientation  -                     must be upright        must be upright -
+ *   bayer        site by site          demosaics              refuses         refuses
+ *   orientation  -                     turns the picture      must be upright -
  *
  * Field by field, and site by site, mean that each is an image of its own. So that they stay in
  * place, rectangles and offsets then start on even rows, and for a mosaic on even columns too.
  *
- * A destination has its source's `bayer`. It needs no `fields`, unless it has the extra chroma row
- * that they take. Only ek_scale() reads more of it. ek_canny_survey() and Canny's stages read none.
- */
+ * A destination that is a mosaic has its source's `bayer`. It needs no `fields`, unless it has the
+ * extra chroma row that they take. Only ek_scale() reads more of it. ek_canny_survey() and Canny's
+ * stages read none. */
 typedef struct EkMeaning {
   EkMatrix matrix;
-  EkYuvRange range; /* RGB and grey are always taken as full range */
+  EkYuvRange range;
   EkTransfer transfer;
   EkChromaSite chroma_site;
   EkAlpha alpha;
@@ -320,12 +321,18 @@ typedef enum EkFilter {
   EK_FILTER_OPENCV_LINEAR,
 } EkFilter;
 
+/* Samples in their own depth. */
+typedef struct EkRange {
+  int32_t low, high;
+} EkRange;
+
 /* What one slot shows. ek_scaled_size(), ek_align() and ek_tile() give such rectangles. */
 typedef struct EkPicture {
   const EkImage *source; /* NULL fills the slot with the colour */
-  EkRect from;           /* inside the source, and scaled as a picture of its own */
-  EkRect to;             /* in the slot; what falls outside it is cropped */
+  EkRect from;           /* inside the source as it is stored, and scaled as a picture of its own */
+  EkRect to;             /* in the slot, so upright; what falls outside it is cropped */
   EkRect window; /* unless empty, `to` is cut to it first, and the border lies around that */
+  EkRange range; /* unless {0, 0}, the source's black and white, as in EkCannyParams */
 } EkPicture;
 
 /* All of `source`, which must not be NULL. */
@@ -342,20 +349,27 @@ typedef struct EkScaleParams {
 #define EK_SCALE_PARAMS_INIT {EK_FILTER_LINEAR, EK_BORDER_CONSTANT, {{0, 0, 0, 0}}, false}
 /* clang-format on */
 
-/* Converts, scales and places each picture in its slot of the stack dst, and writes the border
- * around it. The result is that of doing each step to the whole picture, in that order.
+/* Turns, converts, scales and places each picture in its slot of the stack dst, and writes the
+ * border around it. The result is that of doing each step to the whole picture, in that order.
  *
- * A source of another format needs a dst of 8-bit RGB, RGBA or grey, in any layout. All bits of its
- * samples count, and each chroma sample serves all its pixels. Without a conversion, deeper
- * samples come within 1 of the filter's exact value.
+ * Turning follows the source's orientation; dst is upright. Each component is turned alone. A frame
+ * that is turned by a quarter counts as progressive, and a flip may swap its fields.
+ *
+ * A dst of 8-bit RGB, RGBA or grey, in any layout and at full range, takes any source:
+ *  - All bits of its samples count, and each chroma sample serves all its pixels.
+ *  - A mosaic is demosaiced as by cv::cvtColor(), in its own depth. It has at least 3 rows and
+ *    4 columns, and its `from` may start anywhere.
+ *  - PQ and HLG are tone-mapped to sRGB, unless dst has the same transfer.
+ *  - A picture's `range` stretches grey, R, G and B, or Y, and takes the place of tone mapping.
+ *  - Where dst has no alpha, the picture is laid over the border colour, in every border mode.
+ *    Where only dst has alpha, that becomes 255.
+ *
+ * Any other dst needs a source of its own format and transfer. If its matrix or range differs, the
+ * samples are converted to dst's. Deeper samples come within 1 of the filter's exact value. A
+ * mosaic stays as it is: it is not turned or scaled, and has no backdrop.
  *
  * Alpha is kept where both images have it. Straight alpha in the source weighs the colours under a
- * filter that smooths; premultiplied alpha is scaled like them, and stays premultiplied. If only
- * one image has alpha, that is a conversion, and a conversion writes 255 for alpha that is not
- * kept.
- *
- * Nothing is turned, tone-mapped or demosaiced: both images are upright and have one transfer, and
- * a mosaic keeps its size and format, and has no backdrop.
+ * filter that smooths; premultiplied alpha is scaled like them, and stays premultiplied.
  *
  * The rectangles start on the ek_image_grid() of dst's format with the source's fields. Only a
  * picture that is merely copied, with no window or backdrop, may go wherever ek_copy_with_border()
@@ -489,11 +503,6 @@ typedef enum EkCannyOutput {
   EK_CANNY_MAGNITUDE,  /* for EK_NORM_L2, the root rounded to nearest */
   EK_CANNY_DIRECTION,  /* 0, 45, 90 or 135 */
 } EkCannyOutput;
-
-/* Samples in their own depth. */
-typedef struct EkRange {
-  int32_t low, high;
-} EkRange;
 
 /* What automatic values carry from one frame to the next. Zero it to start afresh. */
 typedef struct EkCannyHistory {

@@ -181,7 +181,8 @@ static void expect_scaling(const Kind *kind, const EkImage *dst, const EkPicture
     const EkImage to = part_of(dst, part);
     const EkImage from = picture->source ? part_of(picture->source, part) : to;
     const EkPicture rows = {picture->source ? &from : NULL, rect_in(kind, picture->from, part),
-                            rect_in(kind, picture->to, part), rect_in(kind, picture->window, part)};
+                            rect_in(kind, picture->to, part), rect_in(kind, picture->window, part),
+                            picture->range};
     EkScaleParams own = *params;
 
     own.border_color = color_in(kind, params->border_color, part);

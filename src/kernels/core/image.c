@@ -164,7 +164,7 @@ static EkStatus check_meaning(EkContext *context, const EkImage *image, const ch
     unsigned value, most;
   } fields[] = {
       {"matrix", meaning->matrix, EK_MATRIX_FCC},
-      {"range", meaning->range, EK_YUV_FULL},
+      {"range", meaning->range, EK_RGB_LIMITED},
       {"transfer", meaning->transfer, EK_TRANSFER_HLG},
       {"chroma_site", meaning->chroma_site, EK_CHROMA_TOP_LEFT},
       {"alpha", meaning->alpha, EK_ALPHA_NONE},

@@ -51,7 +51,7 @@ static void describe_part(PartJob *own, const EkScaleJob *job, int first, int co
     own->pictures[i] = (EkPicture){
         &own->sources[i], rect_part(picture->from, part, own->sources[i].height, format),
         ek_rect_part(picture->to, part),
-        rect_part(picture->window, part, own->dst.height / count, format)};
+        rect_part(picture->window, part, own->dst.height / count, format), picture->range};
   }
 }
 
