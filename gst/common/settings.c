@@ -24,7 +24,7 @@ const GstEkProperty gst_ek_backend_properties[] = {
      FIELD(n_threads), GST_EK_LIVE, GST_EK_NUMBER(UINT, 0, EK_MAX_THREADS, 1)},
     {"backend", "Where the work is done",
      FIELD(backend), GST_EK_READY, GST_EK_ENUM("GstEkBackend", backends, GST_EK_BACKEND_AUTO)},
-    {"active-backend", "scalar, portable, sse4, avx2, neon or cuda, once running",
+    {"active-backend", "scalar, portable, sse4, avx2, avx512, neon or cuda, once running",
      FIELD(active_backend), .type = GST_EK_TYPE_STATUS},
     {0},
 };

@@ -224,14 +224,14 @@ EK_API EkImage ek_image(void *data, ptrdiff_t stride, int32_t width, int32_t hei
 typedef struct EkContext EkContext;
 
 /* NULL when out of memory. It takes the CPU's best instruction set; the environment variable
- * EDGEKIT_CPU (scalar, portable, sse4, avx2 or neon) caps that. */
+ * EDGEKIT_CPU (scalar, portable, sse4, avx2, avx512 or neon) caps that. */
 EK_API EkContext *ek_context_new(void);
 EK_API void ek_context_free(EkContext *context);
 
 /* Why the last failed call failed. Valid until the next call on the context. */
 EK_API const char *ek_context_error(const EkContext *context);
 
-/* "scalar", "portable", "sse4", "avx2", "neon" or "cuda". */
+/* "scalar", "portable", "sse4", "avx2", "avx512", "neon" or "cuda". */
 EK_API const char *ek_context_backend(const EkContext *context);
 
 /* Calls task(data, i) once for each i below count, in any order and on any threads, and returns

@@ -38,7 +38,17 @@ if host_machine.endian() == 'little'
   }
   if host_machine.cpu_family() == 'x86_64'
     isas += {'name': 'sse4', 'size': 16, 'flags': ['-msse4.1']}
-    isas += {'name': 'avx2', 'size': 32, 'flags': ['-mavx2', '-mbmi', '-mbmi2', '-mf16c', '-mpopcnt']}
+    avx2_flags = ['-mavx2', '-mbmi', '-mbmi2', '-mf16c', '-mpopcnt']
+    isas += {'name': 'avx2', 'size': 32, 'flags': avx2_flags}
+    isas += {
+      'name': 'avx512', 'size': 64,
+      'flags': avx2_flags + [
+        '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vbmi2',
+        '-mavx512vnni', '-mprefer-vector-width=512',
+        # Otherwise GCC loads a value again for each use, and most such loads cross a cache line.
+        '-mtune=icelake-server',
+      ],
+    }
   elif host_machine.cpu_family() == 'aarch64'
     isas += {'name': 'neon', 'size': 16, 'flags': []}
   endif

@@ -15,7 +15,7 @@ from frames import FULL_HD, SIZES, Frame, Size, mosaic, noise
 from measure import MemoryRow, Pairs, Row
 from rig import BenchError, Element, native
 
-INSTRUCTION_SETS = {"x86_64": ["sse4", "avx2"], "aarch64": ["neon"]}
+INSTRUCTION_SETS = {"x86_64": ["sse4", "avx2", "avx512"], "aarch64": ["neon"]}
 TARGETS = {"Canny, portable": 2, "median 3x3, portable": 0.4}
 
 

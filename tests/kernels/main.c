@@ -30,8 +30,8 @@ static const Suite suites[] = {
 };
 
 /* The instruction sets of all builds, so that one that is missing here shows as skipped. */
-static const char *const paths[] = {"scalar", "portable", "sse4", "avx2",       "neon",
-                                    "wide",   "threads",  "cuda", "cuda-staged"};
+static const char *const paths[] = {"scalar", "portable", "sse4",    "avx2", "avx512",
+                                    "neon",   "wide",     "threads", "cuda", "cuda-staged"};
 
 enum {
   FIRST_OPERATION = 2, /* the suites before it check the reference and single kernels */
@@ -149,6 +149,8 @@ static bool cpu_has(const char *name)
   bool has_vectors = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
 #if defined(__x86_64__)
   const unsigned with_avx2 = bit_AVX2 | bit_BMI | bit_BMI2;
+  const unsigned avx512_in_b = bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL;
+  const unsigned avx512_in_c = bit_AVX512VBMI | bit_AVX512VBMI2 | bit_AVX512VNNI;
   volatile unsigned last_leaf, a, b, c, d, features; /* as in core/isa.c */
   __cpuid(0, last_leaf, b, c, d);
   __cpuid(1, a, b, features, d);
@@ -158,6 +160,8 @@ static bool cpu_has(const char *name)
   if (strcmp(name, "avx2") == 0)
     return (features & bit_OSXSAVE) && (features & bit_F16C) && last_leaf >= 7 &&
            (b & with_avx2) == with_avx2;
+  if (strcmp(name, "avx512") == 0)
+    return cpu_has("avx2") && (b & avx512_in_b) == avx512_in_b && (c & avx512_in_c) == avx512_in_c;
 #elif defined(__AARCH64EL__)
   if (strcmp(name, "neon") == 0)
     return true;

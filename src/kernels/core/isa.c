@@ -43,6 +43,17 @@ static bool cpu_has_avx2(void)
 }
 #endif
 
+#ifdef EK_HAS_AVX512
+/* Ice Lake's set. The older CPUs, which slow their clock for wide vectors, lack VBMI. */
+static bool cpu_has_avx512(void)
+{
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+         __builtin_cpu_supports("avx512vnni");
+}
+#endif
+
 #ifdef EK_HAS_NEON
 static bool cpu_has_neon(void)
 {

@@ -70,7 +70,8 @@
  *   VEC_HAS_LOOKUP     vec_lookup() is quick; byte by byte, a kernel made of it loses to plain C
  *   VEC_HAS_HALVES     it has vec_store_halves()
  *   VEC_SPECIALISES    copies of a loop for the common cases are worth their time to compile
- *   VEC_LARGE_KERNELS  so are the largest kernels, as they are for each CPU family's best */
+ *   VEC_LARGE_KERNELS  so are the largest kernels, on the instruction sets that most machines have
+ */
 #pragma once
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* AVX2. vec.h lists the operations; those that stay within 128 bits are in vec_x86.h. */
+/* AVX2. vec.h lists the operations; those that others share are in vec_x86*.h. */
 #pragma once
 
 #include <immintrin.h>
@@ -52,12 +52,6 @@ EK_INLINE vu8 vec_staggered(vu8 a, vu8 b, int parts)
   return (vu8)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x21);
 }
 
-#define vec_nth_bit vec_nth_bit
-EK_INLINE int vec_nth_bit(uint64_t word, int n)
-{
-  return __builtin_ctzll(_pdep_u64(UINT64_C(1) << n, word));
-}
-
 /* Plain loads beat the gather instruction, and a broadcast one needs no shuffle. */
 #define vec_gather vec_gather
 EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
@@ -79,27 +73,7 @@ EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
   _mm_storeu_si128((__m128i *)to + 1, _mm256_cvtps_ph(b, _MM_FROUND_TO_NEAREST_INT));
 }
 
-typedef struct {
-  __m256i all;
-} VecBins;
-
-EK_INLINE VecBins vec_bins_add(VecBins bins, VecBytes16 bytes)
-{
-  return (VecBins){_mm256_add_epi16(bins.all, _mm256_cvtepu8_epi16((__m128i)bytes))};
-}
-
-EK_INLINE VecBins vec_bins_add_signed(VecBins bins, VecBytes16 bytes)
-{
-  return (VecBins){_mm256_add_epi16(bins.all, _mm256_cvtepi8_epi16((__m128i)bytes))};
-}
-
-EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
-{
-  const __m256i above = _mm256_cmpgt_epi16(bins.all, _mm256_set1_epi16((short)limit));
-  return (unsigned)__builtin_ctz(_mm256_movemask_epi8(above)) / 2;
-}
-
-#include "vec_x86.h"
+#include "vec_x86_narrow.h"
 
 /* A shuffle stays within its part, so the other part's bytes come from a swapped copy. */
 EK_INLINE vu8 vec_permute(vu8 v, vu8 indices)

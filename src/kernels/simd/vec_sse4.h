@@ -1,4 +1,4 @@
-/* SSE4.1. vec.h lists the operations; those that AVX2 shares are in vec_x86.h. */
+/* SSE4.1. vec.h lists the operations; those that others share are in vec_x86*.h. */
 #pragma once
 
 #include <smmintrin.h>
@@ -53,4 +53,4 @@ EK_INLINE unsigned vec_bins_at_most(VecBins bins, int limit)
       _mm_packs_epi16(_mm_cmpgt_epi16(bins.low, most), _mm_cmpgt_epi16(bins.high, most))));
 }
 
-#include "vec_x86.h"
+#include "vec_x86_narrow.h"
