@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import cv2
+import kornia_rs
 import numpy as np
 
 from frames import FULL_HD, SIZES, Frame, Size, noise, photos, weak_spiral
@@ -95,6 +96,12 @@ def edgedetect_pairs() -> Pairs:
         yield Canny().element(frame), Element("videoconvert ! edgedetect", [frame])
 
 
+def kornia_pair(frame: Frame) -> Pair:
+    """It takes no output to reuse."""
+    work = partial(kornia_rs.imgproc.canny, frame.data[..., np.newaxis], *Canny().levels)
+    return Canny().element(frame).giving(np.asarray(work())[..., 0]), timed(work)
+
+
 def worst_pairs(picture: Callable[[], np.ndarray]) -> Pairs:
     frame = Frame("GRAY8", [picture()])
     if np.count_nonzero(Canny().opencv(frame)()) < frame.data.size / 4:
@@ -170,6 +177,8 @@ def aperture_rows(threads: int = 1) -> Iterator[Row]:
         name = f"Canny, aperture {aperture}, L{norm}, {canny.levels[0]}/{canny.levels[1]}"
         row = Row(name, "cv2.Canny", canny.pairs, target, charted=True)
         yield row if threads == 1 else replace(row, target=1, threads=threads, charted=False)
+    if threads == 1:
+        yield Row("Canny, default settings", "kornia-rs", lambda: map(kornia_pair, photos("GRAY8")))
 
 
 def camera_rows() -> Iterator[Row]:

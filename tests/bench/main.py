@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import cv2
+import kornia_rs
 import numpy as np
 import PIL
 
@@ -23,6 +24,7 @@ import machine
 import rank
 import scaling
 import tensors
+from against import Against
 from measure import Measurable, Result
 from rig import BenchError, native
 
@@ -51,14 +53,22 @@ def parse_arguments() -> argparse.Namespace:
         prog="scripts/bench",
         description=__doc__,
         epilog="EDGEKIT_BUILD names a build directory to use, and EDGEKIT_PYTHON a Python that has "
-        "opencv-python-headless, pillow and matplotlib.",
+        "opencv-python-headless, pillow, matplotlib and kornia-rs.",
     )
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")
     parser.add_argument(
         "-k", "--rows", type=re.compile, default="", metavar="REGEX", help="only rows of this name"
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw an SVG or PNG chart")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="BUILD",
+        help="time the elements beside those of another build directory, in place of the peers",
+    )
     arguments = parser.parse_args()
+    if arguments.against and not (arguments.against / "gst/libgstedgekit.so").exists():
+        parser.error(f"the plugin is not built in {arguments.against}")
     if unknown := set(arguments.groups) - GROUPS.keys():
         parser.error(f"no group {', '.join(unknown)}; there are {', '.join(GROUPS)}")
     return arguments
@@ -70,7 +80,7 @@ def describe_setup() -> str:
     return (
         f"{model[1] if model else platform.machine()} ({machine.best_backend()}), "
         f"OpenCV {cv2.__version__} {ipp} IPP, Pillow {PIL.__version__}, "
-        f"NumPy {np.__version__}, "
+        f"NumPy {np.__version__}, kornia-rs {kornia_rs.__version__}, "
         f"{native().rig_gstreamer_version().decode()}"
     )
 
@@ -102,9 +112,11 @@ def main() -> int:
     setup = describe_setup()
     print(f"{setup}.")
 
+    against = Against(arguments.against) if arguments.against else None
     chosen, results = 0, []
     for title, all_rows in (GROUPS[name] for name in arguments.groups or GROUPS):
-        if rows := [row for row in all_rows() if arguments.rows.search(row.name)]:
+        offered = against.rows(all_rows) if against else all_rows()
+        if rows := [row for row in offered if arguments.rows.search(row.name)]:
             print(f"\n### {title}\n")
             chosen += len(rows)
             results += print_table(rows)
