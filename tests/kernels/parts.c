@@ -173,18 +173,25 @@ static void test_borders_in_place(const Path *path)
 static void expect_scaling(const Kind *kind, const EkImage *dst, const EkPicture *picture,
                            const EkScaleParams *params)
 {
-  if (!kind->meaning.bayer && !(picture->source && picture->source->meaning.fields)) {
+  const EkOrientation turn = picture->source ? picture->source->meaning.orientation : 0;
+  const bool flips = turn == EK_ORIENTATION_FLIP || turn == EK_ORIENTATION_ROTATE_180;
+  const bool keeps_rows = !turn || flips || turn == EK_ORIENTATION_MIRROR;
+
+  if (!kind->meaning.bayer && !(picture->source && picture->source->meaning.fields && keeps_rows)) {
     ref_scale(dst, picture, params);
     return;
   }
   for (int part = 0; part < kind->n_parts; part++) {
     const EkImage to = part_of(dst, part);
-    const EkImage from = picture->source ? part_of(picture->source, part) : to;
-    const EkPicture rows = {picture->source ? &from : NULL, rect_in(kind, picture->from, part),
+    const int stored = flips ? (picture->from.height + 1 + part) % 2 : part;
+    EkImage from = picture->source ? part_of(picture->source, stored) : to;
+    const EkPicture rows = {picture->source ? &from : NULL, rect_in(kind, picture->from, stored),
                             rect_in(kind, picture->to, part), rect_in(kind, picture->window, part),
                             picture->range};
     EkScaleParams own = *params;
 
+    if (flips)
+      from.meaning.fields = part ? EK_FIELDS_TOP : EK_FIELDS_BOTTOM;
     own.border_color = color_in(kind, params->border_color, part);
     ref_scale(&to, &rows, &own);
   }
@@ -236,6 +243,8 @@ static void check_scaling(const Path *path, int count)
 
     if (s == 2)
       picture_meaning(src)->fields = EK_FIELDS_NONE;
+    if (!own.meaning.bayer && random_in(0, 1))
+      picture_meaning(src)->orientation = random_in(0, EK_ORIENTATION_TRANSVERSE);
     if (s != 1)
       pictures[s] = random_placing(&kind, picture_host(src), width, height);
     expect_scaling(&kind, &view, &pictures[s], &params);

@@ -1,5 +1,6 @@
 /* The reference against OpenCV's and Pillow's own results. fixtures/regenerate.py has the same
  * settings. */
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -244,7 +245,45 @@ static void test_cvt_color(const Path *path)
   expect_same(converted, expected);
 }
 
+static void test_demosaicing(const Path *path)
+{
+  for (EkBayer bayer = EK_BAYER_BGGR; bayer <= EK_BAYER_GBRG; bayer++) {
+    const EkImage *deep = load("source-deep"), *expected = load("demosaic%d", bayer);
+    const EkImage *actual = new_like(expected);
+    EkImage mosaic = *new_image(1, bayer > EK_BAYER_RGGB ? EK_SAMPLE_U16 : EK_SAMPLE_U8,
+                                expected->width, expected->height);
+
+    mosaic.meaning.bayer = bayer;
+    for (int y = 0; y < mosaic.height; y++)
+      for (int x = 0; x < mosaic.width; x++)
+        ref_set(&mosaic, 0, x, y, ref_get(deep, 0, x, y));
+    scale_into(actual, &mosaic, EK_FILTER_LINEAR);
+    expect_same(actual, expected);
+  }
+}
+
+/* Rounding alone errs by 0.25 on average. */
+static void test_tone_mapping(const Path *path)
+{
+  for (EkTransfer transfer = EK_TRANSFER_PQ; transfer <= EK_TRANSFER_HLG; transfer++) {
+    EkImage source = *load("source");
+    const EkImage *actual = new_like(&source), *real = load("tones%d", transfer);
+    const int count = 3 * source.width * source.height;
+    double total = 0;
+
+    source.meaning.transfer = transfer;
+    scale_into(actual, &source, EK_FILTER_LINEAR);
+    for (int i = 0; i < count; i++) {
+      const int c = i % 3, x = i / 3 % source.width, y = i / 3 / source.width;
+      total += fabs((double)ref_get(actual, c, x, y) - (double)ref_get(real, c, x, y) / 256);
+    }
+    CHECK(total / count < 0.3);
+  }
+}
+
 const Test peer_tests[] = {
+    {"demosaicing", test_demosaicing, true},
+    {"tone mapping", test_tone_mapping, true},
     {"resize", test_resize, true},
     {"cvtColor", test_cvt_color, true},
     {"grey, blur and Sobel", test_grey_blur_and_sobel, true},

@@ -7,6 +7,7 @@
 enum {
   N_FILTERS = EK_FILTER_OPENCV_LINEAR + 1,
   MAX_SLOTS = 40,
+  MOST_TONED_PIXELS = 10000, /* the reference maps tones slowly */
 };
 
 typedef struct {
@@ -63,29 +64,56 @@ static void vary_alpha(const EkImage *image)
         ref_set(image, 3, x, y, kind == 3 ? 0 : most);
 }
 
-/* Only 8-bit RGB can be given alpha that the source lacks, or the reverse. */
+static bool takes_any_source(const EkFormat *format)
+{
+  return format->type == EK_SAMPLE_U8 && (format->rgb || format->n_components == 1);
+}
+
+/* A destination's meaning is zero, which half of the sources share. */
 static void vary_meaning(Picture *source, const EkFormat *output)
 {
   static const EkFields fields[] = {EK_FIELDS_NONE, EK_FIELDS_NONE, EK_FIELDS_TOP,
                                     EK_FIELDS_BOTTOM};
   EkMeaning *meaning = picture_meaning(source);
 
-  meaning->matrix = random_in(0, 1) ? EK_MATRIX_BT601 : random_in(0, EK_MATRIX_FCC);
-  meaning->range = random_in(0, EK_YUV_FULL);
+  if (random_in(0, 1)) {
+    meaning->matrix = random_in(0, 1) ? EK_MATRIX_BT601 : random_in(0, EK_MATRIX_FCC);
+    meaning->range = random_in(0, EK_RGB_LIMITED);
+  }
   meaning->chroma_site = random_in(0, EK_CHROMA_TOP_LEFT);
   meaning->fields = fields[random_in(0, 3)];
   meaning->alpha = random_in(0, 3) ? EK_ALPHA_STRAIGHT : EK_ALPHA_PREMULTIPLIED;
   if (!random_in(0, 3) && output->rgb && output->type == EK_SAMPLE_U8)
     meaning->alpha = EK_ALPHA_NONE;
+  if (!random_in(0, 2))
+    meaning->orientation = random_in(EK_ORIENTATION_ROTATE_90, EK_ORIENTATION_TRANSVERSE);
 }
 
-static const char *meaning_words(const EkImage *image)
+/* Now and then HDR, or a range, where the output can take that. */
+static void vary_tones(Picture *source, EkPicture *picture, const EkFormat *output)
 {
-  static char words[64];
-  const EkMeaning own = image ? image->meaning : (EkMeaning){0};
+  const int most = (1 << ref_depth(&picture_host(source)->format)) - 1;
 
-  (void)snprintf(words, sizeof words, "matrix %d, range %d, site %d, alpha %d, fields %d",
-                 own.matrix, own.range, own.chroma_site, own.alpha, own.fields);
+  if (!takes_any_source(output))
+    return;
+  if (!random_in(0, 7))
+    picture_meaning(source)->transfer = random_in(EK_TRANSFER_PQ, EK_TRANSFER_HLG);
+  if (!random_in(0, 7)) {
+    picture->range.low = random_in(0, 1) * random_in(0, most - 1);
+    picture->range.high = random_in(0, 3) ? random_in(picture->range.low + 1, most) : most;
+  }
+}
+
+static const char *meaning_words(const EkPicture *picture)
+{
+  static char words[160];
+  const EkMeaning own = picture->source ? picture->source->meaning : (EkMeaning){0};
+
+  (void)snprintf(words, sizeof words,
+                 "matrix %d, range %d, transfer %d, site %d, alpha %d, fields %d, bayer %d, "
+                 "orientation %d, %d to %d",
+                 own.matrix, own.range, own.transfer, own.chroma_site, own.alpha, own.fields,
+                 own.bayer, own.orientation, picture->range.low, picture->range.high);
   return words;
 }
 
@@ -120,8 +148,10 @@ static void check_whole(const Path *path, NamedFormat from, NamedFormat to, int 
 
   vary_alpha(picture.source);
   vary_meaning(src, &to.format);
+  if (given.width * given.height < MOST_TONED_PIXELS)
+    vary_tones(src, &picture, &to.format);
   describe("%s %dx%d to %s %dx%d, filter %d, %s", from.name, given.width, given.height, to.name,
-           size.width, size.height, params.filter, meaning_words(picture.source));
+           size.width, size.height, params.filter, meaning_words(&picture));
   check_stack(path, &to.format, size, &src, &picture, 1, &params);
 }
 
@@ -248,6 +278,22 @@ static EkPicture random_picture(const EkImage *source, const EkFormat *format, S
   return picture;
 }
 
+static Picture *random_mosaic(void)
+{
+  const EkFormat *const formats[] = {video_format("GRAY8"), video_format("GRAY16_LE"),
+                                     video_format("GRAY16_BE")};
+  EkFormat format = *formats[random_in(0, 2)];
+
+  if (format.type != EK_SAMPLE_U8) {
+    format.depth = (uint8_t)random_in(10, 16);
+    format.shift = random_in(0, 3) ? 16 - format.depth : 0;
+  }
+  return picture_new_meaning(
+      &format, 2 * random_in(2, 80), random_in(3, 20),
+      (EkMeaning){.bayer = random_in(EK_BAYER_BGGR, EK_BAYER_GBRG),
+                  .orientation = random_in(0, 1) * random_in(0, EK_ORIENTATION_TRANSVERSE)});
+}
+
 static void check_random_stack(const Path *path, int count, bool backdrop)
 {
   const bool converts = random_in(0, 1);
@@ -263,11 +309,16 @@ static void check_random_stack(const Path *path, int count, bool backdrop)
   for (int i = 0; i < count; i++) {
     const NamedFormat own = converts ? random_format() : format;
 
-    sources[i] = picture_new(&own.format, random_in(1, 70), random_in(1, 50));
-    vary_alpha(picture_host(sources[i]));
-    vary_meaning(sources[i], &format.format);
+    if (converts && !random_in(0, 3)) {
+      sources[i] = random_mosaic();
+    } else {
+      sources[i] = picture_new(&own.format, random_in(1, 70), random_in(1, 50));
+      vary_alpha(picture_host(sources[i]));
+      vary_meaning(sources[i], &format.format);
+    }
     if (count == 1 || random_in(0, 5))
       pictures[i] = random_picture(picture_host(sources[i]), &format.format, slot);
+    vary_tones(sources[i], &pictures[i], &format.format);
   }
 
   const EkRect from = pictures[0].from, to = pictures[0].to;
@@ -275,7 +326,7 @@ static void check_random_stack(const Path *path, int count, bool backdrop)
            "(%d, %d), %s",
            count, format.name, slot.width, slot.height, converts, params.filter, params.border_mode,
            from.width, from.height, from.x, from.y, to.width, to.height, to.x, to.y,
-           meaning_words(pictures[0].source));
+           meaning_words(pictures));
   check_stack(path, &format.format, slot, sources, pictures, count, &params);
 }
 
@@ -328,7 +379,8 @@ static void test_flat_stays_flat(const Path *path)
       fill(picture_host(expected), c, ref_color(&format.format, &color, c));
     }
     vary_meaning(src, &format.format);
-    picture_meaning(dst)->alpha = picture_meaning(src)->alpha;
+    *picture_meaning(dst) = *picture_meaning(src);
+    picture_meaning(dst)->orientation = EK_ORIENTATION_UPRIGHT;
     const EkPicture picture =
         ek_picture(picture_send(path, src), (EkRect){0, 0, size.width, size.height});
     CHECK_OK(path, ek_scale(path->context, picture_send(path, dst), &picture, 1, &params));
@@ -352,23 +404,37 @@ static void test_all_colors(const Path *path)
     for (int i = 0; i < 256 * 256; i++)
       for (int c = 1; c < 3; c++)
         ref_set(picture.source, c, i % 256, i / 256, c == 1 ? i % 256 : i / 256);
-    vary_meaning(src, video_format("RGB"));
+    picture_meaning(src)->matrix = random_in(0, 1) ? EK_MATRIX_BT601 : random_in(0, EK_MATRIX_FCC);
+    picture_meaning(src)->range = random_in(0, EK_YUV_FULL);
     check_stack(path, video_format("RGB"), size, &src, &picture, 1, &params);
   }
 }
 
+/* Several strips of columns, in every direction. */
+static void test_every_turn(const Path *path)
+{
+  for (int f = 0; f < n_video_formats; f += by_effort(path, 4, 1, 1))
+    for (int turn = EK_ORIENTATION_ROTATE_90; turn <= EK_ORIENTATION_TRANSVERSE; turn++) {
+      const NamedFormat from = video_formats[f], to = random_in(0, 1) ? from : random_output();
+      const EkScaleParams params = params_for(random_in(0, N_FILTERS - 1));
+      const Size given = {random_in(130, 200), random_in(1, 70)};
+      const Size size = random_in(0, 1) ? (Size){given.height, given.width} : random_size(90, 90);
+      Picture *src = picture_new_meaning(&from.format, given.width, given.height,
+                                         (EkMeaning){.orientation = turn});
+      EkPicture picture = ek_picture(picture_host(src), (EkRect){0, 0, size.width, size.height});
+
+      describe("%s %dx%d to %s %dx%d, filter %d, orientation %d", from.name, given.width,
+               given.height, to.name, size.width, size.height, params.filter, turn);
+      check_stack(path, &to.format, size, &src, &picture, 1, &params);
+    }
+}
+
 const Test scale_tests[] = {
-    {"every width", test_every_width, false},
-    {"every format", test_every_format, false},
-    {"whole ratios", test_whole_ratios, false},
-    {"frames", test_frames, false},
-    {"extreme ratios", test_extreme_ratios, false},
-    {"a deep ring", test_deep_ring, false},
-    {"placing", test_placing, false},
-    {"stacks", test_stacks, false},
-    {"backdrop", test_backdrop, false},
-    {"kept tables", test_kept_tables, false},
-    {"flat stays flat", test_flat_stays_flat, false},
-    {"all colours", test_all_colors, false},
-    {0},
+    {"every width", test_every_width, false}, {"every format", test_every_format, false},
+    {"every turn", test_every_turn, false},   {"whole ratios", test_whole_ratios, false},
+    {"frames", test_frames, false},           {"extreme ratios", test_extreme_ratios, false},
+    {"a deep ring", test_deep_ring, false},   {"placing", test_placing, false},
+    {"stacks", test_stacks, false},           {"backdrop", test_backdrop, false},
+    {"kept tables", test_kept_tables, false}, {"flat stays flat", test_flat_stays_flat, false},
+    {"all colours", test_all_colors, false},  {0},
 };

@@ -270,16 +270,18 @@ static void refuses_what_it_cannot_act_on(void)
   const EkCannyParams canny = EK_CANNY_PARAMS_INIT;
   EkMeaning *to = &images[0].meaning, *from = &images[1].meaning;
 
-  REFUSES_WITH("cannot turn", make_fields(), from->orientation = EK_ORIENTATION_ROTATE_90,
+  REFUSES_WITH("demosaic", make_mosaics(), from->orientation = EK_ORIENTATION_ROTATE_90,
                scale_picture(part, part, false));
   REFUSES_WITH("cannot turn", make_fields(), to->orientation = EK_ORIENTATION_FLIP,
                scale_picture(part, part, false));
   REFUSES_WITH("cannot turn", make_mosaics(),
                *from = (EkMeaning){.orientation = EK_ORIENTATION_MIRROR}, to_tensor());
-  REFUSES_WITH("tone-mapped", make_fields(), from->transfer = EK_TRANSFER_PQ,
+  REFUSES_WITH("8-bit RGB", make_fields(), from->transfer = EK_TRANSFER_PQ,
                scale_picture(part, part, false));
-  REFUSES_WITH("demosaic", make_mosaics(), to->bayer = EK_BAYER_NONE,
+  REFUSES_WITH("tone-mapped", make_mosaics(), *to = (EkMeaning){.transfer = EK_TRANSFER_PQ},
                scale_picture(part, part, false));
+  REFUSES_WITH("too small", make_mosaics(), to->bayer = EK_BAYER_NONE, images[1].height = 2,
+               scale_picture((EkRect){0, 0, 8, 2}, part, false));
   REFUSES_WITH("demosaic", make_mosaics(), scale_picture(part, (EkRect){0, 0, 8, 6}, false));
   REFUSES_WITH("demosaic", make_mosaics(), scale_picture(part, part, true));
   REFUSES_WITH("demosaic", make_mosaics(), images[1].format.type = EK_SAMPLE_U16,

@@ -1,7 +1,7 @@
 reference = static_library('reference',
   'samples.c',
   'border.c',
-  'canny.c', 'canny-automatic.c',
+  'canny.c', 'convert.c', 'canny-automatic.c',
   'rank.c',
   'scale.c',
   'tensor.c',

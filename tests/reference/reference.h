@@ -35,6 +35,17 @@ EkImage ref_site(const EkImage *mosaic, int site);
 void ref_copy_with_border(const EkImage *dst, const EkImage *src, int left, int top,
                           const EkBorderParams *params);
 
+bool ref_is_grey(const EkImage *image);
+bool ref_has_alpha(const EkImage *image);
+
+/* The bits that a component of `dst` gets from the source's pixel (x, y). Alpha that dst cannot
+ * keep lays it over `ground`. */
+int ref_converted(const EkPicture *picture, const EkImage *dst, const EkColor *ground,
+                  int component, int x, int y);
+
+/* From a signal of 12 bits to sRGB, in place. Grey takes the result's green. */
+void ref_tone_map(int rgb[3], EkTransfer transfer);
+
 /* One slot. */
 void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params);
 

@@ -1,4 +1,4 @@
-/* Conversion, scaling and placing, each on whole planes of doubles. */
+/* Turning, scaling and placing, each on whole planes of doubles. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,116 +36,73 @@ static int shrunk(int size, int shift)
   return ((size - 1) >> shift) + 1;
 }
 
-/* Conversion =================================================================================== */
-
-static bool has_alpha(const EkImage *image)
-{
-  return image->format.n_components == 4 && image->meaning.alpha != EK_ALPHA_NONE;
-}
+/* Reading ====================================================================================== */
 
 static bool is_one_field(const EkImage *image)
 {
   return image->meaning.fields == EK_FIELDS_TOP || image->meaning.fields == EK_FIELDS_BOTTOM;
 }
 
-static bool is_converted(const EkPicture *picture, const EkImage *dst)
+static bool turns_a_quarter(const EkImage *image)
 {
-  const EkFormat *from = &picture->source->format, *to = &dst->format;
-  bool same = from->type == to->type && from->rgb == to->rgb && ref_depth(from) == ref_depth(to) &&
-              from->n_components == to->n_components &&
-              has_alpha(picture->source) == has_alpha(dst);
+  const EkOrientation turn = image->meaning.orientation;
+  return turn == EK_ORIENTATION_ROTATE_90 || turn == EK_ORIENTATION_ROTATE_270 ||
+         turn == EK_ORIENTATION_TRANSPOSE || turn == EK_ORIENTATION_TRANSVERSE;
+}
 
-  for (int c = 0; same && c < to->n_components; c++) {
-    const EkComponent a = from->components[c], b = to->components[c];
-    same = a.plane == b.plane && a.offset == b.offset && a.step == b.step &&
-           a.shift_x == b.shift_x && a.shift_y == b.shift_y;
+static EkFields upright_fields(const EkImage *image)
+{
+  const EkOrientation turn = image->meaning.orientation;
+
+  if (!is_one_field(image) || turns_a_quarter(image))
+    return EK_FIELDS_NONE;
+  if (turn == EK_ORIENTATION_FLIP || turn == EK_ORIENTATION_ROTATE_180)
+    return image->meaning.fields == EK_FIELDS_TOP ? EK_FIELDS_BOTTOM : EK_FIELDS_TOP;
+  return image->meaning.fields;
+}
+
+/* Frees `in`. */
+static Plane turned(Plane in, const EkImage *source)
+{
+  const Plane out =
+      turns_a_quarter(source) ? plane_new(in.height, in.width) : plane_new(in.width, in.height);
+
+  FOR_PIXELS (&in) {
+    const int right = in.width - 1 - x, below = in.height - 1 - y;
+    const int places[][2] = {[EK_ORIENTATION_UPRIGHT] = {x, y},
+                             [EK_ORIENTATION_ROTATE_90] = {below, x},
+                             [EK_ORIENTATION_ROTATE_180] = {right, below},
+                             [EK_ORIENTATION_ROTATE_270] = {y, right},
+                             [EK_ORIENTATION_MIRROR] = {right, y},
+                             [EK_ORIENTATION_FLIP] = {x, below},
+                             [EK_ORIENTATION_TRANSPOSE] = {y, x},
+                             [EK_ORIENTATION_TRANSVERSE] = {below, right}};
+    const int *to = places[source->meaning.orientation];
+
+    AT(out, to[0], to[1]) = AT(in, x, y);
   }
-  return !same;
+  free(in.at);
+  return out;
 }
 
-static int sample_at(const EkImage *src, int c, int x, int y)
+/* A picture, and what it is drawn with. */
+typedef struct {
+  EkPicture picture;
+  int filter;
+  const EkColor *ground;
+} Drawing;
+
+/* A component of `from` in the format of `dst`, not yet turned, with its bits as they are stored.
+ */
+static Plane read_component(const Drawing *drawing, const EkImage *dst, int c)
 {
-  const EkComponent *component = &src->format.components[c];
-  const uint64_t bits = ref_get(src, c, x >> component->shift_x, y >> component->shift_y);
-  return (int)fmin((double)(bits >> src->format.shift), (1 << ref_depth(&src->format)) - 1);
-}
-
-static int as_level(int sample, int black, int white)
-{
-  return (int)clamp(floor((sample - black) * 255.0 / (white - black) + 0.5), 0, 255);
-}
-
-static int level_at(const EkImage *src, int c, int x, int y)
-{
-  return as_level(sample_at(src, c, x, y), 0, (1 << ref_depth(&src->format)) - 1);
-}
-
-/* Deep samples are taken as 15 bits, with weights of 13. */
-static int from_yuv(const EkPicture *picture, int c, int y, int u, int v)
-{
-  static const double reds[] = {0.299, 0.2126, 0.2627, 0.212, 0.30};
-  static const double blues[] = {0.114, 0.0722, 0.0593, 0.087, 0.11};
-  const EkMeaning *meaning = &picture->source->meaning;
-  const bool full = meaning->range == EK_YUV_FULL;
-  const double kr = reds[meaning->matrix], kb = blues[meaning->matrix], kg = 1 - kr - kb;
-  const int depth = ref_depth(&picture->source->format);
-  const double whole = ldexp(255, depth - 8) / ((1 << depth) - 1), unit = depth > 8 ? 128 : 1;
-  const double red = 2 * (1 - kr) * (full ? whole : 255.0 / 224);
-  const double blue = 2 * (1 - kb) * (full ? whole : 255.0 / 224),
-               luma = full ? whole : 255.0 / 219;
-  const double exact[3][3] = {
-      {luma, 0, red}, {luma, -blue * kb / kg, -red * kr / kg}, {luma, blue, 0}};
-  const double opencv[3][3] = {
-      {1220542, 0, 1673527}, {1220542, -409993, -852492}, {1220542, 2116026, 0}};
-  const int given[3] = {!full && depth == 8 && y < 16 ? 16 : y, u, v},
-            zeros[3] = {full ? 0 : 16, 128, 128};
-  const bool is_opencvs = depth == 8 && !full && kr == 0.299 && kb == 0.114;
-  double sum = 1 << 19;
-
-  for (int i = 0; i < 3; i++)
-    sum += (floor(ldexp(given[i], 8 - depth) * unit) - zeros[i] * unit) *
-           (is_opencvs ? opencv[c][i] : rint(exact[c][i] * (1 << 20) / unit));
-  return (int)clamp(floor(sum / (1 << 20)), 0, 255);
-}
-
-static int converted_sample(const EkPicture *picture, const EkImage *dst, int c, int x, int y)
-{
-  const EkFormat *to = &dst->format;
-  const EkImage *src = picture->source;
-  const int n = src->format.n_components;
-
-  if (c == 3)
-    return has_alpha(src) && has_alpha(dst) ? level_at(src, 3, x, y) : 255;
-  if (n < 3)
-    return level_at(src, 0, x, y);
-  if (src->format.rgb)
-    return to->rgb ? level_at(src, c, x, y)
-                   : (9798 * level_at(src, 0, x, y) + 19235 * level_at(src, 1, x, y) +
-                      3735 * level_at(src, 2, x, y) + 16384) >>
-                         15;
-
-  const int luma = sample_at(src, 0, x, y), extra_bits = ref_depth(&src->format) - 8;
-  if (to->rgb)
-    return from_yuv(picture, c, luma, sample_at(src, 1, x, y), sample_at(src, 2, x, y));
-  if (extra_bits == 0)
-    return from_yuv(picture, 0, luma, 128, 128);
-  return src->meaning.range == EK_YUV_FULL ? level_at(src, 0, x, y)
-                                           : as_level(luma, 16 << extra_bits, 235 << extra_bits);
-}
-
-/* A component of `from` in the format of `dst`, with its bits as they are stored. */
-static Plane read_component(const EkPicture *picture, const EkImage *dst, int c)
-{
-  const EkFormat *to = &dst->format;
-  const EkRect from = picture->from;
-  const int across = to->components[c].shift_x, down = to->components[c].shift_y;
+  const EkRect from = drawing->picture.from;
+  const int across = dst->format.components[c].shift_x, down = dst->format.components[c].shift_y;
   const Plane plane = plane_new(shrunk(from.width, across), shrunk(from.height, down));
 
   FOR_PIXELS (&plane)
-    AT(plane, x, y) =
-        is_converted(picture, dst)
-            ? converted_sample(picture, dst, c, from.x + x, from.y + y)
-            : (double)ref_get(picture->source, c, (from.x >> across) + x, (from.y >> down) + y);
+    AT(plane, x, y) = ref_converted(&drawing->picture, dst, drawing->ground, c,
+                                    from.x + (x << across), from.y + (y << down));
   return plane;
 }
 
@@ -268,26 +225,26 @@ static Plane resize(Plane in, const EkPicture *picture, const EkFormat *format, 
   const int width = shrunk(picture->to.width, shift_x),
             height = shrunk(picture->to.height, shift_y);
   const EkChromaSite site = picture->source->meaning.chroma_site;
-  const bool is_field = is_one_field(picture->source);
+  const EkFields field = upright_fields(picture->source);
   Pass across = {filter, format->type != EK_SAMPLE_U8, true, 0}, down = across;
 
   down.across = false;
   if (site == EK_CHROMA_LEFT || site == EK_CHROMA_TOP_LEFT)
     across.lead = 0.5 - 0.5 / (1 << shift_x);
   if ((site == EK_CHROMA_TOP || site == EK_CHROMA_TOP_LEFT) && shift_y)
-    down.lead = is_field ? 0.125 : 0.25;
-  if (is_field)
-    down.lead += picture->source->meaning.fields == EK_FIELDS_TOP ? 0.25 : -0.25;
+    down.lead = field ? 0.125 : 0.25;
+  if (field)
+    down.lead += field == EK_FIELDS_TOP ? 0.25 : -0.25;
   return across.deep ? resize_axis(resize_axis(in, height, &down), width, &across)
                      : resize_axis(resize_axis(in, width, &across), height, &down);
 }
 
 /* For each sample of a component, the largest alpha of its pixels. */
-static Plane read_alpha(const EkPicture *picture, const EkImage *dst, int c)
+static Plane read_alpha(const Drawing *drawing, const EkImage *dst, int c)
 {
   const EkFormat *format = &dst->format;
   const int across = format->components[c].shift_x, down = format->components[c].shift_y;
-  const Plane all = read_component(picture, dst, 3);
+  const Plane all = read_component(drawing, dst, 3);
   const Plane alpha = plane_new(shrunk(all.width, across), shrunk(all.height, down));
 
   FOR_PIXELS (&all) {
@@ -295,17 +252,18 @@ static Plane read_alpha(const EkPicture *picture, const EkImage *dst, int c)
     *largest = fmax(*largest, floor(AT(all, x, y) / (1 << format->shift)));
   }
   free(all.at);
-  return alpha;
+  return turned(alpha, drawing->picture.source);
 }
 
 /* Frees `plane`. */
-static Plane resize_by_alpha(Plane plane, const EkPicture *picture, const EkImage *dst, int c,
-                             int filter)
+static Plane resize_by_alpha(Plane plane, const Drawing *drawing, const EkImage *dst, int c)
 {
+  const EkPicture *picture = &drawing->picture;
+  const int filter = drawing->filter;
   const EkFormat *format = &dst->format;
   const bool deep = format->type != EK_SAMPLE_U8;
   const double neutral = format->rgb || c == 0 ? 0 : 1 << (ref_depth(format) - 1);
-  Plane alpha = read_alpha(picture, dst, c);
+  Plane alpha = read_alpha(drawing, dst, c);
 
   FOR_PIXELS (&plane) {
     const double product = (AT(plane, x, y) - neutral) * AT(alpha, x, y);
@@ -324,11 +282,14 @@ static Plane resize_by_alpha(Plane plane, const EkPicture *picture, const EkImag
   return plane;
 }
 
-static Plane scaled_component(const EkPicture *picture, const EkImage *dst, int c, int filter)
+static Plane scaled_component(const Drawing *drawing, const EkImage *dst, int c)
 {
+  const EkPicture *picture = &drawing->picture;
+  const int filter = drawing->filter;
   const EkFormat *format = &dst->format;
-  Plane plane = read_component(picture, dst, c);
-  const bool weighted = has_alpha(dst) && c < 3 && filter != EK_FILTER_OPENCV_LINEAR &&
+  Plane plane = turned(read_component(drawing, dst, c), picture->source);
+  const bool weighted = ref_has_alpha(dst) && ref_has_alpha(picture->source) && c < 3 &&
+                        filter != EK_FILTER_OPENCV_LINEAR &&
                         picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
 
   if (plane.width == shrunk(picture->to.width, format->components[c].shift_x) &&
@@ -339,12 +300,50 @@ static Plane scaled_component(const EkPicture *picture, const EkImage *dst, int 
 
   FOR_PIXELS (&plane)
     AT(plane, x, y) = floor(AT(plane, x, y) / (1 << format->shift));
-  plane = weighted ? resize_by_alpha(plane, picture, dst, c, filter)
+  plane = weighted ? resize_by_alpha(plane, drawing, dst, c)
                    : resize(plane, picture, format, c, filter);
   FOR_PIXELS (&plane)
     AT(plane, x, y) =
         floor(clamp(AT(plane, x, y), 0, (1 << ref_depth(format)) - 1) + 0.5) * (1 << format->shift);
   return plane;
+}
+
+/* HLG without alpha that a filter shrinks is scaled as its signal, in 8 bits. */
+static bool maps_tones_last(const Drawing *drawing, const EkImage *dst)
+{
+  const EkPicture *picture = &drawing->picture;
+
+  return picture->source->meaning.transfer == EK_TRANSFER_HLG &&
+         dst->meaning.transfer == EK_TRANSFER_SDR && !picture->range.high &&
+         !ref_has_alpha(picture->source) && drawing->filter != EK_FILTER_NEAREST &&
+         drawing->filter != EK_FILTER_OPENCV_NEAREST &&
+         (double)picture->to.width * picture->to.height <
+             (double)picture->from.width * picture->from.height;
+}
+
+static void scale_components(Plane planes[4], const Drawing *drawing, const EkImage *dst)
+{
+  const int n_colors = dst->format.rgb ? 3 : 1;
+  const bool maps_tones = maps_tones_last(drawing, dst);
+  EkImage scaled_as = *dst;
+
+  if (maps_tones)
+    scaled_as.meaning.transfer = EK_TRANSFER_HLG;
+  for (int c = 0; c < dst->format.n_components; c++)
+    planes[c] = scaled_component(drawing, &scaled_as, c);
+  if (!maps_tones)
+    return;
+  if (n_colors < dst->format.n_components)
+    FOR_PIXELS (&planes[3])
+      AT(planes[3], x, y) = 255;
+  FOR_PIXELS (planes) {
+    int rgb[3];
+    for (int c = 0; c < 3; c++)
+      rgb[c] = (int)(AT(planes[c % n_colors], x, y) * 4095 / 255 + 0.5);
+    ref_tone_map(rgb, EK_TRANSFER_HLG);
+    for (int c = 0; c < n_colors; c++)
+      AT(planes[c], x, y) = rgb[n_colors == 1 || ref_is_grey(drawing->picture.source) ? 1 : c];
+  }
 }
 
 /* Placing ====================================================================================== */
@@ -364,14 +363,15 @@ static Part part_of(int start, int size, int window_start, int window_size, int 
 }
 
 /* With no `border`, only the picture is written. */
-static void place(const EkImage *dst, const EkPicture *picture, int filter,
-                  const EkScaleParams *border)
+static void place(const EkImage *dst, const Drawing *drawing, const EkScaleParams *border)
 {
-  const EkRect to = picture->to, window = picture->window;
+  const EkRect to = drawing->picture.to, window = drawing->picture.window;
+  Plane planes[4] = {0};
 
+  scale_components(planes, drawing, dst);
   for (int c = 0; c < dst->format.n_components; c++) {
     const EkComponent *own = &dst->format.components[c];
-    const Plane plane = scaled_component(picture, dst, c, filter);
+    const Plane plane = planes[c];
     const Plane canvas = {ref_width(dst, c), ref_height(dst, c), NULL};
     const Part across = part_of(to.x, to.width, window.x, window.width, own->shift_x);
     const Part down = part_of(to.y, to.height, window.y, window.height, own->shift_y);
@@ -396,20 +396,24 @@ static int cells_on(int side, int longer, int shift)
   return (int)ceil(32.0 * side / longer / (1 << shift)) << shift;
 }
 
-static void place_backdrop(const EkImage *dst, EkPicture picture)
+static void place_backdrop(const EkImage *dst, EkPicture picture, const EkColor *ground)
 {
   const EkComponent *chroma = &dst->format.components[dst->format.n_components > 1];
-  const int rows = is_one_field(picture.source) ? 2 * dst->height : dst->height;
+  const int rows = upright_fields(picture.source) ? 2 * dst->height : dst->height;
   const int longer = rows > dst->width ? rows : dst->width;
-  const int64_t wide = (int64_t)dst->width * picture.to.height;
-  const int64_t tall = (int64_t)dst->height * picture.to.width;
+  const int64_t shares[2] = {(int64_t)dst->width * picture.to.height,
+                             (int64_t)dst->height * picture.to.width};
+  const int64_t wide = shares[turns_a_quarter(picture.source)];
+  const int64_t tall = shares[!turns_a_quarter(picture.source)];
   const EkRect from = picture.from;
   uint16_t memory[4][32][4 * 32];
   EkImage cells = {dst->format, cells_on(dst->width, longer, chroma->shift_x),
-                   cells_on(rows, longer, chroma->shift_y), .meaning = picture.source->meaning};
+                   cells_on(rows, longer, chroma->shift_y), .meaning = dst->meaning};
 
-  if (!has_alpha(dst) || !has_alpha(picture.source))
-    cells.meaning.alpha = dst->meaning.alpha;
+  cells.meaning.chroma_site = picture.source->meaning.chroma_site;
+  cells.meaning.fields = upright_fields(picture.source);
+  if (ref_has_alpha(dst) && ref_has_alpha(picture.source))
+    cells.meaning.alpha = picture.source->meaning.alpha;
   for (int p = 0; p < 4; p++)
     cells.planes[p] = (EkPlane){memory[p], sizeof memory[p][0]};
   picture.from.width = (int)clamp(floor((double)(from.width * wide) / tall), 1, from.width);
@@ -418,10 +422,10 @@ static void place_backdrop(const EkImage *dst, EkPicture picture)
   picture.from.y += (from.height - picture.from.height) / 2 >> chroma->shift_y << chroma->shift_y;
   picture.to = (EkRect){0, 0, cells.width, cells.height};
   picture.window = (EkRect){0};
-  place(&cells, &picture, EK_FILTER_LINEAR, NULL);
+  place(&cells, &(Drawing){picture, EK_FILTER_LINEAR, ground}, NULL);
 
   const EkPicture blurred = {&cells, picture.to, .to = {0, 0, dst->width, dst->height}};
-  place(dst, &blurred, SPLINE, NULL);
+  place(dst, &(Drawing){blurred, SPLINE, ground}, NULL);
 }
 
 void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params)
@@ -432,6 +436,7 @@ void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams
     return;
   }
   if (params->backdrop)
-    place_backdrop(dst, *picture);
-  place(dst, picture, (int)params->filter, params->backdrop ? NULL : params);
+    place_backdrop(dst, *picture, &params->border_color);
+  place(dst, &(Drawing){*picture, (int)params->filter, &params->border_color},
+        params->backdrop ? NULL : params);
 }

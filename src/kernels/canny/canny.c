@@ -37,11 +37,7 @@ static EkStatus check_within(EkContext *context, const char *name, double value,
 
 static EkStatus check_extras(EkContext *context, const EkCannyParams *params)
 {
-  const EkRange range = params->range;
-  EK_REQUIRE(context,
-             (range.low == 0 && range.high == 0) ||
-                 (range.low >= 0 && range.low < range.high && range.high <= UINT16_MAX),
-             "the range is %d to %d; it must rise, within 0 to 65535", range.low, range.high);
+  EK_TRY(ek_range_check(context, params->range));
   EK_REQUIRE(context, params->region.width >= 0 && params->region.height >= 0,
              "the region is %dx%d; its size must not be negative", params->region.width,
              params->region.height);

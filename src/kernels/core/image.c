@@ -288,6 +288,15 @@ EkStatus ek_image_check_upright(EkContext *context, const EkImage *image, const 
   return EK_OK;
 }
 
+EkStatus ek_range_check(EkContext *context, EkRange range)
+{
+  EK_REQUIRE(context,
+             (range.low == 0 && range.high == 0) ||
+                 (range.low >= 0 && range.low < range.high && range.high <= UINT16_MAX),
+             "the range is %d to %d; it must rise, within 0 to 65535", range.low, range.high);
+  return EK_OK;
+}
+
 EkStatus ek_border_mode_check(EkContext *context, EkBorderMode mode)
 {
   EK_REQUIRE(context, (unsigned)mode <= EK_BORDER_REFLECT101,

@@ -56,6 +56,7 @@ EkStatus ek_image_check(EkContext *context, const EkImage *image, const char *na
 EkStatus ek_image_check_apart(EkContext *context, const EkImage *dst, const EkImage *src);
 
 EkStatus ek_image_check_upright(EkContext *context, const EkImage *image, const char *name);
+EkStatus ek_range_check(EkContext *context, EkRange range);
 EkStatus ek_border_mode_check(EkContext *context, EkBorderMode mode);
 
 bool ek_format_equal(const EkFormat *a, const EkFormat *b);

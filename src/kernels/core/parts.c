@@ -19,7 +19,7 @@ EkStatus ek_parts_check(EkContext *context, const EkImage *dst, int n_slots, con
   const int height = dst->height / n_slots, rows = ek_parts_grid(part, &dst->format).height;
 
   EK_REQUIRE(context, !src || src->meaning.bayer == dst->meaning.bayer,
-             "the source has Bayer pattern %d and the destination %d; nothing is demosaiced",
+             "the source has Bayer pattern %d and the destination %d; only ek_scale() demosaics",
              src->meaning.bayer, dst->meaning.bayer);
   if (part.count == 1)
     return EK_OK;

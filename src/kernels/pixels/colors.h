@@ -65,11 +65,46 @@ EK_SHARED EkRgb ek_yuv_to_rgb(const EkYuvWeights *matrix, int y, int u, int v)
   return rgb;
 }
 
-/* How a deep sample is stored. */
+/* Bilinear demosaicing of the middle of 3x3 samples, in a row of red and green. For a row of blue
+ * and green, red and blue change places. */
+EK_SHARED EkRgb ek_demosaic(const int above[3], const int row[3], const int below[3], bool on_green)
+{
+  const int across = row[0] + row[2], down = above[1] + below[1];
+  const int corners = above[0] + above[2] + below[0] + below[2];
+  const EkRgb at_green = {(across + 1) >> 1, row[1], (down + 1) >> 1};
+  const EkRgb at_red = {row[1], (across + down + 2) >> 2, (corners + 2) >> 2};
+
+  return on_green ? at_green : at_red;
+}
+
+/* Straight alpha weighs the colour. Premultiplied alpha has done so already. */
+EK_SHARED int ek_lay_over(int color, int alpha, int ground, bool premultiplied)
+{
+  return ek_min((color * (premultiplied ? 255 : alpha) + ground * (255 - alpha) + 127) / 255, 255);
+}
+
+/* Three results, each a weighted sum of three samples plus a constant, which also rounds it. */
+typedef struct EkMix {
+  float weights[3][4];
+} EkMix;
+
+EK_SHARED int ek_mix(const float weights[4], int a, int b, int c, int largest)
+{
+  const float sum = weights[0] * (float)a + weights[1] * (float)b + weights[2] * (float)c;
+  return ek_clamp((int)(sum + weights[3]), 0, largest);
+}
+
+/* How a sample is stored. */
 typedef struct EkDepth {
+  int32_t size; /* in bytes */
   int32_t bits, shift;
   int32_t swapped;
 } EkDepth;
+
+EK_SHARED EkSampleType ek_sample_type(EkDepth depth)
+{
+  return depth.size == 1 ? EK_SAMPLE_U8 : depth.swapped ? EK_SAMPLE_U16_SWAPPED : EK_SAMPLE_U16;
+}
 
 /* Bits that are set above a sample's depth make it the largest. */
 EK_SHARED int ek_deep_sample(int stored, EkDepth depth)

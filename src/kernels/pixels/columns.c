@@ -19,7 +19,7 @@ EkColumns ek_carve_columns(EkCarver *carver, const EkReading *reading, int n_inp
 static void list_offsets(EkPicks *picks, const EkReading *reading, int input,
                          const int32_t *columns, int n_results, int n_taps)
 {
-  const int size = reading->input_size, phase = reading->phase_x;
+  const int size = reading->input_size, phase = reading->phase_x, last = reading->turn.last_column;
   const int result_size = channels_in_a_row(reading) * n_taps * size;
 
   picks->count = n_results * result_size;
@@ -29,8 +29,20 @@ static void list_offsets(EkPicks *picks, const EkReading *reading, int input,
 
     for (int i = 0; i < n_results; i++)
       picks->offsets[i * result_size + place] =
-          ((columns[i * n_taps + tap] + phase) >> layout.shift_x) * layout.step + offset;
+          ((ek_counted_from(last, columns[i * n_taps + tap]) + phase) >> layout.shift_x) *
+              layout.step +
+          offset;
   }
+  ek_picks_finish(picks, reading->inputs[input].row_size);
+}
+
+static void list_rows(EkPicks *picks, const EkReading *reading, int input, const int32_t *columns,
+                      int count)
+{
+  picks->count = count;
+  for (int i = 0; i < count; i++)
+    picks->offsets[i] = (ek_counted_from(reading->turn.last_row, columns[i]) + reading->phase_y) >>
+                        reading->inputs[input].shift_y;
 }
 
 static bool picks_each_twice(const EkPicks *picks, int size)
@@ -44,12 +56,15 @@ static bool picks_each_twice(const EkPicks *picks, int size)
 void ek_choose_columns(EkColumns *chosen, const EkReading *reading, const int32_t *columns,
                        int n_results, int n_taps)
 {
-  for (int i = 0; i < chosen->n_picks; i++) {
-    list_offsets(&chosen->picks[i], reading, i, columns, n_results, n_taps);
-    ek_picks_finish(&chosen->picks[i], reading->inputs[i].row_size);
-  }
+  const int size = reading->turn.transposes ? 1 : reading->input_size;
+
+  for (int i = 0; i < chosen->n_picks; i++)
+    if (reading->turn.transposes)
+      list_rows(&chosen->picks[i], reading, i, columns, n_results * n_taps);
+    else
+      list_offsets(&chosen->picks[i], reading, i, columns, n_results, n_taps);
   chosen->count = n_results * n_taps * channels_in_a_row(reading);
   chosen->pairs_share_chroma = reading->conversion == EK_CONVERT_YUV_TO_RGB &&
-                               picks_each_twice(&chosen->picks[1], reading->input_size) &&
-                               picks_each_twice(&chosen->picks[2], reading->input_size);
+                               picks_each_twice(&chosen->picks[1], size) &&
+                               picks_each_twice(&chosen->picks[2], size);
 }

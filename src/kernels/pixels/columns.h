@@ -6,9 +6,9 @@
 #include "source.h"
 
 typedef struct EkColumns {
-  int count;   /* samples in a row that is read */
-  int n_picks; /* one for each input that is read, or one for all if they stay interleaved */
-  EkPicks picks[4];
+  int count;        /* samples in a row that is read */
+  int n_picks;      /* one for each input that is read, or one for all if they stay interleaved */
+  EkPicks picks[4]; /* for a transposed source, only `offsets`, which are then its stored rows */
   bool pairs_share_chroma; /* samples 2i and 2i + 1 have the same U and V */
 } EkColumns;
 

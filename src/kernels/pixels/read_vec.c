@@ -1,6 +1,5 @@
 /* From a source's rows to rows of 8-bit inputs. */
-#include "rows.h"
-#include "simd/vec.h"
+#include "squares_vec.h"
 
 /* One step's bytes for the vector that starts with part `first` of a run of blocks. A block has two
  * parts, and its steps lie `n_steps` after those of the block before. */
@@ -138,6 +137,42 @@ static void stretch(uint8_t *to, const uint8_t *from, EkSampleType type, int shi
     stretch_as(EK_SAMPLE_U16_SWAPPED, to, from, shift, range, count);
 }
 
+/* A part from each 16th row. */
+EK_INLINE vu8 load_rows(const uint8_t *const *rows, ptrdiff_t x)
+{
+  const uint8_t *parts[VEC_PARTS];
+  UNROLLED
+  for (int i = 0; i < VEC_PARTS; i++)
+    parts[i] = rows[i * EK_SQUARE_SIDE] + x;
+  return vec_load_parts(parts);
+}
+
+static void to_columns(uint8_t *columns, ptrdiff_t pitch, const uint8_t *const *rows, int n_rows,
+                       int start, int count, int ahead)
+{
+  if (count < EK_SQUARE_SIDE) {
+    ek_bytes_to_columns(columns, pitch, rows, n_rows, start, count, ahead);
+    return;
+  }
+  for (int y = 0; y < n_rows; y += VEC_SIZE)
+    for (int next = 0; next < count; next += EK_SQUARE_SIDE) {
+      const ptrdiff_t x = ek_min(next, count - EK_SQUARE_SIDE), from = start + x;
+      vu8 square[EK_SQUARE_SIDE];
+      UNROLLED
+      for (int i = 0; i < EK_SQUARE_SIDE; i++)
+        square[i] = load_rows(rows + y + i, from);
+      UNROLLED
+      for (int i = 0; i < VEC_SIZE / 4; i++) /* a square takes a quarter of each row's line */
+        __builtin_prefetch(
+            (void *)((uintptr_t)rows[y + next / EK_SQUARE_SIDE % 4 * (VEC_SIZE / 4) + i] + from +
+                     ahead));
+      turn_squares(square);
+      UNROLLED
+      for (int i = 0; i < EK_SQUARE_SIDE; i++)
+        vec_store(columns + (x + i) * pitch + y, square[i]);
+    }
+}
+
 void VEC_SYMBOL(ek_pixel_rows)(EkPixelRows *rows)
 {
   if (VEC_HAS_LOOKUP)
@@ -145,6 +180,8 @@ void VEC_SYMBOL(ek_pixel_rows)(EkPixelRows *rows)
   rows->split = split;
   rows->narrow = narrow;
   rows->stretch = stretch;
+  rows->to_columns = to_columns;
   VEC_SYMBOL(ek_pixel_conversions)(rows);
+  VEC_SYMBOL(ek_pixel_mixes)(rows);
   VEC_SYMBOL(ek_pixel_writes)(rows);
 }

@@ -4,11 +4,6 @@
 
 #include "core/image.h"
 
-static bool is_deep_yuv(const EkReading *reading)
-{
-  return reading->conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
-}
-
 static void reader_init(EkReader *reader, EkCarver *carver, const EkReading *reading,
                         const EkPlane planes[4], int count, EkIsa isa)
 {
@@ -19,48 +14,64 @@ static void reader_init(EkReader *reader, EkCarver *carver, const EkReading *rea
   memcpy(reader->planes, planes, sizeof reader->planes);
   for (int i = 0; reading->conversion && i < EK_COUNT(reader->gathered); i++) {
     reader->unconverted[i] = reader->gathered[i] =
-        ek_carve_rows(carver, is_deep_yuv(reading) ? 2 : 1, count);
+        ek_carve_rows(carver, ek_converts_all_bits(reading) ? reading->input_size : 1, count);
     reader->unconverted_row[i] = -1;
   }
 }
 
-static bool changes_samples(const EkReader *reader)
+static bool changes_samples(const EkReading *reading, int input)
 {
-  return reader->reading.range.high || reader->reading.input_size > reader->reading.output_size;
+  return reading->inputs[input].range.high ||
+         (reading->input_size > reading->output_size && !ek_converts_all_bits(reading));
 }
 
-static void bring_to_8_bits(const EkReader *reader, uint8_t *to, const uint8_t *from, int count)
+static void bring_to_8_bits(const EkReader *reader, int input, uint8_t *to, const uint8_t *from,
+                            int count)
 {
   const EkReading *reading = &reader->reading;
-  const bool swapped = ek_is_swapped(reading);
-  const EkSampleType deep = swapped ? EK_SAMPLE_U16_SWAPPED : EK_SAMPLE_U16;
+  const EkRange range = reading->inputs[input].range;
 
-  if (reader->reading.range.high)
-    reader->kernels.stretch(to, from, reading->input_size == 1 ? EK_SAMPLE_U8 : deep,
-                            reading->shift, reader->reading.range, count);
+  if (range.high)
+    reader->kernels.stretch(to, from, ek_sample_type(ek_reading_depth(reading)), reading->shift,
+                            range, count);
   else
-    reader->kernels.narrow(to, from, ek_excess_bits(reading), swapped, count);
+    reader->kernels.narrow(to, from, ek_excess_bits(reading), ek_is_swapped(reading), count);
 }
 
 static void convert(const EkReader *reader, uint8_t *const channels[], bool new_chroma)
 {
   const EkPixelRows *kernels = &reader->kernels;
-  const EkYuvWeights *matrix = &reader->reading.matrix;
+  const EkReading *reading = &reader->reading;
+  const EkYuvWeights *matrix = &reading->matrix;
+  const EkDepth depth = ek_reading_depth(reading);
   const uint8_t *const *in = reader->unconverted;
+  const int count = reader->count, n_out = reading->n_channels - ek_keeps_alpha(reading);
 
-  if (reader->reading.conversion == EK_CONVERT_RGB_TO_GREY) {
-    kernels->rgb_to_grey(channels[0], in, reader->count);
-  } else if (reader->reading.conversion == EK_CONVERT_LUMA_TO_GREY) {
-    kernels->luma_to_grey(channels[0], in[0], matrix, reader->count);
-  } else if (is_deep_yuv(&reader->reading)) {
-    kernels->deep_yuv_to_rgb(channels, in, ek_reading_depth(&reader->reading), matrix,
-                             reader->count);
-  } else if (reader->terms) {
-    if (new_chroma)
-      kernels->chroma_terms(reader->terms, in[1], in[2], matrix, reader->count);
-    kernels->add_luma(channels, in[0], reader->terms, matrix, reader->count);
-  } else {
-    kernels->yuv_to_rgb(channels, in, matrix, reader->count);
+  switch (reading->conversion) {
+  case EK_CONVERT_RGB_TO_GREY:
+    kernels->rgb_to_grey(channels[0], in, count);
+    break;
+  case EK_CONVERT_LUMA_TO_GREY:
+    kernels->luma_to_grey(channels[0], in[0], matrix, count);
+    break;
+  case EK_CONVERT_DEEP_YUV_TO_RGB:
+    kernels->deep_yuv_to_rgb(channels, in, depth, matrix, count);
+    break;
+  case EK_CONVERT_MIX:
+    kernels->mix(channels, n_out, depth, in, depth, &reading->mix, count);
+    break;
+  case EK_CONVERT_PQ:
+  case EK_CONVERT_HLG:
+    ek_map_tones(&reader->tone_mapper, kernels, channels, n_out, in, depth, &reading->mix,
+                 reading->conversion == EK_CONVERT_HLG);
+    break;
+  default:
+    if (reader->terms && new_chroma)
+      kernels->chroma_terms(reader->terms, in[1], in[2], matrix, count);
+    if (reader->terms)
+      kernels->add_luma(channels, in[0], reader->terms, matrix, count);
+    else
+      kernels->yuv_to_rgb(channels, in, matrix, count);
   }
 }
 
@@ -90,14 +101,15 @@ void ek_reader_for_rows(EkReader *reader, EkCarver *carver, const EkSource *sour
   const EkReading *reading = &source->reading;
 
   reader_init(reader, carver, reading, source->planes, source->width, isa);
-  reader->reading.range = range;
-  reader->is_plain = !reading->conversion && !changes_samples(reader);
+  for (int i = 0; i < reading->n_inputs; i++)
+    reader->reading.inputs[i].range = range;
+  reader->is_plain = !reading->conversion && !changes_samples(&reader->reading, 0);
   for (int i = 0; i < reading->n_inputs; i++) {
     EkInputGroup *group = group_of(reader, i);
     group->input_at[reading->inputs[i].offset / reading->input_size] = i;
     reader->is_plain &= group->step == 1;
   }
-  if (changes_samples(reader))
+  if (changes_samples(&reader->reading, 0))
     reader->work = ek_carve_rows(carver, 4, source->width);
 }
 
@@ -108,14 +120,14 @@ static void read_group(const EkReader *reader, const EkInputGroup *group, int y,
   uint8_t *by_place[4];
 
   if (group->step == 1) {
-    if (changes_samples(reader))
-      bring_to_8_bits(reader, inputs[group->first], row, reader->count);
+    if (changes_samples(&reader->reading, group->first))
+      bring_to_8_bits(reader, group->first, inputs[group->first], row, reader->count);
     else
       memcpy(inputs[group->first], row, (size_t)reader->count * reader->reading.output_size);
     return;
   }
-  if (changes_samples(reader)) {
-    bring_to_8_bits(reader, reader->work, row, reader->count * group->step);
+  if (changes_samples(&reader->reading, group->first)) {
+    bring_to_8_bits(reader, group->first, reader->work, row, reader->count * group->step);
     row = reader->work;
   }
   for (int place = 0; place < 4; place++)
@@ -135,65 +147,146 @@ void ek_read_row(const EkReader *reader, int y, uint8_t *const channels[])
 
 /* Chosen columns =============================================================================== */
 
+static bool share_rows(const EkReader *reader, int a, int b)
+{
+  const EkSampleLayout *inputs = reader->reading.inputs;
+
+  return reader->planes[a].data == reader->planes[b].data &&
+         reader->planes[a].stride == reader->planes[b].stride &&
+         inputs[a].row_size == inputs[b].row_size && inputs[a].shift_y == inputs[b].shift_y;
+}
+
+static void add_transposer(EkReader *reader, EkCarver *carver, int input, EkIsa isa)
+{
+  int first = 0;
+
+  while (first < input && !share_rows(reader, first, input))
+    first++;
+  reader->transposer_of[input] = first < input ? reader->transposer_of[first] : input;
+  if (first == input)
+    ek_transposer_init(&reader->transposers[input], carver, &reader->planes[input],
+                       &reader->reading.inputs[input], &reader->columns->picks[input], isa);
+}
+
 void ek_reader_for_columns(EkReader *reader, EkCarver *carver, const EkReading *reading,
                            const EkPlane planes[4], const EkColumns *columns, EkIsa isa)
 {
   reader_init(reader, carver, reading, planes, columns->count, isa);
   reader->columns = columns;
+  reader->work = ek_carve_rows(carver, 1, (size_t)reading->input_size * columns->count);
   if (columns->pairs_share_chroma && reader->kernels.chroma_terms)
     reader->terms = ek_carve_rows(carver, EK_TERMS_SIZE, columns->count);
-  if (changes_samples(reader))
-    reader->work = ek_carve_rows(carver, 1, 2 * (size_t)columns->count);
+  if (reading->conversion >= EK_CONVERT_PQ)
+    reader->tone_mapper = ek_carve_tone_mapper(carver, columns->count);
+  if (reading->lays_over)
+    reader->alpha = ek_carve_rows(carver, 1, columns->count);
+  for (int i = 0; reading->turn.transposes && i < columns->n_picks; i++)
+    add_transposer(reader, carver, i, isa);
 }
 
-static void pick_row(const EkReader *reader, int input, int row_number, int ahead, uint8_t *out)
+/* The stored row of an input that has upright row y, or its column if the source is transposed. */
+static int stored_line(const EkReading *reading, int input, int y)
+{
+  const EkSampleLayout *layout = &reading->inputs[input];
+
+  if (reading->turn.transposes)
+    return (ek_counted_from(reading->turn.last_column, y) + reading->phase_x) >> layout->shift_x;
+  return (ek_counted_from(reading->turn.last_row, y) + reading->phase_y) >> layout->shift_y;
+}
+
+/* The next two return the samples in `room`, or where they lie if whole blocks can be read there.
+ */
+
+static const uint8_t *pick_column(EkReader *reader, int input, int column, uint8_t *room)
+{
+  EkTransposer *transposer = &reader->transposers[reader->transposer_of[input]];
+  const EkSampleLayout *layout = &reader->reading.inputs[input];
+  const int size = reader->reading.input_size, offset = column * layout->step + layout->offset;
+  const uint8_t *bytes[4] = {0};
+
+  for (int i = 0; i < size; i++)
+    bytes[i] = ek_transposed_row(transposer, &reader->kernels, offset + i);
+  if (size == 1)
+    return bytes[0];
+  reader->kernels.merge(room, bytes, size, reader->count);
+  return room;
+}
+
+static const uint8_t *pick_row(const EkReader *reader, int input, int row_number, int ahead,
+                               uint8_t *room)
 {
   const EkPicks *picks = &reader->columns->picks[input];
   const uint8_t *row = ek_row(&reader->planes[input], row_number);
-  const bool stays_deep = is_deep_yuv(&reader->reading) && input < EK_COUNT(reader->gathered);
-  uint8_t *picked = reader->work && !stays_deep ? reader->work : out;
+  const int size = reader->reading.input_size * (int)ek_round_up(reader->count, reader->block_size);
 
-  if (picks->is_run)
-    memcpy(picked, row + picks->offsets[0], picks->count);
+  if (!picks->is_run)
+    reader->kernels.pick(room, row, ahead * reader->planes[input].stride, picks);
+  else if (picks->offsets[0] + size <= reader->reading.inputs[input].row_size)
+    return row + picks->offsets[0];
   else
-    reader->kernels.pick(picked, row, ahead * reader->planes[input].stride, picks);
-  if (picked != out)
-    bring_to_8_bits(reader, out, picked, reader->count);
+    memcpy(room, row + picks->offsets[0], picks->count);
+  return room;
 }
 
-/* Returns whether the row is a new one. A run of samples is converted from where it lies, if the
- * kernel's last vector ends within the row. */
-static bool read_unconverted(EkReader *reader, int input, int row_number, int ahead)
+/* As those, with samples that are ready for the conversion. */
+static const uint8_t *read_input(EkReader *reader, int input, int y, int ahead, uint8_t *room)
 {
-  const EkPicks *picks = &reader->columns->picks[input];
-  const int size = reader->reading.input_size;
-  const int end = picks->offsets[0] + size * (int)ek_round_up(reader->count, reader->block_size);
+  const EkReading *reading = &reader->reading;
+  const bool changes = changes_samples(reading, input);
+  const int line = stored_line(reading, input, y);
+  uint8_t *own_room = changes ? reader->work : room;
+  const uint8_t *samples =
+      reading->turn.transposes
+          ? pick_column(reader, input, line, own_room)
+          : pick_row(reader, input, line, stored_line(reading, input, y + ahead) - line, own_room);
 
-  if (reader->unconverted_row[input] == row_number)
-    return false;
-  reader->unconverted_row[input] = row_number;
-  if (picks->is_run && (size == 1 || is_deep_yuv(&reader->reading)) &&
-      end <= reader->reading.inputs[input].row_size)
-    reader->unconverted[input] = ek_row(&reader->planes[input], row_number) + picks->offsets[0];
-  else
-    pick_row(reader, input, row_number, ahead, reader->gathered[input]);
-  return true;
+  if (!changes)
+    return samples;
+  bring_to_8_bits(reader, input, room, samples, reader->count);
+  return room;
+}
+
+static void read_channel(EkReader *reader, int input, int y, int ahead, uint8_t *channel)
+{
+  const uint8_t *samples = read_input(reader, input, y, ahead, channel);
+
+  if (samples != channel)
+    memcpy(channel, samples, (size_t)reader->count * reader->reading.output_size);
+}
+
+static void read_converted(EkReader *reader, int y, int ahead, uint8_t *const channels[])
+{
+  bool new_chroma = false;
+
+  for (int i = 0; i < reader->reading.n_colors; i++) {
+    const int line = stored_line(&reader->reading, i, y);
+
+    if (reader->unconverted_row[i] == line)
+      continue;
+    reader->unconverted_row[i] = line;
+    reader->unconverted[i] = read_input(reader, i, y, ahead, reader->gathered[i]);
+    new_chroma |= i > 0;
+  }
+  convert(reader, channels, new_chroma);
 }
 
 void ek_read_columns(EkReader *reader, int y, int ahead, uint8_t *const channels[])
 {
   const EkReading *reading = &reader->reading;
-  bool new_chroma = false;
+  const int n_picks = reader->columns->n_picks, alpha = reading->n_colors;
 
-  for (int i = 0; i < reader->columns->n_picks; i++) {
-    const int shift = reading->inputs[i].shift_y, row_number = (y + reading->phase_y) >> shift;
-    const int rows_ahead = ((y + ahead + reading->phase_y) >> shift) - row_number;
-
-    if (reading->conversion && i < EK_COUNT(reader->gathered))
-      new_chroma |= read_unconverted(reader, i, row_number, rows_ahead) && i > 0;
-    else
-      pick_row(reader, i, row_number, rows_ahead, channels[i]);
-  }
   if (reading->conversion)
-    convert(reader, channels, new_chroma);
+    read_converted(reader, y, ahead, channels);
+  else
+    for (int i = 0; i < ek_min(n_picks, reading->n_colors); i++)
+      read_channel(reader, i, y, ahead, channels[i]);
+
+  if (reading->lays_over) {
+    const uint8_t *alphas = read_input(reader, alpha, y, ahead, reader->alpha);
+    for (int c = 0; c < reading->n_channels; c++)
+      reader->kernels.lay_over(channels[c], alphas, reading->ground[c], reading->premultiplied,
+                               reader->count);
+  } else if (alpha < n_picks) {
+    read_channel(reader, alpha, y, ahead, channels[reading->n_channels - 1]);
+  }
 }

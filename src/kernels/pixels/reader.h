@@ -3,7 +3,8 @@
 #pragma once
 
 #include "columns.h"
-#include "rows.h"
+#include "tone_mapper.h"
+#include "transposer.h"
 
 /* The inputs that share a plane. */
 typedef struct EkInputGroup {
@@ -27,9 +28,12 @@ typedef struct EkReader {
   /* For chosen columns. */
   const EkColumns *columns;
   int unconverted_row[3]; /* which row of each input is held, since chroma serves two of luma */
+  EkTransposer transposers[4];
+  int transposer_of[4]; /* inputs that share a plane share one */
+  EkToneMapper tone_mapper;
 
   const uint8_t *unconverted[3]; /* `gathered`, or the source's own rows */
-  uint8_t *gathered[3], *work, *terms;
+  uint8_t *gathered[3], *work, *terms, *alpha;
 } EkReader;
 
 /* For whole rows of inputs that are not subsampled, into 8-bit channels unless they are plain. A
@@ -37,7 +41,7 @@ typedef struct EkReader {
 void ek_reader_for_rows(EkReader *reader, EkCarver *carver, const EkSource *source, EkRange range,
                         EkIsa isa);
 
-/* For those columns of any source. */
+/* For those upright columns of any source but a mosaic. */
 void ek_reader_for_columns(EkReader *reader, EkCarver *carver, const EkReading *reading,
                            const EkPlane planes[4], const EkColumns *columns, EkIsa isa);
 

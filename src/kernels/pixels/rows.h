@@ -7,6 +7,7 @@
 
 enum {
   EK_TERMS_SIZE = 6,
+  EK_SQUARE_SIDE = 16, /* columns are turned so many at a time */
 
   /* Room for a step of normalise(): whole vectors of floats, in pairs for halves, and whole pixels.
    */
@@ -37,7 +38,12 @@ typedef struct EkPixelRows {
   void (*stretch)(uint8_t *out, const uint8_t *in, EkSampleType type, int shift, EkRange range,
                   int count);
 
-  /* Converting. These read and write whole blocks (core/isa.h). */
+  /* Turns `count` bytes of each row, from `start` on, into columns that lie `pitch` apart. The rows
+   * are whole blocks (core/isa.h). What lies `ahead` bytes on in each is fetched meanwhile. */
+  void (*to_columns)(uint8_t *columns, ptrdiff_t pitch, const uint8_t *const *rows, int n_rows,
+                     int start, int count, int ahead);
+
+  /* Converting. These read and write whole blocks. */
 
   void (*rgb_to_grey)(uint8_t *grey, const uint8_t *const rgb[3], int count);
   void (*luma_to_grey)(uint8_t *grey, const uint8_t *y, const EkYuvWeights *matrix, int count);
@@ -53,6 +59,17 @@ typedef struct EkPixelRows {
   void (*add_luma)(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,
                    const EkYuvWeights *matrix, int count);
 
+  /* The first `n_out` results of ek_mix(). */
+  void (*mix)(uint8_t *const out[], int n_out, EkDepth out_depth, const uint8_t *const in[3],
+              EkDepth depth, const EkMix *mix, int count);
+  /* ek_tone_map() of 16-bit samples, as the same table's mix() leaves them. */
+  void (*tone_map)(uint8_t *const rgb[3], const uint8_t *const signal[3], bool hlg, int count);
+  /* ek_lay_over(), in place. */
+  void (*lay_over)(uint8_t *color, const uint8_t *alpha, int ground, bool premultiplied, int count);
+  /* ek_demosaic() of the middle one of three padded rows, which starts on red. The results are not
+   * shifted or swapped. */
+  void (*demosaic)(uint8_t *const rgb[3], const uint8_t *const in[3], EkDepth depth, int count);
+
   /* Writing. These touch nothing past the end of any row. */
 
   /* Interleaves 2 to 4 rows. */
@@ -63,7 +80,8 @@ typedef struct EkPixelRows {
 
 EK_DECLARE_ROWS(EkPixelRows, ek_pixel_rows)
 
-/* The parts of each instruction set's table that convert_vec.c and write_vec.c fill. */
+/* The parts of each instruction set's table that the other *_vec.c files fill. */
+EK_EACH_ISA(EK_DECLARE_FILLER, EkPixelRows, ek_pixel_mixes)
 EK_EACH_ISA(EK_DECLARE_FILLER, EkPixelRows, ek_pixel_conversions)
 EK_EACH_ISA(EK_DECLARE_FILLER, EkPixelRows, ek_pixel_writes)
 
@@ -73,5 +91,7 @@ void ek_split_bytes(uint8_t *const out[4], const uint8_t *in, int n, int count);
 void ek_narrow_samples(uint8_t *out, const uint8_t *in, int excess_bits, bool swapped, int count);
 void ek_stretch_samples(uint8_t *out, const uint8_t *in, EkSampleType type, int shift,
                         EkRange range, int count);
+void ek_bytes_to_columns(uint8_t *columns, ptrdiff_t pitch, const uint8_t *const *rows, int n_rows,
+                         int start, int count, int ahead);
 void ek_merge_bytes(uint8_t *out, const uint8_t *const in[4], int n, int count);
 void ek_normalise_samples(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count);

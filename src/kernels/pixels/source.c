@@ -1,35 +1,15 @@
 #include "source.h"
 
-#include <math.h>
+#include <string.h>
 
-#include "core/image.h"
+#include "core/parts.h"
+#include "tone.h"
+#include "weights.h"
 
-EkYuvWeights ek_yuv_weights(const EkMeaning *meaning, int depth)
-{
-  static const struct {
-    double kr, kb;
-  } matrices[] = {
-      [EK_MATRIX_BT601] = {0.299, 0.114},    [EK_MATRIX_BT709] = {0.2126, 0.0722},
-      [EK_MATRIX_BT2020] = {0.2627, 0.0593}, [EK_MATRIX_SMPTE240M] = {0.212, 0.087},
-      [EK_MATRIX_FCC] = {0.3, 0.11},
-  };
-  const bool full_range = meaning->range == EK_YUV_FULL;
-  const double kr = matrices[meaning->matrix].kr, kb = matrices[meaning->matrix].kb;
-  const double kg = 1 - kr - kb;
-  const int extra_bits = depth > 8 ? EK_DEEP_BITS - 8 : 0;
-  const double full = 255.0 * (1 << (depth - 8)) / ((1 << depth) - 1);
-  const double luma = full_range ? full : 255.0 / 219, chroma = full_range ? full : 255.0 / 224;
-  const double red = 2 * (1 - kr) * chroma, blue = 2 * (1 - kb) * chroma;
-  const double weights[] = {luma, red, -blue * kb / kg, -red * kr / kg, blue};
-  EkYuvWeights matrix = {.black = full_range ? 0 : 16 << extra_bits};
-
-  if (depth == 8 && !full_range &&
-      meaning->matrix == EK_MATRIX_BT601) /* OpenCV's, from three decimals */
-    return (EkYuvWeights){16, {1220542, 1673527, -409993, -852492, 2116026}};
-  for (int i = 0; i < EK_COUNT(weights); i++)
-    matrix.weights[i] = (int32_t)lrint(weights[i] * (1 << (EK_MATRIX_BITS - extra_bits)));
-  return matrix;
-}
+enum {
+  COLORS = 7, /* as sets of components */
+  ALPHA = 8,
+};
 
 EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components)
 {
@@ -61,7 +41,28 @@ EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components)
                          .row_size = (int)ek_plane_row_size(&part, component->plane)};
   }
   source.reading.n_inputs = source.reading.n_channels = count;
+  source.reading.n_colors = __builtin_popcount(components & COLORS);
   return source;
+}
+
+/* Each chroma sample then serves all its pixels. The first input is component 0. */
+static void share_chroma(EkReading *reading, const EkFormat *format)
+{
+  for (int c = 0; c < reading->n_colors; c++) {
+    reading->inputs[c].shift_x = format->components[c].shift_x;
+    reading->inputs[c].shift_y = format->components[c].shift_y;
+  }
+}
+
+/* Repeats the first input until there are three colours. */
+static void make_three_colors(EkSource *source)
+{
+  EkReading *reading = &source->reading;
+
+  for (; reading->n_colors < 3; reading->n_colors++, reading->n_inputs++) {
+    memmove(reading->inputs + 1, reading->inputs, reading->n_inputs * sizeof *reading->inputs);
+    memmove(source->planes + 1, source->planes, reading->n_inputs * sizeof *source->planes);
+  }
 }
 
 static EkConversion conversion_for(const EkFormat *format, EkReadAs model)
@@ -78,38 +79,108 @@ EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool al
   const EkFormat *format = &image->format;
   const EkConversion conversion = conversion_for(format, model);
   const int n_colors = format->rgb || conversion == EK_CONVERT_YUV_TO_RGB ? 3 : 1;
-  EkSource source = ek_source_of(image, from, ((1U << n_colors) - 1) | (unsigned)alpha << 3);
+  EkSource source = ek_source_of(image, from, ((1U << n_colors) - 1) | (alpha ? ALPHA : 0));
   EkReading *reading = &source.reading;
 
   reading->output_size = 1;
   reading->conversion = conversion;
   if (conversion == EK_CONVERT_RGB_TO_GREY)
-    reading->n_channels = 1;
+    reading->n_channels = 1 + alpha;
   else if (conversion != EK_CONVERT_NOTHING)
     reading->matrix = ek_yuv_weights(&image->meaning, 8);
-  for (int c = 0; c < n_colors; c++) {
-    reading->inputs[c].shift_x = format->components[c].shift_x;
-    reading->inputs[c].shift_y = format->components[c].shift_y;
+  share_chroma(reading, format);
+  return source;
+}
+
+/* Conversion =================================================================================== */
+
+/* All of the mosaic can be read, since a pixel's neighbours count. */
+static EkSource mosaic_source(const EkImage *image, EkRect from, bool grey)
+{
+  EkSource source = ek_source_as(image, ek_image_rect(image), EK_READ_RGB, false);
+  EkReading *reading = &source.reading;
+
+  make_three_colors(&source);
+  reading->n_channels = grey ? 1 : 3;
+  reading->conversion = grey ? EK_CONVERT_RGB_TO_GREY : EK_CONVERT_NOTHING;
+  reading->phase_x = from.x;
+  reading->phase_y = from.y;
+  reading->mosaic = (EkMosaic){image->width, image->height, {0, 0}};
+  for (int site = 0; site < 4; site++)
+    if (ek_part_component((EkPart){site / 2, 2, image->meaning.bayer}, site % 2) == 0)
+      reading->mosaic.red = (EkPoint){site % 2, site / 2};
+  return source;
+}
+
+static void map_tones(EkSource *source, const EkImage *image, bool grey)
+{
+  make_three_colors(source);
+  source->reading.conversion =
+      image->meaning.transfer == EK_TRANSFER_PQ ? EK_CONVERT_PQ : EK_CONVERT_HLG;
+  source->reading.mix = ek_mix_to_signal(image, grey, EK_SIGNAL_WHITE);
+}
+
+/* Inputs that are no colours, or no luma, are left alone. */
+static void stretch_colors(EkReading *reading, const EkImage *image, EkRange range)
+{
+  const bool is_yuv = ek_is_yuv(&image->format);
+
+  if (reading->input_size > 1 || range.low != 0 || range.high != 255)
+    for (int i = 0; i < (is_yuv ? 1 : reading->n_colors); i++)
+      reading->inputs[i].range = range;
+  if (reading->conversion == EK_CONVERT_LUMA_TO_GREY)
+    reading->conversion = EK_CONVERT_NOTHING;
+  if (reading->conversion != EK_CONVERT_YUV_TO_RGB)
+    return;
+
+  reading->matrix.black = 0;
+  reading->matrix.weights[0] = 1 << EK_MATRIX_BITS;
+  for (int i = 1; reading->input_size > 1 && i < 3; i++)
+    reading->inputs[i].range = (EkRange){0, 255 << (reading->depth - 8)};
+}
+
+EkSource ek_source_converted(const EkPicture *picture, const EkImage *dst, bool alpha)
+{
+  const EkImage *image = picture->source;
+  const bool grey = !dst->format.rgb;
+  EkSource source = image->meaning.bayer ? mosaic_source(image, picture->from, grey)
+                                         : ek_source_as(image, picture->from,
+                                                        grey ? EK_READ_GREY : EK_READ_RGB, alpha);
+  EkReading *reading = &source.reading;
+  const bool is_deep = reading->input_size > 1;
+
+  if (alpha && is_deep)
+    reading->inputs[reading->n_colors].range = (EkRange){0, (1 << reading->depth) - 1};
+
+  if (picture->range.high) {
+    stretch_colors(reading, image, picture->range);
+  } else if (image->meaning.transfer != dst->meaning.transfer) {
+    map_tones(&source, image, grey);
+  } else if (is_deep && reading->conversion == EK_CONVERT_YUV_TO_RGB) {
+    reading->conversion = EK_CONVERT_DEEP_YUV_TO_RGB;
+    reading->matrix = ek_yuv_weights(&image->meaning, reading->depth);
+  } else if (is_deep || !ek_is_yuv(&image->format)) {
+    stretch_colors(reading, image, ek_black_and_white(image));
   }
   return source;
 }
 
-EkSource ek_source_in_full(const EkImage *image, EkRect from, EkReadAs model, bool alpha)
+/* Luma depends on chroma, but not the reverse, so chroma's first input has no weight. */
+EkSource ek_source_mixed(const EkPicture *picture, const EkImage *dst, unsigned components)
 {
-  EkSource source = ek_source_as(image, from, model, alpha);
+  const bool has_first = components & 1;
+  EkSource source =
+      ek_source_of(picture->source, picture->from, has_first ? components | COLORS : components);
   EkReading *reading = &source.reading;
-  const int extra_bits = reading->depth - 8;
 
-  if (reading->input_size == 1)
+  reading->conversion = EK_CONVERT_MIX;
+  reading->n_channels = __builtin_popcount(components);
+  reading->mix = ek_mix_between(dst, picture->source);
+  if (has_first) {
+    share_chroma(reading, &dst->format);
     return source;
-  reading->range = (EkRange){0, (1 << reading->depth) - 1};
-  if (reading->conversion == EK_CONVERT_YUV_TO_RGB) {
-    reading->conversion = EK_CONVERT_DEEP_YUV_TO_RGB;
-    reading->matrix = ek_yuv_weights(&image->meaning, reading->depth);
-  } else if (reading->conversion == EK_CONVERT_LUMA_TO_GREY) {
-    reading->conversion = EK_CONVERT_NOTHING;
-    if (image->meaning.range == EK_YUV_LIMITED)
-      reading->range = (EkRange){16 << extra_bits, 235 << extra_bits};
   }
+  make_three_colors(&source);
+  memmove(reading->mix.weights[0], reading->mix.weights[1], 2 * sizeof *reading->mix.weights);
   return source;
 }

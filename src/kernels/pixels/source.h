@@ -1,17 +1,23 @@
 /* An image as an operation reads it, for the CPU and for CUDA. An input is a component that is
  * read, and a channel is what the operation gets.
  *
- *   inputs --- gather --- bring to 8 bits --- convert ---> channels */
+ *   inputs --- turn, demosaic --- bring to 8 bits --- convert --- lay over ---> channels */
 #pragma once
 
 #include "colors.h"
+#include "turn.h"
 
 typedef enum EkConversion {
   EK_CONVERT_NOTHING,
   EK_CONVERT_YUV_TO_RGB,
   EK_CONVERT_LUMA_TO_GREY,
   EK_CONVERT_RGB_TO_GREY,
-  EK_CONVERT_DEEP_YUV_TO_RGB, /* its three inputs are not brought to 8 bits first */
+
+  /* These take three inputs with all their bits. */
+  EK_CONVERT_DEEP_YUV_TO_RGB,
+  EK_CONVERT_MIX, /* to samples that are stored like the inputs */
+  EK_CONVERT_PQ,  /* a mix gives the signal, which is tone-mapped; grey is its green */
+  EK_CONVERT_HLG,
 } EkConversion;
 
 /* Where an input's samples lie in a row, in bytes. */
@@ -19,21 +25,35 @@ typedef struct EkSampleLayout {
   int32_t offset, step;
   int32_t row_size;
   int32_t shift_x, shift_y; /* from the channels' size to the input's */
+  EkRange range;            /* that is stretched to 8 bits; {0, 0} takes the top 8 */
 } EkSampleLayout;
+
+/* A mosaic's three inputs are the same samples, and stand for its red, green and blue. */
+typedef struct EkMosaic {
+  int32_t width, height; /* 0 for any other image */
+  EkPoint red;           /* the first such sample */
+} EkMosaic;
 
 /* All about a source but where it is. It is a part of a table's key, so it has no padding. */
 typedef struct EkReading {
   int32_t n_inputs, n_channels;
+  int32_t n_colors; /* of the inputs; one more is alpha */
   EkSampleLayout inputs[4];
-  int32_t phase_x, phase_y; /* of the first pixel, within subsampled inputs */
+  EkTurn turn;
+  int32_t phase_x, phase_y; /* of the first stored pixel, within subsampled inputs or a mosaic */
+  EkMosaic mosaic;
 
   int32_t input_size, output_size; /* of a sample; 16-bit channels stay as they are stored */
   int32_t low_byte, shift, depth;  /* of a 16-bit input */
 
-  EkRange range; /* that is stretched to 8 bits; {0, 0} takes the top 8 */
-
   int32_t conversion;
   EkYuvWeights matrix;
+  EkMix mix;
+
+  /* Alpha is no channel, but lays the channels over `ground`. */
+  uint8_t lays_over, ground[3];
+  int32_t premultiplied;
+
   int32_t interleaved; /* the channels stay in one row, in the order of the inputs */
 } EkReading;
 
@@ -57,7 +77,8 @@ EK_SHARED bool ek_is_swapped(const EkReading *reading)
 
 EK_SHARED EkDepth ek_reading_depth(const EkReading *reading)
 {
-  const EkDepth depth = {reading->depth, reading->shift, ek_is_swapped(reading)};
+  const EkDepth depth = {reading->input_size, reading->depth, reading->shift,
+                         ek_is_swapped(reading)};
   return depth;
 }
 
@@ -67,7 +88,7 @@ EK_SHARED int ek_sample_at(const EkReading *reading, const uint8_t *at)
   return reading->input_size == 1 ? at[0] : at[reading->low_byte] | at[!reading->low_byte] << 8;
 }
 
-/* The same of an input, for the pixel (x, y). */
+/* The same of an input, for the pixel that is stored at (x, y). */
 EK_SHARED int ek_stored_sample(const EkReading *reading, const EkPlane planes[4], int input, int x,
                                int y)
 {
@@ -77,6 +98,16 @@ EK_SHARED int ek_stored_sample(const EkReading *reading, const EkPlane planes[4]
 
   return ek_sample_at(
       reading, row + (((x + reading->phase_x) >> layout->shift_x) * layout->step + layout->offset));
+}
+
+EK_SHARED bool ek_keeps_alpha(const EkReading *reading)
+{
+  return reading->n_inputs > reading->n_colors && !reading->lays_over;
+}
+
+EK_SHARED bool ek_converts_all_bits(const EkReading *reading)
+{
+  return reading->conversion >= EK_CONVERT_DEEP_YUV_TO_RGB;
 }
 
 EK_SHARED bool ek_converts_to_grey(const EkReading *reading)
@@ -103,13 +134,15 @@ typedef enum EkReadAs {
 /* The part `from` of an image as 8-bit channels. `alpha` adds its fourth component to RGB. */
 EkSource ek_source_as(const EkImage *image, EkRect from, EkReadAs model, bool alpha);
 
-/* The same, where all bits of deep samples count. Canny reads only their top 8, as OpenCV would. */
-EkSource ek_source_in_full(const EkImage *image, EkRect from, EkReadAs model, bool alpha);
-
 /* The same part, with a channel for each bit of `components`, as it is stored and at its own size.
  * `from` starts on the format's grid. */
 EkSource ek_source_of(const EkImage *image, EkRect from, unsigned components);
 
-/* For samples of that depth. */
-EkYuvWeights ek_yuv_weights(const EkMeaning *meaning, int depth);
+/* A picture as the colours of `dst`, which is 8-bit RGB or grey. Unlike Canny, it counts all bits
+ * of deep samples. `alpha` adds that input. */
+EkSource ek_source_converted(const EkPicture *picture, const EkImage *dst, bool alpha);
+
+/* As ek_source_of(), in the matrix and range of `dst`, which has the picture's format. The colours
+ * among `components` are Y, or U and V, or all three. */
+EkSource ek_source_mixed(const EkPicture *picture, const EkImage *dst, unsigned components);
 #endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layer.h"
+#include "pixels/tone.h"
 
 enum {
   EK_FILTER_BITS = 22, /* Pillow's */
@@ -12,23 +13,51 @@ enum {
 
 EK_SHARED int ek_layer_sample(const EkLayer *layer, int input, int x, int y)
 {
-  return ek_stored_sample(&layer->shape.reading, layer->inputs, input, x, y);
+  const EkPoint at = ek_stored_point(layer->shape.reading.turn, x, y);
+  return ek_stored_sample(&layer->shape.reading, layer->inputs, input, at.x, at.y);
 }
 
 /* For chroma, the largest of its block. */
 EK_SHARED int ek_stored_alpha(const EkLayer *layer, int x, int y)
 {
   const EkLayerShape *shape = &layer->shape;
+  const EkReading *reading = &shape->reading;
   int largest = 0;
 
   if (!shape->alpha_width)
-    return ek_layer_sample(layer, shape->reading.n_inputs - 1, x, y);
-  const int right = ek_min((x + 1) << shape->block_x, shape->alpha_width);
-  const int bottom = ek_min((y + 1) << shape->block_y, shape->alpha_height);
-  for (int row = y << shape->block_y; row < bottom; row++)
-    for (int column = x << shape->block_x; column < right; column++)
-      largest = ek_max(largest, ek_layer_sample(layer, shape->reading.n_inputs - 1, column, row));
+    return ek_layer_sample(layer, reading->n_colors, x, y);
+  const EkPoint at = ek_stored_point(reading->turn, x, y);
+  const int right = ek_min((at.x + 1) << shape->block_x, shape->alpha_width);
+  const int bottom = ek_min((at.y + 1) << shape->block_y, shape->alpha_height);
+  for (int row = at.y << shape->block_y; row < bottom; row++)
+    for (int column = at.x << shape->block_x; column < right; column++)
+      largest =
+          ek_max(largest, ek_stored_sample(reading, layer->inputs, reading->n_colors, column, row));
   return largest;
+}
+
+/* A channel of a layer that is not converted, in the host's byte order. */
+EK_SHARED int ek_layer_channel(const EkLayer *layer, int channel, int x, int y)
+{
+  const EkReading *reading = &layer->shape.reading;
+  const int shift = reading->shift;
+
+  if (ek_keeps_alpha(reading) && channel == reading->n_channels - 1)
+    return ek_stored_alpha(layer, x, y);
+  if (reading->conversion != EK_CONVERT_MIX)
+    return ek_layer_sample(layer, channel, x, y);
+  return ek_mix(reading->mix.weights[channel], ek_layer_sample(layer, 0, x, y) >> shift,
+                ek_layer_sample(layer, 1, x, y) >> shift, ek_layer_sample(layer, 2, x, y) >> shift,
+                (1 << reading->depth) - 1)
+         << shift;
+}
+
+/* From channels of 8 bits to the signal that ek_tone_map() takes. */
+EK_SHARED EkMix ek_levels_to_signal(void)
+{
+  const float step = (float)EK_SIGNAL_WHITE / 255;
+  const EkMix mix = {{{step, 0, 0, 0.5F}, {0, step, 0, 0.5F}, {0, 0, step, 0.5F}}};
+  return mix;
 }
 
 /* Alpha ======================================================================================== */
@@ -64,14 +93,12 @@ EK_SHARED int ek_blend_down(int a, int b, int a_weight, int b_weight)
 EK_SHARED double ek_deep_term(const EkLayer *layer, int channel, int x, int y)
 {
   const EkLayerShape *shape = &layer->shape;
-  if (!shape->weighted)
-    return ek_layer_sample(layer, channel, x, y) >> shape->reading.shift;
+  const int sample = ek_layer_channel(layer, channel, x, y) >> shape->reading.shift;
 
-  const double alpha = ek_stored_alpha(layer, x, y) >> shape->reading.shift;
-  if (channel == shape->reading.n_channels - 1)
-    return alpha;
-  return alpha * ((ek_layer_sample(layer, channel, x, y) >> shape->reading.shift) -
-                  shape->neutral[channel]);
+  if (!shape->weighted || channel == shape->reading.n_channels - 1)
+    return sample;
+  return (double)(ek_stored_alpha(layer, x, y) >> shape->reading.shift) *
+         (sample - shape->neutral[channel]);
 }
 
 /* Writes an output from the sums of its channel's terms and of alpha. */

@@ -9,8 +9,14 @@ enum {
 /* An image for the picture in the slot's format, with no memory yet. */
 static EkImage intermediate(const EkImage *slot, const EkPicture *picture, int width, int height)
 {
-  EkImage image = {slot->format, width, height, slot->memory, .meaning = picture->source->meaning};
+  const EkMeaning *given = &picture->source->meaning;
+  EkImage image = {slot->format, width, height, slot->memory, .meaning = slot->meaning};
 
+  image.meaning.chroma_site = given->chroma_site;
+  image.meaning.alpha = given->alpha;
+  image.meaning.fields = given->fields;
+  if (given->fields >= EK_FIELDS_TOP && ek_flips(given->orientation))
+    image.meaning.fields = given->fields == EK_FIELDS_TOP ? EK_FIELDS_BOTTOM : EK_FIELDS_TOP;
   /* It has alpha if the slot does. */
   if (slot->meaning.alpha == EK_ALPHA_NONE || image.meaning.alpha == EK_ALPHA_NONE)
     image.meaning.alpha = slot->meaning.alpha;
@@ -20,7 +26,7 @@ static EkImage intermediate(const EkImage *slot, const EkPicture *picture, int w
 bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture)
 {
   return !job->params.backdrop && ek_rect_is_empty(picture->window) &&
-         !ek_picture_is_converted(picture, job->dst) && picture->from.width == picture->to.width &&
+         ek_picture_is_unchanged(picture, job->dst) && picture->from.width == picture->to.width &&
          picture->from.height == picture->to.height;
 }
 
@@ -43,12 +49,13 @@ static EkBorderParams border_params(const EkScaleJob *job)
   return (EkBorderParams){job->params.border_mode, job->params.border_color};
 }
 
-/* `around`, if not NULL, is written wherever the picture is not. */
-static EkStatus draw(EkScaleSteps *steps, const EkImage *canvas, const EkPicture *picture,
-                     int filter, const EkColor *around)
+/* With `draws_around`, the border's colour is written wherever the picture is not. */
+static EkStatus draw(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *canvas,
+                     const EkPicture *picture, int filter, bool draws_around)
 {
   EkLayer layers[EK_MAX_LAYERS];
-  const int count = ek_layers(layers, canvas, picture, filter, around);
+  const int count =
+      ek_layers(layers, canvas, picture, filter, &job->params.border_color, draws_around);
 
   for (int i = 0; i < count; i++)
     EK_TRY(steps->draw(steps, &layers[i]));
@@ -56,11 +63,12 @@ static EkStatus draw(EkScaleSteps *steps, const EkImage *canvas, const EkPicture
 }
 
 /* Draws all of a picture into a new image, which has its format and size already. */
-static EkStatus draw_alone(EkScaleSteps *steps, EkImage *image, EkPicture picture, int filter)
+static EkStatus draw_alone(EkScaleSteps *steps, const EkScaleJob *job, EkImage *image,
+                           EkPicture picture, int filter)
 {
   picture.to = (EkRect){0, 0, image->width, image->height};
   EK_TRY(steps->allocate(steps, image));
-  EK_TRY(draw(steps, image, &picture, filter, NULL));
+  EK_TRY(draw(steps, job, image, &picture, filter, false));
   steps->finish(steps);
   return EK_OK;
 }
@@ -70,8 +78,10 @@ static EkRect covering_part(const EkPicture *picture, const EkImage *slot)
 {
   const EkSize grid = ek_format_grid(&slot->format);
   const EkRect from = picture->from;
-  const int64_t wide = (int64_t)slot->width * picture->to.height;
-  const int64_t tall = (int64_t)slot->height * picture->to.width;
+  const bool transposes = ek_transposes(picture->source->meaning.orientation);
+  const int64_t across = (int64_t)slot->width * picture->to.height;
+  const int64_t down = (int64_t)slot->height * picture->to.width;
+  const int64_t wide = transposes ? down : across, tall = transposes ? across : down;
   const int width = wide < tall ? ek_max((int)(from.width * wide / tall), 1) : from.width;
   const int height = tall < wide ? ek_max((int)(from.height * tall / wide), 1) : from.height;
 
@@ -81,7 +91,8 @@ static EkRect covering_part(const EkPicture *picture, const EkImage *slot)
 
 /* A smoothing filter shrinks the picture to a few cells, so that nothing aliases into them, and a
  * B-spline enlarges those. Only the strips around the picture are drawn. */
-static EkStatus draw_backdrop(EkScaleSteps *steps, const EkImage *slot, EkPicture picture)
+static EkStatus draw_backdrop(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *slot,
+                              EkPicture picture)
 {
   const EkSize grid = ek_format_grid(&slot->format);
   const EkRect shown = ek_shown_part(&picture, slot->width, slot->height);
@@ -93,7 +104,7 @@ static EkStatus draw_backdrop(EkScaleSteps *steps, const EkImage *slot, EkPictur
 
   picture.from = covering_part(&picture, slot);
   picture.window = (EkRect){0};
-  EK_TRY(draw_alone(steps, &cells, picture, EK_FILTER_LINEAR));
+  EK_TRY(draw_alone(steps, job, &cells, picture, EK_FILTER_LINEAR));
 
   /* A strip starts on the grid, so the last two may reach under the picture. */
   const int right = (shown.x + shown.width) & -grid.width;
@@ -104,14 +115,13 @@ static EkStatus draw_backdrop(EkScaleSteps *steps, const EkImage *slot, EkPictur
                            {right, top, slot->width - right, bottom - top},
                            {0, bottom, slot->width, slot->height - bottom}};
 
-  picture.source = &cells;
-  picture.from = (EkRect){0, 0, cells.width, cells.height};
+  picture = ek_picture(&cells, picture.to);
   for (const EkRect *strip = strips; strip < strips + EK_COUNT(strips); strip++) {
     if (ek_rect_is_empty(*strip))
       continue;
     const EkImage view = ek_image_view(slot, *strip);
     picture.to = (EkRect){-strip->x, -strip->y, slot->width, slot->height};
-    EK_TRY(draw(steps, &view, &picture, EK_FILTER_SPLINE, NULL));
+    EK_TRY(draw(steps, job, &view, &picture, EK_FILTER_SPLINE, false));
   }
   steps->finish(steps);
   return EK_OK;
@@ -128,14 +138,14 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
   EkBorderJob border = {slot, 1, .valid = shown, .params = &params};
 
   if (has_border && job->params.backdrop) {
-    EK_TRY(draw_backdrop(steps, slot, *picture));
-    return ek_rect_is_empty(shown) ? EK_OK : draw(steps, slot, picture, filter, NULL);
+    EK_TRY(draw_backdrop(steps, job, slot, *picture));
+    return ek_rect_is_empty(shown) ? EK_OK : draw(steps, job, slot, picture, filter, false);
   }
   if (ek_is_needed_whole(job, picture)) {
     EkImage whole = intermediate(slot, picture, to.width, to.height);
     const EkSlot placed = {&whole, to.x, to.y};
 
-    EK_TRY(draw_alone(steps, &whole, *picture, filter));
+    EK_TRY(draw_alone(steps, job, &whole, *picture, filter));
     border.slots = &placed;
     return steps->border(steps, &border);
   }
@@ -144,30 +154,43 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
     return steps->border(steps, &border);
   }
   if (params.mode == EK_BORDER_CONSTANT && steps->draws_constant)
-    return draw(steps, slot, picture, filter, &params.color);
+    return draw(steps, job, slot, picture, filter, true);
 
-  EK_TRY(draw(steps, slot, picture, filter, NULL));
+  EK_TRY(draw(steps, job, slot, picture, filter, false));
   if (!has_border)
     return EK_OK;
   steps->finish(steps);
   return steps->border(steps, &border);
 }
 
+/* What is read of the source. Demosaicing takes up to two samples on each side. */
+static EkRect read_part(const EkPicture *picture)
+{
+  const EkImage *source = picture->source;
+  const EkRect from = picture->from;
+  const int margin = source->meaning.bayer ? 2 : 0;
+  const EkSize grid = margin ? (EkSize){2, 2} : ek_format_grid(&source->format);
+  const int x = ek_max(from.x - margin, 0) & -grid.width;
+  const int y = ek_max(from.y - margin, 0) & -grid.height;
+
+  return (EkRect){x, y, ek_min(from.x + from.width + margin, source->width) - x,
+                  ek_min(from.y + from.height + margin, source->height) - y};
+}
+
 static EkStatus scale_slot(EkScaleSteps *steps, const EkScaleJob *job, int index)
 {
   const EkImage slot = ek_stack_view(job->dst, job->count, index, 1);
   EkPicture picture = job->pictures[index];
-  const EkSize grid = ek_format_grid(&picture.source->format);
-  const EkRect from = picture.from;
-
   /* No more than this has to go up to a GPU. */
-  picture.from.x %= grid.width;
-  picture.from.y %= grid.height;
-  const EkImage part = ek_image_view(
-      picture.source, (EkRect){from.x - picture.from.x, from.y - picture.from.y,
-                               picture.from.x + from.width, picture.from.y + from.height});
+  const EkRect rect = read_part(&picture);
+  EkImage part = ek_image_view(picture.source, rect);
+
+  if (ek_transposes(part.meaning.orientation))
+    part.meaning.fields = EK_FIELDS_NONE;
   const EkImage source = steps->source(steps, &part);
   picture.source = &source;
+  picture.from.x -= rect.x;
+  picture.from.y -= rect.y;
   return draw_slot(steps, job, &slot, &picture);
 }
 

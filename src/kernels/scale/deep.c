@@ -5,28 +5,41 @@
 #include "arithmetic.h"
 #include "lines.h"
 
-/* Into a sum for each channel of each pixel that the taps read. */
-static void filter_down(const EkLines *lines, double *sums, int y)
+/* A sum for each channel of each pixel that the taps read. They lie as the samples of lines do. */
+typedef struct {
+  double *at;
+  int width, step, channel_step;
+  uint8_t *rows[4]; /* unless the source is read in place */
+} Sums;
+
+static void add_row(EkLines *lines, const Sums *sums, int y, double weight)
 {
   const EkLayer *layer = lines->layer;
-  const EkLayerShape *shape = &layer->shape;
-  const EkTaps *across = &lines->plan->taps.x, *down = &lines->plan->taps.y;
-  const int channels = shape->reading.n_channels, count = (across->end - across->first) * channels;
+  const EkReading *reading = &layer->shape.reading;
+  const int first = lines->plan->taps.x.first, count = sums->width * sums->step;
 
-  memset(sums, 0, count * sizeof *sums);
-  for (int tap = 0; tap < down->spans[y].count; tap++) {
-    const int row = down->spans[y].first + tap;
-    const double weight = ek_deep_weights(down, y)[tap];
-
-    if (shape->reading.interleaved) {
-      lines->kernels->add_deep(sums, ek_row(layer->inputs, row) + 2 * channels * across->first,
-                               weight, shape->reading.low_byte, shape->reading.shift, count);
-      continue;
-    }
-    for (int x = across->first, i = 0; x < across->end; x++)
-      for (int c = 0; c < channels; c++)
-        sums[i++] += weight * ek_deep_term(layer, c, x, row);
+  if (layer->shape.weighted) {
+    for (int c = 0; c < reading->n_channels; c++)
+      for (int x = 0; x < sums->width; x++)
+        sums->at[c * sums->width + x] += weight * ek_deep_term(layer, c, first + x, y);
+  } else if (ek_filters_in_place(&layer->shape)) {
+    lines->kernels->add_deep(sums->at, ek_row(layer->inputs, y) + 2 * sums->step * first, weight,
+                             reading->low_byte, reading->shift, count);
+  } else {
+    ek_lines_read(lines, y, 1, sums->rows);
+    for (int i = 0; i < lines->plan->n_lines; i++)
+      lines->kernels->add_deep(sums->at + i * count, sums->rows[i], weight, reading->low_byte,
+                               reading->shift, count);
   }
+}
+
+static void filter_down(EkLines *lines, const Sums *sums, int y)
+{
+  const EkTaps *down = &lines->plan->taps.y;
+
+  memset(sums->at, 0, sizeof *sums->at * sums->width * lines->layer->shape.reading.n_channels);
+  for (int tap = 0; tap < down->spans[y].count; tap++)
+    add_row(lines, sums, down->spans[y].first + tap, ek_deep_weights(down, y)[tap]);
 }
 
 static double filter_across(const double *sums, int step, const double *weights, int count)
@@ -43,22 +56,26 @@ void ek_draw_deep(EkCarver *carver, EkLines *lines, int start, int end)
   const EkLayerShape shape = layer->shape;
   const EkTaps taps = lines->plan->taps.x;
   const int channels = shape.reading.n_channels;
-  double *sums = ek_carve(carver, sizeof *sums * channels * (taps.end - taps.first));
+  const int width = taps.end - taps.first;
+  Sums sums = {ek_carve(carver, sizeof(double) * channels * width), width,
+               lines->plan->line_channels, .channel_step = shape.reading.interleaved ? 1 : width};
 
+  ek_carve_line_rows(carver, lines, sums.rows, lines->read_size);
   for (int y = start; y < end && !ek_is_measuring(carver); y++) {
-    filter_down(lines, sums, y);
+    filter_down(lines, &sums, y);
     for (int c = 0; c < layer->target.count; c++) {
       const int step = layer->target.components[c].step;
       uint8_t *to = ek_target_at(&layer->target, c, layer->left, layer->top + y);
 
       for (int x = 0; x < shape.x.count; x++, to += step) {
-        const double *pixels = sums + (taps.spans[x].first - taps.first) * channels;
+        const double *pixels = sums.at + (taps.spans[x].first - taps.first) * sums.step;
+        const double *alphas = pixels + (channels - 1) * sums.channel_step;
         const double *weights = ek_deep_weights(&taps, x);
         const int count = taps.spans[x].count;
 
-        ek_store_deep(
-            to, &shape, c, filter_across(pixels + c, channels, weights, count),
-            shape.weighted ? filter_across(pixels + channels - 1, channels, weights, count) : 0);
+        ek_store_deep(to, &shape, c,
+                      filter_across(pixels + c * sums.channel_step, sums.step, weights, count),
+                      shape.weighted ? filter_across(alphas, sums.step, weights, count) : 0);
       }
     }
   }

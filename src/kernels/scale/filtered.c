@@ -43,6 +43,8 @@ static Fetch start_fetch(const EkLines *lines, int line, int top)
                  end >> samples->shift_y, (across->first >> samples->shift_x) * samples->step,
                  .size = ((across->end - across->first) >> samples->shift_x) * samples->step};
 
+  if (!ek_reads_stored_rows(&shape->reading))
+    fetch.end = 0;
   fetch.lines = ek_div_up(ek_div_up(fetch.size, EK_ALIGN) * (strip_rows >> samples->shift_y),
                           shape->x.count * lines->plan->line_channels);
   return fetch;
@@ -91,7 +93,7 @@ static int results_per_piece(const EkScaleAxis *axis, int step)
 {
   const int64_t fitting = (int64_t)PIECE_COLUMNS * axis->result / ((int64_t)axis->source * step);
   const int most = fitting < MOST_PIECE_RESULTS ? (int)fitting : MOST_PIECE_RESULTS;
-  return ek_max(most / EK_STRIP_STEP, 1) * EK_STRIP_STEP;
+  return ek_max(most / EK_SQUARE_SIDE, 1) * EK_SQUARE_SIDE;
 }
 
 static void filter_piece(const Strips *strips, const Input *input, Fetch *fetch, int first,
@@ -107,8 +109,9 @@ static void filter_piece(const Strips *strips, const Input *input, Fetch *fetch,
     right = ek_max(right, span->first + span->count);
   }
   const int start = (left - input->origin) * input->step;
-  kernels->to_columns(strips->columns, input->rows, start,
-                      ek_min((right - input->origin) * input->step, input->size) - start);
+  const int end = ek_min((right - input->origin) * input->step, input->size);
+  strips->lines->reader.kernels.to_columns(strips->columns, kernels->strip_rows, input->rows,
+                                           kernels->strip_rows, start, end - start, 2 * EK_ALIGN);
   for (int c = 0; c < channels; c++)
     kernels->filter_across(strips->filtered + c * kernels->strip_rows, channels,
                            strips->columns + input->offsets[c] * kernels->strip_rows, input->step,

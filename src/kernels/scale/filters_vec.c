@@ -1,7 +1,7 @@
 /* Pillow's filters, and the turning of strips. */
 #include "arithmetic.h"
+#include "pixels/squares_vec.h"
 #include "rows.h"
-#include "simd/vec.h"
 
 /* Strips ======================================================================================= */
 
@@ -13,69 +13,14 @@ typedef struct {
   uint8_t rows[STRIP_ROWS];
 } Column;
 
-/* Zipping the first eight vectors with the last eight moves a byte from (vector abcd, place efgh)
- * to (bcde, fgha), in bits. Four such rounds swap the two numbers. Each part of the vectors is a
- * square of its own, of the next 16 rows. */
-EK_INLINE void turn(vu8 square[EK_STRIP_STEP])
-{
-  UNROLLED
-  for (int round = 0; round < 4; round++) {
-    vu8 zipped[EK_STRIP_STEP];
-    UNROLLED
-    for (int i = 0; i < 8; i++) {
-      zipped[2 * i] = vec_zip_low_u8(square[i], square[i + 8]);
-      zipped[2 * i + 1] = vec_zip_high_u8(square[i], square[i + 8]);
-    }
-    UNROLLED
-    for (int i = 0; i < EK_STRIP_STEP; i++)
-      square[i] = zipped[i];
-  }
-}
-
-/* A part from each 16th row, and the reverse. */
-EK_INLINE vu8 load_rows(const uint8_t *const *rows, ptrdiff_t x)
-{
-  const uint8_t *parts[VEC_PARTS];
-  UNROLLED
-  for (int i = 0; i < VEC_PARTS; i++)
-    parts[i] = rows[i * EK_STRIP_STEP] + x;
-  return vec_load_parts(parts);
-}
-
+/* A part to each 16th row. */
 EK_INLINE void store_rows(uint8_t *const *rows, ptrdiff_t x, vu8 v)
 {
   uint8_t *parts[VEC_PARTS];
   UNROLLED
   for (int i = 0; i < VEC_PARTS; i++)
-    parts[i] = rows[i * EK_STRIP_STEP] + x;
+    parts[i] = rows[i * EK_SQUARE_SIDE] + x;
   vec_store_parts(parts, v);
-}
-
-static void to_columns(void *to, const uint8_t *const *rows, int start, int count)
-{
-  Column *columns = to;
-
-  if (count < EK_STRIP_STEP) {
-    ek_bytes_to_columns(to, rows, STRIP_ROWS, start, count);
-    return;
-  }
-  for (int y = 0; y < STRIP_ROWS; y += VEC_SIZE)
-    for (int next = 0; next < count; next += EK_STRIP_STEP) {
-      const ptrdiff_t x = ek_min(next, count - EK_STRIP_STEP), from = start + x;
-      vu8 square[EK_STRIP_STEP];
-      UNROLLED
-      for (int i = 0; i < EK_STRIP_STEP; i++)
-        square[i] = load_rows(rows + y + i, from);
-      UNROLLED
-      for (int i = 0; i < VEC_SIZE / 4; i++) /* a square takes a quarter of each row's line */
-        __builtin_prefetch(
-            (void *)((uintptr_t)rows[y + next / EK_STRIP_STEP % 4 * (VEC_SIZE / 4) + i] + from +
-                     2 * EK_ALIGN));
-      turn(square);
-      UNROLLED
-      for (int i = 0; i < EK_STRIP_STEP; i++)
-        vec_store(columns[x + i].rows + y, square[i]);
-    }
 }
 
 static void to_rows(uint8_t *const *rows, int start, const void *from, int count)
@@ -83,14 +28,14 @@ static void to_rows(uint8_t *const *rows, int start, const void *from, int count
   const Column *columns = from;
 
   for (int y = 0; y < STRIP_ROWS; y += VEC_SIZE)
-    for (ptrdiff_t x = 0; x < count; x += EK_STRIP_STEP) {
-      vu8 square[EK_STRIP_STEP];
+    for (ptrdiff_t x = 0; x < count; x += EK_SQUARE_SIDE) {
+      vu8 square[EK_SQUARE_SIDE];
       UNROLLED
-      for (int i = 0; i < EK_STRIP_STEP; i++)
+      for (int i = 0; i < EK_SQUARE_SIDE; i++)
         square[i] = vec_load(columns[x + i].rows + y);
-      turn(square);
+      turn_squares(square);
       UNROLLED
-      for (int i = 0; i < EK_STRIP_STEP; i++)
+      for (int i = 0; i < EK_SQUARE_SIDE; i++)
         store_rows(rows + y + i, start + x, square[i]);
     }
 }
@@ -188,7 +133,6 @@ static void filter_down(uint8_t *out, const uint8_t *const *rows, const EkTapPai
 void VEC_SYMBOL(ek_scale_filters)(EkScaleRows *rows)
 {
   rows->strip_rows = STRIP_ROWS;
-  rows->to_columns = to_columns;
   rows->to_rows = to_rows;
   rows->filter_across = filter_across;
   rows->filter_down = filter_down;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/image.h"
+#include "pixels/weights.h"
 
 enum {
   ALPHA = 3, /* the component */
@@ -13,10 +14,16 @@ typedef struct {
   const EkImage *canvas;
   const EkPicture *picture;
   int filter;
-  const EkColor *around;
+  const EkColor *border;
+  bool draws_around;
   bool keeps_alpha;
   bool weighted;
 } Drawing;
+
+EkPicture ek_picture(const EkImage *source, EkRect to)
+{
+  return (EkPicture){source, ek_image_rect(source), .to = to};
+}
 
 static bool has_alpha(const EkImage *image)
 {
@@ -25,8 +32,27 @@ static bool has_alpha(const EkImage *image)
 
 bool ek_picture_is_converted(const EkPicture *picture, const EkImage *canvas)
 {
-  return !ek_format_equal(&picture->source->format, &canvas->format) ||
-         has_alpha(picture->source) != has_alpha(canvas);
+  const EkImage *source = picture->source;
+
+  return !ek_format_equal(&source->format, &canvas->format) ||
+         has_alpha(source) != has_alpha(canvas) || source->meaning.bayer != canvas->meaning.bayer ||
+         source->meaning.transfer != canvas->meaning.transfer || picture->range.low ||
+         picture->range.high;
+}
+
+/* For a picture that is not converted. */
+static bool is_mixed(const EkPicture *picture, const EkImage *canvas)
+{
+  const EkImage *source = picture->source;
+
+  return ek_black_and_white(source).low != ek_black_and_white(canvas).low ||
+         (ek_is_yuv(&canvas->format) && source->meaning.matrix != canvas->meaning.matrix);
+}
+
+bool ek_picture_is_unchanged(const EkPicture *picture, const EkImage *canvas)
+{
+  return !picture->source->meaning.orientation && !ek_picture_is_converted(picture, canvas) &&
+         !is_mixed(picture, canvas);
 }
 
 /* Geometry ===================================================================================== */
@@ -58,15 +84,17 @@ static int vertical_lead(const EkMeaning *meaning, int shift)
 {
   const int sited = meaning->chroma_site & EK_CHROMA_TOP ? lead_of(shift) : 0;
 
-  if (meaning->fields == EK_FIELDS_TOP)
-    return sited / 2 + lead_of(1);
-  return meaning->fields == EK_FIELDS_BOTTOM ? sited / 2 - lead_of(1) : sited;
+  if (meaning->fields < EK_FIELDS_TOP)
+    return sited;
+  const bool is_top = (meaning->fields == EK_FIELDS_TOP) != ek_flips(meaning->orientation);
+  return sited / 2 + (is_top ? lead_of(1) : -lead_of(1));
 }
 
+/* The source has that size already. */
 static EkScaleAxis subsampled(EkScaleAxis axis, int shift)
 {
-  return (EkScaleAxis){ek_shift_up(axis.source, shift), ek_shift_up(axis.result, shift),
-                       axis.start >> shift, ek_shift_up(axis.count, shift), axis.lead};
+  return (EkScaleAxis){axis.source, ek_shift_up(axis.result, shift), axis.start >> shift,
+                       ek_shift_up(axis.count, shift), axis.lead};
 }
 
 static EkScaleMethod choose_method(int filter, const EkFormat *format)
@@ -78,7 +106,8 @@ static EkScaleMethod choose_method(int filter, const EkFormat *format)
   return filter == EK_FILTER_OPENCV_LINEAR ? EK_SCALE_BLEND : EK_SCALE_FILTER;
 }
 
-/* A layer of the size of one component of the canvas, with no source or target yet. */
+/* A layer of the size of one component of the canvas, with no target yet, and of its source only
+ * the turn. */
 static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
 {
   const EkImage *canvas = drawing->canvas;
@@ -87,15 +116,17 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
   const EkMeaning *meaning = &drawing->picture->source->meaning;
   const int shift_x = canvas->format.components[component].shift_x;
   const int shift_y = canvas->format.components[component].shift_y;
+  const int width = ek_shift_up(from.width, shift_x), height = ek_shift_up(from.height, shift_y);
+  const EkSize upright = ek_upright_size(meaning->orientation, width, height);
   EkLayerShape *shape = &layer->shape;
 
-  *layer = (EkLayer){.left = shown.x >> shift_x,
-                     .top = shown.y >> shift_y,
-                     .draws_around = drawing->around != NULL};
-  shape->x = subsampled((EkScaleAxis){from.width, to.width, shown.x - to.x, shown.width,
+  *layer = (EkLayer){
+      .left = shown.x >> shift_x, .top = shown.y >> shift_y, .draws_around = drawing->draws_around};
+  shape->reading.turn = ek_turn(meaning->orientation, width, height);
+  shape->x = subsampled((EkScaleAxis){upright.width, to.width, shown.x - to.x, shown.width,
                                       horizontal_lead(meaning, shift_x)},
                         shift_x);
-  shape->y = subsampled((EkScaleAxis){from.height, to.height, shown.y - to.y, shown.height,
+  shape->y = subsampled((EkScaleAxis){upright.height, to.height, shown.y - to.y, shown.height,
                                       vertical_lead(meaning, shift_y)},
                         shift_y);
 
@@ -109,7 +140,10 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
 
 static void set_source(EkLayer *layer, const EkSource *source)
 {
+  const EkTurn turn = layer->shape.reading.turn;
+
   layer->shape.reading = source->reading;
+  layer->shape.reading.turn = turn;
   memcpy(layer->inputs, source->planes, sizeof layer->inputs);
 }
 
@@ -117,20 +151,31 @@ static void add_output(EkLayer *layer, const Drawing *drawing, int component, in
 {
   const EkFormat *format = &drawing->canvas->format;
 
-  if (drawing->around) {
-    const uint16_t sample = (uint16_t)ek_color_sample(format, drawing->around, component);
+  if (drawing->draws_around) {
+    const uint16_t sample = (uint16_t)ek_color_sample(format, drawing->border, component);
     const bool swap = format->type != EK_SAMPLE_U8 && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
     layer->around[layer->target.count] = swap ? __builtin_bswap16(sample) : sample;
   }
   ek_target_add(&layer->target, drawing->canvas, component, channel);
 }
 
-static bool in_one_plane(const EkPlane *planes, int count)
+static bool are_read_alike(const EkLayer *layer)
 {
-  for (int i = 1; i < count; i++)
-    if (planes[i].data != planes[0].data)
+  const EkReading *reading = &layer->shape.reading;
+
+  for (int i = 1; i < reading->n_inputs; i++)
+    if (layer->inputs[i].data != layer->inputs[0].data ||
+        memcmp(&reading->inputs[i].range, &reading->inputs[0].range, sizeof(EkRange)) != 0)
       return false;
   return true;
+}
+
+static bool only_moves_pixels(const EkLayerShape *shape)
+{
+  const EkReading *reading = &shape->reading;
+
+  return !reading->conversion && !reading->lays_over && !reading->mosaic.width &&
+         !reading->turn.transposes && !shape->weighted && !shape->maps_tones_last;
 }
 
 /* Pixels that only move need not be taken apart. The inputs then go in the target's order. */
@@ -139,8 +184,8 @@ static void try_to_interleave(EkLayer *layer)
   EkReading *reading = &layer->shape.reading;
   const int count = layer->target.count;
 
-  if (reading->conversion || layer->shape.weighted || reading->n_inputs != count ||
-      !in_one_plane(layer->inputs, count) || !ek_target_is_one_plane(&layer->target))
+  if (!only_moves_pixels(&layer->shape) || reading->n_inputs != count || !are_read_alike(layer) ||
+      !ek_target_is_one_plane(&layer->target))
     return;
 
   const EkLayer given = *layer;
@@ -156,19 +201,45 @@ static void try_to_interleave(EkLayer *layer)
 
 /* Conversion =================================================================================== */
 
+/* Eight bits of HLG's signal are about as fine as the result's, where PQ's would show as bands.
+ * Alpha needs the finished colours. */
+static bool maps_tones_last(const EkLayerShape *shape, const Drawing *drawing)
+{
+  const EkImage *source = drawing->picture->source;
+
+  return source->meaning.transfer == EK_TRANSFER_HLG && !drawing->canvas->meaning.transfer &&
+         !drawing->picture->range.high && !has_alpha(source) && shape->method != EK_SCALE_NEAREST &&
+         (int64_t)shape->x.result * shape->y.result < (int64_t)shape->x.source * shape->y.source;
+}
+
+static void lay_over_border(EkReading *reading, const Drawing *drawing)
+{
+  reading->lays_over = true;
+  reading->premultiplied = drawing->picture->source->meaning.alpha == EK_ALPHA_PREMULTIPLIED;
+  reading->n_channels--;
+  for (int c = 0; c < reading->n_channels; c++)
+    reading->ground[c] = (uint8_t)ek_color_sample(&drawing->canvas->format, drawing->border, c);
+}
+
 static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
 {
   const EkPicture *picture = drawing->picture;
-  const EkFormat *to = &drawing->canvas->format;
-  const EkSource source = ek_source_in_full(
-      picture->source, picture->from, to->rgb ? EK_READ_RGB : EK_READ_GREY, drawing->keeps_alpha);
+  EkLayerShape *shape = &layer->shape;
+  EkImage read_as = *drawing->canvas;
 
   start_layer(layer, drawing, 0);
+  shape->maps_tones_last = maps_tones_last(shape, drawing);
+  if (shape->maps_tones_last)
+    read_as.meaning.transfer = EK_TRANSFER_HLG;
+
+  const EkSource source = ek_source_converted(picture, &read_as, has_alpha(picture->source));
   set_source(layer, &source);
-  for (int c = 0; c < to->n_components; c++)
+  if (has_alpha(picture->source) && !drawing->keeps_alpha)
+    lay_over_border(&shape->reading, drawing);
+  for (int c = 0; c < read_as.format.n_components; c++)
     add_output(layer, drawing, c,
                c == ALPHA && !drawing->keeps_alpha ? EK_CHANNEL_OPAQUE
-                                                   : ek_min(c, source.reading.n_channels - 1));
+                                                   : ek_min(c, shape->reading.n_channels - 1));
   try_to_interleave(layer);
 }
 
@@ -180,7 +251,8 @@ static bool go_together(const Drawing *drawing, int a, int b)
   const EkComponent *second = &drawing->canvas->format.components[b];
 
   return first->shift_x == second->shift_x && first->shift_y == second->shift_y &&
-         (drawing->weighted || first->plane == second->plane);
+         (drawing->weighted || first->plane == second->plane ||
+          is_mixed(drawing->picture, drawing->canvas));
 }
 
 /* The layer of `first` and the components that go with it, which it returns as a set. */
@@ -206,22 +278,25 @@ static unsigned make_plain_layer(EkLayer *layer, const Drawing *drawing, int fir
     shape->alpha_height = drawing->picture->from.height;
   }
 
-  const EkSource source = ek_source_of(drawing->picture->source, drawing->picture->from,
-                                       members | (shape->weighted ? 1U << ALPHA : 0));
+  const EkPicture *picture = drawing->picture;
+  const unsigned read = members | (shape->weighted ? 1U << ALPHA : 0);
+  const EkSource source = is_mixed(picture, drawing->canvas)
+                              ? ek_source_mixed(picture, drawing->canvas, read)
+                              : ek_source_of(picture->source, picture->from, read);
   set_source(layer, &source);
   try_to_interleave(layer);
   return members;
 }
 
 int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *canvas, const EkPicture *picture,
-              int filter, const EkColor *around)
+              int filter, const EkColor *border, bool draws_around)
 {
   const bool smooths = filter != EK_FILTER_NEAREST && filter != EK_FILTER_OPENCV_NEAREST &&
                        filter != EK_FILTER_OPENCV_LINEAR;
   const bool keeps_alpha = has_alpha(canvas) && has_alpha(picture->source);
   const bool weighted =
       keeps_alpha && smooths && picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
-  const Drawing drawing = {canvas, picture, filter, around, keeps_alpha, weighted};
+  const Drawing drawing = {canvas, picture, filter, border, draws_around, keeps_alpha, weighted};
   unsigned done = 0;
   int count = 0;
 

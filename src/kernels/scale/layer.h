@@ -31,8 +31,11 @@ typedef struct EkLayerShape {
   int32_t filter, method;
   EkReading reading;
 
+  /* The channels are HLG's signal, and are tone-mapped after scaling, where they are fewer. */
+  int32_t maps_tones_last;
+
   /* The last channel is alpha, and the others count by it, as distances from `neutral`. For chroma
-   * it is the largest of a block of the alpha plane. */
+   * it is the largest of a block of the stored alpha plane. */
   int32_t weighted, neutral[3];
   int32_t block_x, block_y, alpha_width, alpha_height;
 } EkLayerShape;
@@ -48,7 +51,11 @@ typedef struct EkLayer {
 } EkLayer;
 
 #ifndef __CUDACC__
+/* Whether the canvas has to be 8-bit RGB or grey for it. */
 bool ek_picture_is_converted(const EkPicture *picture, const EkImage *canvas);
+
+/* Whether its samples go onto the canvas as they are, and lie there as they are stored. */
+bool ek_picture_is_unchanged(const EkPicture *picture, const EkImage *canvas);
 
 static inline bool ek_rect_is_empty(EkRect rect)
 {
@@ -58,7 +65,8 @@ static inline bool ek_rect_is_empty(EkRect rect)
 /* What a canvas of that size shows of the picture. */
 EkRect ek_shown_part(const EkPicture *picture, int width, int height);
 
-/* Gives the layers that draw `picture`, a part of which must lie on the canvas, and their count. */
+/* Gives the layers that draw `picture`, a part of which must lie on the canvas, and their count.
+ * With `draws_around`, they also write the border's colour wherever the picture is not. */
 int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *canvas, const EkPicture *picture,
-              int filter, const EkColor *around);
+              int filter, const EkColor *border, bool draws_around);
 #endif

@@ -4,13 +4,19 @@
 
 /* The plan ===================================================================================== */
 
+/* A mosaic's columns are chosen from its demosaiced rows. */
+static EkReading reading_of_columns(const EkReading *reading)
+{
+  return reading->mosaic.width ? ek_demosaiced_reading(reading) : *reading;
+}
+
 /* A filter reads all pixels that its taps cover; the other methods read one or two for each result.
  */
 static void choose_columns(EkScalePlan *plan, int32_t *columns)
 {
   const EkLayerShape *shape = &plan->taps.shape;
   const EkTaps *taps = &plan->taps.x;
-  const bool reads_all = plan->taps.method == EK_SCALE_FILTER;
+  const bool reads_all = plan->taps.method >= EK_SCALE_FILTER;
   const int n_taps = plan->taps.method == EK_SCALE_BLEND ? 2 : 1, last = shape->x.source - 1;
   const int count = reads_all ? taps->end - taps->first : shape->x.count;
 
@@ -18,7 +24,8 @@ static void choose_columns(EkScalePlan *plan, int32_t *columns)
     for (int i = 0; i < count; i++)
       columns[i * n_taps + tap] =
           reads_all ? taps->first + i : ek_min(taps->spans[i].first + tap, last);
-  ek_choose_columns(&plan->columns, &shape->reading, columns, count, n_taps);
+  const EkReading reading = reading_of_columns(&shape->reading);
+  ek_choose_columns(&plan->columns, &reading, columns, count, n_taps);
 }
 
 /* A signed byte holds 127 at most, so the weight 2048 is 127 * 16 + 16. */
@@ -50,7 +57,7 @@ void ek_make_scale_plan(EkCarver *carver, const void *key)
   if (ek_filters_in_place(shape))
     return;
 
-  const int most = shape->method == EK_SCALE_FILTER  ? shape->x.source
+  const int most = shape->method >= EK_SCALE_FILTER  ? shape->x.source
                    : shape->method == EK_SCALE_BLEND ? 2 * shape->x.count
                                                      : shape->x.count;
   int32_t *columns = ek_carve(carver, most * sizeof *columns);
@@ -58,6 +65,8 @@ void ek_make_scale_plan(EkCarver *carver, const void *key)
   plan->low = ek_carve_rows(carver, 1, (size_t)most * plan->line_channels);
   /* Alpha in blocks is not picked; see ek_lines_read(). */
   plan->columns = ek_carve_columns(carver, reading, reading->n_inputs - !!shape->alpha_width, most);
+  if (reading->mosaic.width)
+    plan->mosaic_columns = ek_carve_mosaic_columns(carver, reading);
   if (ek_is_measuring(carver))
     return;
 
@@ -70,14 +79,22 @@ void ek_lines_init(EkLines *lines, EkCarver *carver, const EkLayer *layer, const
                    const EkScaleRows *kernels, EkIsa isa)
 {
   const EkLayerShape *shape = &layer->shape;
+  const EkReading reading = reading_of_columns(&shape->reading);
+  const EkPlane *planes = layer->inputs;
 
   lines->layer = layer;
   lines->plan = plan;
   lines->kernels = kernels;
   lines->read_size = plan->columns.count * layer->target.sample_size;
   lines->written_size = shape->x.count * plan->line_channels * layer->target.sample_size;
-  ek_reader_for_columns(&lines->reader, carver, &shape->reading, layer->inputs, &plan->columns,
-                        isa);
+  if (shape->reading.mosaic.width) {
+    ek_demosaicer_init(&lines->demosaicer, carver, &shape->reading, planes, &plan->mosaic_columns,
+                       isa);
+    planes = lines->demosaicer.planes;
+  }
+  ek_reader_for_columns(&lines->reader, carver, &reading, planes, &plan->columns, isa);
+  if (shape->maps_tones_last)
+    lines->tone_mapper = ek_carve_tone_mapper(carver, shape->x.count);
   ek_writer_init(&lines->writer, carver, &layer->target, layer->left, shape->x.count, isa);
 }
 
@@ -127,11 +144,23 @@ void ek_lines_read(EkLines *lines, int y, int ahead, uint8_t *const out[4])
   const EkLayerShape *shape = &lines->layer->shape;
   const int count = lines->plan->columns.count;
 
+  if (shape->reading.mosaic.width)
+    ek_demosaic_row(&lines->demosaicer, y, ahead);
   ek_read_columns(&lines->reader, y, ahead, out);
   for (int x = 0; shape->alpha_width && x < count; x++)
     out[shape->reading.n_channels - 1][x] =
         (uint8_t)ek_stored_alpha(lines->layer, lines->plan->taps.x.first + x, y);
   apply_alpha(shape, out, count, weigh);
+}
+
+static void map_tones(const EkLines *lines, uint8_t *const channels[4])
+{
+  const int n = lines->plan->n_lines;
+  const EkMix mix = ek_levels_to_signal();
+
+  ek_map_tones(&lines->tone_mapper, &lines->reader.kernels, channels, n,
+               (const uint8_t *const[]){channels[0], channels[1 % n], channels[2 % n]},
+               (EkDepth){.size = 1, .bits = 8}, &mix, true);
 }
 
 void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4])
@@ -143,5 +172,7 @@ void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4])
     return;
   }
   apply_alpha(&layer->shape, in, layer->shape.x.count, unweigh);
+  if (layer->shape.maps_tones_last)
+    map_tones(lines, in);
   ek_write_row(&lines->writer, layer->top + y, in);
 }

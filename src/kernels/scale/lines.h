@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/image.h"
-#include "pixels/reader.h"
+#include "pixels/demosaicer.h"
 #include "pixels/writer.h"
 #include "rows.h"
 
@@ -12,19 +12,28 @@
 typedef struct EkScalePlan {
   EkLayerTaps taps;
   int n_lines, line_channels;
-  EkColumns columns;
+  EkColumns columns, mosaic_columns;
   uint8_t *high, *low; /* for blend_across() */
 } EkScalePlan;
 
 void ek_make_scale_plan(EkCarver *carver, const void *key);
 
-/* A filter then reads the source's own rows. */
+/* Whether upright rows are the source's own. */
+static inline bool ek_reads_stored_rows(const EkReading *reading)
+{
+  return !ek_is_turned(reading->turn) && !reading->mosaic.width;
+}
+
+/* A filter then reads the source itself, and no lines. */
 static inline bool ek_filters_in_place(const EkLayerShape *shape)
 {
   const EkReading *reading = &shape->reading;
-  return shape->method == EK_SCALE_DEEP ||
-         (shape->method == EK_SCALE_FILTER && !reading->conversion && !shape->weighted &&
-          reading->input_size == 1 && !reading->phase_x && !reading->phase_y);
+
+  if (shape->method == EK_SCALE_DEEP)
+    return shape->weighted || (reading->interleaved && ek_reads_stored_rows(reading));
+  return shape->method == EK_SCALE_FILTER && ek_reads_stored_rows(reading) &&
+         !reading->conversion && !reading->lays_over && !reading->inputs[0].range.high &&
+         !shape->weighted && !reading->phase_x && !reading->phase_y;
 }
 
 /* One band's. */
@@ -33,7 +42,9 @@ typedef struct EkLines {
   const EkScalePlan *plan;
   const EkScaleRows *kernels;
   int read_size, written_size; /* bytes in a line */
+  EkDemosaicer demosaicer;
   EkReader reader;
+  EkToneMapper tone_mapper;
   EkWriter writer;
 } EkLines;
 

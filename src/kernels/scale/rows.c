@@ -31,11 +31,6 @@ typedef struct {
   uint8_t rows[STRIP_ROWS];
 } Column;
 
-static void to_columns(void *columns, const uint8_t *const *rows, int start, int count)
-{
-  ek_bytes_to_columns(columns, rows, STRIP_ROWS, start, count);
-}
-
 static void to_rows(uint8_t *const *rows, int start, const void *from, int count)
 {
   const Column *columns = from;
@@ -81,7 +76,6 @@ void ek_scale_rows_scalar(EkScaleRows *rows)
                         .blend_down = blend_down,
                         .average = average,
                         .strip_rows = STRIP_ROWS,
-                        .to_columns = to_columns,
                         .to_rows = to_rows,
                         .filter_across = filter_across,
                         .filter_down = filter_down,

@@ -6,7 +6,6 @@
 
 enum {
   EK_MAX_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
-  EK_STRIP_STEP = 16, /* columns are turned so many at a time */
 };
 
 /* Cache lines to fetch while a kernel computes: so many for each result, from `address` on. */
@@ -27,10 +26,9 @@ typedef struct EkScaleRows {
 
   /* Filtering across is filtering down on a strip of rows that has been turned: a column is the
    * strip's `strip_rows` bytes at one place. So one kernel serves every layout and ratio, with no
-   * shuffles. These four are overridden together. */
+   * shuffles. These three are overridden together. */
   int strip_rows;
-  /* `count` bytes of a source's rows from `start` on, and the reverse for padded rows. */
-  void (*to_columns)(void *columns, const uint8_t *const *rows, int start, int count);
+  /* The reverse of EkPixelRows' to_columns(), for padded rows. */
   void (*to_rows)(uint8_t *const *rows, int start, const void *columns, int count);
   /* `count` results from `first` on. Sample x is column (x - origin) * in_step of `in`; the one
    * after a span's last may be read too. */
@@ -50,15 +48,6 @@ EK_DECLARE_ROWS(EkScaleRows, ek_scale_rows)
 
 /* The part of each instruction set's table that filters_vec.c fills. */
 EK_EACH_ISA(EK_DECLARE_FILLER, EkScaleRows, ek_scale_filters)
-
-/* to_columns() in plain C, which also serves rows that are shorter than a step. */
-EK_INLINE void ek_bytes_to_columns(uint8_t *columns, const uint8_t *const *rows, int strip_rows,
-                                   int start, int count)
-{
-  for (int y = 0; y < strip_rows; y++)
-    for (ptrdiff_t x = 0; x < count; x++)
-      columns[x * strip_rows + y] = rows[y][start + x];
-}
 
 /* Compilers make good vectors of this, for each instruction set that they are given. */
 EK_INLINE void ek_add_deep(double *restrict sums, const uint8_t *restrict row, double weight,

@@ -1,6 +1,7 @@
 /* The entry point of scaling and conversion: it checks the arguments and describes the jobs. */
 #include "core/parts.h"
 #include "job.h"
+#include "pixels/weights.h"
 
 enum {
   PARTS_AT_ONCE = 16
@@ -13,16 +14,20 @@ typedef struct {
   EkPicture pictures[PARTS_AT_ONCE];
 } PartJob;
 
-EkPicture ek_picture(const EkImage *source, EkRect to)
-{
-  return (EkPicture){source, ek_image_rect(source), .to = to};
-}
-
 /* Fields and mosaics =========================================================================== */
+
+/* The source as far as it decides the parts. A quarter turn or demosaicing leaves it none. */
+static const EkImage *parted_source(const EkScaleJob *job, int slot)
+{
+  const EkImage *source = job->pictures[slot].source;
+  const bool is_whole = !source || ek_transposes(source->meaning.orientation) ||
+                        (source->meaning.bayer && !job->dst->meaning.bayer);
+  return is_whole ? NULL : source;
+}
 
 static EkPart first_part(const EkScaleJob *job, int slot)
 {
-  return ek_first_part(job->dst, job->count, job->pictures[slot].source);
+  return ek_first_part(job->dst, job->count, parted_source(job, slot));
 }
 
 /* The last row of an odd height has none below it in the bottom field, so an earlier one serves. */
@@ -31,6 +36,20 @@ static EkRect rect_part(EkRect rect, EkPart part, int height, const EkFormat *fo
   rect = ek_rect_part(rect, part);
   rect.y = ek_min(rect.y, (height - 1) & -ek_format_grid(format).height);
   return rect;
+}
+
+/* Gives the part of a picture's source that goes into `part` of its slot, and its rectangle. */
+static EkRect source_part(EkImage *view, const EkPicture *picture, EkPart part,
+                          const EkFormat *format)
+{
+  const bool flips = part.count == 2 && ek_flips(picture->source->meaning.orientation);
+  EkPart stored = part;
+
+  stored.index ^= flips && picture->from.height % 2 == 0;
+  *view = ek_image_part(picture->source, stored);
+  if (flips) /* whichever rows these are, flipping must make them the slot's field */
+    view->meaning.fields = part.index ? EK_FIELDS_TOP : EK_FIELDS_BOTTOM;
+  return rect_part(picture->from, stored, view->height, format);
 }
 
 static void describe_part(PartJob *own, const EkScaleJob *job, int first, int count, EkPart part)
@@ -47,9 +66,8 @@ static void describe_part(PartJob *own, const EkScaleJob *job, int first, int co
     own->pictures[i] = *picture;
     if (!picture->source)
       continue;
-    own->sources[i] = ek_image_part(picture->source, part);
     own->pictures[i] = (EkPicture){
-        &own->sources[i], rect_part(picture->from, part, own->sources[i].height, format),
+        &own->sources[i], source_part(&own->sources[i], picture, part, format),
         ek_rect_part(picture->to, part),
         rect_part(picture->window, part, own->dst.height / count, format), picture->range};
   }
@@ -67,23 +85,32 @@ static bool is_on_grid(EkRect rect, EkSize grid)
   return rect.x % grid.width == 0 && rect.y % grid.height == 0;
 }
 
-static EkStatus check_source(EkContext *context, const EkScaleJob *job, const EkPicture *picture)
+static EkStatus check_conversion(EkContext *context, const EkImage *dst, const EkPicture *picture)
 {
-  const EkImage *dst = job->dst, *src = picture->source;
+  const EkImage *src = picture->source;
 
-  EK_TRY(ek_image_check(context, src, "the source", EK_TYPES_PIXELS, 1));
-  EK_TRY(ek_image_check_upright(context, src, "the source"));
-  EK_REQUIRE(context, src->meaning.transfer == dst->meaning.transfer,
-             "the source has transfer %d and the destination %d, but nothing is tone-mapped; give "
-             "the destination the source's",
+  EK_REQUIRE(context,
+             dst->format.type == EK_SAMPLE_U8 &&
+                 (dst->format.rgb || dst->format.n_components == 1) && !ek_black_and_white(dst).low,
+             "the source needs converting, but the destination is not 8-bit RGB or grey at full "
+             "range");
+  EK_REQUIRE(context, !dst->meaning.transfer || dst->meaning.transfer == src->meaning.transfer,
+             "the source has transfer %d and the destination %d; only HDR is tone-mapped to SDR",
              src->meaning.transfer, dst->meaning.transfer);
-  EK_TRY(ek_parts_check(context, dst, job->count, src));
-  EK_REQUIRE(
-      context,
-      !ek_picture_is_converted(picture, dst) ||
-          (dst->format.type == EK_SAMPLE_U8 && (dst->format.rgb || dst->format.n_components == 1)),
-      "the source needs converting, but the destination is not 8-bit RGB or grey");
-  return ek_image_check_apart(context, dst, src);
+  EK_REQUIRE(context, !src->meaning.bayer || (src->width > 2 && src->height > 2),
+             "a mosaic of %dx%d is too small to demosaic", src->width, src->height);
+  return ek_range_check(context, picture->range);
+}
+
+static EkStatus check_source(EkContext *context, const EkScaleJob *job, int slot)
+{
+  const EkPicture *picture = &job->pictures[slot];
+
+  EK_TRY(ek_image_check(context, picture->source, "the source", EK_TYPES_PIXELS, 1));
+  EK_TRY(ek_parts_check(context, job->dst, job->count, parted_source(job, slot)));
+  if (ek_picture_is_converted(picture, job->dst) && !job->dst->meaning.bayer)
+    EK_TRY(check_conversion(context, job->dst, picture));
+  return ek_image_check_apart(context, job->dst, picture->source);
 }
 
 static EkStatus check_rectangles(EkContext *context, const EkScaleJob *job, int slot)
@@ -124,8 +151,9 @@ static EkStatus check_mosaic(EkContext *context, const EkScaleJob *job, const Ek
 
   EK_REQUIRE(context,
              from.width == to.width && from.height == to.height && !job->params.backdrop &&
-                 !ek_picture_is_converted(picture, job->dst),
-             "a Bayer mosaic cannot be scaled, converted or given a backdrop; demosaic it first");
+                 ek_picture_is_unchanged(picture, job->dst),
+             "a Bayer mosaic cannot be turned, scaled or given a backdrop; a destination of RGB or "
+             "grey demosaics it");
   EK_REQUIRE(context, from.width % 2 == 0 && (ek_rect_is_empty(window) || window.width % 2 == 0),
              "from and the window are %d and %d wide; in a mosaic that must be even", from.width,
              window.width);
@@ -156,7 +184,7 @@ static EkStatus check_slot(EkContext *context, const EkScaleJob *job, int slot)
 
   if (!picture->source)
     return ek_parts_check(context, job->dst, job->count, NULL);
-  EK_TRY(check_source(context, job, picture));
+  EK_TRY(check_source(context, job, slot));
   EK_TRY(check_rectangles(context, job, slot));
   if (job->dst->meaning.bayer)
     EK_TRY(check_mosaic(context, job, picture));

@@ -1,6 +1,6 @@
 /* Scaling, a thread for each result. An 8-bit pixel is a word with a channel in each byte. */
-#include "arithmetic.h"
 #include "cuda_args.h"
+#include "pixel.cuh"
 
 namespace
 {
@@ -10,21 +10,6 @@ constexpr int block_height = EK_SCALE_BLOCK_HEIGHT, block_size = tile_width * bl
 constexpr int least_blocks = 2; /* left to choose, the compiler spills to fit more */
 constexpr int n_results = tile_height / block_height;
 constexpr int strip_rows = 64; /* of the source, filtered across at a time */
-
-struct Channels {
-  int of[4];
-};
-
-__device__ uint32_t pack(const Channels &channels)
-{
-  return channels.of[0] | channels.of[1] << 8 | channels.of[2] << 16 |
-         uint32_t(channels.of[3]) << 24;
-}
-
-__device__ int byte_of(uint32_t pixel, int channel)
-{
-  return int(pixel >> 8 * channel & 255);
-}
 
 /* Weighs or unweighs the channels before the last. */
 template <typename Apply>
@@ -38,35 +23,6 @@ __device__ uint32_t apply_alpha(const EkLayerShape &shape, uint32_t pixel, Apply
   for (int c = 0; c < last; c++)
     result |= uint32_t(apply(byte_of(pixel, c), alpha, shape.neutral[c])) << 8 * c;
   return result;
-}
-
-__device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int y)
-{
-  const EkLayerShape &shape = layer.shape;
-  const bool is_deep_yuv = shape.reading.conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
-  Channels in = {};
-
-#pragma unroll
-  for (int i = 0; i < 4; i++)
-    if (i < shape.reading.n_inputs) {
-      const bool in_blocks = shape.alpha_width && i == shape.reading.n_inputs - 1;
-      const int stored =
-          in_blocks ? ek_stored_alpha(&layer, x, y) : ek_layer_sample(&layer, i, x, y);
-      in.of[i] = shape.reading.input_size == 1 ? stored
-                 : is_deep_yuv && i < 3
-                     ? ek_deep_sample(stored, ek_reading_depth(&shape.reading))
-                     : ek_stretch(stored >> shape.reading.shift, shape.reading.range);
-    }
-
-  if (ek_converts_to_grey(&shape.reading))
-    return ek_to_grey(&shape.reading, in.of);
-  if (shape.reading.conversion == EK_CONVERT_YUV_TO_RGB || is_deep_yuv) {
-    const EkRgb rgb = is_deep_yuv
-                          ? ek_deep_yuv_to_rgb(&shape.reading.matrix, in.of[0], in.of[1], in.of[2])
-                          : ek_yuv_to_rgb(&shape.reading.matrix, in.of[0], in.of[1], in.of[2]);
-    in = {{rgb.red, rgb.green, rgb.blue, in.of[3]}};
-  }
-  return pack(in);
 }
 
 /* A thread's place on the canvas, and among the results that are shown. */
@@ -95,6 +51,8 @@ __device__ Place place_of(const EkLayer &layer, int result)
 /* Outside the picture, `pixel` does not count. */
 __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t pixel)
 {
+  if (layer.shape.maps_tones_last)
+    pixel = map_levels(pixel, layer.shape.reading.n_channels);
 #pragma unroll
   for (int i = 0; i < 4; i++)
     if (place.is_drawn && i < layer.target.count) {
@@ -220,7 +178,7 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
       write_pixel(layer, place, place.is_shown ? read_pixel(layer, x, y) : 0);
     else
       write_deep_pixel(layer, place, [&](int output, uint8_t *to) {
-        const int stored = ek_layer_sample(&layer, output, x, y);
+        const int stored = ek_layer_channel(&layer, output, x, y);
         to[layer.shape.reading.low_byte] = uint8_t(stored);
         to[!layer.shape.reading.low_byte] = uint8_t(stored >> 8);
       });

@@ -1,7 +1,8 @@
 #include "check.h"
 #include "core/image.h"
 #include "pixels/rows.h"
-#include "pixels/source.h"
+#include "pixels/tone.h"
+#include "pixels/weights.h"
 
 static EkPixelRows rows;
 
@@ -60,12 +61,19 @@ static void narrow_and_stretch(int width)
   }
 }
 
+static EkDepth random_depth(int size)
+{
+  const int bits = random_in(9, 16);
+  return size == 1 ? (EkDepth){.size = 1, .bits = 8}
+                   : (EkDepth){2, bits, random_in(0, 3) ? 16 - bits : 0, random_in(0, 1)};
+}
+
 static void convert_deep(int width)
 {
   const EkMatrix name = random_in(EK_MATRIX_BT601, EK_MATRIX_FCC);
-  const int bits = random_in(9, 16), shift = random_in(0, 3) ? 16 - bits : 0;
-  const EkDepth depth = {bits, shift, random_in(0, 1)};
-  const EkYuvWeights matrix = ek_yuv_weights(&(EkMeaning){name, .range = random_in(0, 1)}, bits);
+  const EkDepth depth = random_depth(2);
+  const EkYuvWeights matrix =
+      ek_yuv_weights(&(EkMeaning){name, .range = random_in(0, 1)}, depth.bits);
   const size_t size = ek_round_up(width, block_size);
   const uint8_t *inputs[3];
   uint8_t *rgb[3];
@@ -110,6 +118,88 @@ static void convert(int width)
     EXPECT(rgb[c], width);
 }
 
+static void to_columns(int width)
+{
+  const int n_rows = each("blocks", 1, 2, 1) * block_size, start = random_in(0, 3);
+  const uint8_t *source[2 * EK_MAX_VECTOR_SIZE];
+  uint8_t *columns = exact((size_t)width * n_rows);
+  const uint8_t *bytes = exact((size_t)n_rows * (start + width));
+
+  for (ptrdiff_t y = 0; y < n_rows; y++)
+    source[y] = bytes + y * (start + width);
+  CALL(rows.to_columns, columns, n_rows, source, n_rows, start, width, 0);
+  EXPECT(columns, (size_t)width * n_rows);
+}
+
+static void mix(int width)
+{
+  const EkDepth from = random_depth(each("size", 1, 2, 1)), to = random_depth(random_in(1, 2));
+  const size_t size = ek_round_up(width, block_size);
+  const int n_out = random_in(1, 3);
+  const uint8_t *inputs[3];
+  uint8_t *results[3];
+  EkMix how;
+
+  for (int c = 0; c < 3; c++) {
+    inputs[c] = exact(from.size * size);
+    results[c] = exact(to.size * size);
+    for (int i = 0; i < 4; i++)
+      how.weights[c][i] = (float)random_in(-500, 999) / 777 * (float)(1 << to.bits) /
+                          (float)(i < 3 ? 1 << from.bits : 4);
+  }
+  CALL(rows.mix, results, n_out, to, inputs, from, &how, width);
+  for (int c = 0; c < 3; c++)
+    EXPECT(results[c], (size_t)to.size * width);
+}
+
+static void tone_map(int width)
+{
+  const bool hlg = both("hlg");
+  const size_t size = ek_round_up(width, block_size);
+  const uint8_t *signal[3];
+  uint8_t *rgb[3];
+
+  for (int c = 0; c < 3; c++) {
+    uint16_t *codes = exact(size * sizeof *codes);
+    for (size_t x = 0; x < size; x++)
+      codes[x] =
+          x % 7 ? codes[x] % (EK_SIGNAL_WHITE + 1) >> x % 3 * 2 : codes[x] % 2 * EK_SIGNAL_WHITE;
+    signal[c] = (const uint8_t *)codes;
+    rgb[c] = exact(size);
+  }
+  CALL(rows.tone_map, rgb, signal, hlg, width);
+  for (int c = 0; c < 3; c++)
+    EXPECT(rgb[c], width);
+}
+
+static void lay_over(int width)
+{
+  const bool premultiplied = both("premultiplied");
+  const size_t size = ek_round_up(width, block_size);
+  const uint8_t *alpha = exact(size);
+  const int ground = random_in(0, 255);
+  uint8_t *color = exact(size);
+
+  CALL(rows.lay_over, color, alpha, ground, premultiplied, width);
+  EXPECT(color, width);
+}
+
+static void demosaic(int width)
+{
+  const EkDepth depth = random_depth(each("size", 1, 2, 1));
+  const size_t size = (size_t)depth.size * width;
+  const uint8_t *samples[3];
+  uint8_t *rgb[3];
+
+  for (int c = 0; c < 3; c++) {
+    samples[c] = padded(1, size);
+    rgb[c] = padded(1, size);
+  }
+  CALL(rows.demosaic, rgb, samples, depth, width);
+  for (int c = 0; c < 3; c++)
+    EXPECT(rgb[c], size);
+}
+
 static void normalise(int width)
 {
   EkNormaliser how = {.samples = each("type", EK_SAMPLE_U8, EK_SAMPLE_U16_SWAPPED, 1),
@@ -131,4 +221,4 @@ static void normalise(int width)
 }
 
 ROW_TEST(ek_pixel_rows, rows, pick, split_and_merge, narrow_and_stretch, convert_deep, convert,
-         normalise)
+         to_columns, mix, tone_map, lay_over, demosaic, normalise)

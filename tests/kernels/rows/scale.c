@@ -1,4 +1,5 @@
 #include "check.h"
+#include "pixels/rows.h"
 #include "scale/arithmetic.h"
 #include "scale/rows.h"
 
@@ -59,7 +60,7 @@ static void filter_down(int width)
   EXPECT(filtered, width);
 }
 
-/* A column's size is private to the table, so the rows go in as many strips as it takes. */
+/* A strip's size is the table's own, so the rows go in as many strips as it takes. */
 static void filter_across(int width)
 {
   const int most_taps = each("taps", 2, MAX_TAPS, 10), count = ek_div_up(width, 2), start = 3;
@@ -79,9 +80,9 @@ static void filter_across(int width)
   }
 
   uint8_t *columns = exact((size_t)(width + 1) * strip_rows);
-  uint8_t *results = exact(ek_round_up(count, EK_STRIP_STEP) * strip_rows);
+  uint8_t *results = exact(ek_round_up(count, EK_SQUARE_SIDE) * strip_rows);
   for (int y = 0; y < block_size; y += strip_rows) {
-    CALL(rows.to_columns, columns, source + y, start, width);
+    ek_bytes_to_columns(columns, strip_rows, source + y, strip_rows, start, width, 0);
     CALL(rows.filter_across, results, 1, columns, 1, 0, &taps, 0, count, (EkAhead){0});
     CALL(rows.to_rows, filtered + y, start, results, count);
   }
