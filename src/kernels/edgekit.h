@@ -56,7 +56,7 @@ EK_API const char *ek_status_string(EkStatus status);
 
 /* Images ======================================================================================= */
 
-/* Borders take every type but U64. Scaling, Canny and the rank filter take the first three. */
+/* Borders take the types before U64. Scaling, Canny and the rank filter take the first three. */
 typedef enum EkSampleType {
   EK_SAMPLE_U8,
   EK_SAMPLE_U16,
@@ -67,6 +67,7 @@ typedef enum EkSampleType {
   EK_SAMPLE_S32,
   EK_SAMPLE_F32,
   EK_SAMPLE_U64,
+  EK_SAMPLE_S8, /* for tensors alone */
 } EkSampleType;
 
 typedef enum EkMemory {
@@ -465,24 +466,46 @@ typedef struct EkTensor {
 } EkTensor;
 
 typedef struct EkTensorParams {
-  EkSampleType type; /* F32, F16, or U8, which takes 8-bit samples as they are */
+  EkSampleType type; /* F32, F16, S8 or U8 */
   EkLayout layout;
   bool bgr;              /* the order of the tensor's channels */
   float divisor;         /* finite and not 0, like each std that is used */
   float mean[3], std[3]; /* for each of the tensor's channels */
+
+  /* For S8 and U8. With a scale of 0, U8 takes 8-bit samples as they are. */
+  float quant_scale;  /* above 0 */
+  int32_t zero_point; /* within the type's range */
+
+  /* For ek_scale_to_tensor(): a constant border and empty slots take these finite values, which are
+   * not normalised, in place of the border's colour. */
+  bool has_pad_value;
+  float pad_value[3];
 } EkTensorParams;
 
 /* clang-format off */
-#define EK_TENSOR_PARAMS_INIT {EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}}
+#define EK_TENSOR_PARAMS_INIT                                                                      \
+  {EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}, 0, 0, false, {0, 0, 0}}
 /* clang-format on */
 
 /* Writes (x / divisor - mean) / std for each sample of a stack of `count` pictures, with each step
- * in float, as NumPy does it. F16 is that result rounded to nearest even.
+ * in float, as NumPy does it. F16 is that value rounded to nearest even. S8 and U8 are
+ * round(value / quant_scale) + zero_point, with halves to even and saturated, as in ONNX's
+ * QuantizeLinear.
  *
  * src is 8-bit RGB in any layout, which gives 3 channels, or grey of 8 or 16 bits, which gives 1.
  * Alpha is dropped. */
 EK_API EkStatus ek_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *src, int count,
                              const EkTensorParams *params);
+
+/* ek_scale() and then ek_to_tensor(), in one pass and with no image between them. `slot` stands for
+ * one picture of that image, and its planes are not read. It is 8-bit RGB without alpha, or grey:
+ *
+ *   EkImage slot = ek_image(NULL, 0, 640, 640, 3, EK_SAMPLE_U8);
+ *
+ * Every picture's rectangles start on the grid. */
+EK_API EkStatus ek_scale_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *slot,
+                                   const EkPicture *pictures, int count, const EkScaleParams *scale,
+                                   const EkTensorParams *params);
 
 /* Canny ======================================================================================== */
 

@@ -2,7 +2,7 @@
 
 #include "harness.h"
 
-static const EkSampleType types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8};
+static const EkSampleType types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8, EK_SAMPLE_S8};
 
 static bool is_taken(const EkFormat *format)
 {
@@ -20,7 +20,10 @@ static EkTensorParams random_params(const EkFormat *format)
   EkTensorParams params = EK_TENSOR_PARAMS_INIT;
   const int kind = random_in(0, 3);
 
-  params.type = types[random_in(0, format->type == EK_SAMPLE_U8 ? 2 : 1)];
+  params.type = types[random_in(0, 3)];
+  if (params.type != EK_SAMPLE_U8 || format->type != EK_SAMPLE_U8 || random_in(0, 1))
+    params.quant_scale = random_in(0, 3) ? (float)random_in(1, 16) / 510 : fabsf(random_number());
+  params.zero_point = random_in(0, 255) - (params.type == EK_SAMPLE_S8 ? 128 : 0);
   params.layout = (EkLayout)random_in(0, 1);
   params.bgr = random_in(0, 1);
   params.divisor = random_in(0, 1) ? 255 : random_number();
@@ -88,7 +91,100 @@ static void test_halves(const Path *path)
   }
 }
 
+/* Placing ====================================================================================== */
+
+static EkPicture random_picture(Picture *source, const EkImage *slot)
+{
+  EkPicture picture = ek_picture(picture_host(source), (EkRect){0});
+  EkMeaning *meaning = picture_meaning(source);
+
+  meaning->orientation = random_in(0, 1) * random_in(0, EK_ORIENTATION_TRANSVERSE);
+  if (slot->format.type == EK_SAMPLE_U8) {
+    meaning->range = random_in(0, EK_RGB_LIMITED);
+    meaning->transfer = random_in(0, 7) ? EK_TRANSFER_SDR : EK_TRANSFER_HLG;
+  }
+  picture.to = (EkRect){random_in(-4, slot->width / 3), random_in(-2, slot->height / 3),
+                        random_in(1, slot->width + 8), random_in(1, slot->height + 4)};
+  if (!random_in(0, 3)) {
+    picture.to.width = picture.from.width;
+    picture.to.height = picture.from.height;
+  }
+  return picture;
+}
+
+static void expect_pad_value(uint8_t *tensor, const EkImage *slot, const EkPicture *picture,
+                             const EkScaleParams *scale, const EkTensorParams *params)
+{
+  const int n = slot->format.n_components, area = slot->width * slot->height;
+  const EkRect to = picture->to;
+
+  if (!params->has_pad_value ||
+      (picture->source && (scale->backdrop || scale->border_mode != EK_BORDER_CONSTANT)))
+    return;
+  for (int i = 0; i < area * n; i++) {
+    const bool planar = params->layout == EK_LAYOUT_NCHW;
+    const int pixel = planar ? i % area : i / n;
+    const int x = pixel % slot->width - to.x, y = pixel / slot->width - to.y;
+
+    if (!picture->source || x < 0 || y < 0 || x >= to.width || y >= to.height)
+      ref_store_value(tensor + (ptrdiff_t)i * ref_sample_size(params->type),
+                      params->pad_value[planar ? i / area : i % n], params);
+  }
+}
+
+static void check_placed(const Path *path, const EkFormat *format, int count)
+{
+  const EkScaleParams scale = {random_in(0, EK_FILTER_OPENCV_LINEAR),
+                               random_in(0, 1) * random_in(0, EK_BORDER_REFLECT101), random_color(),
+                               !random_in(0, 7)};
+  const EkImage *between = picture_host(picture_new(format, random_in(1, 200), random_in(1, 9)));
+  const EkImage slot = {*format, between->width, between->height, .memory = EK_MEMORY_HOST};
+  EkTensorParams params = random_params(format);
+  const EkFormat values = packed_format(1, params.type);
+  const size_t size = ref_tensor_size(&slot, &params);
+  Picture *dst = picture_new(&values, count * (int)size / ref_sample_size(params.type), 1);
+  Picture *expected = picture_clone(dst);
+  EkPicture pictures[3] = {0};
+
+  params.has_pad_value = !random_in(0, 2);
+  for (int c = 0; c < 3; c++)
+    params.pad_value[c] = (float)random_in(-20, 600) / 2;
+  for (int i = 0; i < count; i++) {
+    const NamedFormat *own = &video_formats[random_in(0, n_video_formats - 1)];
+    const bool keeps_format = format->type != EK_SAMPLE_U8 || !random_in(0, 3);
+    Picture *src =
+        picture_new(keeps_format ? format : &own->format, random_in(1, 200), random_in(1, 12));
+    uint8_t *tensor = (uint8_t *)picture_host(expected)->planes[0].data + i * size;
+
+    describe("%s to %d channels of type %d, layout %d, bgr %d, filter %d, mode %d, backdrop %d",
+             keeps_format ? "its own format" : own->name, format->n_components, params.type,
+             params.layout, params.bgr, scale.filter, scale.border_mode, scale.backdrop);
+    if (i != 1)
+      pictures[i] = random_picture(src, &slot);
+    ref_scale(between, &pictures[i], &scale);
+    ref_to_tensor(tensor, between, 1, &params);
+    expect_pad_value(tensor, &slot, &pictures[i], &scale, &params);
+    pictures[i].source = pictures[i].source ? picture_send(path, src) : NULL;
+  }
+
+  const EkImage *sent = picture_send(path, dst);
+  const EkTensor tensor = {sent->planes[0].data, count * size, sent->memory};
+  CHECK_OK(path,
+           ek_scale_to_tensor(path->context, &tensor, &slot, pictures, count, &scale, &params));
+  picture_expect(path, dst, expected);
+  pictures_free();
+}
+
+static void test_placing(const Path *path)
+{
+  static const char *const formats[] = {"RGB", "BGR", "GBR", "GRAY8", "GRAY16_LE", "GRAY16_BE"};
+
+  for (int i = 0; i < by_effort(path, 60, 600, 6000); i++)
+    check_placed(path, video_format(formats[i % 6]), i % 5 ? 1 : 3);
+}
+
 const Test tensor_tests[] = {
+    {"placing", test_placing, false},
     {"every width", test_every_width, false},
     {"frames", test_frames, false},
     {"halves", test_halves, false},

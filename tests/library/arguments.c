@@ -90,7 +90,7 @@ static void refuses_bad_images(void)
 {
   for (const Operation *operation = operations; operation->name; operation++)
     for (int index = 0; index < operation->n_images; index++)
-      if (index > 0 || operation != operation_named("to_tensor")) /* that one is no image */
+      if (index > 0 || !strstr(operation->name, "to_tensor")) /* that one is no image */
         refuses_bad_image(operation, index);
 }
 
@@ -152,6 +152,36 @@ static void refuses_bad_tensors(void)
   REFUSES(tensor, params.tensor.mean[0] = NAN);
   REFUSES(tensor, params.tensor.std[0] = 0);
   REFUSES(tensor, params.tensor.std[0] = INFINITY);
+  REFUSES(tensor, params.tensor.type = EK_SAMPLE_S8);
+  REFUSES(tensor, params.tensor.type = EK_SAMPLE_U8, params.tensor.quant_scale = -1);
+  REFUSES(tensor, params.tensor.type = EK_SAMPLE_S8, params.tensor.quant_scale = 1,
+          params.tensor.zero_point = 128);
+}
+
+/* As with REFUSES_PICTURE, the first picture is sound. */
+#define REFUSES_PLACING(...)                                                                       \
+  REFUSES_CALL(operation_named("to_tensor"),                                                       \
+               (slot = ek_image(NULL, 0, 8, 8, 3, EK_SAMPLE_U8),                                   \
+                tensor = (EkTensor){pixels.bytes[0], 2 * sizeof(float[3][8][8]), EK_MEMORY_HOST},  \
+                pictures[0] = pictures[1] = ek_picture(&images[1], (EkRect){0, 0, 8, 8}),          \
+                __VA_ARGS__,                                                                       \
+                ek_scale_to_tensor(context, &tensor, &slot, pictures, 2, &scale, &params.tensor)))
+
+static void refuses_bad_placing_in_tensors(void)
+{
+  const EkScaleParams scale = EK_SCALE_PARAMS_INIT;
+  EkPicture pictures[2];
+  EkTensor tensor;
+  EkImage slot;
+
+  REFUSES_PLACING(tensor.room--);
+  REFUSES_PLACING(tensor.data = pixels.bytes[1]);
+  REFUSES_PLACING(slot.width = 0);
+  REFUSES_PLACING(slot = ek_image(NULL, 0, 4, 4, 4, EK_SAMPLE_U8));
+  REFUSES_PLACING(slot = ek_image(NULL, 0, 8, 8, 1, EK_SAMPLE_U16));
+  REFUSES_PLACING(pictures[1].from.x = 1);
+  REFUSES_PLACING(pictures[1].range = (EkRange){9, 9});
+  REFUSES_PLACING(params.tensor.has_pad_value = true, params.tensor.pad_value[2] = NAN);
 }
 
 static void refuses_bad_borders(void)
@@ -352,6 +382,7 @@ int main(void)
   RUN(refuses_bad_borders);
   RUN(refuses_bad_scaling);
   RUN(refuses_bad_tensors);
+  RUN(refuses_bad_placing_in_tensors);
   RUN(refuses_bad_canny);
   RUN(refuses_bad_rank_filters);
   RUN(refuses_what_it_cannot_act_on);

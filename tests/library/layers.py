@@ -18,6 +18,7 @@ BELOW_IN_KERNELS = {
     "cuda": {"core"},
     "pixels": {"core", "simd"},
     "scale": BELOW_AN_OPERATION | {"border"},
+    "tensor": BELOW_AN_OPERATION | {"scale"},
 }
 BELOW_AN_ELEMENT = {"common", "placement", "batch"}
 BELOW_IN_PLUGIN = {"common": set(), "placement": {"common"}, "batch": {"common", "placement"}}

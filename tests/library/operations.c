@@ -61,12 +61,27 @@ static EkStatus scale(EkContext *context, const EkImage *const *images, const Pa
 }
 
 /* The first image only lends its memory. */
+static EkTensor tensor_in(const EkImage *room)
+{
+  return room ? (EkTensor){room->planes[0].data, IMAGE_SIZE, room->memory} : (EkTensor){0};
+}
+
 static EkStatus to_tensor(EkContext *context, const EkImage *const *images, const Params *params)
 {
-  const EkImage *room = images[0];
-  const EkTensor tensor = {room ? room->planes[0].data : NULL, IMAGE_SIZE,
-                           room ? room->memory : EK_MEMORY_HOST};
-  return ek_to_tensor(context, room ? &tensor : NULL, images[1], 1, (const EkTensorParams *)params);
+  const EkTensor tensor = tensor_in(images[0]);
+  return ek_to_tensor(context, images[0] ? &tensor : NULL, images[1], 1,
+                      (const EkTensorParams *)params);
+}
+
+static EkStatus scale_to_tensor(EkContext *context, const EkImage *const *images,
+                                const Params *params)
+{
+  const EkTensor tensor = tensor_in(images[0]);
+  const EkImage slot = ek_image(NULL, 0, 16, 12, 3, EK_SAMPLE_U8);
+  const EkPicture picture = {images[1], {1, 2, 30, 15}, .to = {0, 2, 16, 8}};
+
+  return ek_scale_to_tensor(context, &tensor, &slot, &picture, 1,
+                            &(EkScaleParams)EK_SCALE_PARAMS_INIT, (const EkTensorParams *)params);
 }
 
 static const uint8_t mask[] = {1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 1, 1, 0, 0, 1};
@@ -87,6 +102,8 @@ const Operation operations[] = {
   {"scale, backdrop", scale, {.scale = {EK_FILTER_OPENCV_LINEAR, .backdrop = true}},
    2, {PLAIN(U8), PLAIN(U8)}},
   {"to_tensor", to_tensor, {.tensor = EK_TENSOR_PARAMS_INIT}, 2, {PLAIN(F32), PLAIN(U8)}},
+  {"scale_to_tensor", scale_to_tensor, {.tensor = EK_TENSOR_PARAMS_INIT},
+   2, {PLAIN(F32), PLAIN(U8)}},
   {"canny", canny, {.canny = EK_CANNY_PARAMS_INIT}, 2, {PLAIN(U8), PLAIN(U8)}},
   {"canny, automatic", canny,
    {.canny = {.automatic = true, .aperture = 5, .blur = 3,

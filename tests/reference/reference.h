@@ -53,6 +53,9 @@ void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams
 size_t ref_tensor_size(const EkImage *src, const EkTensorParams *params);
 void ref_to_tensor(void *tensor, const EkImage *src, int count, const EkTensorParams *params);
 
+/* One value that has been normalised, in the tensor's type. */
+void ref_store_value(void *to, float value, const EkTensorParams *params);
+
 /* dst must not be src. */
 EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyParams *given);
 EkRange ref_canny_survey(const EkImage *src);

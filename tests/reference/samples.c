@@ -11,7 +11,7 @@ typedef union {
 
 int ref_sample_size(EkSampleType type)
 {
-  static const int sizes[] = {1, 2, 2, 2, 2, 4, 4, 4, 8};
+  static const int sizes[] = {1, 2, 2, 2, 2, 4, 4, 4, 8, 1};
   return sizes[type];
 }
 

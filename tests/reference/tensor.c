@@ -19,19 +19,29 @@ size_t ref_tensor_size(const EkImage *src, const EkTensorParams *params)
          ref_sample_size(params->type);
 }
 
+void ref_store_value(void *to, float value, const EkTensorParams *params)
+{
+  const double least = params->type == EK_SAMPLE_S8 ? -128 : 0;
+  const bool quantises = params->quant_scale != 0;
+  const float steps = quantises ? value / params->quant_scale : value;
+  const double quantum = rint((double)steps) + (quantises ? params->zero_point : 0);
+
+  if (params->type == EK_SAMPLE_F32)
+    memcpy(to, &value, 4);
+  else if (params->type == EK_SAMPLE_F16)
+    memcpy(to, &(uint16_t){to_half(value)}, 2);
+  else
+    *(uint8_t *)to = (uint8_t)(int)fmin(fmax(quantum, least), least + 255);
+}
+
 static void store(uint8_t *tensor, size_t index, int sample, int c, const EkTensorParams *params)
 {
   /* A step at a time, since some machines keep more bits within an expression. */
   const float scaled = (float)sample / params->divisor, centred = scaled - params->mean[c];
-  const float value = centred / params->std[c];
-  const uint16_t half = to_half(value);
+  const bool copies = params->type == EK_SAMPLE_U8 && params->quant_scale == 0;
 
-  if (params->type == EK_SAMPLE_F32)
-    memcpy(tensor + 4 * index, &value, 4);
-  else if (params->type == EK_SAMPLE_F16)
-    memcpy(tensor + 2 * index, &half, 2);
-  else
-    tensor[index] = (uint8_t)sample;
+  ref_store_value(tensor + index * ref_sample_size(params->type),
+                  copies ? (float)sample : centred / params->std[c], params);
 }
 
 void ref_to_tensor(void *tensor, const EkImage *src, int count, const EkTensorParams *params)

@@ -20,7 +20,9 @@ typedef struct EkPlaneLayout {
 
 static inline int ek_sample_size(EkSampleType type)
 {
-  return type == EK_SAMPLE_U8 ? 1 : type <= EK_SAMPLE_F16 ? 2 : type <= EK_SAMPLE_F32 ? 4 : 8;
+  if (type == EK_SAMPLE_U8 || type == EK_SAMPLE_S8)
+    return 1;
+  return type <= EK_SAMPLE_F16 ? 2 : type <= EK_SAMPLE_F32 ? 4 : 8;
 }
 
 static inline uint8_t *ek_row(const EkPlane *plane, int y)

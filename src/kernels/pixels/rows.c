@@ -164,10 +164,12 @@ void ek_normalise_samples(uint8_t *out, const uint8_t *in, const EkNormaliser *h
   for (int x = 0; x < count; x++) {
     const float value = ek_normalise(sample_of(in, x, how->samples), how->divisor, how->mean[x % 3],
                                      how->std[x % 3]);
-    if (how->halves)
+    if (how->values == EK_SAMPLE_F16)
       memcpy(out + x * sizeof(uint16_t), &(uint16_t){ek_half_bits(value)}, sizeof(uint16_t));
-    else
+    else if (how->values == EK_SAMPLE_F32)
       memcpy(out + x * sizeof value, &value, sizeof value);
+    else
+      out[x] = ek_quantise(value, how->quant_scale, how->zero_point, ek_least_quantum(how->values));
   }
 }
 

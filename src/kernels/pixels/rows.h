@@ -17,12 +17,12 @@ enum {
 /* For the samples of a row. Those that are a multiple of 3 apart have the same numbers. */
 typedef struct EkNormaliser {
   float mean[EK_TENSOR_BLOCK], std[EK_TENSOR_BLOCK];
-  EkSampleType samples;
-  float divisor;
+  EkSampleType samples, values;
+  float divisor, quant_scale;
+  int zero_point;
   float inverse[2];  /* x * inverse[0] + x * inverse[1] */
   bool multiplies;   /* that is x / divisor, for every x */
   bool only_divides; /* each mean is 0 and each std is 1 */
-  bool halves;
 } EkNormaliser;
 
 typedef struct EkPixelRows {

@@ -17,9 +17,14 @@ typedef struct EkTargetComponent {
 typedef struct EkTarget {
   int32_t count;
   EkTargetComponent components[4];
-  int32_t sample_size;
+  int32_t sample_size; /* of what is given to be written */
   int32_t width, height;
   bool has_spare_luma; /* see ek_fill_spare_luma() */
+
+  /* The components are a tensor's channels, in its order, and samples become its values. */
+  bool takes_values;
+  EkSampleType samples;
+  EkTensorParams values;
 } EkTarget;
 
 EK_SHARED uint8_t *ek_target_at(const EkTarget *target, int index, int x, int y)

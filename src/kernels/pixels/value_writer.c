@@ -29,7 +29,9 @@ static EkNormaliser normaliser_for(const EkTensorParams *params, EkSampleType sa
   EkNormaliser how = {.divisor = params->divisor,
                       .only_divides = true,
                       .samples = samples,
-                      .halves = params->type == EK_SAMPLE_F16};
+                      .values = params->type,
+                      .quant_scale = params->quant_scale,
+                      .zero_point = params->zero_point};
 
   for (int i = 0; i < EK_TENSOR_BLOCK; i++) {
     how.mean[i] = params->mean[first + i % n_channels];
@@ -40,47 +42,57 @@ static EkNormaliser normaliser_for(const EkTensorParams *params, EkSampleType sa
   return how;
 }
 
-void ek_value_writer_init(EkValueWriter *writer, EkPlane tensor, const EkTensorParams *params,
-                          EkSampleType samples, int width, int height, int n_channels, EkIsa isa)
+void ek_value_writer_init(EkValueWriter *writer, EkCarver *carver, const EkTensorParams *params,
+                          EkSampleType samples, int count, int n_channels, EkIsa isa)
 {
   const bool interleaves = params->layout == EK_LAYOUT_NHWC && n_channels > 1;
 
-  *writer = (EkValueWriter){.kernels = ek_pixel_rows(isa),
-                            .tensor = tensor,
-                            .width = width,
-                            .height = height,
-                            .n_channels = n_channels,
-                            .interleaves = interleaves,
-                            .copies = params->type == EK_SAMPLE_U8};
-  for (int c = 0; c < (interleaves ? 1 : n_channels); c++)
+  writer->kernels = ek_pixel_rows(isa);
+  writer->count = count;
+  writer->n_channels = n_channels;
+  writer->interleaves = interleaves;
+  writer->copies = ek_copies_samples(params);
+  writer->work = ek_carve(carver, (size_t)n_channels * count);
+  for (int c = 0; !ek_is_measuring(carver) && c < (interleaves ? 1 : n_channels); c++)
     writer->normalisers[c] = normaliser_for(params, samples, c, interleaves ? n_channels : 1);
 }
 
-static void write_tensor_row(const EkValueWriter *writer, int row, const uint8_t *samples,
-                             int channel, int count)
+static void write_run(const EkValueWriter *writer, uint8_t *to, const uint8_t *samples, int channel,
+                      int count)
 {
-  uint8_t *to = ek_row(&writer->tensor, row);
-
   if (writer->copies)
     memcpy(to, samples, count);
   else
     writer->kernels.normalise(to, samples, &writer->normalisers[channel], count);
 }
 
-void ek_write_interleaved_values(const EkValueWriter *writer, int y, const uint8_t *pixels)
+static void write_planes(const EkValueWriter *writer, uint8_t *const to[3],
+                         const uint8_t *const channels[4])
 {
-  write_tensor_row(writer, y, pixels, 0, writer->width * writer->n_channels);
+  for (int c = 0; c < writer->n_channels; c++)
+    write_run(writer, to[c], channels[c], c, writer->count);
 }
 
-void ek_write_values(const EkValueWriter *writer, int y, const uint8_t *const channels[4],
-                     uint8_t *work)
+void ek_write_pixel_values(const EkValueWriter *writer, uint8_t *const to[3], const uint8_t *pixels)
 {
-  if (writer->interleaves) {
-    writer->kernels.merge(work, channels, writer->n_channels, writer->width);
-    ek_write_interleaved_values(writer, y, work);
+  const ptrdiff_t count = writer->count;
+
+  if (writer->interleaves || writer->n_channels == 1) {
+    write_run(writer, to[0], pixels, 0, writer->count * writer->n_channels);
     return;
   }
-  for (int c = 0; c < writer->n_channels; c++)
-    write_tensor_row(writer, ek_planar_row(y, writer->height, c, writer->n_channels), channels[c],
-                     c, writer->width);
+  uint8_t *const channels[4] = {writer->work, writer->work + count, writer->work + 2 * count};
+  writer->kernels.split(channels, pixels, writer->n_channels, writer->count);
+  write_planes(writer, to, (const uint8_t *const *)channels);
+}
+
+void ek_write_values(const EkValueWriter *writer, uint8_t *const to[3],
+                     const uint8_t *const channels[4])
+{
+  if (!writer->interleaves) {
+    write_planes(writer, to, channels);
+    return;
+  }
+  writer->kernels.merge(writer->work, channels, writer->n_channels, writer->count);
+  ek_write_pixel_values(writer, to, writer->work);
 }

@@ -57,10 +57,31 @@ EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
 }
 #endif
 
+/* ek_quantise(), less the type's least value. Positive floats are in the order of their bits, so
+ * a value that is too large to round still saturates. */
+EK_INLINE vs32 quanta(vf32 value, float scale, int zero_point)
+{
+  const vs32 rounded = (vs32)(value / scale + EK_ROUNDER);
+  return vec_max_s32(rounded, (vs32){0}) - ((vs32)((vf32){0} + EK_ROUNDER) - zero_point);
+}
+
+/* Half a vector of bytes. */
+EK_INLINE void store_quanta(uint8_t *to, const vf32 values[2], float scale, int zero_point,
+                            int least)
+{
+  const vs16 words = (vs16)vec_in_order((vu8)vec_clip_s16(
+      quanta(values[0], scale, zero_point - least), quanta(values[1], scale, zero_point - least)));
+  const vu8 bytes = vec_in_order(vec_clip_u8(words, words)) + (uint8_t)least;
+  memcpy(to, &bytes, VEC_SIZE / 2);
+}
+
+/* `size` is that of a value. */
 EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count,
-                            EkSampleType type, bool multiplies, bool only_divides, bool halves)
+                            EkSampleType type, bool multiplies, bool only_divides, int size)
 {
   const float divisor = how->divisor, high = how->inverse[0], low = how->inverse[1];
+  const float scale = how->quant_scale;
+  const int zero_point = how->zero_point, least = ek_least_quantum(how->values);
 
   for (int next = 0; next < count; next += STEP) {
     const int start = ek_min(next, count - STEP);
@@ -79,38 +100,42 @@ EK_INLINE void normalise_as(uint8_t *out, const uint8_t *in, const EkNormaliser 
         if (!only_divides)
           values[i] =
               (values[i] - (vf32)vec_load(how->mean + place)) / (vf32)vec_load(how->std + place);
-        if (!halves)
+        if (size == 4)
           vec_store(out + 4 * x, values[i]);
       }
-      if (halves)
+      if (size == 1)
+        store_quanta(out + start + pair, values, scale, zero_point, least);
+      if (size == 2)
         vec_store_halves(out + 2 * (ptrdiff_t)(start + pair), values[0], values[1]);
     }
   }
 }
 
 EK_INLINE void normalise_to(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count,
-                            bool halves)
+                            int size)
 {
   if (how->samples == EK_SAMPLE_U16)
-    normalise_as(out, in, how, count, EK_SAMPLE_U16, false, false, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U16, false, false, size);
   else if (how->samples == EK_SAMPLE_U16_SWAPPED)
-    normalise_as(out, in, how, count, EK_SAMPLE_U16_SWAPPED, false, false, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U16_SWAPPED, false, false, size);
   else if (!how->multiplies)
-    normalise_as(out, in, how, count, EK_SAMPLE_U8, false, false, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U8, false, false, size);
   else if (how->only_divides)
-    normalise_as(out, in, how, count, EK_SAMPLE_U8, true, true, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U8, true, true, size);
   else
-    normalise_as(out, in, how, count, EK_SAMPLE_U8, true, false, halves);
+    normalise_as(out, in, how, count, EK_SAMPLE_U8, true, false, size);
 }
 
 static void normalise(uint8_t *out, const uint8_t *in, const EkNormaliser *how, int count)
 {
   if (count < STEP)
     ek_normalise_samples(out, in, how, count);
-  else if (how->halves)
-    normalise_to(out, in, how, count, true);
+  else if (how->values == EK_SAMPLE_F32)
+    normalise_to(out, in, how, count, 4);
+  else if (how->values == EK_SAMPLE_F16)
+    normalise_to(out, in, how, count, 2);
   else
-    normalise_to(out, in, how, count, false);
+    normalise_to(out, in, how, count, 1);
 }
 
 void VEC_SYMBOL(ek_pixel_writes)(EkPixelRows *rows)

@@ -7,16 +7,34 @@
 void ek_writer_init(EkWriter *writer, EkCarver *carver, const EkTarget *target, int left, int count,
                     EkIsa isa)
 {
-  *writer = (EkWriter){
-      .kernels = ek_pixel_rows(isa),
-      .target = target,
-      .left = left,
-      .count = count,
-      .merges = target->count > 1 && target->sample_size == 1 && ek_target_is_one_plane(target),
-      .opaque = ek_carve(carver, count),
-  };
+  writer->kernels = ek_pixel_rows(isa);
+  writer->target = target;
+  writer->left = left;
+  writer->count = count;
+  writer->merges = target->count > 1 && target->sample_size == 1 && ek_target_is_one_plane(target);
+  writer->opaque = ek_carve(carver, count);
   if (!ek_is_measuring(carver))
     memset(writer->opaque, 255, count);
+  if (target->takes_values)
+    ek_value_writer_init(&writer->values, carver, &target->values, target->samples, count,
+                         target->count, isa);
+}
+
+static void find_values(uint8_t *to[3], const EkWriter *writer, int y)
+{
+  for (int i = 0; i < writer->target->count; i++)
+    to[i] = ek_target_at(writer->target, i, writer->left, y);
+}
+
+static void write_values(const EkWriter *writer, int y, uint8_t *const channels[4])
+{
+  const uint8_t *in_order[4] = {0};
+  uint8_t *to[3] = {0};
+
+  find_values(to, writer, y);
+  for (int i = 0; i < writer->target->count; i++)
+    in_order[i] = channels[writer->target->components[i].channel];
+  ek_write_values(&writer->values, to, in_order);
 }
 
 static uint8_t *first_pixel(const EkWriter *writer, int y)
@@ -39,6 +57,10 @@ void ek_write_row(const EkWriter *writer, int y, uint8_t *const channels[4])
   const EkTarget *target = writer->target;
   const uint8_t *by_place[4] = {0};
 
+  if (target->takes_values) {
+    write_values(writer, y, channels);
+    return;
+  }
   for (int i = 0; i < target->count; i++) {
     const EkTargetComponent *own = &target->components[i];
     const uint8_t *row =
@@ -59,6 +81,13 @@ void ek_write_row(const EkWriter *writer, int y, uint8_t *const channels[4])
 
 void ek_write_interleaved_row(const EkWriter *writer, int y, const uint8_t *pixels)
 {
-  memcpy(first_pixel(writer, y), pixels,
-         (size_t)writer->count * writer->target->components[0].step);
+  uint8_t *to[3] = {0};
+
+  if (!writer->target->takes_values) {
+    memcpy(first_pixel(writer, y), pixels,
+           (size_t)writer->count * writer->target->components[0].step);
+    return;
+  }
+  find_values(to, writer, y);
+  ek_write_pixel_values(&writer->values, to, pixels);
 }

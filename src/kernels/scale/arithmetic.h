@@ -101,15 +101,18 @@ EK_SHARED double ek_deep_term(const EkLayer *layer, int channel, int x, int y)
          (sample - shape->neutral[channel]);
 }
 
-/* Writes an output from the sums of its channel's terms and of alpha. */
-EK_SHARED void ek_store_deep(uint8_t *to, const EkLayerShape *shape, int channel, double sum,
-                             double alpha)
+/* An output from the sums of its channel's terms and of alpha, in the host's byte order. */
+EK_SHARED int ek_deep_result(const EkLayerShape *shape, int channel, double sum, double alpha)
 {
   const double most = (1 << shape->reading.depth) - 1;
   if (shape->weighted && channel < shape->reading.n_channels - 1)
     sum = shape->neutral[channel] + (alpha >= 0.5 ? sum / alpha : 0);
 
-  const int stored = (int)((sum < 0 ? 0 : sum > most ? most : sum) + 0.5) << shape->reading.shift;
+  return (int)((sum < 0 ? 0 : sum > most ? most : sum) + 0.5) << shape->reading.shift;
+}
+
+EK_SHARED void ek_store_deep(uint8_t *to, const EkLayerShape *shape, int stored)
+{
   to[shape->reading.low_byte] = (uint8_t)stored;
   to[!shape->reading.low_byte] = (uint8_t)(stored >> 8);
 }

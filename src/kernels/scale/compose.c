@@ -25,7 +25,7 @@ static EkImage intermediate(const EkImage *slot, const EkPicture *picture, int w
 
 bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture)
 {
-  return !job->params.backdrop && ek_rect_is_empty(picture->window) &&
+  return !job->values && !job->params.backdrop && ek_rect_is_empty(picture->window) &&
          ek_picture_is_unchanged(picture, job->dst) && picture->from.width == picture->to.width &&
          picture->from.height == picture->to.height;
 }
@@ -55,7 +55,8 @@ static EkStatus draw(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *
 {
   EkLayer layers[EK_MAX_LAYERS];
   const int count =
-      ek_layers(layers, canvas, picture, filter, &job->params.border_color, draws_around);
+      ek_layers(layers, canvas, picture,
+                &(EkLayerStyle){filter, &job->params.border_color, draws_around, job->values});
 
   for (int i = 0; i < count; i++)
     EK_TRY(steps->draw(steps, &layers[i]));
@@ -98,13 +99,16 @@ static EkStatus draw_backdrop(EkScaleSteps *steps, const EkScaleJob *job, const 
   const EkRect shown = ek_shown_part(&picture, slot->width, slot->height);
   const bool is_field = picture.source->meaning.fields >= EK_FIELDS_TOP;
   const int rows = slot->height << is_field, longer = ek_max(slot->width, rows);
+  const EkImage samples = ek_canvas_of_samples(slot, job->values);
+  const EkScaleJob in_samples = {.params.border_color =
+                                     job->values ? job->values->ground : job->params.border_color};
   EkImage cells = intermediate(
-      slot, &picture, ek_div_up(BACKDROP_CELLS * slot->width, longer * grid.width) * grid.width,
+      &samples, &picture, ek_div_up(BACKDROP_CELLS * slot->width, longer * grid.width) * grid.width,
       ek_div_up(BACKDROP_CELLS * rows, longer * grid.height) * grid.height);
 
   picture.from = covering_part(&picture, slot);
   picture.window = (EkRect){0};
-  EK_TRY(draw_alone(steps, job, &cells, picture, EK_FILTER_LINEAR));
+  EK_TRY(draw_alone(steps, &in_samples, &cells, picture, EK_FILTER_LINEAR));
 
   /* A strip starts on the grid, so the last two may reach under the picture. */
   const int right = (shown.x + shown.width) & -grid.width;

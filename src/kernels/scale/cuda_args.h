@@ -8,7 +8,7 @@ enum {
   EK_SCALE_TILE_WIDTH = 32,
   EK_SCALE_TILE_HEIGHT = 16,
   EK_SCALE_BLOCK_HEIGHT = 8, /* a thread has a column's results that are this far apart */
-  EK_SCALE_LAUNCH_LAYERS = 6,
+  EK_SCALE_LAUNCH_LAYERS = 5,
 };
 
 typedef struct EkDeviceLayer {

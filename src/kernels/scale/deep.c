@@ -59,24 +59,27 @@ void ek_draw_deep(EkCarver *carver, EkLines *lines, int start, int end)
   const int width = taps.end - taps.first;
   Sums sums = {ek_carve(carver, sizeof(double) * channels * width), width,
                lines->plan->line_channels, .channel_step = shape.reading.interleaved ? 1 : width};
+  uint8_t *result[4];
 
   ek_carve_line_rows(carver, lines, sums.rows, lines->read_size);
+  ek_carve_line_rows(carver, lines, result, lines->written_size);
   for (int y = start; y < end && !ek_is_measuring(carver); y++) {
     filter_down(lines, &sums, y);
     for (int c = 0; c < layer->target.count; c++) {
-      const int step = layer->target.components[c].step;
-      uint8_t *to = ek_target_at(&layer->target, c, layer->left, layer->top + y);
+      const int step = 2 * sums.step;
+      uint8_t *to = shape.reading.interleaved ? result[0] + 2 * c : result[c];
 
       for (int x = 0; x < shape.x.count; x++, to += step) {
         const double *pixels = sums.at + (taps.spans[x].first - taps.first) * sums.step;
         const double *alphas = pixels + (channels - 1) * sums.channel_step;
         const double *weights = ek_deep_weights(&taps, x);
         const int count = taps.spans[x].count;
+        const double sum = filter_across(pixels + c * sums.channel_step, sums.step, weights, count);
+        const double alpha = shape.weighted ? filter_across(alphas, sums.step, weights, count) : 0;
 
-        ek_store_deep(to, &shape, c,
-                      filter_across(pixels + c * sums.channel_step, sums.step, weights, count),
-                      shape.weighted ? filter_across(alphas, sums.step, weights, count) : 0);
+        ek_store_deep(to, &shape, ek_deep_result(&shape, c, sum, alpha));
       }
     }
+    ek_lines_write(lines, y, result);
   }
 }

@@ -10,7 +10,13 @@ typedef struct EkScaleJob {
   const EkPicture *pictures;
   int count;
   EkScaleParams params;
+  const EkValueCanvas *values; /* NULL unless dst is a tensor */
 } EkScaleJob;
+
+/* Checks the parameters and the pictures of a job whose dst has been checked. Messages count its
+ * slots from `first_slot`. */
+EkStatus ek_scale_check(EkContext *context, const EkScaleJob *job, int first_slot);
+EkStatus ek_scale_run(EkContext *context, const EkScaleJob *job);
 
 /* Whether the picture needs a border and no more. */
 bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture);

@@ -11,11 +11,10 @@ enum {
 
 /* A picture on its way into layers. */
 typedef struct {
-  const EkImage *canvas;
+  const EkImage *canvas; /* as samples */
+  const EkImage *stored; /* the same, or a tensor */
   const EkPicture *picture;
-  int filter;
-  const EkColor *border;
-  bool draws_around;
+  EkLayerStyle style;
   bool keeps_alpha;
   bool weighted;
 } Drawing;
@@ -120,8 +119,9 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
   const EkSize upright = ek_upright_size(meaning->orientation, width, height);
   EkLayerShape *shape = &layer->shape;
 
-  *layer = (EkLayer){
-      .left = shown.x >> shift_x, .top = shown.y >> shift_y, .draws_around = drawing->draws_around};
+  *layer = (EkLayer){.left = shown.x >> shift_x,
+                     .top = shown.y >> shift_y,
+                     .draws_around = drawing->style.draws_around};
   shape->reading.turn = ek_turn(meaning->orientation, width, height);
   shape->x = subsampled((EkScaleAxis){upright.width, to.width, shown.x - to.x, shown.width,
                                       horizontal_lead(meaning, shift_x)},
@@ -131,7 +131,7 @@ static void start_layer(EkLayer *layer, const Drawing *drawing, int component)
                         shift_y);
 
   const bool keeps_size = shape->x.source == shape->x.result && shape->y.source == shape->y.result;
-  shape->filter = keeps_size ? EK_FILTER_NEAREST : drawing->filter;
+  shape->filter = keeps_size ? EK_FILTER_NEAREST : drawing->style.filter;
   shape->method = choose_method(shape->filter, &canvas->format);
   shape->weighted = drawing->weighted && !keeps_size;
 }
@@ -149,14 +149,39 @@ static void set_source(EkLayer *layer, const EkSource *source)
 
 static void add_output(EkLayer *layer, const Drawing *drawing, int component, int channel)
 {
-  const EkFormat *format = &drawing->canvas->format;
+  const EkFormat *format = &drawing->stored->format;
 
-  if (drawing->draws_around) {
-    const uint16_t sample = (uint16_t)ek_color_sample(format, drawing->border, component);
-    const bool swap = format->type != EK_SAMPLE_U8 && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-    layer->around[layer->target.count] = swap ? __builtin_bswap16(sample) : sample;
+  if (drawing->style.draws_around) {
+    const uint32_t sample = ek_color_sample(format, drawing->style.border, component);
+    const int unused_bits = 32 - 8 * ek_sample_size(format->type);
+
+    layer->around[layer->target.count] =
+        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(sample) >> unused_bits : sample;
   }
-  ek_target_add(&layer->target, drawing->canvas, component, channel);
+  ek_target_add(&layer->target, drawing->stored, component, channel);
+}
+
+/* Output i moves to `places[i]`. */
+static void reorder_outputs(EkLayer *layer, const int places[4])
+{
+  const EkLayer given = *layer;
+
+  for (int i = 0; i < given.target.count; i++) {
+    layer->target.components[places[i]] = given.target.components[i];
+    layer->around[places[i]] = given.around[i];
+  }
+}
+
+static void take_values(EkLayer *layer, const EkValueCanvas *values)
+{
+  EkTarget *target = &layer->target;
+
+  target->takes_values = true;
+  target->samples = values->format.type;
+  target->sample_size = ek_sample_size(target->samples);
+  target->values = values->params;
+  if (values->params.bgr && values->format.rgb)
+    reorder_outputs(layer, (const int[4]){2, 1, 0});
 }
 
 static bool are_read_alike(const EkLayer *layer)
@@ -182,21 +207,29 @@ static bool only_moves_pixels(const EkLayerShape *shape)
 static void try_to_interleave(EkLayer *layer)
 {
   EkReading *reading = &layer->shape.reading;
-  const int count = layer->target.count;
+  EkTarget *target = &layer->target;
+  const EkReading given = *reading;
+  int places[4] = {0, 1, 2, 3};
 
-  if (!only_moves_pixels(&layer->shape) || reading->n_inputs != count || !are_read_alike(layer) ||
-      !ek_target_is_one_plane(&layer->target))
+  if (!only_moves_pixels(&layer->shape) || reading->n_inputs != target->count ||
+      !are_read_alike(layer) || !(target->takes_values || ek_target_is_one_plane(target)))
     return;
 
-  const EkLayer given = *layer;
+  for (int i = 0; !target->takes_values && i < target->count; i++)
+    places[i] = target->components[i].offset / target->sample_size;
+  reorder_outputs(layer, places);
   reading->interleaved = true;
-  for (int i = 0; i < count; i++) {
-    const int place = given.target.components[i].offset / given.target.sample_size;
-    reading->inputs[place] = given.shape.reading.inputs[i];
-    layer->target.components[place] = given.target.components[i];
-    layer->target.components[place].channel = place;
-    layer->around[place] = given.around[i];
+  for (int i = 0; i < target->count; i++) {
+    reading->inputs[i] = given.inputs[target->components[i].channel];
+    target->components[i].channel = i;
   }
+}
+
+static void finish_layer(EkLayer *layer, const Drawing *drawing)
+{
+  if (drawing->style.values)
+    take_values(layer, drawing->style.values);
+  try_to_interleave(layer);
 }
 
 /* Conversion =================================================================================== */
@@ -214,11 +247,14 @@ static bool maps_tones_last(const EkLayerShape *shape, const Drawing *drawing)
 
 static void lay_over_border(EkReading *reading, const Drawing *drawing)
 {
+  const EkValueCanvas *values = drawing->style.values;
+  const EkColor *ground = values ? &values->ground : drawing->style.border;
+
   reading->lays_over = true;
   reading->premultiplied = drawing->picture->source->meaning.alpha == EK_ALPHA_PREMULTIPLIED;
   reading->n_channels--;
   for (int c = 0; c < reading->n_channels; c++)
-    reading->ground[c] = (uint8_t)ek_color_sample(&drawing->canvas->format, drawing->border, c);
+    reading->ground[c] = (uint8_t)ek_color_sample(&drawing->canvas->format, ground, c);
 }
 
 static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
@@ -240,7 +276,7 @@ static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
     add_output(layer, drawing, c,
                c == ALPHA && !drawing->keeps_alpha ? EK_CHANNEL_OPAQUE
                                                    : ek_min(c, shape->reading.n_channels - 1));
-  try_to_interleave(layer);
+  finish_layer(layer, drawing);
 }
 
 /* Layers of one format ========================================================================= */
@@ -284,19 +320,21 @@ static unsigned make_plain_layer(EkLayer *layer, const Drawing *drawing, int fir
                               ? ek_source_mixed(picture, drawing->canvas, read)
                               : ek_source_of(picture->source, picture->from, read);
   set_source(layer, &source);
-  try_to_interleave(layer);
+  finish_layer(layer, drawing);
   return members;
 }
 
-int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *canvas, const EkPicture *picture,
-              int filter, const EkColor *border, bool draws_around)
+int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *stored, const EkPicture *picture,
+              const EkLayerStyle *style)
 {
+  const EkImage samples = ek_canvas_of_samples(stored, style->values), *canvas = &samples;
+  const int filter = style->filter;
   const bool smooths = filter != EK_FILTER_NEAREST && filter != EK_FILTER_OPENCV_NEAREST &&
                        filter != EK_FILTER_OPENCV_LINEAR;
   const bool keeps_alpha = has_alpha(canvas) && has_alpha(picture->source);
   const bool weighted =
       keeps_alpha && smooths && picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
-  const Drawing drawing = {canvas, picture, filter, border, draws_around, keeps_alpha, weighted};
+  const Drawing drawing = {canvas, stored, picture, *style, keeps_alpha, weighted};
   unsigned done = 0;
   int count = 0;
 

@@ -46,11 +46,34 @@ typedef struct EkLayer {
   EkTarget target;   /* the canvas */
   int32_t left, top; /* of the results that are shown, on the canvas */
   bool draws_around;
-  uint16_t
+  uint32_t
       around[4]; /* for each of the target's components, its bytes from the lowest address up */
 } EkLayer;
 
 #ifndef __CUDACC__
+/* Makes a canvas a tensor: pictures are drawn as samples of `format`, which become values as they
+ * are written. */
+typedef struct EkValueCanvas {
+  EkFormat format;
+  EkColor ground; /* the border's colour in that format */
+  EkTensorParams params;
+} EkValueCanvas;
+
+/* The canvas that pictures are converted for. `values` may be NULL. */
+static inline EkImage ek_canvas_of_samples(const EkImage *canvas, const EkValueCanvas *values)
+{
+  EkImage samples = *canvas;
+  samples.format = values ? values->format : canvas->format;
+  return samples;
+}
+
+typedef struct EkLayerStyle {
+  int filter;
+  const EkColor *border;       /* in the canvas's format */
+  bool draws_around;           /* that is also written wherever the picture is not */
+  const EkValueCanvas *values; /* or NULL */
+} EkLayerStyle;
+
 /* Whether the canvas has to be 8-bit RGB or grey for it. */
 bool ek_picture_is_converted(const EkPicture *picture, const EkImage *canvas);
 
@@ -65,8 +88,8 @@ static inline bool ek_rect_is_empty(EkRect rect)
 /* What a canvas of that size shows of the picture. */
 EkRect ek_shown_part(const EkPicture *picture, int width, int height);
 
-/* Gives the layers that draw `picture`, a part of which must lie on the canvas, and their count.
- * With `draws_around`, they also write the border's colour wherever the picture is not. */
-int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *canvas, const EkPicture *picture,
-              int filter, const EkColor *border, bool draws_around);
+/* Gives the layers that draw `picture`, a part of which must lie on the canvas `stored`, and
+ * their count. */
+int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *stored, const EkPicture *picture,
+              const EkLayerStyle *style);
 #endif

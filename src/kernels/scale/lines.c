@@ -171,7 +171,8 @@ void ek_lines_write(const EkLines *lines, int y, uint8_t *const in[4])
     ek_write_interleaved_row(&lines->writer, layer->top + y, in[0]);
     return;
   }
-  apply_alpha(&layer->shape, in, layer->shape.x.count, unweigh);
+  if (layer->shape.method != EK_SCALE_DEEP) /* that has done so before it rounded */
+    apply_alpha(&layer->shape, in, layer->shape.x.count, unweigh);
   if (layer->shape.maps_tones_last)
     map_tones(lines, in);
   ek_write_row(&lines->writer, layer->top + y, in);

@@ -58,7 +58,7 @@ static void describe_part(PartJob *own, const EkScaleJob *job, int first, int co
   const EkFormat *format = &slots.format;
 
   own->dst = ek_image_part(&slots, part);
-  own->job = (EkScaleJob){&own->dst, own->pictures, count, job->params};
+  own->job = (EkScaleJob){&own->dst, own->pictures, count, job->params, job->values};
   own->job.params.border_color = ek_color_part(job->params.border_color, part);
   for (int i = 0; i < count; i++) {
     const EkPicture *picture = &job->pictures[first + i];
@@ -105,11 +105,12 @@ static EkStatus check_conversion(EkContext *context, const EkImage *dst, const E
 static EkStatus check_source(EkContext *context, const EkScaleJob *job, int slot)
 {
   const EkPicture *picture = &job->pictures[slot];
+  const EkImage samples = ek_canvas_of_samples(job->dst, job->values);
 
   EK_TRY(ek_image_check(context, picture->source, "the source", EK_TYPES_PIXELS, 1));
   EK_TRY(ek_parts_check(context, job->dst, job->count, parted_source(job, slot)));
-  if (ek_picture_is_converted(picture, job->dst) && !job->dst->meaning.bayer)
-    EK_TRY(check_conversion(context, job->dst, picture));
+  if (ek_picture_is_converted(picture, &samples) && !samples.meaning.bayer)
+    EK_TRY(check_conversion(context, &samples, picture));
   return ek_image_check_apart(context, job->dst, picture->source);
 }
 
@@ -193,6 +194,18 @@ static EkStatus check_slot(EkContext *context, const EkScaleJob *job, int slot)
   return EK_OK;
 }
 
+EkStatus ek_scale_check(EkContext *context, const EkScaleJob *job, int first_slot)
+{
+  EK_TRY(ek_border_mode_check(context, job->params.border_mode));
+  EK_REQUIRE(context, (unsigned)job->params.filter <= EK_FILTER_OPENCV_LINEAR,
+             "the filter is %d; it must be 0 to %d", job->params.filter, EK_FILTER_OPENCV_LINEAR);
+  EK_TRY(ek_image_check_upright(context, job->dst, "the destination"));
+  for (int slot = 0; slot < job->count; slot++)
+    if (check_slot(context, job, slot) != EK_OK)
+      return ek_blame_slot(context, first_slot + slot);
+  return EK_OK;
+}
+
 /* Jobs ========================================================================================= */
 
 static EkStatus run(EkContext *context, const EkScaleJob *job)
@@ -208,7 +221,8 @@ static EkStatus run_slots(EkContext *context, const EkScaleJob *job, int first, 
 
   if (part.count == 1) {
     const EkImage dst = ek_stack_view(job->dst, job->count, first, count);
-    return run(context, &(EkScaleJob){&dst, job->pictures + first, count, job->params});
+    return run(context,
+               &(EkScaleJob){&dst, job->pictures + first, count, job->params, job->values});
   }
   for (; part.index < part.count; part.index++) {
     describe_part(&own, job, first, count, part);
@@ -217,30 +231,28 @@ static EkStatus run_slots(EkContext *context, const EkScaleJob *job, int first, 
   return EK_OK;
 }
 
+/* Neighbours share a job where they can, so progressive pictures take one in all. */
+EkStatus ek_scale_run(EkContext *context, const EkScaleJob *job)
+{
+  for (int first = 0, end = 0; first < job->count; first = end) {
+    const int n_parts = first_part(job, first).count;
+    const int last = n_parts == 1 ? job->count : ek_min(first + PARTS_AT_ONCE, job->count);
+
+    while (end < last && first_part(job, end).count == n_parts)
+      end++;
+    EK_TRY(run_slots(context, job, first, end - first));
+  }
+  return EK_OK;
+}
+
 EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures, int count,
                   const EkScaleParams *params)
 {
   EK_REQUIRE_PARAMS(context, params);
-  const EkScaleJob job = {dst, pictures, count, *params};
+  const EkScaleJob job = {dst, pictures, count, *params, NULL};
 
-  EK_TRY(ek_border_mode_check(context, params->border_mode));
-  EK_REQUIRE(context, (unsigned)params->filter <= EK_FILTER_OPENCV_LINEAR,
-             "the filter is %d; it must be 0 to %d", params->filter, EK_FILTER_OPENCV_LINEAR);
   EK_TRY(ek_image_check(context, dst, "the destination", EK_TYPES_PIXELS, count));
-  EK_TRY(ek_image_check_upright(context, dst, "the destination"));
   EK_REQUIRE(context, pictures, "the pictures are NULL");
-  for (int slot = 0; slot < count; slot++)
-    if (check_slot(context, &job, slot) != EK_OK)
-      return ek_blame_slot(context, slot);
-
-  /* Neighbours share a job where they can, so progressive pictures take one in all. */
-  for (int first = 0, end = 0; first < count; first = end) {
-    const int n_parts = first_part(&job, first).count;
-    const int last = n_parts == 1 ? count : ek_min(first + PARTS_AT_ONCE, count);
-
-    while (end < last && first_part(&job, end).count == n_parts)
-      end++;
-    EK_TRY(run_slots(context, &job, first, end - first));
-  }
-  return EK_OK;
+  EK_TRY(ek_scale_check(context, &job, 0));
+  return ek_scale_run(context, &job);
 }

@@ -1,6 +1,7 @@
 /* Scaling, a thread for each result. An 8-bit pixel is a word with a channel in each byte. */
 #include "cuda_args.h"
 #include "pixel.cuh"
+#include "pixels/values.h"
 
 namespace
 {
@@ -48,6 +49,14 @@ __device__ Place place_of(const EkLayer &layer, int result)
               unsigned(y) < unsigned(layer.shape.y.count)};
 }
 
+__device__ void write_value(const EkLayer &layer, const Place &place, int output, int sample)
+{
+  const EkTensorParams &params = layer.target.values;
+
+  ek_store_value(ek_target_at(&layer.target, output, place.column, place.row), params.type,
+                 place.is_shown ? ek_sample_bits(&params, output, sample) : layer.around[output]);
+}
+
 /* Outside the picture, `pixel` does not count. */
 __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t pixel)
 {
@@ -58,6 +67,10 @@ __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t p
     if (place.is_drawn && i < layer.target.count) {
       const int channel = layer.target.components[i].channel;
       const int own = channel == EK_CHANNEL_OPAQUE ? 255 : byte_of(pixel, channel);
+      if (layer.target.takes_values) {
+        write_value(layer, place, i, own);
+        continue;
+      }
       const uint8_t value = uint8_t(place.is_shown ? own : layer.around[i]);
       uint8_t *to = ek_target_at(&layer.target, i, place.column, place.row);
 
@@ -67,16 +80,20 @@ __device__ void write_pixel(const EkLayer &layer, const Place &place, uint32_t p
     }
 }
 
-/* `write` takes an output's number and address. */
-template <typename Write>
-__device__ void write_deep_pixel(const EkLayer &layer, const Place &place, Write write)
+/* `result` gives an output's sample. */
+template <typename Result>
+__device__ void write_deep_pixel(const EkLayer &layer, const Place &place, Result result)
 {
   for (int i = 0; place.is_drawn && i < layer.target.count; i++) {
+    const int sample = place.is_shown ? result(i) : 0;
     uint8_t *to = ek_target_at(&layer.target, i, place.column, place.row);
-    if (place.is_shown)
-      write(i, to);
+
+    if (layer.target.takes_values)
+      write_value(layer, place, i, sample);
+    else if (place.is_shown)
+      ek_store_deep(to, &layer.shape, sample);
     else
-      *reinterpret_cast<uint16_t *>(to) = layer.around[i];
+      *reinterpret_cast<uint16_t *>(to) = uint16_t(layer.around[i]);
   }
 }
 
@@ -169,6 +186,7 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];
   const EkLayer &layer = job.layer;
 
+#pragma unroll 1
   for (int result = 0; result < n_results; result++) {
     const Place place = place_of(layer, result);
     const int x = place.is_shown ? job.x.spans[place.x].first : 0;
@@ -177,11 +195,8 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     if (layer.target.sample_size == 1)
       write_pixel(layer, place, place.is_shown ? read_pixel(layer, x, y) : 0);
     else
-      write_deep_pixel(layer, place, [&](int output, uint8_t *to) {
-        const int stored = ek_layer_channel(&layer, output, x, y);
-        to[layer.shape.reading.low_byte] = uint8_t(stored);
-        to[!layer.shape.reading.low_byte] = uint8_t(stored >> 8);
-      });
+      write_deep_pixel(layer, place,
+                       [&](int output) { return ek_layer_channel(&layer, output, x, y); });
   }
 }
 
@@ -190,6 +205,7 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
 {
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];
 
+#pragma unroll 1
   for (int result = 0; result < n_results; result++) {
     const Place place = place_of(job.layer, result);
     write_pixel(job.layer, place, place.is_shown ? blend_pixel(job, place.x, place.y) : 0);
@@ -242,14 +258,15 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
   const EkDeviceLayer &job = arguments.layers[blockIdx.z];
   const EkLayerShape &shape = job.layer.shape;
 
+#pragma unroll 1
   for (int result = 0; result < n_results; result++) {
     const Place place = place_of(job.layer, result);
     const double alpha = place.is_shown && shape.weighted
                              ? filter_deep(job, shape.reading.n_channels - 1, place.x, place.y)
                              : 0;
 
-    write_deep_pixel(job.layer, place, [&](int output, uint8_t *to) {
-      ek_store_deep(to, &shape, output, filter_deep(job, output, place.x, place.y), alpha);
+    write_deep_pixel(job.layer, place, [&](int output) {
+      return ek_deep_result(&shape, output, filter_deep(job, output, place.x, place.y), alpha);
     });
   }
 }

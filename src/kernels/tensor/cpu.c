@@ -3,34 +3,48 @@
 #include "job.h"
 #include "pixels/reader.h"
 #include "pixels/value_writer.h"
+#include "pixels/values.h"
 
 typedef struct {
+  const EkTensorJob *job;
   EkSource source;
-  EkValueWriter writer;
   EkBands bands;
   EkIsa isa;
 } Run;
 
 typedef struct {
   EkReader reader;
-  uint8_t *channels[3], *work;
+  EkValueWriter writer;
+  uint8_t *channels[3];
 } Band;
 
 static void carve_band(Band *band, EkCarver *carver, const Run *run)
 {
-  const size_t width = run->source.width;
+  const EkTensorJob *job = run->job;
+  const int width = run->source.width;
 
   ek_reader_for_rows(&band->reader, carver, &run->source, (EkRange){0}, run->isa);
+  ek_value_writer_init(&band->writer, carver, &job->params, job->src.format.type, width,
+                       job->n_channels, run->isa);
   for (int c = 0; c < EK_COUNT(band->channels); c++)
     band->channels[c] = ek_carve_rows(carver, 1, width);
-  band->work = ek_carve(carver, 3 * width);
 }
 
-/* Whether the source's rows are those of an NHWC tensor. */
+/* The first value of a channel for row y of the stack. Interleaved channels share the first's. */
+static uint8_t *values_of(const EkTensorJob *job, int y, int channel)
+{
+  const int height = job->src.height / job->count;
+
+  return ek_row(job->dst.planes, job->params.layout == EK_LAYOUT_NHWC
+                                     ? y
+                                     : ek_planar_row(y, height, channel, job->n_channels));
+}
+
+/* Whether the source's rows are whole pixels in the tensor's order. */
 static bool is_in_tensor_order(const Run *run)
 {
   const EkSampleLayout *inputs = run->source.reading.inputs;
-  bool is = run->writer.interleaves;
+  bool is = true;
 
   for (int c = 0; c < 3; c++)
     is &= inputs[c].step == 3 && inputs[c].offset == c;
@@ -49,9 +63,12 @@ static void run_band(void *data, int index)
   carve_band(&band, &carver, run);
   for (int y = ek_band_start(index, run->bands.count, source->height); y < end; y++) {
     const uint8_t *channels[4] = {band.channels[0], band.channels[1], band.channels[2]};
+    uint8_t *to[3] = {0};
 
+    for (int c = 0; c < run->job->n_channels; c++)
+      to[c] = values_of(run->job, y, c);
     if (is_in_order) {
-      ek_write_interleaved_values(&run->writer, y, ek_row(source->planes, y));
+      ek_write_pixel_values(&band.writer, to, ek_row(source->planes, y));
       continue;
     }
     if (band.reader.is_plain)
@@ -59,7 +76,7 @@ static void run_band(void *data, int index)
         channels[c] = ek_row(&source->planes[c], y);
     else
       ek_read_row(&band.reader, y, band.channels);
-    ek_write_values(&run->writer, y, channels, band.work);
+    ek_write_values(&band.writer, to, channels);
   }
 }
 
@@ -67,14 +84,11 @@ EkStatus ek_to_tensor_on_cpu(EkContext *context, const EkTensorJob *job)
 {
   const EkImage *src = &job->src;
   const double size = (double)job->dst.planes[0].stride * job->dst.height;
-  Run run = {.source = ek_tensor_source(src),
-             .bands = ek_bands_for(context, src->height, size),
-             .isa = context->isa};
+  Run run = {job, .source = ek_tensor_source(src),
+             .bands = ek_bands_for(context, src->height, size), .isa = context->isa};
   EkCarver measured = {0};
   Band band;
 
-  ek_value_writer_init(&run.writer, job->dst.planes[0], &job->params, src->format.type, src->width,
-                       src->height / job->count, job->n_channels, context->isa);
   carve_band(&band, &measured, &run);
   EK_TRY(ek_bands_reserve(context, &run.bands, measured));
   ek_bands_run(context, &run.bands, run_band, &run);

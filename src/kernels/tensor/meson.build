@@ -1,2 +1,2 @@
-kernel_sources += files('cpu.c', 'cuda.c', 'tensor.c')
+kernel_sources += files('check.c', 'cpu.c', 'cuda.c', 'placed.c', 'tensor.c')
 cuda_sources += files('tensor.cu')

@@ -16,6 +16,7 @@ __device__ __forceinline__ void convert(const EkTensorArguments &arguments, int 
   const int width = arguments.source.width, n_channels = arguments.source.reading.n_channels;
   const int y = blockIdx.x, first = blockIdx.y * EK_TENSOR_PIECE + threadIdx.x;
   const bool interleaves = params.layout == EK_LAYOUT_NHWC;
+  const int size = params.type == EK_SAMPLE_F32 ? 4 : params.type == EK_SAMPLE_F16 ? 2 : 1;
   int samples[n_pixels];
 
 #pragma unroll
@@ -32,14 +33,7 @@ __device__ __forceinline__ void convert(const EkTensorArguments &arguments, int 
     if (x >= width)
       break;
 
-    const float value =
-        ek_normalise(samples[i], params.divisor, params.mean[channel], params.std[channel]);
-    if (params.type == EK_SAMPLE_F32)
-      reinterpret_cast<float *>(out)[place] = value;
-    else if (params.type == EK_SAMPLE_F16)
-      reinterpret_cast<uint16_t *>(out)[place] = ek_half_bits(value);
-    else
-      out[place] = uint8_t(samples[i]);
+    ek_store_value(out + place * size, params.type, ek_sample_bits(&params, channel, samples[i]));
   }
 }
 

@@ -204,7 +204,13 @@ static void normalise(int width)
 {
   EkNormaliser how = {.samples = each("type", EK_SAMPLE_U8, EK_SAMPLE_U16_SWAPPED, 1),
                       .inverse = {3 / 1024.0F, 1 / 1024.0F}};
-  how.halves = both("halves");
+  const int value_size = 1 << each("log2 of a value's size", 0, 2, 1);
+  how.values = value_size == 4   ? EK_SAMPLE_F32
+               : value_size == 2 ? EK_SAMPLE_F16
+               : random_in(0, 1) ? EK_SAMPLE_S8
+                                 : EK_SAMPLE_U8;
+  how.quant_scale = random_in(0, 7) ? (float)random_in(1, 99) / 1024 : 1e-12F;
+  how.zero_point = random_in(0, 255) - (how.values == EK_SAMPLE_S8 ? 128 : 0);
   how.only_divides = both("only_divides");
   how.multiplies = how.samples == EK_SAMPLE_U8 && both("multiplies");
   how.divisor = how.multiplies ? 256 : (float)random_in(1, 1000);
@@ -213,7 +219,7 @@ static void normalise(int width)
     how.std[i] = i >= 3 ? how.std[i - 3] : how.only_divides ? 1 : (float)random_in(1, 99) / 33;
   }
 
-  const int count = 3 * ek_div_up(width, 3), size = count * (how.halves ? 2 : 4);
+  const int count = 3 * ek_div_up(width, 3), size = count * value_size;
   const uint8_t *samples = exact((size_t)count * ek_sample_size(how.samples));
   uint8_t *values = exact(size);
   CALL(rows.normalise, values, samples, &how, count);
