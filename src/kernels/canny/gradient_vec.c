@@ -26,11 +26,6 @@ EK_INLINE vu8 larger(vu8 a, vu8 b, int phases)
   return phases == L1 ? (vu8)vec_max_s16((vs16)a, (vs16)b) : (vu8)vec_max_s32((vs32)a, (vs32)b);
 }
 
-EK_INLINE vu8 exceeds(vu8 a, vu8 b, int phases)
-{
-  return phases == L1 ? (vu8)((vs16)a > (vs16)b) : (vu8)((vs32)a > (vs32)b);
-}
-
 EK_INLINE vu8 less_one(vu8 a, int phases)
 {
   return phases == L1 ? (vu8)((vs16)a - 1) : (vu8)((vs32)a - 1);
@@ -93,7 +88,7 @@ EK_INLINE void store_magnitudes(Row *row, int phases, ptrdiff_t x, const vu8 mag
     largest = phase ? larger(largest, magnitudes[phase], phases) : largest;
   }
   *row->arrays.busy = (uint16_t)x;
-  row->arrays.busy += vec_any(vec_mask(exceeds(largest, row->low, phases)));
+  row->arrays.busy += vec_any_greater(largest, row->low, phases);
 }
 
 EK_INLINE vs32 pair_magnitudes(vs16 pairs, bool l2)
@@ -316,7 +311,7 @@ EK_INLINE void keep_stronger_in(int phases, EkGradients *to, const EkGradients *
     for (int phase = 0; phase < phases; phase++) {
       const vu8 ours = row_magnitudes(&row, phases, x, phase);
       const vu8 theirs = row_magnitudes(&other, phases, x, phase);
-      stronger[phase] = exceeds(theirs, ours, phases);
+      stronger[phase] = vec_greater(theirs, ours, phases);
       magnitudes[phase] = larger(theirs, ours, phases);
     }
     UNROLLED
@@ -334,73 +329,57 @@ EK_INLINE void keep_stronger_in(int phases, EkGradients *to, const EkGradients *
   to->n_busy = (int)(row.arrays.busy - to->busy);
 }
 
-/* Masks that tell the direction, in two forms, since each comes cheapest from one kind of parts:
- *
- *   plain    leaning ? steep ? 90 : falling ? 135 : 45 : 0
- *   turned   leaning ? steep ? 90 : 0 : falling ? 135 : 45   */
+/* Where value >= bound, a gradient has this direction, in steps of 45 degrees. */
 typedef struct {
-  vs16 leaning, steep, falling;
-  bool inverted; /* `steep` is, where a comparison gives it so */
+  vs16 value, bound;
+  int direction;
+} Rule;
+
+/* Of the rules that hold, the last one counts. */
+typedef struct {
+  int otherwise;
+  Rule rules[3];
 } Directions;
 
 /* With t = floor(X * tan 22.5), 2^15 Y < 13573 X is Y <= t, since 13573 is odd and X < 2^15. The
  * exception, X = Y = 0, has direction 0 as well. X is at most 12240, so t + 2 X fits.
  *
- * Aperture 3 has shorter ways. A gradient is 0 or 90 where the lesser of |p| and |q| exceeds
- * tan 22.5 of the greater, or where |gy| or |gx| is below LEAST_SHARE of their sum. The rounded
+ * Aperture 3 has shorter ways. A gradient is 45 or 135 where one of |p| and |q| is below tan 22.5
+ * of the other, and 0 or 90 where |gy| or |gx| is below LEAST_SHARE of their sum. The rounded
  * factors draw these lines a little elsewhere, but no gradient of that aperture lies in between. */
 EK_INLINE Directions find_directions(const Row *row, int phases, ptrdiff_t x, int odd)
 {
-  const vs16 first = load_part(row, x, odd, 0), a = vec_abs_s16(first);
-  const vs16 second = phases == L1 ? (vs16){0} : load_part(row, x, odd, 1),
-             unlike = (first ^ second) >> 15;
-  const vs16 b =
-      phases == L1 ? (vs16)((vu16)row_magnitudes(row, L1, x, odd) - (vu16)a) : vec_abs_s16(second);
-
-  if (row->turned) {
-    const vs16 greater = vec_max_s16(a, b), lesser = (vs16)vec_min_u16((vu16)a, (vu16)b);
-    return (Directions){lesser > vec_mulhi_u15(greater, 2 * EK_TAN_22), unlike, b > a, false};
-  }
-  if (row->narrow) {
-    const vs16 t = vec_mulhi_s16((vs16)row_magnitudes(row, L1, x, odd), vec_splat_s16(LEAST_SHARE));
-    return (Directions){b > t, a > t, unlike, true};
-  }
+  const vs16 first = load_part(row, x, odd, 0), a = vec_abs_s16(first), zero = {0};
+  const vs16 second = phases == L1 ? zero : load_part(row, x, odd, 1), signs = first ^ second;
+  const vs16 sum = (vs16)row_magnitudes(row, L1, x, odd);
+  const vs16 b = phases == L1 ? (vs16)((vu16)sum - (vu16)a) : vec_abs_s16(second);
   const vs16 t = vec_mulhi_u15(a, 2 * EK_TAN_22);
-  return (Directions){b > t, b > (vs16)((vu16)t + (vu16)a + (vu16)a), unlike, false};
+
+  if (row->turned)
+    return (Directions){2, {{signs, zero, 0}, {t, b, 1}, {vec_mulhi_u15(b, 2 * EK_TAN_22), a, 3}}};
+  if (row->narrow) {
+    const vs16 least = vec_mulhi_s16(sum, vec_splat_s16(LEAST_SHARE));
+    return (Directions){3, {{signs, zero, 1}, {least, a, 2}, {least, b, 0}}};
+  }
+  return (Directions){3, {{signs, zero, 1}, {b, (vs16)((vu16)t + 2 * (vu16)a + 1), 2}, {t, b, 0}}};
 }
 
-/* Selects for one phase, by a mask over its half of the block. For L2, a phase is every other lane
- * of that mask, and only its sign counts. */
-EK_INLINE vu8 select_by(vs16 mask, int phases, int phase, vu8 a, vu8 b)
+/* For one phase, one of four values by direction. A phase of L2 has every other lane of the rules.
+ */
+EK_INLINE vu8 by_direction(Directions directions, int phases, int phase, const vu8 values[4])
 {
-  if (phases == L1)
-    return vec_select(mask, a, b);
-  return (vu8)vec_select_s32((vs32)(phase < 2 ? (vu32)mask << 16 : (vu32)mask), (vs32)a, (vs32)b);
-}
-
-/* One of four values, for 0, 45, 90 and 135 degrees. */
-EK_INLINE vu8 by_direction(const Row *row, int phases, int phase, Directions is,
-                           const vu8 values[4])
-{
-  const vu8 slanted = select_by(is.falling, phases, phase, values[3], values[1]);
-  const vu8 other = row->turned ? values[0] : slanted;
-  const vu8 leaning = select_by(is.steep, phases, phase, is.inverted ? other : values[2],
-                                is.inverted ? values[2] : other);
-  return select_by(is.leaning, phases, phase, leaning, row->turned ? slanted : values[0]);
-}
-
-/* Each phase's mask gives one byte of a lane, which puts the pixels back in order. For L1:
- *
- *   masks[0]  0 0 2 2 4 4 ...
- *   masks[1]  1 1 3 3 5 5 ...
- *   result    0 1 2 3 4 5 ...   */
-EK_INLINE vu8 merge_phases(const vu8 masks[4], int phases)
-{
-  const vu8 even_bytes = (vu8)vec_splat_s16(255),
-            first = vec_select(even_bytes, masks[0], masks[1]);
-  return phases == L1
-             ? first
-             : (vu8)vec_mix_lanes((vs16)first, (vs16)vec_select(even_bytes, masks[2], masks[3]));
+  vu8 chosen = values[directions.otherwise];
+  UNROLLED
+  for (int i = 0; i < 3; i++) {
+    const Rule rule = directions.rules[i];
+    const vu8 other = values[rule.direction];
+    if (phases == L1)
+      chosen = (vu8)vec_if_at_least_s16(rule.value, rule.bound, (vs16)other, (vs16)chosen);
+    else
+      chosen = (vu8)vec_if_clear_s32((vs32)((vu16)rule.value - (vu16)rule.bound),
+                                     phase < 2 ? 15 : 31, (vs32)other, (vs32)chosen);
+  }
+  return chosen;
 }
 
 /* What a pixel must exceed to be a peak. m >= n is m > n - 1, so one value tells for both sides. */
@@ -421,22 +400,21 @@ EK_INLINE void suppress_in(int phases, bool narrow, uint8_t *candidates, uint8_t
 
   for (int i = 0; i < row.arrays.n_busy; i++) {
     const ptrdiff_t x = row.arrays.busy[i];
-    vu8 peaks[4], strong[4];
+    vu8 magnitudes[4], bars[4];
     UNROLLED
     for (int phase = 0; phase < phases; phase++) {
-      const Directions is = find_directions(&row, phases, x, phase % 2);
-      const vu8 magnitude = row_magnitudes(&row, phases, x, phase);
       vu8 rivals[4];
       UNROLLED
       for (int d = 0; d < 4; d++)
         rivals[d] = rival(rows, row.pitch, phases, x, phase, ek_direction_step(45 * d));
-      const vu8 bar = by_direction(&row, phases, phase, is, rivals);
-      peaks[phase] = exceeds(magnitude, larger(bar, row.low, phases), phases);
-      strong[phase] = exceeds(magnitude, high, phases);
+      const Directions directions = find_directions(&row, phases, x, phase % 2);
+      bars[phase] = larger(by_direction(directions, phases, phase, rivals), row.low, phases);
+      magnitudes[phase] = row_magnitudes(&row, phases, x, phase);
     }
-    const VecBits kept = vec_bits(vec_mask(merge_phases(peaks, phases)));
-    vec_store_bits(candidates + x / 8, kept);
-    vec_store_bits(edges + x / 8, kept & vec_bits(vec_mask(merge_phases(strong, phases))));
+    const VecBits peaks = vec_greater_bits(magnitudes, bars, phases);
+    const VecBits strong = vec_greater_bits(magnitudes, (vu8[]){high, high, high, high}, phases);
+    vec_store_bits(candidates + x / 8, peaks);
+    vec_store_bits(edges + x / 8, peaks & strong);
   }
 }
 
@@ -457,12 +435,11 @@ EK_INLINE vu16 magnitude_levels(const Row *row, int phases, ptrdiff_t x, int odd
                                     rounded_root((vs32)second << (int)row->turned)});
 }
 
-/* Turned, a gradient of 0 would have 45 degrees. */
+/* Turned, a gradient of 0 would have 135 degrees. */
 EK_INLINE vu16 direction_levels(const Row *row, int phases, ptrdiff_t x, int odd)
 {
   const vu8 degrees[4] = {splat(0, L1), splat(45, L1), splat(90, L1), splat(135, L1)};
-  const vs16 levels =
-      (vs16)by_direction(row, L1, odd, find_directions(row, phases, x, odd), degrees);
+  const vs16 levels = (vs16)by_direction(find_directions(row, phases, x, odd), L1, odd, degrees);
   return (vu16)(row->turned
                     ? levels & ((load_part(row, x, odd, 0) | load_part(row, x, odd, 1)) != 0)
                     : levels);

@@ -6,7 +6,6 @@
  * are free. What compilers translate badly is a function of each instruction set's header:
  *
  *   vec_min_u8, vec_max_u8, vec_min_u16, vec_max_u16, vec_max_s16, vec_max_s32, vec_abs_s16
- *   vec_select_s32(signs, a, b)   a where the sign is set, otherwise b
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
  *   vec_nth_bit(word, n)          where set bit number n of a uint64_t lies
  *   vec_pack_u8(a, b)             a's lanes, then b's, saturated
@@ -32,6 +31,14 @@
  *   vec_select_u8(mask, a, b)     a where it is set, otherwise b
  *   vec_any(mask)                 whether any is set
  *   vec_bits(mask)                the flags as VecBits, from bit 0 on
+ *
+ * These test wider lanes, with no mask in between. `size` is a lane's bytes, a constant of 2 or 4:
+ *
+ *   vec_if_at_least_s16(x, y, a, b)  a where x >= y, otherwise b
+ *   vec_if_clear_s32(v, bit, a, b)   a where that bit of v is 0, otherwise b
+ *   vec_any_greater(a, b, size)      whether a > b in any lane, as signed numbers
+ *   vec_greater_bits(a, b, size)     the same of `size` pairs of vectors, as VecBits: lane i of
+ *                                    pair k gives bit size * i + k
  *
  * Loads and stores take any alignment:
  *
@@ -205,10 +212,47 @@ EK_INLINE vu8 vec_permute(vu8 v, vu8 indices)
 }
 #endif
 
-#ifndef vec_select_s32
-EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
+#ifndef vec_if_at_least_s16
+EK_INLINE vs16 vec_if_at_least_s16(vs16 x, vs16 y, vs16 a, vs16 b)
 {
-  return vec_select(signs >> 31, a, b);
+  return vec_select(y > x, b, a);
+}
+#endif
+
+#ifndef vec_if_clear_s32
+EK_INLINE vs32 vec_if_clear_s32(vs32 v, int bit, vs32 a, vs32 b)
+{
+  return vec_select((vs32)((vu32)v << (31 - bit)) >> 31, b, a);
+}
+#endif
+
+/* All ones in the lanes of `size` bytes where a > b. */
+EK_INLINE vu8 vec_greater(vu8 a, vu8 b, int size)
+{
+  return size == 2 ? (vu8)((vs16)a > (vs16)b) : (vu8)((vs32)a > (vs32)b);
+}
+
+#ifndef vec_any_greater
+EK_INLINE bool vec_any_greater(vu8 a, vu8 b, int size)
+{
+  return vec_any(vec_mask(vec_greater(a, b, size)));
+}
+#endif
+
+/* Each comparison gives one byte of a lane. For a size of 2:
+ *
+ *   pair 0  0 0 2 2 4 4 ...
+ *   pair 1  1 1 3 3 5 5 ...
+ *   merged  0 1 2 3 4 5 ...   */
+#ifndef vec_greater_bits
+EK_INLINE VecBits vec_greater_bits(const vu8 *a, const vu8 *b, int size)
+{
+  vs16 merged[2];
+  UNROLLED
+  for (int k = 0; k < size; k += 2)
+    merged[k / 2] = (vs16)vec_select((vs16){0} + 255, vec_greater(a[k], b[k], size),
+                                     vec_greater(a[k + 1], b[k + 1], size));
+  return vec_bits(vec_mask(size == 2 ? merged[0] : vec_mix_lanes(merged[0], merged[1])));
 }
 #endif
 

@@ -43,13 +43,6 @@ EK_INLINE vu8 vec_select_u8(VecMask mask, vu8 a, vu8 b)
   return (vu8)_mm512_mask_blend_epi8(mask.bits, (__m512i)b, (__m512i)a);
 }
 
-#define vec_select_s32 vec_select_s32
-EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
-{
-  return (vs32)_mm512_mask_blend_epi32(_mm512_movepi32_mask((__m512i)signs), (__m512i)b,
-                                       (__m512i)a);
-}
-
 EK_INLINE bool vec_any(VecMask mask)
 {
   return mask.bits != 0;
@@ -65,10 +58,49 @@ EK_INLINE unsigned vec_zero_words(vu64 v)
   return _mm512_testn_epi64_mask((__m512i)v, (__m512i)v);
 }
 
+#define vec_if_at_least_s16 vec_if_at_least_s16
+EK_INLINE vs16 vec_if_at_least_s16(vs16 x, vs16 y, vs16 a, vs16 b)
+{
+  return (vs16)_mm512_mask_mov_epi16((__m512i)b, _mm512_cmpge_epi16_mask((__m512i)x, (__m512i)y),
+                                     (__m512i)a);
+}
+
+#define vec_if_clear_s32 vec_if_clear_s32
+EK_INLINE vs32 vec_if_clear_s32(vs32 v, int bit, vs32 a, vs32 b)
+{
+  const __mmask16 clear = _mm512_testn_epi32_mask((__m512i)v, (__m512i)((vu32){0} + (1U << bit)));
+  return (vs32)_mm512_mask_mov_epi32((__m512i)b, clear, (__m512i)a);
+}
+
+/* A bit for each lane. */
+EK_INLINE uint32_t vec_greater_lanes(vu8 a, vu8 b, int size)
+{
+  return size == 2 ? _mm512_cmpgt_epi16_mask((__m512i)a, (__m512i)b)
+                   : _mm512_cmpgt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+#define vec_any_greater vec_any_greater
+EK_INLINE bool vec_any_greater(vu8 a, vu8 b, int size)
+{
+  return vec_greater_lanes(a, b, size) != 0;
+}
+
+#define vec_greater_bits vec_greater_bits
+EK_INLINE VecBits vec_greater_bits(const vu8 *a, const vu8 *b, int size)
+{
+  const uint64_t first_of_each_lane = size == 2 ? 0x5555555555555555 : 0x1111111111111111;
+  VecBits bits = 0;
+  UNROLLED
+  for (int k = 0; k < size; k++)
+    bits |= _pdep_u64(vec_greater_lanes(a[k], b[k], size), first_of_each_lane << k);
+  return bits;
+}
+
 EK_INLINE vs16 vec_flip_sign(vs16 a, vs16 by)
 {
-  const vu16 negative = (vu16)(by >> 15);
-  return (vs16)(((vu16)a ^ negative) - negative);
+  const __m512i zero = _mm512_setzero_si512();
+  return (vs16)_mm512_mask_sub_epi16((__m512i)a, _mm512_cmpgt_epi16_mask(zero, (__m512i)by), zero,
+                                     (__m512i)a);
 }
 
 EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)

@@ -20,10 +20,10 @@ EK_INLINE vu8 vec_select_u8(VecMask mask, vu8 a, vu8 b)
   return (vu8)VEC_X86(blendv_epi8)((VecNative)b, (VecNative)a, (VecNative)mask);
 }
 
-#define vec_select_s32 vec_select_s32
-EK_INLINE vs32 vec_select_s32(vs32 signs, vs32 a, vs32 b)
+#define vec_if_clear_s32 vec_if_clear_s32
+EK_INLINE vs32 vec_if_clear_s32(vs32 v, int bit, vs32 a, vs32 b)
 {
-  return (vs32)VEC_X86(blendv_ps)((vf32)b, (vf32)a, (vf32)signs);
+  return (vs32)VEC_X86(blendv_ps)((vf32)a, (vf32)b, (vf32)((vu32)v << (31 - bit)));
 }
 
 EK_INLINE bool vec_any(VecMask mask)
