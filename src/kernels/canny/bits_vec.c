@@ -3,7 +3,8 @@
 #include "simd/vec.h"
 
 enum {
-  WORDS = VEC_SIZE / 8
+  WORDS = VEC_SIZE / 8,
+  PAINT_AHEAD = 2048, /* bytes; the hardware fetches too late for stores that follow so quickly */
 };
 
 static void pack(uint64_t *candidates, uint64_t *edges, const uint8_t *map, int width)
@@ -101,9 +102,11 @@ EK_INLINE void paint_over(bool sourced, uint8_t *to, const uint8_t *source, cons
                            vec_load(paint->off + i),   vec_load(paint->keep_off + i)};
     const uint8_t *bits = row;
     ptrdiff_t x = i;
-    for (; x + VEC_SIZE <= size; x += period, bits += advance)
+    for (; x + VEC_SIZE <= size; x += period, bits += advance) {
+      __builtin_prefetch(to + x + PAINT_AHEAD, 1);
       vec_store(to + x,
                 stroke_apply(&stroke, bits, advance, sourced ? vec_load(source + x) : (vu8){0}));
+    }
     if (x < size) {
       const vu8 rest = sourced ? vec_load_partial(source + x, size - x) : (vu8){0};
       vec_store_partial(to + x, stroke_apply(&stroke, bits, advance, rest), size - x);
