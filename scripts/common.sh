@@ -24,6 +24,11 @@ have() {
   command -v "$1" >/dev/null
 }
 
+# The CPUs that have VBMI2 have all else that the avx512 back end needs.
+cpu_has_avx512() {
+  grep -qsw avx512_vbmi2 /proc/cpuinfo
+}
+
 # Installs those of the named Debian packages that are missing. Other systems get the list.
 need_packages() {
   if ! have apt-get; then

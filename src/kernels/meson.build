@@ -27,35 +27,40 @@ subdir('scale')
 subdir('tensor')
 subdir('cuda')
 
-# The one list of instruction sets, from the least to the best. Each needs all those before it, a
-# header simd/vec_<name>.h, and a test of the CPU in core/isa.c. `size` is the bytes in a vector.
-isas = []
+# The one list of instruction sets, from the least to the best. Each needs a header
+# simd/vec_<name>.h, and a test of the CPU in core/isa.c. `size` is the bytes in a vector.
+known_isas = []
 if host_machine.endian() == 'little'
   is_linux_arm32 = host_machine.cpu_family() == 'arm' and host_machine.system() == 'linux'
-  isas += {
+  known_isas += {
     'name': 'portable', 'size': 16,
     'flags': is_linux_arm32 ? ['-march=armv7-a', '-mfpu=neon'] : [],
   }
   if host_machine.cpu_family() == 'x86_64'
-    isas += {'name': 'sse4', 'size': 16, 'flags': ['-msse4.1']}
     avx2_flags = ['-mavx2', '-mbmi', '-mbmi2', '-mf16c', '-mpopcnt']
-    isas += {'name': 'avx2', 'size': 32, 'flags': avx2_flags}
-    isas += {
-      'name': 'avx512', 'size': 64,
-      'flags': avx2_flags + [
-        '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vbmi2',
-        '-mavx512vnni', '-mprefer-vector-width=512',
-        # Otherwise GCC loads a value again for each use, and most such loads cross a cache line.
-        '-mtune=icelake-server',
-      ],
-    }
+    # Otherwise GCC loads a value again for each use, and most such loads cross a cache line.
+    ice_lake = '-mtune=icelake-server'
+    avx512_flags = avx2_flags + [
+      '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vbmi2',
+      '-mavx512vnni', '-mprefer-vector-width=512', ice_lake,
+    ]
+    known_isas += [
+      {'name': 'sse4', 'size': 16, 'flags': ['-msse4.1']},
+      {'name': 'avx2', 'size': 32, 'flags': avx2_flags},
+      {'name': 'avx512', 'size': 64, 'flags': avx512_flags},
+      {'name': 'avx512_simde', 'size': 64, 'flags': avx2_flags + ['-Wno-psabi', ice_lake]},
+    ]
   elif host_machine.cpu_family() == 'aarch64'
-    isas += {'name': 'neon', 'size': 16, 'flags': []}
-  endif
-  if get_option('wide_vectors')
-    isas += {'name': 'wide', 'size': 64, 'flags': ['-Wno-psabi']}
+    known_isas += {'name': 'neon', 'size': 16, 'flags': []}
   endif
 endif
+
+isas = []
+foreach isa : known_isas
+  if isa['name'] in get_option('isas')
+    isas += isa
+  endif
+endforeach
 
 isa_list = configuration_data()
 isa_entries = []

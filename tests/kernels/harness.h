@@ -16,8 +16,8 @@ typedef enum {
   EFFORT_FULL, /* adds frames of 1080p and more */
 } Effort;
 
-/* One way to run the library: scalar, portable, sse4, avx2, avx512, neon, wide; threads (the best
- * of those, in many small bands); cuda (on device memory); cuda-staged (on host memory). */
+/* One way to run the library: an instruction set; threads (the best of those, in many small bands);
+ * cuda (on device memory); cuda-staged (on host memory). */
 typedef struct {
   const char *name;
   EkContext *context;

@@ -30,8 +30,8 @@ static const Suite suites[] = {
 };
 
 /* The instruction sets of all builds, so that one that is missing here shows as skipped. */
-static const char *const paths[] = {"scalar", "portable", "sse4",    "avx2", "avx512",
-                                    "neon",   "wide",     "threads", "cuda", "cuda-staged"};
+static const char *const paths[] = {"scalar",       "portable", "sse4",    "avx2", "avx512",
+                                    "avx512_simde", "neon",     "threads", "cuda", "cuda-staged"};
 
 enum {
   FIRST_OPERATION = 2, /* the suites before it check the reference and single kernels */
@@ -39,7 +39,7 @@ enum {
 };
 
 static struct {
-  const char *path, *suite;
+  const char *path, *except, *suite;
   Effort effort;
   bool bench;
   uint64_t seed;
@@ -157,7 +157,7 @@ static bool cpu_has(const char *name)
   __cpuid_count(7, 0, a, b, c, d);
   if (strcmp(name, "sse4") == 0)
     return features & bit_SSE4_1;
-  if (strcmp(name, "avx2") == 0)
+  if (strcmp(name, "avx2") == 0 || strcmp(name, "avx512_simde") == 0)
     return (features & bit_OSXSAVE) && (features & bit_F16C) && last_leaf >= 7 &&
            (b & with_avx2) == with_avx2;
   if (strcmp(name, "avx512") == 0)
@@ -168,17 +168,16 @@ static bool cpu_has(const char *name)
 #elif defined(__ARMEL__)
   has_vectors = getauxval(AT_HWCAP) & HWCAP_ARM_NEON;
 #endif
-#ifdef EK_HAS_WIDE
-  if (strcmp(name, "wide") == 0)
-    return cpu_has(ek_isa_name(EK_ISA_WIDE - 1));
-#endif
   return strcmp(name, "scalar") == 0 || (strcmp(name, "portable") == 0 && has_vectors);
 }
 
-static bool build_has(const char *name)
+/* By the build's options, so that a fault in the list of instruction sets cannot hide one either.
+ */
+static bool is_wanted(const char *name)
 {
-  for (EkIsa isa = EK_ISA_SCALAR; isa < EK_ISA_COUNT; isa++)
-    if (strcmp(name, ek_isa_name(isa)) == 0)
+  static const char *const wanted[] = {"scalar", WANTED_ISAS};
+  for (int i = 0; i < EK_COUNT(wanted); i++)
+    if (strcmp(name, wanted[i]) == 0)
       return true;
   return false;
 }
@@ -206,8 +205,8 @@ static const char *open_path(Path *path)
   }
   const bool detected = strcmp(ek_context_backend(path->context), path->name) == 0;
   describe("the library runs on %s", ek_context_backend(path->context));
-  CHECK(detected == cpu_has(path->name));
-  return detected ? NULL : build_has(path->name) ? "not on this CPU" : "not in this build";
+  CHECK(detected == (cpu_has(path->name) && is_wanted(path->name)));
+  return detected ? NULL : cpu_has(path->name) ? "not in this build" : "not on this CPU";
 }
 
 static bool passes(const Test *test, const Path *path)
@@ -266,13 +265,18 @@ static void run_path(const char *name)
 
 static bool parse_options(int argc, char **argv)
 {
-  static const struct option known[] = {
-      {"path", required_argument, NULL, 'p'},   {"suite", required_argument, NULL, 's'},
-      {"effort", required_argument, NULL, 'e'}, {"seed", required_argument, NULL, 'r'},
-      {"bench", no_argument, NULL, 'b'},        {0}};
+  static const struct option known[] = {{"path", required_argument, NULL, 'p'},
+                                        {"suite", required_argument, NULL, 's'},
+                                        {"effort", required_argument, NULL, 'e'},
+                                        {"seed", required_argument, NULL, 'r'},
+                                        {"bench", no_argument, NULL, 'b'},
+                                        {"except", required_argument, NULL, 'x'},
+                                        {0}};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
     if (option == 'p')
       options.path = optarg;
+    else if (option == 'x')
+      options.except = optarg;
     else if (option == 's')
       options.suite = optarg;
     else if (option == 'b')
@@ -289,6 +293,14 @@ static bool parse_options(int argc, char **argv)
   return optind == argc;
 }
 
+static bool is_chosen(int path)
+{
+  if (options.path)
+    return strcmp(options.path, paths[path]) == 0;
+  return path < EK_COUNT(paths) - N_CUDA_PATHS &&
+         !(options.except && strcmp(options.except, paths[path]) == 0);
+}
+
 int main(int argc, char **argv)
 {
   if (argc == 2 && strcmp(argv[1], "--list") == 0) {
@@ -297,8 +309,8 @@ int main(int argc, char **argv)
     return EXIT_SUCCESS;
   }
   if (!parse_options(argc, argv)) {
-    printf("usage: %s [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N] "
-           "[--bench]\n",
+    printf("usage: %s [--path NAME | --except NAME] [--suite NAME] [--effort quick|normal|full] "
+           "[--seed N] [--bench]\n",
            argv[0]);
     return EXIT_FAILURE;
   }
@@ -306,7 +318,7 @@ int main(int argc, char **argv)
   (void)signal(SIGSEGV, report_crash);
 
   for (int i = 0; i < EK_COUNT(paths); i++)
-    if (options.path ? strcmp(options.path, paths[i]) == 0 : i < EK_COUNT(paths) - N_CUDA_PATHS)
+    if (is_chosen(i))
       run_path(paths[i]);
   if (!n_run)
     puts("Bail out! No test has that path and suite");

@@ -1,3 +1,8 @@
+wanted_isas = ''
+foreach name : get_option('isas')
+  wanted_isas += '"@0@",'.format(name)
+endforeach
+
 test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
   'border.c', 'canny.c', 'parts.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
@@ -6,6 +11,7 @@ test_kernels = executable('test-kernels',
   generated_headers,
   c_args: [
     '-DFIXTURE_DIR="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+    '-DWANTED_ISAS=' + wanted_isas,
     '-DHAVE_CUDA=@0@'.format(have_cuda.to_int()),
   ],
   dependencies: [kernel_internals_dep, reference_dep, dependency('threads'), dependency('dl')],

@@ -10,8 +10,6 @@
 #include <sys/auxv.h>
 #endif
 
-/* Each cpu_has_<name>() is asked only if the CPU has the instruction sets before it. */
-
 #ifdef EK_HAS_PORTABLE
 static bool cpu_has_portable(void)
 {
@@ -30,7 +28,7 @@ static bool cpu_has_sse4(void)
 }
 #endif
 
-#ifdef EK_HAS_AVX2
+#if defined(EK_HAS_AVX2) || defined(EK_HAS_AVX512) || defined(EK_HAS_AVX512_SIMDE)
 /* The builtin also asks whether the system saves the wide registers. Not every compiler's knows
  * F16C. */
 static bool cpu_has_avx2(void)
@@ -47,22 +45,22 @@ static bool cpu_has_avx2(void)
 /* Ice Lake's set. The older CPUs, which slow their clock for wide vectors, lack VBMI. */
 static bool cpu_has_avx512(void)
 {
-  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-         __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
-         __builtin_cpu_supports("avx512vnni");
+  return cpu_has_avx2() && __builtin_cpu_supports("avx512f") &&
+         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+         __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni");
+}
+#endif
+
+#ifdef EK_HAS_AVX512_SIMDE
+static bool cpu_has_avx512_simde(void)
+{
+  return cpu_has_avx2();
 }
 #endif
 
 #ifdef EK_HAS_NEON
 static bool cpu_has_neon(void)
-{
-  return true;
-}
-#endif
-
-#ifdef EK_HAS_WIDE
-static bool cpu_has_wide(void)
 {
   return true;
 }

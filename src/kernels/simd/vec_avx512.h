@@ -130,7 +130,8 @@ EK_INLINE vu8 vec_staggered(vu8 a, vu8 b, int parts)
 
 EK_INLINE vu8 vec_in_order(vu8 clipped)
 {
-  return (vu8)_mm512_permutexvar_epi64((__m512i)(vu64){0, 2, 4, 6, 1, 3, 5, 7}, (__m512i)clipped);
+  const vu64 words = {0, 2, 4, 6, 1, 3, 5, 7};
+  return (vu8)_mm512_permutexvar_epi64((__m512i)words, (__m512i)clipped);
 }
 
 /* Two vectors trade halves: a0 a1 and b0 b1 become a0 b0 and a1 b1. */

@@ -65,12 +65,14 @@ EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 #define vec_shift_in(a, b, bytes) ((vu8)VEC_X86(alignr_epi8)((VecNative)(b), (VecNative)(a), bytes))
 
 /* A macro, since casts around it would cost the networks registers. */
+#ifndef vec_hold
 #define vec_hold(v)                                                                                \
   __extension__({                                                                                  \
     __auto_type held_ = (v);                                                                       \
     __asm__("" : "+v"(held_));                                                                     \
     held_;                                                                                         \
   })
+#endif
 
 /* From AVX2 on. */
 #if VEC_SIZE > 16
