@@ -7,6 +7,7 @@ reference = static_library('reference',
   'tensor.c',
   c_args: '-ffp-contract=off',
   include_directories: public_include,
+  gnu_symbol_visibility: 'hidden',  # so that its small functions are inlined
 )
 
 reference_dep = declare_dependency(

@@ -13,9 +13,17 @@ static bool covers(const EkRankParams *params, int dx, int dy)
   return params->pattern == EK_PATTERN_BOX || 4 * (dx * dx + dy * dy) <= side * side;
 }
 
-static int compare(const void *a, const void *b)
+/* What sorting would put at `rank`: the greatest value with at most that many samples below it. */
+static int sorted_at(const int *samples, int n, int rank)
 {
-  return *(const int *)a - *(const int *)b;
+  int value = 0;
+  for (int bit = 1 << 15; bit; bit /= 2) {
+    int below = 0;
+    for (int i = 0; i < n; i++)
+      below += samples[i] < value + bit;
+    value += below <= rank ? bit : 0;
+  }
+  return value;
 }
 
 /* As stored; -1 for none. */
@@ -44,9 +52,8 @@ static int rank_at(const EkImage *src, int c, int x, int y, const EkRankParams *
     }
   if (n == 0)
     return invalid_of(src, params);
-  qsort(samples, n, sizeof *samples, compare);
   const int rank = (int)(n * params->percentile / 100);
-  return samples[rank < n ? rank : n - 1];
+  return sorted_at(samples, n, rank < n ? rank : n - 1);
 }
 
 #define FOR_SAMPLES(image)                                                                         \
