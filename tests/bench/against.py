@@ -42,9 +42,11 @@ def _serve(requests: Connection, environment: dict[str, str]) -> None:
     os.environ.update(environment)
     side = _Side()
     while True:
-        method, arguments = requests.recv()
         try:
+            method, arguments = requests.recv()
             requests.send(method(side, *arguments))
+        except EOFError:
+            return
         except BenchError as error:
             requests.send(error)
 

@@ -301,6 +301,13 @@ static EkStatus detect(Detector *detector)
   return EK_OK;
 }
 
+/* With a blur or L2, one more row of 1080p overflows the first cache, which costs more than it
+ * saves. */
+static bool gains_from_two_rows(const EkCannyParams *params)
+{
+  return params->aperture == 3 && params->norm == EK_NORM_L1 && !params->blur && !params->color;
+}
+
 EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job)
 {
   const int width = job->region.width, height = job->region.height;
@@ -315,8 +322,7 @@ EkStatus ek_canny_cpu(EkContext *context, const EkCannyJob *job)
       .traced = painted || job->count_edges,
       .bands = ek_bands_for(context, ek_max(height, 1), (double)width * height * WORK_PER_PIXEL),
   };
-  detector.step =
-      detector.rows.two_gradients && job->params->aperture == 3 && !job->params->color ? 2 : 1;
+  detector.step = detector.rows.two_gradients && gains_from_two_rows(job->params) ? 2 : 1;
   if (job->params->automatic_range && width) {
     EK_TRY(
         ek_canny_survey_cpu(context, &(EkSurveyJob){&detector.src, job->adaptation, job->result}));

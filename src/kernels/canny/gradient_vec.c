@@ -502,7 +502,7 @@ static void gradient(EkGradients *to, const EkLine *window, const EkGradientSetu
 
 static void two_gradients(EkGradients to[2], const EkLine *window, const EkGradientSetup *setup)
 {
-  FOR_NORM(setup, gradients_in, true, to, 2, window, setup);
+  gradients_in(L1, true, to, 2, window, setup);
 }
 
 static void keep_stronger(EkGradients *to, const EkGradients *other, const EkGradientSetup *setup)

@@ -55,7 +55,7 @@ typedef struct EkGradientSetup {
 typedef struct EkGradientRows {
   /* `window` is `aperture` lines. */
   void (*gradient)(EkGradients *to, const EkLine *window, const EkGradientSetup *setup);
-  /* Two rows at aperture 3, from four lines, which share a third of their sums. It may be NULL. */
+  /* Two rows at aperture 3 and L1, which share a third of their sums. It may be NULL. */
   void (*two_gradients)(EkGradients to[2], const EkLine *window, const EkGradientSetup *setup);
   /* Takes `other` where its magnitude is greater. */
   void (*keep_stronger)(EkGradients *to, const EkGradients *other, const EkGradientSetup *setup);

@@ -116,7 +116,7 @@ static void gradient(int width)
 
   for (int i = 0; i < 3; i++)
     rows[i] = new_gradients(&setup);
-  const bool pairs_rows = gradients.two_gradients && setup.aperture == 3;
+  const bool pairs_rows = gradients.two_gradients && setup.aperture == 3 && !setup.l2;
   for (int i = 0; i < (pairs_rows ? 1 : 3); i++)
     CALL(gradients.gradient, &rows[i], lines + i, &setup);
   if (pairs_rows)
