@@ -73,17 +73,11 @@ def slots(buffer: Gst.Buffer) -> list[Fields]:
 
 def to_source(box: np.ndarray, place: Fields) -> list[int]:
     """Takes (left, top, right, bottom) from a slot or a letterbox to its source, and clips it."""
-    corner, size, source_corner, source_size = (
-        np.array([place.get(across, 0), place.get(down, 0)] * 2)
-        for across, down in (
-            ("x", "y"),
-            ("width", "height"),
-            ("source-x", "source-y"),
-            ("source-width", "source-height"),
-        )
-    )
-    share = ((box - corner) / size).clip(0, 1)
-    return [round(side) for side in source_corner + share * source_size]
+    corner = np.array([place["x"], place["y"]])
+    ends = np.reshape(box, (2, 2)).clip(corner, corner + np.array([place["width"], place["height"]]))
+    matrix = np.reshape(place["matrix"], (2, 3))
+    ends = np.sort(ends @ matrix[:, :2].T + matrix[:, 2], axis=0)  # a turn may swap the corners
+    return [round(side) for side in ends.flat]
 
 
 def white_box(image: np.ndarray) -> np.ndarray | None:

@@ -17,18 +17,18 @@ void gst_ek_batch_clear(GstEkBatch *batch)
   batch->count = 0;
 }
 
-GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input)
+GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input, GstEkRangeMemory *range)
 {
   return (GstEkSlot){.pad = gst_object_ref(pad),
                      .input = input,
+                     .range = range,
                      .running_time = GST_CLOCK_TIME_NONE,
                      .frame_number = GST_BUFFER_OFFSET_NONE};
 }
 
-EkRect gst_ek_slot_source(const GstEkSlot *slot)
+GstEkView gst_ek_slot_view(const GstEkBatch *batch, const GstEkSlot *slot)
 {
-  const GstVideoInfo *info = &slot->input->info;
-  return slot->from.width ? slot->from : (EkRect){0, 0, info->width, info->height};
+  return gst_ek_view(slot->input, slot->from, &batch->placement, &batch->info);
 }
 
 const GstEkSlot *gst_ek_batch_first_input(const GstEkBatch *batch)

@@ -4,21 +4,17 @@
 #pragma once
 
 #include "common/engine.h"
-#include "placement/mapping.h"
+#include "placement/input.h"
 
 #define GST_EK_MAX_SLOTS 256
 
 typedef struct {
-  GstCaps *caps; /* NULL until there are any */
-  GstVideoInfo info;
-} GstEkInput;
-
-typedef struct {
   GstPad *pad;
   const GstEkInput *input;
-  GstBuffer *frame; /* NULL for an empty slot */
-  EkRect from;      /* the part of it that is shown, on the grid; if this is empty, all */
-  gint left, top;   /* added to the aligned position */
+  GstEkRangeMemory *range; /* the input's */
+  GstBuffer *frame;        /* NULL for an empty slot */
+  EkRect from;    /* the part of it that is shown, on the grid; if this is empty, its picture */
+  gint left, top; /* added to the aligned position */
 
   gboolean valid; /* the frame is new, not a repeat */
   GstClockTime running_time;
@@ -35,7 +31,7 @@ typedef struct {
   gint index, n_batches; /* among those that one frame's regions fill */
 
   GstEkPlacement placement;
-  GstEkRatio par; /* the pixel aspect ratio */
+  GstVideoInfo info; /* the output's format, colours, pixel aspect ratio and interlacing */
   GstEkSize slot_size;
   GstEkSize room; /* what pictures are scaled into; 0 is no bound */
 } GstEkBatch;
@@ -45,10 +41,10 @@ void gst_ek_batch_clear(GstEkBatch *batch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstEkBatch, gst_ek_batch_clear)
 
 /* An empty slot of that pad. */
-GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input);
+GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input, GstEkRangeMemory *range);
 
-/* The part of the frame that a slot with caps shows. */
-EkRect gst_ek_slot_source(const GstEkSlot *slot);
+/* What a slot with caps shows, in a batch that has its `info`. */
+GstEkView gst_ek_slot_view(const GstEkBatch *batch, const GstEkSlot *slot);
 
 /* The first slot that has caps, which sets the batch's format and colours, or NULL. */
 const GstEkSlot *gst_ek_batch_first_input(const GstEkBatch *batch);

@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "common/bayer.h"
 #include "common/log.h"
 #include "placement/conversion.h"
 
@@ -14,14 +15,19 @@ static const char *memory_words(const GstEkInput *input)
   return gst_ek_caps_are_cuda(input->caps) ? " in CUDA memory" : "";
 }
 
-static GstVideoInfo placed_info(const GstEkBatch *batch, const GstEkSlot *slot)
+static const char *transfer_words(const GstEkInput *input)
 {
-  const EkRect source = gst_ek_slot_source(slot);
-  GstVideoInfo info = gst_ek_converted_info(&batch->placement, &slot->input->info);
+  static const char *const words[] = {
+      [EK_TRANSFER_SDR] = "", [EK_TRANSFER_PQ] = " with PQ", [EK_TRANSFER_HLG] = " with HLG"};
 
-  info.width = source.width;
-  info.height = source.height;
-  return info;
+  return words[gst_ek_transfer(&input->info)];
+}
+
+/* Matrices and ranges are converted in any format. */
+static gboolean stacks_as_it_is(const GstEkInput *input, const GstEkInput *first)
+{
+  return !gst_ek_is_bayer(&input->info) && input->info.finfo == first->info.finfo &&
+         gst_ek_transfer(&input->info) == gst_ek_transfer(&first->info);
 }
 
 static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, const GstEkSlot *first,
@@ -31,73 +37,66 @@ static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, con
   const gboolean same_memory =
       gst_ek_caps_are_cuda(own->caps) == gst_ek_caps_are_cuda(wanted->caps);
 
-  if (same_memory && (batch->placement.format || own->info.finfo == wanted->info.finfo))
+  if (same_memory && (batch->placement.format_name || stacks_as_it_is(own, wanted)))
     return TRUE;
-  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-              "%s has format %s%s, but %s has %s%s; all inputs need the same. %s",
-              GST_PAD_NAME(slot->pad), GST_VIDEO_INFO_NAME(&own->info), memory_words(own),
-              GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info), memory_words(wanted),
-              same_memory ? "Set format=RGB, or another, on padstack to convert them"
-                          : "Put cudaupload or cudadownload before some");
+  if (same_memory && gst_ek_is_bayer(&own->info))
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "%s has a Bayer mosaic; set `format` to demosaic it", GST_PAD_NAME(slot->pad));
+  else
+    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                "%s has format %s%s%s, but %s has %s%s%s; all inputs need the same. %s",
+                GST_PAD_NAME(slot->pad), GST_VIDEO_INFO_NAME(&own->info), transfer_words(own),
+                memory_words(own), GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info),
+                transfer_words(wanted), memory_words(wanted),
+                same_memory ? "Set format=RGB, or another, on padstack to convert them"
+                            : "Put cudaupload or cudadownload before some");
   return FALSE;
-}
-
-static char *describe_look(const GstVideoInfo *info)
-{
-  g_autofree char *colorimetry = gst_video_colorimetry_to_string(&info->colorimetry);
-  return g_strdup_printf("colorimetry=%s, pixel-aspect-ratio=%d/%d, interlace-mode=%s",
-                         colorimetry ? colorimetry : "unknown", info->par_n, info->par_d,
-                         gst_video_interlace_mode_to_string(info->interlace_mode));
-}
-
-/* `format` evens out matrices and ranges, and `scale` the pixels' shapes. */
-static gboolean look_alike(const GstEkPlacement *placement, const GstVideoInfo *a,
-                           const GstVideoInfo *b)
-{
-  return (placement->format ? gst_ek_transfer(a) == gst_ek_transfer(b)
-                            : gst_video_colorimetry_is_equal(&a->colorimetry, &b->colorimetry)) &&
-         (placement->scale != GST_EK_SCALE_NONE ||
-          (a->par_n == b->par_n && a->par_d == b->par_d)) &&
-         a->interlace_mode == b->interlace_mode;
-}
-
-static void warn_if_different(const GstEkBatch *batch, const GstEkSlot *slot,
-                              const GstEkSlot *first)
-{
-  const GstVideoInfo *own = &slot->input->info, *wanted = &first->input->info;
-
-  if (look_alike(&batch->placement, own, wanted) || !gst_ek_first_time(slot->pad, "differs"))
-    return;
-
-  g_autofree char *own_text = describe_look(own);
-  g_autofree char *wanted_text = describe_look(wanted);
-  GST_EK_WARNING(batch->element, STREAM, FORMAT,
-                 "%s has %s, but the batch is labelled as %s is: %s", GST_PAD_NAME(slot->pad),
-                 own_text, GST_PAD_NAME(first->pad), wanted_text);
 }
 
 gboolean gst_ek_layout_check_inputs(const GstEkBatch *batch, GError **error)
 {
   const GstEkSlot *first = gst_ek_batch_first_input(batch);
 
-  for (gint i = 0; i < batch->count; i++) {
-    const GstEkSlot *slot = &batch->slots[i];
-    if (!slot->input->caps)
-      continue;
-    if (!check_format(batch, slot, first, error))
+  for (gint i = 0; i < batch->count; i++)
+    if (batch->slots[i].input->caps && !check_format(batch, &batch->slots[i], first, error))
       return FALSE;
-    warn_if_different(batch, slot, first);
-  }
   return TRUE;
+}
+
+gboolean gst_ek_layout_target(const GstEkBatch *batch, GstPad *srcpad, GstEkTarget *target,
+                              GError **error)
+{
+  GstEkInput first = *gst_ek_batch_first_input(batch)->input;
+  g_autoptr(GstCaps) caps = gst_caps_copy(first.caps);
+  gboolean must_convert = FALSE;
+  gint fps_n = 0, fps_d = 1;
+
+  for (gint i = 0; i < batch->count; i++) {
+    const GstEkInput *input = batch->slots[i].input;
+
+    if (!input->caps)
+      continue;
+    must_convert |= !stacks_as_it_is(input, &first);
+    if (gst_util_fraction_compare(input->info.fps_n, input->info.fps_d, fps_n, fps_d) > 0) {
+      fps_n = input->info.fps_n;
+      fps_d = input->info.fps_d;
+    }
+  }
+  gst_caps_set_simple(caps, "framerate", GST_TYPE_FRACTION, fps_n, fps_d, NULL);
+  /* It announces an earlier network's results, which stay behind. */
+  gst_structure_remove_field(gst_caps_get_structure(caps, 0), "tensors");
+  first.caps = caps;
+  return gst_ek_target_init(target, srcpad, &batch->placement, &first, must_convert, error);
 }
 
 static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
 {
-  const GstVideoInfo info = placed_info(batch, slot);
+  const GstEkView view = gst_ek_slot_view(batch, slot);
   GstEkPlacement placement = batch->placement;
 
   placement.scale = scale;
-  return gst_ek_scaled_size(&placement, &info, batch->room, batch->par);
+  return gst_ek_scaled_size(&placement, &view.info, batch->room,
+                            (GstEkRatio){batch->info.par_n, batch->info.par_d});
 }
 
 static Largest largest_picture(const GstEkBatch *batch, GstEkScale scale)
@@ -117,22 +116,10 @@ static Largest largest_picture(const GstEkBatch *batch, GstEkScale scale)
   return largest;
 }
 
-gint gst_ek_layout_row_grid(const GstEkBatch *batch)
-{
-  gint grid = 1;
-
-  for (gint i = 0; i < batch->count; i++)
-    if (batch->slots[i].input->caps) {
-      const GstVideoInfo info = placed_info(batch, &batch->slots[i]);
-      grid = MAX(grid, gst_ek_grid(&info).height);
-    }
-  return grid;
-}
-
 static gboolean check_size(const GstEkBatch *batch, const Largest *largest, GError **error)
 {
   const GstEkSize slot = batch->slot_size;
-  const GstVideoInfo info = placed_info(batch, largest->widest), *input = &info;
+  const GstVideoInfo *input = &batch->info;
 
   /* The first test keeps the product within an int. */
   if (slot.height <= EK_MAX_SIDE &&
@@ -153,14 +140,16 @@ static gboolean check_size(const GstEkBatch *batch, const Largest *largest, GErr
 gboolean gst_ek_layout_slots(GstEkBatch *batch, const GstEkTarget *target, GError **error)
 {
   const GstEkSize fixed = gst_ek_fixed_size(target->sizes);
-  const gint grid = gst_ek_layout_row_grid(batch);
+  const gint grid = gst_ek_grid(&target->view.info).height;
   GstEkPlacement *placement = &batch->placement;
 
   if (!placement->width)
     placement->width = fixed.width;
   if (!placement->height)
     placement->height = fixed.height / batch->count;
-  batch->par = target->par;
+  batch->info = target->view.info;
+  batch->info.par_n = target->par.n;
+  batch->info.par_d = target->par.d;
   batch->room = (GstEkSize){placement->width, placement->height};
   if (!placement->width && !placement->height)
     batch->room = largest_picture(batch, GST_EK_SCALE_NONE).size;
@@ -188,14 +177,15 @@ static gint round_down(gint offset, gint cell)
 }
 
 /* The pad's offsets, as far as the picture can follow them. */
-static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, GstEkSize grid,
-                         gboolean scaled)
+static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, const GstEkView *view,
+                         gboolean is_copied)
 {
+  const GstEkSize grid = gst_ek_grid(&view->info);
   const gint left = slot->left, top = slot->top;
 
-  if (scaled)
+  if (!is_copied)
     return (EkRect){.x = round_down(left, grid.width), .y = round_down(top, grid.height)};
-  if (!GST_VIDEO_INFO_IS_INTERLACED(&slot->input->info))
+  if (!GST_VIDEO_INFO_IS_INTERLACED(&view->info))
     return (EkRect){.x = left, .y = top};
 
   if (top % grid.height && gst_ek_first_time(slot->pad, "fields"))
@@ -205,19 +195,34 @@ static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, GstEkSi
   return (EkRect){.x = left, .y = round_down(top, grid.height)};
 }
 
+static void warn_of_shape(const GstEkBatch *batch, const GstEkSlot *slot, const GstVideoInfo *own)
+{
+  const GstVideoInfo *label = &batch->info;
+
+  if (batch->placement.scale == GST_EK_SCALE_NONE &&
+      (gint64)own->par_n * label->par_d != (gint64)label->par_n * own->par_d &&
+      gst_ek_first_time(slot->pad, "shape"))
+    GST_EK_WARNING(batch->element, STREAM, FORMAT,
+                   "%s has pixel-aspect-ratio=%d/%d, but the batch has %d/%d; scale=down would "
+                   "correct its shape",
+                   GST_PAD_NAME(slot->pad), own->par_n, own->par_d, label->par_n, label->par_d);
+}
+
 static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
 {
-  const GstVideoInfo info = placed_info(batch, slot);
-  const GstEkSize source = {info.width, info.height}, canvas = batch->slot_size;
+  const GstEkView view = gst_ek_slot_view(batch, slot);
+  const GstEkSize source = {view.info.width, view.info.height}, canvas = batch->slot_size;
   const GstEkSize size = picture_size(batch, slot, batch->placement.scale);
-  const GstEkSize grid = gst_ek_grid(&info);
   const gboolean covers = batch->placement.scale == GST_EK_SCALE_COVER;
-  const EkRect offset = pad_offset(batch, slot, grid, covers || !gst_ek_size_equal(size, source));
-  EkRect picture = gst_ek_align(&batch->placement, size, canvas, grid);
+  const gboolean is_copied = !covers && gst_ek_size_equal(size, source) && !view.orientation &&
+                             !gst_ek_colors_differ(&slot->input->info, &batch->info);
+  const EkRect offset = pad_offset(batch, slot, &view, is_copied);
+  EkRect picture = gst_ek_align(&batch->placement, size, canvas, gst_ek_grid(&view.info));
 
   picture.x = MAX(picture.x + offset.x, -GST_EK_HUGE_SIDE);
   picture.y = MAX(picture.y + offset.y, -GST_EK_HUGE_SIDE);
-  slot->mapping = (GstEkMapping){source, picture};
+  slot->mapping = (GstEkMapping){view.from, view.orientation, picture};
+  warn_of_shape(batch, slot, &view.info);
 
   const gboolean cropped = MIN(picture.x, picture.y) < 0 || picture.x + size.width > canvas.width ||
                            picture.y + size.height > canvas.height;

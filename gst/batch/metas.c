@@ -39,6 +39,7 @@ void gst_ek_batch_meta_register(void)
 
 static GstStructure *describe_slot(GstEkSlot *slot)
 {
+  const GstEkInput *input = slot->input;
   const GstClockTime pts = slot->frame ? GST_BUFFER_PTS(slot->frame) : GST_CLOCK_TIME_NONE;
   GstStructure *fields =
       slot->fields ? g_steal_pointer(&slot->fields) : gst_structure_new_empty("slot");
@@ -47,8 +48,11 @@ static GstStructure *describe_slot(GstEkSlot *slot)
                     slot->valid, "pts", G_TYPE_UINT64, pts, "running-time", G_TYPE_UINT64,
                     slot->running_time, "frame-number", G_TYPE_UINT64, slot->frame_number,
                     "source-x", G_TYPE_INT, 0, "source-y", G_TYPE_INT, 0, NULL);
-  if (slot->from.width)
-    gst_ek_part_fields_set(fields, slot->mapping.picture, slot->from, slot->frame);
+  if (!slot->frame)
+    gst_ek_empty_fields_set(fields);
+  else if (slot->from.width || input->crop.width)
+    gst_ek_part_fields_set(fields, &slot->mapping, slot->frame,
+                           (GstEkSize){input->info.width, input->info.height});
   else
     gst_ek_picture_fields_set(fields, &slot->mapping, slot->frame);
   return fields;
@@ -96,12 +100,10 @@ GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoIn
   const GstEkSlot *slot = &batch->slots[index];
   const GstEkSize size = batch->slot_size;
   const EkRect bounds = {0, index * size.height, size.width, size.height};
-  const EkRect shown = gst_ek_slot_source(slot);
-  EkRect picture = slot->mapping.picture;
+  GstEkMapping mapping = slot->mapping;
 
-  picture.y += bounds.y;
-  return (GstEkMove){&slot->input->info, info, gst_ek_affine_between(picture, shown), shown,
-                     bounds};
+  mapping.picture.y += bounds.y;
+  return (GstEkMove){&slot->input->info, info, mapping, bounds};
 }
 
 gint gst_ek_count_slots(GstBuffer *frame)

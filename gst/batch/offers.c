@@ -1,5 +1,6 @@
 #include "offers.h"
 
+#include "common/bayer.h"
 #include "common/caps.h"
 #include "placement/conversion.h"
 #include "placement/negotiation.h"
@@ -13,7 +14,7 @@ static gboolean is_inherited(const GstEkPlacement *placement, const char *field)
          (strcmp(field, "colorimetry") != 0 && strcmp(field, "chroma-site") != 0);
 }
 
-void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *srcpad,
+void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *sinkpad, GstPad *srcpad,
                                     const GstEkPlacement *placement, const GstCaps *other)
 {
   GstCaps *filter = NULL;
@@ -40,5 +41,10 @@ void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *srcpad,
     if (is_inherited(placement, *field))
       gst_ek_prefer(&offered, wish, filter != NULL);
   }
+
+  g_autoptr(GstCaps) mosaics = gst_ek_bayer_template_caps();
+  offered = gst_caps_merge(offered, gst_caps_intersect_full(filter ? filter : mosaics, mosaics,
+                                                            GST_CAPS_INTERSECT_FIRST));
+  gst_ek_avoid_mosaics(sinkpad, &offered);
   gst_query_set_caps_result(query, offered);
 }

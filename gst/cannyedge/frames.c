@@ -4,9 +4,6 @@
 #include "common/log.h"
 #include "points.h"
 
-/* Of deep grey frames with no range, one in so many is looked at. */
-#define SURVEY_PERIOD 32
-
 /* What a message tells of a frame. */
 typedef struct {
   EkCannyStats stats;
@@ -19,7 +16,7 @@ static EkCannyParams frame_params(GstEkFilter *filter, const GstCannyEdgeSetting
 {
   const GstEkSettings *shared = filter->engine.active;
   const GstVideoFilter *video = GST_VIDEO_FILTER(filter);
-  const int *range = settings->input_range.values, *region = settings->region.values;
+  const int *region = settings->region.values;
   EkCannyParams params = EK_CANNY_PARAMS_INIT;
 
   params.low = settings->low_threshold;
@@ -32,10 +29,10 @@ static EkCannyParams frame_params(GstEkFilter *filter, const GstCannyEdgeSetting
   params.border_mode = shared->border_mode;
   params.border_value = CLAMP(shared->border_value, 0, G_MAXUINT8);
   params.output = output;
-  params.range = (EkRange){range[0], range[1]};
-  params.automatic_range = settings->auto_range;
+  params.range = gst_ek_given_range(&settings->range);
+  params.automatic_range = settings->range.automatic;
   params.sensitivity = settings->sensitivity;
-  params.smoothing = settings->smoothing;
+  params.smoothing = settings->range.smoothing;
   params.region = (EkRect){region[0], region[1], region[2], region[3]};
   params.edge_width = (int)(settings->edge_width | 1);
   params.opacity = settings->edge_opacity;
@@ -55,46 +52,14 @@ static EkCannyHistory *history_for(GstCannyEdgeMemory *memory, const GstCannyEdg
 {
   const GstCannyEdgeSettings *last = &memory->last;
   const gboolean smoothed =
-      settings->smoothing > 0 && (settings->automatic || settings->auto_range);
+      settings->range.smoothing > 0 && (settings->automatic || settings->range.automatic);
 
   if (!smoothed || settings->aperture != last->aperture || settings->norm != last->norm ||
-      settings->blur != last->blur || settings->auto_range != last->auto_range ||
-      memcmp(&settings->input_range, &last->input_range, sizeof last->input_range) != 0)
-    memory->history = (EkCannyHistory){0};
+      settings->blur != last->blur || settings->range.automatic != last->range.automatic ||
+      memcmp(&settings->range.given, &last->range.given, sizeof last->range.given) != 0)
+    memory->scene.history = (EkCannyHistory){0};
   memory->last = *settings;
-  return smoothed ? &memory->history : NULL;
-}
-
-/* A thermal or 10-bit camera fills so little of GRAY16 that its top 8 bits are blank. */
-static gboolean check_range(GstEkFilter *filter, const EkCannyParams *params,
-                            GstCannyEdgeMemory *memory, const EkImage *image)
-{
-  const GstVideoInfo *info = &GST_VIDEO_FILTER(filter)->in_info;
-  const int most = (1 << GST_VIDEO_INFO_COMP_DEPTH(info, 0)) - 1;
-  EkRange found;
-
-  if (memory->warned_of_range || params->automatic_range)
-    return TRUE;
-  if (params->range.low >= most) {
-    GST_EK_WARNING(
-        filter, LIBRARY, SETTINGS,
-        "input-range starts at %d, but the samples of %s end at %d, so there are no edges",
-        params->range.low, GST_VIDEO_INFO_NAME(info), most);
-    memory->warned_of_range = TRUE;
-  }
-  if (params->range.high || !GST_VIDEO_INFO_IS_GRAY(info) || most == G_MAXUINT8 ||
-      memory->frames++ % SURVEY_PERIOD)
-    return TRUE;
-  if (!gst_ek_engine_check(&filter->engine, ek_canny_survey(filter->engine.context, &found, image)))
-    return FALSE;
-
-  memory->warned_of_range = found.low < found.high && found.high - found.low <= most / 16;
-  if (memory->warned_of_range)
-    GST_EK_WARNING(filter, STREAM, FORMAT,
-                   "The samples lie between %d and %d of %d, so their top 8 bits show few edges or "
-                   "none; set input-range=\"<%d,%d>\" or auto-range=true",
-                   found.low, found.high, most, found.low, found.high);
-  return TRUE;
+  return smoothed ? &memory->scene.history : NULL;
 }
 
 static void check_region(GstEkFilter *filter, EkRect region, const EkImage *image)
@@ -143,7 +108,8 @@ gboolean gst_canny_edge_process(GstEkFilter *filter, const GstCannyEdgeSettings 
   params.sharpness = posts ? &measures.sharpness : NULL;
   params.user = &points;
   check_region(filter, params.region, &in->image);
-  if (!check_range(filter, &params, memory, &in->image))
+  if (!gst_ek_range_check(&memory->scene, &filter->engine, &settings->range,
+                          &GST_VIDEO_FILTER(filter)->in_info, &in->image))
     return FALSE;
 
   const EkStatus status = ek_canny(filter->engine.context, &out->image, &in->image, &params,

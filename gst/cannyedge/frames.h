@@ -6,10 +6,8 @@
 
 /* The streaming thread's own. Zeroed, it starts afresh. */
 typedef struct {
-  EkCannyHistory history;
+  GstEkRangeMemory scene;    /* its history has the thresholds too */
   GstCannyEdgeSettings last; /* that the history is of */
-  guint frames;
-  gboolean warned_of_range;
 } GstCannyEdgeMemory;
 
 /* For GstEkFilterClass.process. `output` is the one that the caps are for. */

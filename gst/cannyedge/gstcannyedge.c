@@ -98,15 +98,10 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   return TRUE;
 }
 
-static void forget_scene(GstCannyEdge *self)
-{
-  self->memory = (GstCannyEdgeMemory){.warned_of_range = self->memory.warned_of_range};
-}
-
 static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
 {
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
-    forget_scene(GST_CANNY_EDGE(trans));
+    gst_ek_range_forget_scene(&GST_CANNY_EDGE(trans)->memory.scene);
   return GST_BASE_TRANSFORM_CLASS(gst_canny_edge_parent_class)->sink_event(trans, event);
 }
 
@@ -125,7 +120,7 @@ static gboolean set_info(GstVideoFilter *filter, GstCaps *incaps, GstVideoInfo *
   GST_OBJECT_LOCK(self);
   self->has_caps = TRUE;
   GST_OBJECT_UNLOCK(self);
-  forget_scene(self);
+  gst_ek_range_forget_scene(&self->memory.scene);
   return TRUE;
 }
 

@@ -68,14 +68,8 @@ static const GstEkProperty table[] = {
     {"post-messages", "Post an element message with each frame's edge count, sharpness, thresholds "
                       "and range",
      FIELD(post_messages), GST_EK_LIVE, GST_EK_BOOLEAN},
-    {"input-range", "<low, high>: the samples that count as 0 and 255, in place of the top 8 bits",
-     FIELD(input_range), GST_EK_LIVE, GST_EK_INTS(0, G_MAXUINT16, 0)},
-    {"auto-range", "Take input-range from each frame",
-     FIELD(auto_range), GST_EK_CURVE, GST_EK_BOOLEAN},
     {"sensitivity", "For threshold-mode=auto: more edges above 1, and fewer below",
      FIELD(sensitivity), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0.01, 100, 1)},
-    {"smoothing", "The share of earlier frames in automatic thresholds and ranges",
-     FIELD(smoothing), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 1, 0)},
     {"region", "<x, y, width, height>: look at this part of the frame alone",
      FIELD(region), GST_EK_LIVE, GST_EK_INTS(-EK_MAX_SIDE, EK_MAX_SIDE, 0)},
     {"edge-width", "Draw edges so many pixels wide; an even number counts as the next odd one",
@@ -91,15 +85,8 @@ static const GstEkProperty table[] = {
 static gboolean check(gconstpointer data, GError **error)
 {
   const GstCannyEdgeSettings *settings = data;
-  const GstEkInts *range = &settings->input_range, *region = &settings->region;
+  const GstEkInts *region = &settings->region;
 
-  if (range->count != 0 && range->count != 2)
-    return GST_EK_BAD_SETTING(error, "input-range takes two numbers, <low, high>, but has %d",
-                              range->count);
-  if (range->count && range->values[0] >= range->values[1])
-    return GST_EK_BAD_SETTING(error,
-                              "input-range is <%d, %d>, but its low must be less than its high",
-                              range->values[0], range->values[1]);
   if (region->count != 0 && region->count != 4)
     return GST_EK_BAD_SETTING(error, "region takes four numbers, <x, y, width, height>, but has %d",
                               region->count);
@@ -121,9 +108,9 @@ static void warn(GstEkProperties *properties)
                                  "with threshold-mode=auto");
   gst_ek_properties_check_effect(properties, "sensitivity", !automatic,
                                  "without threshold-mode=auto");
-  gst_ek_properties_check_effect(properties, "smoothing", !automatic && !settings->auto_range,
+  gst_ek_properties_check_effect(properties, "smoothing", !automatic && !settings->range.automatic,
                                  "without threshold-mode=auto or auto-range=true");
-  gst_ek_properties_check_effect(properties, "input-range", settings->auto_range,
+  gst_ek_properties_check_effect(properties, "input-range", settings->range.automatic,
                                  "with auto-range=true");
   gst_ek_properties_check_effect(properties, "edge-color", !overlay, "without output=overlay");
   gst_ek_properties_check_effect(properties, "edge-opacity", !overlay, "without output=overlay");
@@ -134,7 +121,10 @@ static void warn(GstEkProperties *properties)
 
 const GstEkSchema gst_canny_edge_schema = {
     sizeof(GstCannyEdgeSettings),
-    {{gst_ek_backend_properties, 0}, {gst_ek_border_properties, 0}, {table, 0}},
+    {{gst_ek_backend_properties, 0},
+     {gst_ek_border_properties, 0},
+     {gst_ek_range_properties, offsetof(GstCannyEdgeSettings, range)},
+     {table, 0}},
     check,
     warn,
 };

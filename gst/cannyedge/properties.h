@@ -1,7 +1,7 @@
 /* cannyedge's properties. */
 #pragma once
 
-#include "common/settings.h"
+#include "common/range.h"
 
 typedef struct {
   GstEkSettings shared;
@@ -13,9 +13,9 @@ typedef struct {
   EkCannyOutput output;
   guint32 edge_color;
   gboolean post_messages;
-  GstEkInts input_range, region;
-  gboolean auto_range;
-  double sensitivity, smoothing;
+  GstEkRangeSettings range; /* its smoothing is that of thresholds too */
+  GstEkInts region;
+  double sensitivity;
   guint edge_width;
   double edge_opacity;
   gboolean edge_points;

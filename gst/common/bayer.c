@@ -77,6 +77,7 @@ gboolean gst_ek_bayer_parse(GstVideoInfo *info, const GstStructure *fields)
       continue;
     info->finfo = format;
     info->interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+    gst_video_colorimetry_from_string(&info->colorimetry, GST_VIDEO_COLORIMETRY_SRGB);
     info->stride[0] = (int)MIN(stride, G_MAXINT);
     info->size = MIN(stride * info->height, G_MAXSIZE);
     return TRUE;

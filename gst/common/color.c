@@ -131,8 +131,7 @@ EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb)
   double rgb[] = {channel(argb, 16), channel(argb, 8), channel(argb, 0)};
   double kr, kb;
 
-  /* Eight bits of HDR are for a network, whose border has to be the numbers that were typed. */
-  if (gst_ek_transfer(info) != EK_TRANSFER_SDR && GST_VIDEO_INFO_COMP_DEPTH(info, 0) > 8)
+  if (gst_ek_transfer(info) != EK_TRANSFER_SDR)
     encode_as_hdr(rgb, &info->colorimetry);
 
   const double red = rgb[0], green = rgb[1], blue = rgb[2];

@@ -380,10 +380,9 @@ static void gst_ek_filter_class_init(GstEkFilterClass *klass)
 void gst_ek_filter_class_add_pad_templates(GstEkFilterClass *klass, gboolean with_bayer)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
-  g_autoptr(GstCaps) caps = gst_ek_template_caps(TRUE);
+  g_autoptr(GstCaps) caps =
+      with_bayer ? gst_ek_template_caps_with_bayer(TRUE) : gst_ek_template_caps(TRUE);
 
-  if (with_bayer)
-    gst_caps_append(caps, gst_ek_bayer_template_caps());
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(

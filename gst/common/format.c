@@ -47,6 +47,11 @@ GstCaps *gst_ek_template_caps(gboolean with_overlays)
   return caps;
 }
 
+GstCaps *gst_ek_template_caps_with_bayer(gboolean with_overlays)
+{
+  return gst_caps_merge(gst_ek_template_caps(with_overlays), gst_ek_bayer_template_caps());
+}
+
 gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features)
 {
   return features && gst_caps_features_contains(features, CUDA_FEATURE);
@@ -105,7 +110,7 @@ EkFormat gst_ek_format(const GstVideoFormatInfo *finfo)
 
 static EkMatrix matrix_of(const GstVideoInfo *info)
 {
-  switch (info->colorimetry.matrix) {
+  switch (GST_VIDEO_INFO_IS_YUV(info) ? info->colorimetry.matrix : GST_VIDEO_COLOR_MATRIX_RGB) {
   case GST_VIDEO_COLOR_MATRIX_BT709:
     return EK_MATRIX_BT709;
   case GST_VIDEO_COLOR_MATRIX_BT2020:
@@ -117,6 +122,13 @@ static EkMatrix matrix_of(const GstVideoInfo *info)
   default:
     return EK_MATRIX_BT601;
   }
+}
+
+static EkYuvRange range_of(const GstVideoInfo *info)
+{
+  if (!gst_ek_has_limited_range(info))
+    return EK_YUV_FULL;
+  return GST_VIDEO_INFO_IS_RGB(info) ? EK_RGB_LIMITED : EK_YUV_LIMITED;
 }
 
 static EkChromaSite chroma_site_of(const GstVideoInfo *info)
@@ -147,7 +159,7 @@ EkImage gst_ek_describe_frame(const GstVideoInfo *info, const GstBuffer *buffer)
 {
   const EkMeaning meaning = {
       .matrix = matrix_of(info),
-      .range = gst_ek_has_limited_range(info) ? EK_YUV_LIMITED : EK_YUV_FULL,
+      .range = range_of(info),
       .transfer = gst_ek_transfer(info),
       .chroma_site = chroma_site_of(info),
       .alpha = alpha_of(info),

@@ -12,6 +12,9 @@
  * same with meta:GstVideoOverlayComposition. */
 GstCaps *gst_ek_template_caps(gboolean with_overlays);
 
+/* The same, and Bayer mosaics after them. */
+GstCaps *gst_ek_template_caps_with_bayer(gboolean with_overlays);
+
 gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features);
 
 /* Whether the first structure is in CUDA memory. */

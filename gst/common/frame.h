@@ -23,7 +23,7 @@ void gst_ek_frame_unmap(GstEkFrame *frame);
 gboolean gst_ek_frame_check(GstElement *element, const GstVideoInfo *info, GstBuffer *buffer);
 
 /* The buffer's GstVideoCropMeta, if it says where a picture of the caps' size lies in a larger
- * frame. One of another size only tells a sink what to show, and gives NULL. */
+ * frame. One of another size says which part of that picture to show, and gives NULL. */
 const GstVideoCropMeta *gst_ek_frame_crop(const GstVideoInfo *info, GstBuffer *buffer);
 
 /* Whether that picture lies anywhere but in the frame's top left corner. */

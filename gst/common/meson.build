@@ -10,6 +10,7 @@ plugin_sources += files(
   'meta.c',
   'pools.c',
   'properties.c',
+  'range.c',
   'settings.c',
   'tensormeta.c',
   'threads.c',

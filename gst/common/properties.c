@@ -215,7 +215,7 @@ gboolean gst_ek_properties_start(GstEkProperties *self)
 
   GST_OBJECT_LOCK(self->element);
   FOR_EACH_ROW (row, self->schema)
-    if (!error && text_of(self->requested, row))
+    if (!error && (text_of(self->requested, row) || row.property->type == GST_EK_TYPE_INTS))
       parse(self->requested, row, &error);
   self->is_started = !error && check_settings(self->schema, self->requested, &error);
   copy_settings(self->schema, self->active, self->requested);

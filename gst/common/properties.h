@@ -52,10 +52,12 @@ typedef struct {
   const GEnumValue *enum_values; /* they end in {0} */
 
   const char *initial_text;
-  GType (*text_type)(void); /* optional; it derives from G_TYPE_STRING */
 
-  /* Optional. For a text, fills the fields that it stands for, or leaves them alone and fails. For
-   * another type, follows a value that has been set. `part` is the table's struct. */
+  /* Optional. An enum that is registered elsewhere, or a type that derives from G_TYPE_STRING. */
+  GType (*get_type)(void);
+
+  /* Optional. For a text or a list, fills the fields that it stands for, or leaves them alone and
+   * fails. For another type, follows a value that has been set. `part` is the table's struct. */
   gboolean (*parse)(gpointer part, GError **error);
 } GstEkProperty;
 
@@ -83,7 +85,7 @@ typedef struct GstEkProperties GstEkProperties;
 
 typedef struct {
   gsize size;         /* of the settings */
-  GstEkPart parts[6]; /* at least the last is empty */
+  GstEkPart parts[7]; /* at least the last is empty */
   /* Optional. Fails for settings that no stream could use. */
   gboolean (*check)(gconstpointer settings, GError **error);
   /* Optional. For active settings that are new; see gst_ek_properties_check_effect(). */

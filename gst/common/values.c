@@ -3,7 +3,7 @@
 /* GLib runs one class_init at a time, so the look-up cannot race with a registration. */
 static GType enum_type(const GstEkProperty *property)
 {
-  GType type = g_type_from_name(property->enum_name);
+  GType type = property->get_type ? property->get_type() : g_type_from_name(property->enum_name);
 
   if (!type) {
     type = g_enum_register_static(property->enum_name, property->enum_values);
@@ -41,7 +41,7 @@ GParamSpec *gst_ek_property_spec(const GstEkProperty *property)
     return gst_param_spec_array(name, NULL, text, spec, flags);
   case GST_EK_TYPE_TEXT:
     spec = g_param_spec_string(name, NULL, text, property->initial_text, flags);
-    spec->value_type = property->text_type ? property->text_type() : G_TYPE_STRING;
+    spec->value_type = property->get_type ? property->get_type() : G_TYPE_STRING;
     return spec;
   default:
     return g_param_spec_string(name, NULL, text, NULL, flags & ~G_PARAM_WRITABLE);

@@ -19,7 +19,7 @@ static void fill_slot(GstCropStack *self, GstEkSlot *slot, GstBuffer *frame,
       region && region->label ? g_quark_to_string(region->label) : "", NULL);
   if (!region)
     return;
-  slot->frame_number = self->n_frames - 1;
+  slot->frame_number = self->parent.n_frames - 1;
   if (segment->format == GST_FORMAT_TIME)
     slot->running_time =
         gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(frame));
@@ -31,7 +31,7 @@ static void fill_slot(GstCropStack *self, GstEkSlot *slot, GstBuffer *frame,
     GST_EK_WARNING(self, STREAM, FORMAT,
                    "Region %d is empty or lies outside the %dx%d frame. The slots of such regions "
                    "are not valid",
-                   region->id, self->input.info.width, self->input.info.height);
+                   region->id, slot->input->info.width, slot->input->info.height);
 }
 
 static gboolean locates_picture(const GstMeta *meta)
@@ -120,9 +120,10 @@ static GstFlowReturn draw_batch(GstCropStack *self, GstEkBatch *batch, GstBuffer
   if (flow != GST_FLOW_OK)
     return flow;
   gst_buffer_copy_into(output, job->frame, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
-  if (!gst_ek_batch_render(batch, &self->parent.engine, &self->output.info, output))
+  if (!gst_ek_batch_render(batch, &GST_EK_FILTER(self)->engine, &self->output.info, output))
     return GST_FLOW_ERROR;
 
+  gst_ek_output_note_pictures(&self->output, batch);
   gst_buffer_copy_into(output, job->notes, GST_BUFFER_COPY_META, 0, -1);
   move_regions(self, batch, job->frame, &job->regions, output);
   *result = g_steal_pointer(&output);
@@ -144,11 +145,9 @@ static void start_job(GstCropStack *self, const GstEkBatch *batch, GstBuffer *fr
 {
   crop_stack_end_job(self); /* downstream may have refused one of its batches */
   self->job = new_job(frame, crop_stack_find_regions(&self->active.choice, batch, frame));
-  self->n_frames++;
 
   GST_EK_LOG(self, "the frame of %" GST_TIME_FORMAT " has %d regions",
              GST_TIME_ARGS(GST_BUFFER_PTS(frame)), self->job.regions.count);
-  gst_ek_check_crop(batch->element, GST_BASE_TRANSFORM_SINK_PAD(self), &self->input.info, frame);
   if (self->job.regions.missed_detections && gst_ek_first_time(self, "analytics"))
     GST_EK_WARNING(self, CORE, NOT_IMPLEMENTED,
                    "The frames have an analytics meta, whose detections are left out: the plugin "

@@ -17,9 +17,9 @@
 #include "batch/offers.h"
 #include "common/log.h"
 #include "elements.h"
-#include "placement/orientation.h"
 
-G_DEFINE_TYPE(GstCropStack, gst_crop_stack, GST_TYPE_EK_FILTER)
+G_DEFINE_TYPE_WITH_CODE(GstCropStack, gst_crop_stack, GST_TYPE_EK_PLACER,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE(cropstack, "cropstack", GST_RANK_NONE, gst_crop_stack_get_type())
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_crop_stack_parent_class)
@@ -28,7 +28,8 @@ GST_ELEMENT_REGISTER_DEFINE(cropstack, "cropstack", GST_RANK_NONE, gst_crop_stac
 static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
                                GstCaps *filter)
 {
-  g_autoptr(GstCaps) any = gst_pad_get_pad_template_caps(trans->srcpad);
+  g_autoptr(GstCaps) any =
+      gst_pad_get_pad_template_caps(direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad);
 
   return gst_caps_intersect_full(filter ? filter : any, any, GST_CAPS_INTERSECT_FIRST);
 }
@@ -45,32 +46,16 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   GST_OBJECT_LOCK(self);
   const GstEkPlacement placement = self->requested.placement;
   GST_OBJECT_UNLOCK(self);
-  gst_ek_batch_answer_caps_query(query, trans->srcpad, &placement, NULL);
-  gst_ek_engine_restrict_query(&self->parent.engine, query);
+  gst_ek_batch_answer_caps_query(query, trans->sinkpad, trans->srcpad, &placement, NULL);
+  gst_ek_engine_restrict_query(&GST_EK_FILTER(self)->engine, query);
   return TRUE;
-}
-
-static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *input,
-                            GstCaps *othercaps)
-{
-  GstCropStack *self = GST_CROP_STACK(trans);
-
-  gst_caps_unref(othercaps);
-  gst_caps_replace(&self->input.caps, input);
-  return gst_ek_parse_caps(&self->input.info, input) &&
-                 gst_ek_filter_settle(&self->parent, crop_stack_negotiate, self)
-             ? gst_caps_ref(self->output.caps)
-             : gst_caps_new_empty();
 }
 
 static gboolean apply(GstEkFilter *filter, GError **error)
 {
-  if (!gst_ek_properties_need_negotiation(&filter->engine.properties))
-    return TRUE;
-  if (!crop_stack_negotiate(filter, error))
-    return FALSE;
-  gst_ek_filter_change_caps(filter, gst_caps_ref(GST_CROP_STACK(filter)->output.caps));
-  return TRUE;
+  return (!GST_EK_PLACER(filter)->input_has_changed &&
+          !gst_ek_properties_need_negotiation(&filter->engine.properties)) ||
+         GST_EK_FILTER_CLASS(PARENT_CLASS)->apply(filter, error);
 }
 
 /* No frame or overlay goes on, so what downstream takes is nothing to upstream. */
@@ -89,8 +74,16 @@ static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
 {
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
     crop_stack_end_job(GST_CROP_STACK(trans));
-  gst_ek_check_orientation(GST_ELEMENT(trans), trans->sinkpad, gst_ek_event_orientation(event));
   return PARENT_CLASS->sink_event(trans, event);
+}
+
+static gboolean src_event(GstBaseTransform *trans, GstEvent *event)
+{
+  gboolean sent = FALSE;
+
+  return gst_ek_output_send_pointer(&GST_CROP_STACK(trans)->output, event, &sent)
+             ? sent
+             : PARENT_CLASS->src_event(trans, event);
 }
 
 static gboolean stop(GstBaseTransform *trans)
@@ -98,43 +91,43 @@ static gboolean stop(GstBaseTransform *trans)
   GstCropStack *self = GST_CROP_STACK(trans);
 
   crop_stack_end_job(self);
-  gst_clear_caps(&self->input.caps);
-  self->n_frames = 0;
   gst_ek_output_reset(&self->output);
-  gst_ek_forget_topics(trans->sinkpad);
   return PARENT_CLASS->stop(trans);
 }
 
 static void gst_crop_stack_init(GstCropStack *self)
 {
-  GstEkEngine *engine = &self->parent.engine;
+  GstEkEngine *engine = &GST_EK_FILTER(self)->engine;
 
   gst_ek_engine_init(engine, self, &crop_stack_schema, &self->requested, &self->active);
+  self->parent.placement = &self->active.placement;
   self->output = (GstEkOutput){GST_BASE_TRANSFORM_SRC_PAD(self), .properties = &engine->properties};
-  gst_base_transform_set_prefer_passthrough(GST_BASE_TRANSFORM(self), FALSE);
 }
 
 static void gst_crop_stack_class_init(GstCropStackClass *klass)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
+  g_autoptr(GstCaps) inputs = gst_ek_template_caps_with_bayer(FALSE);
   g_autoptr(GstCaps) caps = gst_ek_template_caps(FALSE);
 
   trans_class->stop = stop;
   trans_class->transform_caps = transform_caps;
   trans_class->query = query;
-  trans_class->fixate_caps = fixate_caps;
   trans_class->filter_meta = filter_meta;
   trans_class->decide_allocation = decide_allocation;
   trans_class->sink_event = sink_event;
+  trans_class->src_event = src_event;
   trans_class->generate_output = crop_stack_generate_output;
   GST_EK_FILTER_CLASS(klass)->apply = apply;
+  GST_EK_PLACER_CLASS(klass)->negotiate = crop_stack_negotiate;
+  GST_EK_PLACER_CLASS(klass)->would_place = crop_stack_would_place;
 
   gst_ek_log_register(klass, "cropstack", "Crop and stack");
   gst_ek_properties_install(klass, &crop_stack_schema);
   gst_ek_properties_set_default(klass, "scale", GST_EK_SCALE_FIT);
   gst_element_class_add_pad_template(
-      element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+      element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, inputs));
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
   gst_element_class_set_static_metadata(

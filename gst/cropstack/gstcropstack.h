@@ -1,10 +1,10 @@
 #pragma once
 
 #include "batch/output.h"
-#include "common/filter.h"
+#include "placement/placer.h"
 #include "properties.h"
 
-G_DECLARE_FINAL_TYPE(GstCropStack, gst_crop_stack, GST, CROP_STACK, GstEkFilter)
+G_DECLARE_FINAL_TYPE(GstCropStack, gst_crop_stack, GST, CROP_STACK, GstEkPlacer)
 
 /* A frame whose batches are on their way. It may have thousands of metas, and each look-up goes
  * through them all, so those that every batch needs are picked out once. */
@@ -17,20 +17,19 @@ typedef struct {
 } CropStackJob;
 
 struct _GstCropStack {
-  GstEkFilter parent;
+  GstEkPlacer parent;
   CropStackSettings requested, active;
 
   /* The streaming thread's own. */
-  GstEkInput input;
   GstEkOutput output;
-  guint64 n_frames;
   CropStackJob job;
 };
 
 /* negotiation.c ================================================================================ */
 
-/* A GstEkApplyFunc: agrees with downstream on `output`, for `input` and the active settings. */
-gboolean crop_stack_negotiate(gpointer element, GError **error);
+/* For GstEkPlacerClass. The first agrees with downstream on `output`. */
+GstCaps *crop_stack_negotiate(GstEkPlacer *placer, GError **error);
+gboolean crop_stack_would_place(GstEkPlacer *placer, const GstEkInput *input, GError **error);
 
 /* An empty batch, as it was agreed. */
 GstEkBatch crop_stack_new_batch(GstCropStack *self);

@@ -11,22 +11,37 @@ enum {
   TALLEST_VIDEO = G_MAXINT16, /* that GStreamer's converters take */
 };
 
-static GstEkBatch empty_batch(GstCropStack *self, gint count)
+/* What a negotiation is about. */
+typedef struct {
+  GstCropStack *self;
+  const CropStackSettings *settings;
+  const GstEkInput *input;
+} Subject;
+
+static Subject active_subject(GstCropStack *self)
 {
+  return (Subject){self, &self->active, &self->parent.input};
+}
+
+static GstEkBatch empty_batch(Subject subject, gint count)
+{
+  GstCropStack *self = subject.self;
   GstEkBatch batch = gst_ek_batch_new(GST_ELEMENT(self), count);
 
   for (gint i = 0; i < count; i++)
-    batch.slots[i] = gst_ek_slot_new(GST_BASE_TRANSFORM_SINK_PAD(self), &self->input);
-  batch.placement = self->active.placement;
+    batch.slots[i] =
+        gst_ek_slot_new(GST_BASE_TRANSFORM_SINK_PAD(self), subject.input, &self->parent.range);
+  batch.placement = subject.settings->placement;
   /* Tiles show the frame at its own size, also one that is smaller than a tile. */
-  if (self->active.choice.source == CROP_STACK_TILES && batch.placement.scale == GST_EK_SCALE_FIT)
+  if (subject.settings->choice.source == CROP_STACK_TILES &&
+      batch.placement.scale == GST_EK_SCALE_FIT)
     batch.placement.scale = GST_EK_SCALE_DOWN;
   return batch;
 }
 
 GstEkBatch crop_stack_new_batch(GstCropStack *self)
 {
-  GstEkBatch batch = empty_batch(self, self->output.count);
+  GstEkBatch batch = empty_batch(active_subject(self), self->output.count);
 
   gst_ek_output_size_batch(&self->output, &batch);
   return batch;
@@ -42,7 +57,7 @@ static gint count_tiles(const GstEkBatch *batch, const CropStackChoice *choice, 
   g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
               "A frame of %dx%d has %d tiles of %dx%d with overlap=%g, and the limit is %d; lower "
               "`overlap`, or raise `width` and `height`",
-              tiles.frame.width, tiles.frame.height, tiles.count, batch->slot_size.width,
+              tiles.view.info.width, tiles.view.info.height, tiles.count, batch->slot_size.width,
               batch->slot_size.height, choice->overlap, MAX_TILES);
   return 0;
 }
@@ -77,22 +92,27 @@ static gint slots_for_tiles(const GstEkTarget *target, GstEkSize tile, gint n_ti
 }
 
 /* 0 if there are too many tiles. Any other fault shows when the batch is agreed on. */
-static gint count_slots(GstCropStack *self, GError **error)
+static gint count_slots(Subject subject, GError **error)
 {
-  const CropStackSettings *settings = &self->active;
+  const CropStackSettings *settings = subject.settings;
   const gint count = settings->n_slots ? settings->n_slots : USUAL_SLOTS;
+  GstEkOutput *output = &subject.self->output;
+  g_auto(GstEkBatch) single = empty_batch(subject, 1);
   g_auto(GstEkTarget) target = {0};
+
+  GST_OBJECT_LOCK(output->srcpad);
+  const gint old_count = output->count;
+  GST_OBJECT_UNLOCK(output->srcpad);
 
   if (settings->choice.source != CROP_STACK_TILES)
     return count;
-  if (!gst_ek_target_init(&target, self->output.srcpad, &settings->placement, self->input.caps,
-                          NULL))
-    return settings->n_slots || !self->output.count ? count : self->output.count;
+  if (!gst_ek_layout_target(&single, output->srcpad, &target, NULL))
+    return settings->n_slots || !old_count ? count : old_count;
 
   /* The count matters to the size of a tile only where the batch's height is shared out. */
   const gboolean shares_height =
       gst_ek_fixed_size(target.sizes).height && !settings->placement.height;
-  g_auto(GstEkBatch) batch = empty_batch(self, shares_height ? count : 1);
+  g_auto(GstEkBatch) batch = empty_batch(subject, shares_height ? count : 1);
 
   if (!gst_ek_layout_slots(&batch, &target, NULL))
     return count;
@@ -104,18 +124,35 @@ static gint count_slots(GstCropStack *self, GError **error)
                                             : slots_for_tiles(&target, batch.slot_size, n_tiles);
 }
 
-gboolean crop_stack_negotiate(gpointer element, GError **error)
+GstCaps *crop_stack_negotiate(GstEkPlacer *placer, GError **error)
 {
-  GstCropStack *self = element;
-  const gint count = count_slots(self, error);
-  g_auto(GstEkBatch) batch = empty_batch(self, count);
+  GstCropStack *self = GST_CROP_STACK(placer);
+  const gint count = count_slots(active_subject(self), error);
+  g_auto(GstEkBatch) batch = empty_batch(active_subject(self), count);
 
   if (!count || !gst_ek_output_agree(&self->output, &batch, error))
-    return FALSE;
-  self->parent.n_output_slots = count;
+    return NULL;
+  placer->parent.n_output_slots = count;
 
   /* The old slots may have stayed, and give other tiles. */
   gst_ek_output_size_batch(&self->output, &batch);
-  return self->active.choice.source != CROP_STACK_TILES ||
-         count_tiles(&batch, &self->active.choice, error);
+  if (self->active.choice.source == CROP_STACK_TILES &&
+      !count_tiles(&batch, &self->active.choice, error))
+    return NULL;
+  return gst_caps_ref(self->output.caps);
+}
+
+gboolean crop_stack_would_place(GstEkPlacer *placer, const GstEkInput *input, GError **error)
+{
+  GstCropStack *self = GST_CROP_STACK(placer);
+
+  GST_OBJECT_LOCK(self);
+  const CropStackSettings settings = self->requested;
+  GST_OBJECT_UNLOCK(self);
+
+  const Subject subject = {self, &settings, input};
+  const gint count = count_slots(subject, error);
+  g_auto(GstEkBatch) batch = empty_batch(subject, count);
+
+  return count && gst_ek_output_would_agree(&self->output, &batch, error);
 }

@@ -4,12 +4,19 @@
 
 #include "common/meta.h"
 #include "placement/analytics.h"
-#include "placement/conversion.h"
 #include "placement/metas.h"
+
+static EkRect with_corner_on_grid(EkRect box, GstEkSize grid)
+{
+  const int x = box.x % grid.width, y = box.y % grid.height;
+
+  return (EkRect){box.x - x, box.y - y, box.width + x, box.height + y};
+}
 
 /* Boxes ======================================================================================== */
 
-/* Grows a box, clips it to the frame, and moves its corner back onto the grid. */
+/* Grows a box, clips it to the picture, and moves its corner back onto the grid. A turn may make
+ * any corner the first, so then all go onto it. */
 static EkRect fit_box(EkRect box, const CropStackRegions *regions, double margin)
 {
   const double across = floor(box.width * margin + 0.5), down = floor(box.height * margin + 0.5);
@@ -17,12 +24,15 @@ static EkRect fit_box(EkRect box, const CropStackRegions *regions, double margin
   EkRect grown = {left, top, gst_ek_round_position(across + box.x + box.width) - left,
                   gst_ek_round_position(down + box.y + box.height) - top};
 
-  if (box.width <= 0 || box.height <= 0 ||
-      !gst_ek_clip_rect(&grown, (EkRect){0, 0, regions->frame.width, regions->frame.height}))
+  if (box.width <= 0 || box.height <= 0 || !gst_ek_clip_rect(&grown, regions->view.from))
     return (EkRect){0};
-
-  const int x = grown.x % regions->tiles.grid.width, y = grown.y % regions->tiles.grid.height;
-  return (EkRect){grown.x - x, grown.y - y, grown.width + x, grown.height + y};
+  grown = with_corner_on_grid(grown, regions->grid);
+  if (regions->view.orientation) {
+    grown.width = gst_ek_round_up(grown.width, regions->grid.width);
+    grown.height = gst_ek_round_up(grown.height, regions->grid.height);
+    gst_ek_clip_rect(&grown, regions->view.from);
+  }
+  return grown;
 }
 
 static void add_box(CropStackRegions *regions, const CropStackChoice *choice,
@@ -68,15 +78,25 @@ static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
 
 /* Boxes or tiles =============================================================================== */
 
+static GstEkSize upright_size(const GstEkView *view)
+{
+  return (GstEkSize){view->info.width, view->info.height};
+}
+
 CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, const GstEkBatch *batch,
                                          GstBuffer *frame)
 {
-  const GstVideoInfo placed = gst_ek_converted_info(&batch->placement, &batch->slots->input->info);
-  CropStackRegions regions = {.frame = {placed.width, placed.height},
-                              .tiles = {batch->slot_size, choice->overlap, gst_ek_grid(&placed)}};
+  const GstEkView view =
+      gst_ek_view(batch->slots->input, (EkRect){0}, &batch->placement, &batch->info);
+  const GstEkSize grid = gst_ek_grid(&view.info);
+  CropStackRegions regions = {
+      .view = view,
+      .grid = grid,
+      .tiles = {batch->slot_size, choice->overlap, gst_ek_turned_size(grid, view.orientation)}};
 
   if (choice->source == CROP_STACK_TILES)
-    g_warn_if_fail(ek_tile_count(NULL, &regions.count, regions.frame, &regions.tiles) == EK_OK);
+    g_warn_if_fail(ek_tile_count(NULL, &regions.count, upright_size(&view), &regions.tiles) ==
+                   EK_OK);
   else
     find_boxes(&regions, choice, frame);
   return regions;
@@ -87,9 +107,12 @@ CropStackRegion crop_stack_region(const CropStackRegions *regions, int index)
   if (regions->boxes)
     return g_array_index(regions->boxes, CropStackRegion, index);
 
-  CropStackRegion tile = {.id = index};
-  g_warn_if_fail(ek_tile(NULL, &tile.box, regions->frame, index, &regions->tiles) == EK_OK);
-  return tile;
+  const GstEkView *view = &regions->view;
+  EkRect tile = {0};
+
+  g_warn_if_fail(ek_tile(NULL, &tile, upright_size(view), index, &regions->tiles) == EK_OK);
+  tile = gst_ek_affine_rect(gst_ek_affine_unturn(view->from, view->orientation), tile);
+  return (CropStackRegion){with_corner_on_grid(tile, regions->grid), .id = index};
 }
 
 void crop_stack_regions_clear(CropStackRegions *regions)

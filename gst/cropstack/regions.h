@@ -16,7 +16,7 @@ typedef struct {
 } CropStackChoice;
 
 typedef struct {
-  EkRect box; /* inside the frame and on the grid, or empty if nothing of it is */
+  EkRect box; /* in the stored frame, inside the picture and on the grid; or empty */
   int id;
   GQuark label;
   const GstVideoRegionOfInterestMeta *roi; /* or NULL */
@@ -26,14 +26,15 @@ typedef struct {
 /* Tiles may be very many, so they are worked out one by one. */
 typedef struct {
   int count;
-  GstEkSize frame;
+  GstEkView view;             /* of the whole picture */
   GstMeta *analytics;         /* the frame's, or NULL */
   gboolean missed_detections; /* this build cannot read it */
   gboolean has_details;       /* it has more than detections */
 
   /*< private >*/
   GArray *boxes;
-  EkTileParams tiles; /* boxes have their grid too */
+  GstEkSize grid;
+  EkTileParams tiles; /* of the upright picture */
 } CropStackRegions;
 
 /* For a batch that has its size. They are valid as long as `frame` is, which tiles do not need. */

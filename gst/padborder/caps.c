@@ -1,9 +1,10 @@
 #include "caps.h"
 
+#include "common/bayer.h"
 #include "common/format.h"
 #include "placement/conversion.h"
 #include "placement/negotiation.h"
-#include "placement/orientation.h"
+#include "placement/stereo.h"
 #include "sizeset.h"
 
 typedef enum {
@@ -79,6 +80,34 @@ static void offer_format(GstStructure *structure, Offer offer, const PadBorderSe
                       gst_video_format_to_string(placement->format), NULL);
 }
 
+/* With `format`, a mosaic gives other video. So that is offered for one, and one for that. */
+static GstCaps *add_other_kind(GstCaps *offer, GstPadDirection from)
+{
+  for (guint i = 0, count = gst_caps_get_size(offer); i < count; i++) {
+    const GstStructure *structure = gst_caps_get_structure(offer, i);
+
+    if (gst_ek_structure_is_bayer(structure) != (from == GST_PAD_SINK) ||
+        !gst_caps_features_is_equal(gst_caps_get_features(offer, i),
+                                    GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY))
+      continue;
+    GstStructure *other = gst_structure_copy(structure);
+    gst_structure_set_name(other, from == GST_PAD_SINK ? "video/x-raw" : "video/x-bayer");
+    offer = gst_caps_merge_structure(offer, other);
+  }
+  return offer;
+}
+
+static void swap_sides(GstStructure *structure)
+{
+  g_autoptr(GstStructure) stored = gst_structure_copy(structure);
+  const char *const sides[] = {"width", "height"};
+
+  gst_structure_remove_fields(structure, "width", "height", "pixel-aspect-ratio", NULL);
+  for (int i = 0; i < 2; i++)
+    if (gst_structure_has_field(stored, sides[i]))
+      gst_structure_set_value(structure, sides[!i], gst_structure_get_value(stored, sides[i]));
+}
+
 static GstCaps *make_offer(Offer offer, const PadBorderSettings *settings, GstPadDirection from,
                            const GstCaps *caps)
 {
@@ -93,16 +122,22 @@ static GstCaps *make_offer(Offer offer, const PadBorderSettings *settings, GstPa
 
     if (offer == OFFER_ANY && placement->scale != GST_EK_SCALE_NONE)
       gst_structure_remove_field(structure, "pixel-aspect-ratio");
-    if (offer == OFFER_ANY)
+    if (offer == OFFER_ANY) {
       gst_ek_forget_views(structure);
+      gst_structure_remove_fields(structure, "interlace-mode", "field-order", NULL);
+    }
     offer_format(structure, offer, settings, from);
-    if (offer_axis(structure, &across, offer, settings, from) &&
-        offer_axis(structure, &down, offer, settings, from))
-      result =
-          gst_caps_merge_structure_full(result, g_steal_pointer(&structure),
-                                        gst_caps_features_copy(gst_caps_get_features(caps, i)));
+    if (settings->swaps_sides && from == GST_PAD_SINK)
+      swap_sides(structure);
+    if (!offer_axis(structure, &across, offer, settings, from) ||
+        !offer_axis(structure, &down, offer, settings, from))
+      continue;
+    if (settings->swaps_sides && from == GST_PAD_SRC)
+      swap_sides(structure);
+    result = gst_caps_merge_structure_full(result, g_steal_pointer(&structure),
+                                           gst_caps_features_copy(gst_caps_get_features(caps, i)));
   }
-  return result;
+  return settings->may_convert ? add_other_kind(result, from) : result;
 }
 
 static gboolean is_offered(Offer offer, const PadBorderSettings *settings, GstPadDirection from)
@@ -181,6 +216,10 @@ GstCaps *pad_border_offer_upstream(const PadBorderSettings *settings, GstPad *si
   g_autoptr(GstCaps) given =
       gst_caps_intersect_full(filter ? filter : possible, possible, GST_CAPS_INTERSECT_FIRST);
   g_autoptr(GstCaps) inputs = filter ? suited_inputs(settings, given) : gst_caps_ref(given);
+
+  if (settings->placement.format)
+    gst_ek_avoid_mosaics(sinkpad, &inputs);
+
   g_autoptr(GstCaps) outputs = make_offer(OFFER_ANY, settings, GST_PAD_SINK, inputs);
   GstCaps *known = settings->may_convert ? inputs : filter; /* formats that we take */
   g_autoptr(GstCaps) taken = gst_pad_peer_query_caps(srcpad, outputs);
@@ -203,23 +242,35 @@ static gboolean passes_through(const PadBorderLayout *layout, GstCaps *input, Gs
          gst_pad_peer_query_accept_caps(srcpad, input);
 }
 
-GstCaps *pad_border_output_caps(PadBorderLayout *layout, const PadBorderSettings *settings,
-                                GstCaps *input, GstPad *srcpad, GError **error)
+static void note_changes(PadBorderLayout *layout, const PadBorderSettings *settings,
+                         const GstEkInput *input, const GstEkTarget *target)
 {
-  g_auto(GstEkTarget) target = {0};
-  GstVideoInfo given;
+  const GstEkView *view = &target->view;
 
-  if (!pad_border_settings_suit(settings, gst_caps_get_structure(input, 0), error) ||
-      !gst_ek_target_init(&target, srcpad, &settings->placement, input, error) ||
-      !gst_ek_settings_check_color(&settings->shared, &target.info, error) ||
-      !pad_border_layout_solve(layout, settings, &target.info, target.par, target.sizes, error))
+  layout->reframes =
+      view->orientation || !gst_ek_rect_equal(view->from, gst_ek_whole_frame(&input->info));
+  layout->converts = gst_ek_colors_differ(&input->info, &view->info) ||
+                     input->info.interlace_mode != view->info.interlace_mode ||
+                     (target->format && gst_ek_has_range(&settings->placement.range));
+}
+
+GstCaps *pad_border_output_caps(PadBorderLayout *layout, const PadBorderSettings *settings,
+                                const GstEkInput *input, GstPad *srcpad, GError **error)
+{
+  const gboolean must_convert = gst_ek_is_bayer(&input->info) && pad_border_why_demosaic(settings);
+  g_auto(GstEkTarget) target = {0};
+
+  if (!pad_border_settings_suit(settings, gst_caps_get_structure(input->caps, 0), error) ||
+      !gst_ek_target_init(&target, srcpad, &settings->placement, input, must_convert, error) ||
+      !gst_ek_settings_check_color(&settings->shared, &target.view.info, error) ||
+      !pad_border_layout_solve(layout, settings, &target.view, target.par, target.sizes, error))
     return NULL;
-  layout->converts = gst_ek_parse_caps(&given, input) && given.finfo != target.info.finfo;
+  note_changes(layout, settings, input, &target);
 
   GstCaps *output =
       gst_ek_target_caps(&target, layout->canvas, 1,
-                         gst_ek_keeps_views(&target.info, &layout->mapping, layout->canvas), error);
-  if (output && passes_through(layout, input, output, srcpad))
-    gst_caps_replace(&output, input);
+                         gst_ek_keeps_views(&input->info, &layout->mapping, layout->canvas), error);
+  if (output && passes_through(layout, input->caps, output, srcpad))
+    gst_caps_replace(&output, input->caps);
   return output;
 }

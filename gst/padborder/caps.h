@@ -12,7 +12,7 @@ GstCaps *pad_border_offer_sizes(const PadBorderSettings *settings, GstPadDirecti
 GstCaps *pad_border_offer_upstream(const PadBorderSettings *settings, GstPad *sinkpad,
                                    GstPad *srcpad, GstCaps *filter);
 
-/* The layout and the fixed output caps for the fixed `input`. NULL, with the reason, if the
+/* The layout and the fixed output caps for `input`. NULL, with the reason, if the
  * settings cannot be used or the peer of `srcpad` would not take the result. */
 GstCaps *pad_border_output_caps(PadBorderLayout *layout, const PadBorderSettings *settings,
-                                GstCaps *input, GstPad *srcpad, GError **error);
+                                const GstEkInput *input, GstPad *srcpad, GError **error);

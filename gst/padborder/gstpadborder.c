@@ -15,21 +15,21 @@
  */
 #include "caps.h"
 #include "common/bayer.h"
-#include "common/filter.h"
 #include "common/log.h"
 #include "elements.h"
 #include "placement/analytics.h"
 #include "placement/draw.h"
 #include "placement/metas.h"
-#include "placement/orientation.h"
+#include "placement/negotiation.h"
 #include "placement/picturemeta.h"
+#include "placement/placer.h"
 #include "rim.h"
 #include "rimpool.h"
 
-G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkFilter)
+G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkPlacer)
 
 struct _GstPadBorder {
-  GstEkFilter parent;
+  GstEkPlacer parent;
   PadBorderSettings requested, active;
 
   /* Written by the streaming thread, with the object lock. */
@@ -37,12 +37,12 @@ struct _GstPadBorder {
   gboolean has_layout;
 
   /* The streaming thread's own. */
-  const char *orientation;
   gboolean offered_video_meta;
   gboolean picture_is_in_output;
 };
 
-G_DEFINE_TYPE(GstPadBorder, gst_pad_border, GST_TYPE_EK_FILTER)
+G_DEFINE_TYPE_WITH_CODE(GstPadBorder, gst_pad_border, GST_TYPE_EK_PLACER,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE(padborder, "padborder", GST_RANK_NONE, gst_pad_border_get_type())
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_pad_border_parent_class)
@@ -56,6 +56,8 @@ static PadBorderSettings settings_for_query(GstPadBorder *self)
   PadBorderSettings settings = self->requested;
   settings.may_convert =
       settings.placement.format_name || (self->has_layout && self->layout.converts);
+  settings.swaps_sides =
+      gst_ek_swaps_sides(gst_ek_input_orientation(&self->parent.input, &settings.placement));
   GST_OBJECT_UNLOCK(self);
   return settings;
 }
@@ -87,10 +89,11 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
 static void set_layout(GstPadBorder *self, const PadBorderLayout *layout)
 {
   const GstEkMapping *mapping = &layout->mapping;
+  const GstEkSize source = gst_ek_mapping_source_size(mapping);
 
-  GST_EK_DEBUG(self, "the %dx%d picture lies as %dx%d at (%d, %d) in %dx%d", mapping->source.width,
-               mapping->source.height, mapping->picture.width, mapping->picture.height,
-               mapping->picture.x, mapping->picture.y, layout->canvas.width, layout->canvas.height);
+  GST_EK_DEBUG(self, "the %dx%d picture lies as %dx%d at (%d, %d) in %dx%d", source.width,
+               source.height, mapping->picture.width, mapping->picture.height, mapping->picture.x,
+               mapping->picture.y, layout->canvas.width, layout->canvas.height);
   GST_OBJECT_LOCK(self);
   self->layout = *layout;
   self->has_layout = TRUE;
@@ -102,65 +105,39 @@ static void set_layout(GstPadBorder *self, const PadBorderLayout *layout)
                                          !self->offered_video_meta);
 }
 
-typedef struct {
-  GstPadBorder *self;
-  GstCaps *input, *output;
+static GstCaps *negotiate(GstEkPlacer *placer, GError **error)
+{
+  GstPadBorder *self = GST_PAD_BORDER(placer);
   PadBorderLayout layout;
-} Negotiation;
+  GstCaps *output = pad_border_output_caps(&layout, &self->active, &placer->input,
+                                           GST_BASE_TRANSFORM_SRC_PAD(self), error);
 
-static gboolean negotiate(gpointer data, GError **error)
-{
-  Negotiation *negotiation = data;
-  GstPadBorder *self = negotiation->self;
-
-  gst_clear_caps(&negotiation->output);
-  negotiation->output =
-      pad_border_output_caps(&negotiation->layout, &self->active, negotiation->input,
-                             GST_BASE_TRANSFORM_SRC_PAD(self), error);
-  return negotiation->output != NULL;
-}
-
-/* The layout is set here, since set_info() is skipped when the caps come out the same. */
-static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *input,
-                            GstCaps *othercaps)
-{
-  Negotiation negotiation = {GST_PAD_BORDER(trans), .input = input};
-
-  gst_caps_unref(othercaps);
-  if (!gst_ek_filter_settle(GST_EK_FILTER(trans), negotiate, &negotiation))
-    return gst_caps_new_empty();
-  set_layout(negotiation.self, &negotiation.layout);
-  return negotiation.output;
+  if (output)
+    set_layout(self, &layout);
+  return output;
 }
 
 static gboolean apply(GstEkFilter *filter, GError **error)
 {
-  GstPadBorder *self = GST_PAD_BORDER(filter);
-  g_autoptr(GstCaps) input = gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(self));
-  Negotiation negotiation = {self, .input = input};
+  const PadBorderLayout *layout = &GST_PAD_BORDER(filter)->layout;
+  const gboolean added_nothing = pad_border_layout_adds_nothing(layout);
 
-  if (!negotiate(&negotiation, error))
+  if (!GST_EK_FILTER_CLASS(PARENT_CLASS)->apply(filter, error))
     return FALSE;
   /* Passthrough has no pool. */
-  if (pad_border_layout_adds_nothing(&negotiation.layout) !=
-      pad_border_layout_adds_nothing(&self->layout))
-    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
-  set_layout(self, &negotiation.layout);
-  gst_ek_filter_change_caps(filter, negotiation.output);
+  if (pad_border_layout_adds_nothing(layout) != added_nothing)
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(filter));
   return TRUE;
 }
 
-static gboolean would_follow(GstEkFilter *filter, GstCaps *input, int n_slots, GError **error)
+static gboolean would_place(GstEkPlacer *placer, const GstEkInput *input, GError **error)
 {
-  const PadBorderSettings settings = settings_for_query(GST_PAD_BORDER(filter));
+  const PadBorderSettings settings = settings_for_query(GST_PAD_BORDER(placer));
+  GstPad *srcpad = GST_BASE_TRANSFORM_SRC_PAD(placer);
   PadBorderLayout layout;
+  g_autoptr(GstCaps) output = pad_border_output_caps(&layout, &settings, input, srcpad, error);
 
-  if (!GST_EK_FILTER_CLASS(PARENT_CLASS)->would_follow(filter, input, n_slots, error))
-    return FALSE;
-
-  g_autoptr(GstCaps) output =
-      pad_border_output_caps(&layout, &settings, input, GST_BASE_TRANSFORM_SRC_PAD(filter), error);
-  return output != NULL;
+  return output && gst_ek_peer_would_start(srcpad, output, 1, error);
 }
 
 static gboolean can_skip_the_copy(GstPadBorder *self)
@@ -171,9 +148,9 @@ static gboolean can_skip_the_copy(GstPadBorder *self)
   const gboolean allowed = self->requested.no_copy;
   GST_OBJECT_UNLOCK(self);
   return allowed && !gst_ek_is_bayer(&GST_VIDEO_FILTER(self)->in_info) &&
-         !self->parent.engine.in_cuda_memory && !gst_ek_mapping_scales(mapping) &&
-         !self->layout.converts && !self->layout.window.width && !self->active.backdrop &&
-         !pad_border_layout_adds_nothing(&self->layout) &&
+         !GST_EK_FILTER(self)->engine.in_cuda_memory && !self->layout.reframes &&
+         !gst_ek_mapping_scales(mapping) && !self->layout.converts && !self->layout.window.width &&
+         !self->active.backdrop && !pad_border_layout_adds_nothing(&self->layout) &&
          gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
 }
 
@@ -207,19 +184,21 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
 
 /* Metas and events ============================================================================= */
 
-static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
-                               GstBuffer *input)
+static GstEkMove move_of(GstBaseTransform *trans)
 {
   const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
   const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
-  const EkRect canvas = {0, 0, layout->canvas.width, layout->canvas.height};
-  const GstEkMove move = {&video->in_info,
-                          &video->out_info,
-                          gst_ek_mapping_to_source(&layout->mapping),
-                          {0, 0, video->in_info.width, video->in_info.height},
-                          layout->window.width ? layout->window : canvas};
 
-  return (pad_border_layout_moves_nothing(layout) ||
+  return (GstEkMove){&video->in_info, &video->out_info, layout->mapping,
+                     layout->window.width ? layout->window : gst_ek_whole_frame(&video->out_info)};
+}
+
+static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
+                               GstBuffer *input)
+{
+  const GstEkMove move = move_of(trans);
+
+  return (pad_border_layout_moves_nothing(&GST_PAD_BORDER(trans)->layout) ||
           !gst_ek_move_meta(output, meta, input, &move)) &&
          PARENT_CLASS->transform_meta(trans, output, meta, input);
 }
@@ -227,48 +206,25 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
 static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
 {
   const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
+  const GstEkMove move = move_of(trans);
 
   gst_ek_analytics_reserve(output, gst_ek_analytics_count(input));
   if (!PARENT_CLASS->copy_metadata(trans, input, output))
     return FALSE;
-  if (pad_border_layout_moves_nothing(layout))
-    return TRUE;
-  gst_ek_picture_meta_add(output, &layout->mapping, layout->canvas, input);
-  gst_ek_check_crop(GST_ELEMENT(trans), trans->sinkpad, &GST_VIDEO_FILTER(trans)->in_info, input);
-  gst_ek_check_orientation(GST_ELEMENT(trans), trans->sinkpad, GST_PAD_BORDER(trans)->orientation);
+  gst_ek_follow_field_flags(output, &move);
+  if (!pad_border_layout_moves_nothing(layout))
+    gst_ek_picture_meta_add(output, &layout->mapping, layout->canvas, input);
   return TRUE;
-}
-
-static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
-{
-  const char *orientation = gst_ek_event_orientation(event);
-
-  if (orientation || GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START)
-    GST_PAD_BORDER(trans)->orientation = orientation;
-  return PARENT_CLASS->sink_event(trans, event);
-}
-
-static GstEvent *move_pointer(GstPadBorder *self, GstEvent *event)
-{
-  double x, y;
-
-  GST_OBJECT_LOCK(self);
-  const GstEkMapping mapping = self->layout.mapping;
-  const gboolean has_layout = self->has_layout;
-  GST_OBJECT_UNLOCK(self);
-
-  if (!has_layout || !gst_navigation_event_get_coordinates(event, &x, &y))
-    return event;
-  gst_ek_affine_point(gst_ek_mapping_to_source(&mapping), &x, &y);
-  event = gst_event_make_writable(event);
-  gst_navigation_event_set_coordinates(event, x, y);
-  return event;
 }
 
 static gboolean src_event(GstBaseTransform *trans, GstEvent *event)
 {
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
-    event = move_pointer(GST_PAD_BORDER(trans), event);
+  GstPadBorder *self = GST_PAD_BORDER(trans);
+
+  GST_OBJECT_LOCK(self);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && self->has_layout)
+    event = gst_ek_affine_pointer(gst_ek_mapping_to_source(&self->layout.mapping), event);
+  GST_OBJECT_UNLOCK(self);
   return PARENT_CLASS->src_event(trans, event);
 }
 
@@ -285,7 +241,7 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
 {
   GstPadBorder *self = GST_PAD_BORDER(trans);
   GstBuffer *frame =
-      can_skip_the_copy(self) && gst_ek_filter_peer_takes_memory(&self->parent, input)
+      can_skip_the_copy(self) && gst_ek_filter_peer_takes_memory(GST_EK_FILTER(self), input)
           ? gst_ek_rim_pool_reveal(input, &GST_VIDEO_FILTER(self)->out_info,
                                    self->layout.mapping.picture)
           : NULL;
@@ -305,15 +261,13 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
   const GstVideoFilter *video = GST_VIDEO_FILTER(filter);
   const GstEkCanvas canvas = {
       &filter->engine, out, &video->out_info, 1, &self->active.placement, self->active.backdrop};
-  const GstEkPicture picture = {in,
-                                &video->in_info,
-                                {0, 0, video->in_info.width, video->in_info.height},
-                                self->layout.mapping.picture,
-                                self->layout.window};
+  GstEkPlacer *placer = &self->parent;
+  GstEkPicture picture = {in, self->layout.mapping, .window = self->layout.window};
 
-  return self->picture_is_in_output
-             ? pad_border_draw_rim(&filter->engine, out, &video->out_info, picture.to)
-             : gst_ek_draw(&canvas, &picture);
+  if (self->picture_is_in_output)
+    return pad_border_draw_rim(&filter->engine, out, &video->out_info, picture.mapping.picture);
+  return gst_ek_find_range(&canvas, &picture, &placer->input, placer->n_frames, &placer->range) &&
+         gst_ek_draw(&canvas, &picture);
 }
 
 /* The object =================================================================================== */
@@ -327,18 +281,16 @@ static gboolean stop(GstBaseTransform *trans)
   GST_OBJECT_UNLOCK(self);
   self->offered_video_meta = FALSE;
   gst_base_transform_set_passthrough(trans, FALSE);
-  gst_ek_forget_topics(trans->sinkpad);
   return PARENT_CLASS->stop(trans);
 }
 
 static void gst_pad_border_init(GstPadBorder *self)
 {
-  gst_ek_engine_init(&self->parent.engine, self, &pad_border_schema, &self->requested,
+  gst_ek_engine_init(&GST_EK_FILTER(self)->engine, self, &pad_border_schema, &self->requested,
                      &self->active);
+  self->parent.placement = &self->active.placement;
   /* Upstream takes another pool. */
   g_signal_connect(self, "notify::no-copy", G_CALLBACK(gst_base_transform_reconfigure_sink), NULL);
-  /* Preferring passthrough would offer upstream the padded size before the one that fits. */
-  gst_base_transform_set_prefer_passthrough(GST_BASE_TRANSFORM(self), FALSE);
 }
 
 static void gst_pad_border_class_init(GstPadBorderClass *klass)
@@ -349,17 +301,16 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   trans_class->stop = stop;
   trans_class->transform_caps = transform_caps;
   trans_class->query = query;
-  trans_class->fixate_caps = fixate_caps;
   trans_class->propose_allocation = propose_allocation;
   trans_class->prepare_output_buffer = prepare_output_buffer;
   trans_class->copy_metadata = copy_metadata;
   trans_class->transform_meta = transform_meta;
-  trans_class->sink_event = sink_event;
   trans_class->src_event = src_event;
   filter_class->apply = apply;
-  filter_class->would_follow = would_follow;
   filter_class->input_use = input_use;
   filter_class->process = process;
+  GST_EK_PLACER_CLASS(klass)->negotiate = negotiate;
+  GST_EK_PLACER_CLASS(klass)->would_place = would_place;
 
   gst_ek_log_register(klass, "padborder", "Border and letterbox");
   gst_ek_properties_install(klass, &pad_border_schema);

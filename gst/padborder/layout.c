@@ -57,14 +57,15 @@ static GstEkSize room_for_picture(const Draft *draft)
 
 /* Only a picture that is merely copied can start off the grid; otherwise the borders before it grow
  * to that. */
-static void size_picture(Draft *draft, const PadBorderSettings *settings, const GstVideoInfo *input)
+static void size_picture(Draft *draft, const PadBorderSettings *settings, const GstEkView *view)
 {
   const GstEkPlacement *placement = &settings->placement;
+  const GstVideoInfo *input = &view->info;
   const GstEkSize grid = gst_ek_grid(input);
 
   draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
   if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}) &&
-      placement->scale != GST_EK_SCALE_COVER && !settings->backdrop)
+      placement->scale != GST_EK_SCALE_COVER && !settings->backdrop && !view->orientation)
     return;
   draft->borders.left = gst_ek_round_up(draft->borders.left, grid.width);
   draft->borders.top = gst_ek_round_up(draft->borders.top, grid.height);
@@ -223,9 +224,10 @@ static void place_picture(PadBorderLayout *layout, const Draft *draft,
 }
 
 gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSettings *settings,
-                                 const GstVideoInfo *input, GstEkRatio par,
-                                 const GstCaps *downstream, GError **error)
+                                 const GstEkView *view, GstEkRatio par, const GstCaps *downstream,
+                                 GError **error)
 {
+  const GstVideoInfo *input = &view->info;
   const GstEkPlacement *placement = &settings->placement;
   const GstEkSize bound = bounds_of(placement, downstream);
   Draft draft = {bound, settings->trim ? (GstEkSize){0, 0} : bound, par,
@@ -234,7 +236,7 @@ gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSetting
   if ((gst_ek_is_bayer(input) && !check_mosaic(settings, error)) ||
       !check_field_order(settings->borders.top, input, error))
     return FALSE;
-  size_picture(&draft, settings, input);
+  size_picture(&draft, settings, view);
   if (!size_canvas(&draft, settings, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
@@ -243,14 +245,16 @@ gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSetting
       (gst_ek_is_bayer(input) &&
        !gst_ek_bayer_check_size(draft.canvas.width, draft.canvas.height, error)))
     return FALSE;
-  *layout = (PadBorderLayout){draft.canvas, .mapping.source = {input->width, input->height}};
+  *layout = (PadBorderLayout){draft.canvas, .mapping.from = view->from,
+                              .mapping.orientation = view->orientation};
   place_picture(layout, &draft, placement, gst_ek_grid(input));
   return TRUE;
 }
 
 gboolean pad_border_layout_moves_nothing(const PadBorderLayout *layout)
 {
-  return gst_ek_size_equal(layout->canvas, layout->mapping.source) &&
+  return !layout->reframes &&
+         gst_ek_size_equal(layout->canvas, gst_ek_mapping_source_size(&layout->mapping)) &&
          !gst_ek_mapping_scales(&layout->mapping) && !layout->window.width;
 }
 

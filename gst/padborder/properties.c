@@ -39,6 +39,15 @@ static gboolean check(gconstpointer settings, GError **error)
                             count);
 }
 
+/* A conversion may lay transparent pixels over the colour. */
+static const char *why_no_color(const PadBorderSettings *settings)
+{
+  if (settings->placement.format_name)
+    return NULL;
+  return settings->backdrop ? "with backdrop=true"
+                            : gst_ek_settings_why_no_color(&settings->shared);
+}
+
 static void warn(GstEkProperties *properties)
 {
   const PadBorderSettings *settings = properties->active;
@@ -52,9 +61,7 @@ static void warn(GstEkProperties *properties)
                                  "without width or height");
   gst_ek_properties_check_effect(properties, "border-mode", settings->backdrop,
                                  "with backdrop=true");
-  gst_ek_settings_warn_of_colors(properties, settings->backdrop
-                                                 ? "with backdrop=true"
-                                                 : gst_ek_settings_why_no_color(&settings->shared));
+  gst_ek_settings_warn_of_colors(properties, why_no_color(settings));
 }
 
 const GstEkSchema pad_border_schema = {
@@ -64,17 +71,22 @@ const GstEkSchema pad_border_schema = {
     warn,
 };
 
+const char *pad_border_why_demosaic(const PadBorderSettings *settings)
+{
+  if (settings->placement.scale != GST_EK_SCALE_NONE)
+    return "scale";
+  return settings->backdrop ? "backdrop" : NULL;
+}
+
 gboolean pad_border_settings_suit(const PadBorderSettings *settings, const GstStructure *input,
                                   GError **error)
 {
-  const char *property = settings->placement.scale != GST_EK_SCALE_NONE ? "scale"
-                         : settings->placement.format                   ? "format"
-                         : settings->backdrop                           ? "backdrop"
-                                                                        : NULL;
-  if (!property || !gst_ek_structure_is_bayer(input))
+  const char *property = pad_border_why_demosaic(settings);
+
+  if (!property || settings->placement.format_name || !gst_ek_structure_is_bayer(input))
     return TRUE;
   g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-              "`%s` would mix the colour sites of a Bayer mosaic; put bayer2rgb before padborder",
+              "`%s` would mix the colour sites of a Bayer mosaic; set `format` to demosaic it",
               property);
   return FALSE;
 }

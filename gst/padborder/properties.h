@@ -15,7 +15,8 @@ typedef struct {
   };
   GstEkRatio aspect; /* 0/1 is off */
   gboolean trim, backdrop, no_copy;
-  gboolean may_convert; /* no property; it is set in the copy that answers a caps query */
+  /* No properties; they are set in the copy that answers a caps query. */
+  gboolean may_convert, swaps_sides;
 } PadBorderSettings;
 
 extern const GstEkSchema pad_border_schema;
@@ -25,6 +26,9 @@ static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
   return (GstEkSize){borders.left + borders.right, borders.top + borders.bottom};
 }
 
-/* Whether they can be used on this kind of input: a Bayer mosaic is only ever copied. */
+/* The property that a Bayer mosaic would have to be demosaiced for, or NULL. */
+const char *pad_border_why_demosaic(const PadBorderSettings *settings);
+
+/* Whether they can be used on this kind of input. */
 gboolean pad_border_settings_suit(const PadBorderSettings *settings, const GstStructure *input,
                                   GError **error);

@@ -18,12 +18,12 @@
 
 #include "common/log.h"
 #include "elements.h"
-#include "placement/orientation.h"
 
 static void child_proxy_init(GstChildProxyInterface *interface);
 
 G_DEFINE_TYPE_WITH_CODE(GstPadStack, gst_pad_stack, GST_TYPE_AGGREGATOR,
-                        G_IMPLEMENT_INTERFACE(GST_TYPE_CHILD_PROXY, child_proxy_init))
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_CHILD_PROXY, child_proxy_init)
+                            G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE(padstack, "padstack", GST_RANK_NONE, GST_TYPE_PAD_STACK)
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS(gst_pad_stack_parent_class)
@@ -55,7 +55,7 @@ static gboolean stop(GstAggregator *aggregator)
   for (guint i = 0; i < pads->len; i++)
     pad_stack_pad_reset(pads->pdata[i]);
   gst_ek_output_reset(&self->output);
-  g_clear_pointer(&self->agreed_inputs, g_ptr_array_unref);
+  g_clear_pointer(&self->agreed_inputs, g_array_unref);
   gst_ek_engine_stop(&self->engine);
   return TRUE;
 }
@@ -77,7 +77,7 @@ static gboolean sink_event(GstAggregator *aggregator, GstAggregatorPad *aggregat
     pad_stack_update_own_latency(self);
     return usable;
   }
-  gst_ek_check_orientation(GST_ELEMENT(self), GST_PAD(pad), gst_ek_event_orientation(event));
+  pad_stack_pad_note_event(pad, event);
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) {
     /* A camera that has just connected brings its latency. */
     g_autoptr(GstQuery) latency = gst_query_new_latency();
@@ -95,6 +95,7 @@ static gboolean sink_query(GstAggregator *aggregator, GstAggregatorPad *pad, Gst
     return TRUE;
   if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN)
     pad_stack_pad_return_buffers(GST_PAD_STACK_PAD(pad));
+  pad_stack_check_follow_query(self, GST_PAD(pad), query);
 
   if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS)
     pad_stack_answer_caps_query(self, GST_PAD(pad), query);
@@ -165,6 +166,10 @@ static GstEvent *without_snapping(GstEvent *seek)
 
 static gboolean src_event(GstAggregator *aggregator, GstEvent *event)
 {
+  gboolean sent = FALSE;
+
+  if (gst_ek_output_send_pointer(&GST_PAD_STACK(aggregator)->output, event, &sent))
+    return sent;
   if (GST_EVENT_TYPE(event) == GST_EVENT_SEEK) {
     pad_stack_note_seek(GST_PAD_STACK(aggregator), event);
     event = without_snapping(event);
@@ -265,10 +270,11 @@ static void gst_pad_stack_init(GstPadStack *self)
 
 static void add_pad_templates(GstElementClass *klass)
 {
+  g_autoptr(GstCaps) inputs = gst_ek_template_caps_with_bayer(FALSE);
   g_autoptr(GstCaps) caps = gst_ek_template_caps(FALSE);
 
   gst_element_class_add_pad_template(
-      klass, gst_pad_template_new_with_gtype("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, caps,
+      klass, gst_pad_template_new_with_gtype("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, inputs,
                                              GST_TYPE_PAD_STACK_PAD));
   gst_element_class_add_pad_template(
       klass, gst_pad_template_new_with_gtype("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps,

@@ -29,12 +29,12 @@ struct _GstPadStack {
   GstClockTime own_latency;
   gboolean starts_now; /* the earliest time is yet to be read from the clock */
   GstEkOutput output;
-  GPtrArray *agreed_inputs; /* the caps, or NULL, of each slot that `output` was agreed for */
-  gboolean must_send_caps;  /* and the allocation query, before the next batch */
-  gboolean negotiating;     /* it is the element, not its base class, that asks */
-  gint batches_held;        /* by downstream */
-  GstSegment origin;        /* what downstream's starts as */
-  GstSegment segment;       /* downstream's; its format is undefined until the first batch */
+  GArray *agreed_inputs;   /* the GstEkInput of each slot that `output` was agreed for */
+  gboolean must_send_caps; /* and the allocation query, before the next batch */
+  gboolean negotiating;    /* it is the element, not its base class, that asks */
+  gint batches_held;       /* by downstream */
+  GstSegment origin;       /* what downstream's starts as */
+  GstSegment segment;      /* downstream's; its format is undefined until the first batch */
 };
 
 /* timing.c ===================================================================================== */
@@ -58,6 +58,9 @@ GstFlowReturn pad_stack_push_gap(GstPadStack *self, GPtrArray *pads, GstBuffer *
 
 void pad_stack_negotiation_class_init(GstAggregatorClass *klass);
 void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query);
+
+/* Refuses the query of gst_ek_peer_would_follow() if the stream would end. It ignores others. */
+void pad_stack_check_follow_query(GstPadStack *self, GstPad *pad, GstQuery *query);
 
 /* Sets the batch's size, and makes downstream ready for it. */
 GstFlowReturn pad_stack_negotiate(GstPadStack *self, GstEkBatch *batch);

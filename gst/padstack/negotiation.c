@@ -1,5 +1,6 @@
 /* padstack's caps and buffer pools. */
 #include "batch/offers.h"
+#include "common/caps.h"
 #include "common/log.h"
 #include "common/meta.h"
 #include "common/pools.h"
@@ -8,6 +9,20 @@
 enum {
   FRAMES_IN_HAND = 3 /* two that wait, and one that is kept or being drawn */
 };
+
+static void clear_input(gpointer input)
+{
+  gst_clear_caps(&((GstEkInput *)input)->caps);
+}
+
+/* They hold their caps. */
+static GArray *new_inputs(guint count)
+{
+  GArray *inputs = g_array_sized_new(FALSE, TRUE, sizeof(GstEkInput), count);
+
+  g_array_set_clear_func(inputs, clear_input);
+  return g_array_set_size(inputs, count);
+}
 
 /* Upstream ===================================================================================== */
 
@@ -22,7 +37,50 @@ void pad_stack_answer_caps_query(GstPadStack *self, GstPad *pad, GstQuery *query
 
   for (guint i = 0; i < pads->len && !other; i++)
     other = pads->pdata[i] == pad ? NULL : gst_pad_get_current_caps(pads->pdata[i]);
-  gst_ek_batch_answer_caps_query(query, self->parent.srcpad, &placement, other);
+  gst_ek_batch_answer_caps_query(query, pad, self->parent.srcpad, &placement, other);
+}
+
+/* As far as another thread can tell. It takes the caps, which may be NULL. */
+static GstEkInput input_of(GstPadStackPad *pad, GstCaps *caps)
+{
+  GstEkInput input = {.caps = caps};
+
+  if (caps && !gst_ek_parse_caps(&input.info, caps))
+    gst_clear_caps(&input.caps);
+  GST_OBJECT_LOCK(pad);
+  input.tagged = pad->tagged;
+  GST_OBJECT_UNLOCK(pad);
+  return input;
+}
+
+void pad_stack_check_follow_query(GstPadStack *self, GstPad *pad, GstQuery *query)
+{
+  GstCaps *caps = NULL;
+  int n_slots = 0;
+
+  if (!gst_ek_parse_follow_query(query, &caps, &n_slots))
+    return;
+
+  g_autoptr(GPtrArray) pads = pad_stack_list_pads(self);
+  g_autoptr(GArray) inputs = new_inputs(pads->len);
+  g_auto(GstEkBatch) batch = gst_ek_batch_new(GST_ELEMENT(self), (gint)pads->len);
+  g_autoptr(GError) refusal = NULL;
+
+  for (guint i = 0; i < pads->len; i++) {
+    GstEkInput *input = &g_array_index(inputs, GstEkInput, i);
+    gpointer each = pads->pdata[i];
+
+    *input = input_of(each, each == pad ? gst_caps_ref(caps) : gst_pad_get_current_caps(each));
+    batch.slots[i] = gst_ek_slot_new(each, input, NULL);
+  }
+  GST_OBJECT_LOCK(self);
+  batch.placement = self->requested.placement;
+  GST_OBJECT_UNLOCK(self);
+
+  /* Before the first batch, more inputs may come. */
+  if (gst_pad_has_current_caps(self->parent.srcpad) && gst_ek_batch_first_input(&batch) &&
+      !gst_ek_output_would_agree(&self->output, &batch, &refusal))
+    gst_ek_refuse_follow_query(query, refusal);
 }
 
 static gint frames_held(const GstPadStack *self)
@@ -72,23 +130,21 @@ static gboolean has_agreed_inputs(const GstPadStack *self, const GstEkBatch *bat
   gboolean same = self->agreed_inputs && (gint)self->agreed_inputs->len == batch->count;
 
   for (gint i = 0; same && i < batch->count; i++)
-    same = self->agreed_inputs->pdata[i] == batch->slots[i].input->caps;
+    same = gst_ek_input_equal(&g_array_index(self->agreed_inputs, GstEkInput, i),
+                              batch->slots[i].input);
   return same;
-}
-
-static void free_caps(gpointer caps)
-{
-  if (caps)
-    gst_caps_unref(caps);
 }
 
 static void note_agreed_inputs(GstPadStack *self, const GstEkBatch *batch)
 {
-  g_clear_pointer(&self->agreed_inputs, g_ptr_array_unref);
-  self->agreed_inputs = g_ptr_array_new_with_free_func(free_caps);
+  g_clear_pointer(&self->agreed_inputs, g_array_unref);
+  self->agreed_inputs = new_inputs(batch->count);
   for (gint i = 0; i < batch->count; i++) {
-    GstCaps *caps = batch->slots[i].input->caps;
-    g_ptr_array_add(self->agreed_inputs, caps ? gst_caps_ref(caps) : NULL);
+    const GstEkInput *input = batch->slots[i].input;
+
+    g_array_index(self->agreed_inputs, GstEkInput, i) = *input;
+    if (input->caps)
+      gst_caps_ref(input->caps);
   }
 }
 

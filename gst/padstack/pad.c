@@ -13,10 +13,24 @@ enum {
 
 G_DEFINE_TYPE(GstPadStackPad, gst_pad_stack_pad, GST_TYPE_AGGREGATOR_PAD)
 
-static void show_coming_caps(GstPadStackPad *pad)
+static void show_coming_input(GstPadStackPad *pad)
 {
-  gst_caps_replace(&pad->shown.caps, pad->coming.caps);
+  if (gst_caps_replace(&pad->shown.caps, pad->coming.caps)) {
+    pad->shown.crop = (EkRect){0};
+    gst_ek_range_forget_scene(&pad->range);
+  }
   pad->shown.info = pad->coming.info;
+  GST_OBJECT_LOCK(pad);
+  pad->tagged = pad->shown.tagged = gst_ek_tags_orientation(&pad->tags);
+  GST_OBJECT_UNLOCK(pad);
+}
+
+void pad_stack_pad_note_event(GstPadStackPad *pad, GstEvent *event)
+{
+  gst_ek_tags_note(&pad->tags, GST_PAD(pad), event);
+  /* An input that has yet to deliver counts for the size of the slots. */
+  if (GST_EVENT_TYPE(event) == GST_EVENT_TAG && !pad->n_frames)
+    show_coming_input(pad);
 }
 
 gboolean pad_stack_pad_set_caps(GstPadStackPad *pad, GstElement *element, GstCaps *caps)
@@ -25,7 +39,7 @@ gboolean pad_stack_pad_set_caps(GstPadStackPad *pad, GstElement *element, GstCap
 
   gst_caps_replace(&pad->coming.caps, usable ? caps : NULL);
   if (!pad->shown.caps)
-    show_coming_caps(pad);
+    show_coming_input(pad);
   return usable;
 }
 
@@ -125,8 +139,10 @@ void pad_stack_pad_look(GstPadStackPad *pad, const PadStackTimeline *timeline,
   PadStackInput *input = &pad->input;
 
   GST_OBJECT_LOCK(pad);
-  if (pad->was_flushed)
+  if (pad->was_flushed) {
     pad_stack_input_restart(input);
+    gst_ek_range_forget_scene(&pad->range);
+  }
   pad->was_flushed = FALSE;
   input->is_live = pad->is_live;
   GST_OBJECT_UNLOCK(pad);
@@ -152,7 +168,8 @@ GstBuffer *pad_stack_pad_take(GstPadStackPad *pad)
 
   if (!frame || pad->input.head.is_gap)
     return NULL;
-  show_coming_caps(pad);
+  show_coming_input(pad);
+  pad->shown.crop = gst_ek_input_crop(&pad->shown.info, frame);
   pad->segment_is_new |= !gst_segment_is_equal(&segment, &pad->segment);
   pad->segment = segment;
   pad->running_time = pad->input.head.stamp;
@@ -165,7 +182,7 @@ GstBuffer *pad_stack_pad_take(GstPadStackPad *pad)
 
 GstEkSlot pad_stack_pad_slot(GstPadStackPad *pad, GstBuffer *frame, gboolean is_new)
 {
-  GstEkSlot slot = gst_ek_slot_new(pad, &pad->shown);
+  GstEkSlot slot = gst_ek_slot_new(pad, &pad->shown, &pad->range);
 
   slot.frame = frame;
   slot.valid = is_new;
@@ -275,6 +292,8 @@ void pad_stack_pad_reset(GstPadStackPad *pad)
   flush(&pad->parent, NULL);
   gst_clear_caps(&pad->coming.caps);
   gst_clear_caps(&pad->shown.caps);
+  gst_ek_tags_clear(&pad->tags);
+  pad->range = (GstEkRangeMemory){0};
   pad->input = (PadStackInput){.duration = GST_CLOCK_TIME_NONE};
   gst_segment_init(&pad->segment, GST_FORMAT_UNDEFINED);
   pad->n_frames = 0;

@@ -5,6 +5,7 @@
 
 #include "arrivals.h"
 #include "batch/batch.h"
+#include "placement/tags.h"
 #include "timeline.h"
 
 #define GST_TYPE_PAD_STACK_PAD (gst_pad_stack_pad_get_type())
@@ -21,10 +22,13 @@ struct _GstPadStackPad {
   GstBufferList *lent; /* attached frames that downstream may still hold, or NULL */
   PadStackArrivals arrivals;
   gboolean is_live, was_flushed;
+  EkOrientation tagged; /* as in `shown` */
 
-  /* The rest belongs to the aggregator's thread. Caps can arrive several batches before their first
-   * frame is due, so a slot follows `shown`. */
+  /* The rest belongs to the aggregator's thread. Caps and tags can arrive several batches before
+   * their first frame is due, so a slot follows `shown`. */
   GstEkInput coming, shown;
+  GstEkTags tags;
+  GstEkRangeMemory range;
   PadStackInput input;
   gboolean head_is_known;
   GstSegment segment;      /* of the last frame */
@@ -36,6 +40,9 @@ struct _GstPadStackPad {
 
 /* Posts an error, and leaves the pad with no caps, if they are of no use. */
 gboolean pad_stack_pad_set_caps(GstPadStackPad *pad, GstElement *element, GstCaps *caps);
+
+/* For each event that has come through the queue. */
+void pad_stack_pad_note_event(GstPadStackPad *pad, GstEvent *event);
 
 /* GST_CLOCK_TIME_NONE if the caps do not tell. */
 GstClockTime pad_stack_pad_nominal_duration(const GstPadStackPad *pad);

@@ -113,7 +113,6 @@ static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *ou
       continue;
 
     const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
-    gst_ek_check_crop(batch->element, slot->pad, move.in_info, slot->frame);
     gst_ek_merge_metas(output, slot->frame, &move);
   }
 }
@@ -144,6 +143,7 @@ GstFlowReturn pad_stack_push_frames(GstPadStack *self, GPtrArray *pads, GstBuffe
   if (!gst_ek_batch_render(&batch, &self->engine, &self->output.info, output))
     return GST_FLOW_ERROR;
   move_metas(self, &batch, output);
+  gst_ek_output_note_pictures(&self->output, &batch);
 
   /* Upstream gets its buffers back now, since downstream may block. */
   gst_ek_batch_clear(&batch);

@@ -5,6 +5,8 @@
 #include <gst/analytics/analytics.h>
 #include <math.h>
 
+#include "draw.h"
+
 #define LEFT_OUT G_MAXUINT
 #define USUAL_ENTRY_SIZE 64
 
@@ -85,7 +87,7 @@ static Transfer transfer_of(GstBuffer *output, GstMeta *meta, GstBuffer *input,
 static gboolean add_oriented(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *detection,
                              const GstEkMove *move, GstAnalyticsMtd *added)
 {
-  const GstEkAffine map = gst_ek_affine_invert(move->to_source);
+  const GstEkAffine map = gst_ek_move_affine(move);
   gfloat angle, confidence;
   EkRect box;
 
@@ -122,6 +124,13 @@ static gboolean add_mask(GstAnalyticsRelationMeta *to, GstAnalyticsSegmentationM
   GstBuffer *mask = gst_analytics_segmentation_mtd_get_mask(entry, &x, &y, &width, &height);
   const EkRect place = gst_ek_move_rect(move, (EkRect){x, y, (int)width, (int)height});
 
+  if (move->mapping.orientation) {
+    g_autoptr(GstBuffer) stored = mask;
+
+    mask = gst_ek_turn_image(stored, move->mapping.orientation);
+    if (!mask)
+      return FALSE;
+  }
   for (gsize i = 0; i < count; i++)
     ids[i] = gst_analytics_segmentation_mtd_get_region_id(entry, i);
   return gst_analytics_relation_meta_add_segmentation_mtd(
@@ -243,15 +252,22 @@ guint *gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *in
   return new_ids;
 }
 
+/* A tracker may point from the track to its detection, or the other way. */
+static gboolean are_related(GstAnalyticsRelationMeta *meta, guint a, guint b)
+{
+  return gst_analytics_relation_meta_get_relation(meta, a, b) ||
+         gst_analytics_relation_meta_get_relation(meta, b, a);
+}
+
 guint gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
                                 gboolean with_details, const GstEkMove *move)
 {
   const Transfer transfer = transfer_of(output, meta, input, move);
   const Moved detection = move_entry(&transfer, id);
-  GstAnalyticsMtd related;
+  const guint count = with_details ? (guint)gst_analytics_relation_get_length(transfer.from) : 0;
 
-  for (gpointer state = NULL; with_details && next_related(transfer.from, id, &state, &related);) {
-    if (is_detection(&related))
+  for (GstAnalyticsMtd related = {0, transfer.from}; related.id < count; related.id++) {
+    if (!are_related(transfer.from, id, related.id) || is_detection(&related))
       continue;
     const Moved detail = move_entry(&transfer, related.id);
 

@@ -29,6 +29,6 @@ guint *gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *in
                                  const GstEkMove *move);
 
 /* The same for one detection, whose new id it returns. `with_details` adds the entries that it
- * points to, other than detections, which takes a look at every entry. */
+ * points to or that point to it, other than detections, which takes a look at every entry. */
 guint gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
                                 gboolean with_details, const GstEkMove *move);

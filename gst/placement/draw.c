@@ -1,6 +1,6 @@
 #include "draw.h"
 
-#include "common/log.h"
+#include "common/pools.h"
 
 static EkFilter filter_of(const GstEkPlacement *placement)
 {
@@ -18,50 +18,95 @@ static EkFilter filter_of(const GstEkPlacement *placement)
   }
 }
 
-static void check_range(const GstEkCanvas *canvas, const GstVideoInfo *from)
+gboolean gst_ek_find_range(const GstEkCanvas *canvas, GstEkPicture *picture,
+                           const GstEkInput *input, guint64 frame_number, GstEkRangeMemory *memory)
 {
-  GstElement *element = canvas->engine->element;
+  const GstEkRangeSettings *settings = &canvas->placement->range;
+  const EkImage *image = &picture->frame->image;
+  const EkRect region = input->crop.width ? input->crop : gst_ek_whole_frame(&input->info);
 
-  if (canvas->placement->format && !GST_VIDEO_INFO_IS_YUV(from) && gst_ek_has_limited_range(from) &&
-      !gst_ek_has_limited_range(canvas->info) && gst_ek_first_time(element, "limited"))
-    GST_EK_WARNING(element, STREAM, FORMAT,
-                   "A %s input is labelled as limited range, but `format` stretches only YUV, so "
-                   "its white stays 235. Give it a full-range colorimetry, such as sRGB, upstream",
-                   GST_VIDEO_INFO_NAME(from));
-}
-
-static gboolean draw_slots(const GstEkCanvas *canvas, const GstEkPicture *given,
-                           const EkScaleParams *params)
-{
-  const EkImage *dst = &canvas->frame->image;
-  g_autofree EkImage *sources = g_new(EkImage, canvas->count);
-  g_autofree EkPicture *pictures = g_new0(EkPicture, canvas->count);
-
-  for (int i = 0; i < canvas->count; i++) {
-    if (!given[i].frame)
-      continue;
-    check_range(canvas, given[i].info);
-    sources[i] = given[i].frame->image;
-    /* A batch has its first input's label. Another transfer is warned of, and not converted. */
-    sources[i].meaning.transfer = dst->meaning.transfer;
-    pictures[i] = (EkPicture){&sources[i], given[i].from, given[i].to, .window = given[i].window};
+  /* format=auto converts whenever there is a range, and a format that it keeps loses no bits. */
+  if (!canvas->placement->format_name ||
+      (!gst_ek_has_range(settings) && input->info.finfo == canvas->info->finfo)) {
+    gst_ek_range_forget_scene(memory);
+    return TRUE;
   }
-  return gst_ek_engine_check(
-      canvas->engine, ek_scale(canvas->engine->context, dst, pictures, canvas->count, params));
+  return gst_ek_range_check(memory, canvas->engine, settings, &input->info, image) &&
+         gst_ek_range_find(memory, canvas->engine, settings, image, region, frame_number,
+                           &picture->range);
 }
 
-gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
+gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *given)
 {
   const GstEkSettings *settings = canvas->engine->active;
+  g_autofree EkImage *sources = g_new(EkImage, canvas->count);
+  g_autofree EkPicture *pictures = g_new0(EkPicture, canvas->count);
   EkScaleParams params = EK_SCALE_PARAMS_INIT;
-  gboolean shows_color = settings->border_mode == EK_BORDER_CONSTANT;
 
   params.filter = filter_of(canvas->placement);
   params.border_mode = settings->border_mode;
+  params.border_color = gst_ek_settings_color(settings, canvas->info);
   params.backdrop = canvas->backdrop;
-  for (int i = 0; i < canvas->count; i++)
-    shows_color |= !pictures[i].frame;
-  if (shows_color)
-    params.border_color = gst_ek_settings_color(settings, canvas->info);
-  return draw_slots(canvas, pictures, &params);
+  for (int i = 0; i < canvas->count; i++) {
+    const GstEkMapping *mapping = &given[i].mapping;
+
+    if (!given[i].frame)
+      continue;
+    sources[i] = given[i].frame->image;
+    sources[i].meaning.orientation = mapping->orientation;
+    if (!GST_VIDEO_INFO_IS_INTERLACED(canvas->info) || gst_ek_swaps_sides(mapping->orientation))
+      sources[i].meaning.fields = EK_FIELDS_NONE;
+    pictures[i] =
+        (EkPicture){&sources[i], mapping->from, mapping->picture, given[i].window, given[i].range};
+  }
+  return gst_ek_engine_check(
+      canvas->engine,
+      ek_scale(canvas->engine->context, &canvas->frame->image, pictures, canvas->count, &params));
+}
+
+/* It has a context of its own, since the element's may be on a GPU. */
+static gboolean turn_frame(GstVideoFrame *to, GstVideoFrame *from, EkOrientation orientation)
+{
+  EkContext *context = ek_context_new();
+  EkImage dst = gst_ek_describe_frame(&to->info, NULL),
+          src = gst_ek_describe_frame(&from->info, NULL);
+  const EkPicture picture = ek_picture(&src, gst_ek_whole_frame(&to->info));
+  EkScaleParams params = EK_SCALE_PARAMS_INIT;
+
+  dst.planes[0] = (EkPlane){to->data[0], to->info.stride[0]};
+  src.planes[0] = (EkPlane){from->data[0], from->info.stride[0]};
+  src.meaning.orientation = orientation;
+  params.filter = EK_FILTER_NEAREST;
+
+  const gboolean done = context && ek_scale(context, &dst, &picture, 1, &params) == EK_OK;
+  ek_context_free(context);
+  return done;
+}
+
+GstBuffer *gst_ek_turn_image(GstBuffer *image, EkOrientation orientation)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(image);
+  GstVideoInfo stored, upright;
+  GstVideoFrame from, to;
+
+  if (!meta || meta->n_planes != 1 ||
+      !gst_ek_check_size(meta->format, (int)meta->width, (int)meta->height, 1, NULL))
+    return NULL;
+
+  const GstEkSize size =
+      gst_ek_turned_size((GstEkSize){(int)meta->width, (int)meta->height}, orientation);
+  gst_video_info_set_format(&stored, meta->format, meta->width, meta->height);
+  gst_video_info_set_format(&upright, meta->format, size.width, size.height);
+
+  g_autoptr(GstBuffer) turned = gst_buffer_new_allocate(gst_ek_allocator(), upright.size, NULL);
+  if (!turned || !gst_video_frame_map(&from, &stored, image, GST_MAP_READ))
+    return NULL;
+  gst_buffer_add_video_meta(turned, GST_VIDEO_FRAME_FLAG_NONE, meta->format, size.width,
+                            size.height);
+  gst_video_frame_map(&to, &upright, turned, GST_MAP_WRITE);
+
+  const gboolean done = turn_frame(&to, &from, orientation);
+  gst_video_frame_unmap(&to);
+  gst_video_frame_unmap(&from);
+  return done ? g_steal_pointer(&turned) : NULL;
 }

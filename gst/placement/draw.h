@@ -1,13 +1,13 @@
-/* The one call through which every element converts, scales and places pictures. */
+/* The one call through which every element turns, converts, scales and places pictures. */
 #pragma once
 
-#include "common/engine.h"
-#include "placement.h"
+#include "input.h"
 
 typedef struct {
   const GstEkFrame *frame; /* NULL for an empty slot */
-  const GstVideoInfo *info;
-  EkRect from, to, window; /* as in EkPicture */
+  GstEkMapping mapping;
+  EkRect window; /* this and the next as in EkPicture */
+  EkRange range;
 } GstEkPicture;
 
 typedef struct {
@@ -19,5 +19,14 @@ typedef struct {
   gboolean backdrop;
 } GstEkCanvas;
 
-/* A picture for each slot. A failure has been posted. */
+/* Sets the range of a picture that has its frame, which is number `frame_number` of `input`. A
+ * failure, here and in the next, has been posted. */
+gboolean gst_ek_find_range(const GstEkCanvas *canvas, GstEkPicture *picture,
+                           const GstEkInput *input, guint64 frame_number, GstEkRangeMemory *memory);
+
+/* A picture for each slot. */
 gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures);
+
+/* A turned copy of a small image in system memory that has a GstVideoMeta, such as an overlay. NULL
+ * if that cannot be made. */
+GstBuffer *gst_ek_turn_image(GstBuffer *image, EkOrientation orientation);

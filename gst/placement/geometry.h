@@ -15,6 +15,16 @@ static inline gboolean gst_ek_size_equal(GstEkSize a, GstEkSize b)
   return a.width == b.width && a.height == b.height;
 }
 
+static inline gboolean gst_ek_rect_equal(EkRect a, EkRect b)
+{
+  return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+static inline EkRect gst_ek_whole_frame(const GstVideoInfo *info)
+{
+  return (EkRect){0, 0, info->width, info->height};
+}
+
 /* ek_image_grid() of the stream. */
 GstEkSize gst_ek_grid(const GstVideoInfo *info);
 

@@ -81,28 +81,89 @@ gboolean gst_ek_clip_rect(EkRect *rect, EkRect bounds)
   return across && down;
 }
 
+/* How the stored picture's axes run in the upright one. */
+static const struct {
+  gboolean are_swapped, x_is_reversed, y_is_reversed;
+} axes[] = {
+    [EK_ORIENTATION_UPRIGHT] = {FALSE, FALSE, FALSE},
+    [EK_ORIENTATION_ROTATE_90] = {TRUE, FALSE, TRUE},
+    [EK_ORIENTATION_ROTATE_180] = {FALSE, TRUE, TRUE},
+    [EK_ORIENTATION_ROTATE_270] = {TRUE, TRUE, FALSE},
+    [EK_ORIENTATION_MIRROR] = {FALSE, TRUE, FALSE},
+    [EK_ORIENTATION_FLIP] = {FALSE, FALSE, TRUE},
+    [EK_ORIENTATION_TRANSPOSE] = {TRUE, FALSE, FALSE},
+    [EK_ORIENTATION_TRANSVERSE] = {TRUE, TRUE, TRUE},
+};
+
+gboolean gst_ek_swaps_sides(EkOrientation orientation)
+{
+  return axes[orientation].are_swapped;
+}
+
+GstEkSize gst_ek_turned_size(GstEkSize size, EkOrientation orientation)
+{
+  return gst_ek_swaps_sides(orientation) ? (GstEkSize){size.height, size.width} : size;
+}
+
+GstEkAffine gst_ek_affine_unturn(EkRect stored, EkOrientation orientation)
+{
+  const int across = axes[orientation].x_is_reversed ? -1 : 1;
+  const int down = axes[orientation].y_is_reversed ? -1 : 1;
+  const int x = stored.x + (across < 0 ? stored.width : 0);
+  const int y = stored.y + (down < 0 ? stored.height : 0);
+
+  return gst_ek_swaps_sides(orientation) ? (GstEkAffine){0, across, x, down, 0, y}
+                                         : (GstEkAffine){across, 0, x, 0, down, y};
+}
+
+GstEkSize gst_ek_mapping_source_size(const GstEkMapping *mapping)
+{
+  return gst_ek_turned_size((GstEkSize){mapping->from.width, mapping->from.height},
+                            mapping->orientation);
+}
+
 gboolean gst_ek_mapping_scales(const GstEkMapping *mapping)
 {
-  return mapping->source.width != mapping->picture.width ||
-         mapping->source.height != mapping->picture.height;
+  return !gst_ek_size_equal(gst_ek_mapping_source_size(mapping),
+                            (GstEkSize){mapping->picture.width, mapping->picture.height});
 }
 
 GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping)
 {
-  return gst_ek_affine_between(mapping->picture,
-                               (EkRect){0, 0, mapping->source.width, mapping->source.height});
+  const GstEkSize size = gst_ek_mapping_source_size(mapping);
+
+  return gst_ek_affine_compose(
+      gst_ek_affine_between(mapping->picture, (EkRect){0, 0, size.width, size.height}),
+      gst_ek_affine_unturn(mapping->from, mapping->orientation));
+}
+
+GstEkAffine gst_ek_move_affine(const GstEkMove *move)
+{
+  return gst_ek_affine_invert(gst_ek_mapping_to_source(&move->mapping));
+}
+
+GstEvent *gst_ek_affine_pointer(GstEkAffine map, GstEvent *event)
+{
+  double x, y;
+
+  if (!gst_navigation_event_get_coordinates(event, &x, &y))
+    return event;
+  gst_ek_affine_point(map, &x, &y);
+  event = gst_event_make_writable(event);
+  gst_navigation_event_set_coordinates(event, x, y);
+  return event;
 }
 
 EkRect gst_ek_move_rect(const GstEkMove *move, EkRect rect)
 {
-  return gst_ek_affine_rect(gst_ek_affine_invert(move->to_source), rect);
+  return gst_ek_affine_rect(gst_ek_move_affine(move), rect);
 }
 
 #if GST_CHECK_VERSION(1, 28, 0)
 GstVideoMetaTransformMatrix gst_ek_move_matrix(const GstEkMove *move)
 {
-  const EkRect from = move->shown, to = gst_ek_move_rect(move, from);
-  const GstEkAffine map = gst_ek_affine_invert(move->to_source);
+  const EkRect from = move->mapping.from, to = move->mapping.picture;
+  const GstEkAffine map = gst_ek_move_affine(move);
   double x = from.x, y = from.y;
 
   /* It works between the corners of the two rectangles. */

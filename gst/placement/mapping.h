@@ -28,11 +28,22 @@ int gst_ek_round_position(double position);
  * on the edge is inside. */
 gboolean gst_ek_clip_rect(EkRect *rect, EkRect bounds);
 
+gboolean gst_ek_swaps_sides(EkOrientation orientation);
+GstEkSize gst_ek_turned_size(GstEkSize size, EkOrientation orientation);
+
+/* Takes a point of an upright picture to the rectangle `stored`, in which it has that orientation.
+ */
+GstEkAffine gst_ek_affine_unturn(EkRect stored, EkOrientation orientation);
+
 /* Where a picture lies in a result. */
 typedef struct {
-  GstEkSize source;
-  EkRect picture; /* all of the source; it is scaled if the sizes differ */
+  EkRect from; /* the picture, in its frame as that is stored */
+  EkOrientation orientation;
+  EkRect picture; /* all of it, upright; it is scaled if the sizes differ */
 } GstEkMapping;
+
+/* The picture's size when it is upright, and not yet scaled. */
+GstEkSize gst_ek_mapping_source_size(const GstEkMapping *mapping);
 
 gboolean gst_ek_mapping_scales(const GstEkMapping *mapping);
 GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping);
@@ -40,10 +51,15 @@ GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping);
 /* How the metas of an input frame move onto an output frame. */
 typedef struct {
   const GstVideoInfo *in_info, *out_info;
-  GstEkAffine to_source;
-  EkRect shown;  /* the part of the input that is drawn */
+  GstEkMapping mapping;
   EkRect bounds; /* regions of interest and detections are clipped to this */
 } GstEkMove;
+
+/* From the input to the output. */
+GstEkAffine gst_ek_move_affine(const GstEkMove *move);
+
+/* A pointer event, which it takes, with its coordinates mapped. */
+GstEvent *gst_ek_affine_pointer(GstEkAffine map, GstEvent *event);
 
 /* Not clipped. */
 EkRect gst_ek_move_rect(const GstEkMove *move, EkRect rect);

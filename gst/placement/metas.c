@@ -1,9 +1,8 @@
 #include "metas.h"
 
 #include "analytics.h"
-#include "common/frame.h"
-#include "common/log.h"
 #include "common/meta.h"
+#include "draw.h"
 #include "picturemeta.h"
 
 static int to_int(guint value)
@@ -45,6 +44,23 @@ GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
   return moved;
 }
 
+/* At no particular place. NULL if it cannot be made. */
+static GstVideoOverlayRectangle *turned_rectangle(GstVideoOverlayRectangle *rectangle,
+                                                  EkOrientation orientation)
+{
+  const GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags(rectangle);
+  g_autoptr(GstBuffer) pixels = gst_ek_turn_image(
+      gst_video_overlay_rectangle_get_pixels_unscaled_raw(rectangle, flags), orientation);
+
+  if (!pixels)
+    return NULL;
+
+  GstVideoOverlayRectangle *turned = gst_video_overlay_rectangle_new_raw(pixels, 0, 0, 1, 1, flags);
+  gst_video_overlay_rectangle_set_global_alpha(
+      turned, gst_video_overlay_rectangle_get_global_alpha(rectangle));
+  return turned;
+}
+
 static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *rectangle,
                                                  const GstEkMove *move)
 {
@@ -53,9 +69,12 @@ static GstVideoOverlayRectangle *moved_rectangle(GstVideoOverlayRectangle *recta
 
   gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, &y, &width, &height);
   const EkRect to = gst_ek_move_rect(move, (EkRect){x, y, to_int(width), to_int(height)});
-  GstVideoOverlayRectangle *moved = gst_video_overlay_rectangle_copy(rectangle);
-  gst_video_overlay_rectangle_set_render_rectangle(moved, to.x, to.y, MAX(to.width, 1),
-                                                   MAX(to.height, 1));
+  GstVideoOverlayRectangle *moved = move->mapping.orientation
+                                        ? turned_rectangle(rectangle, move->mapping.orientation)
+                                        : gst_video_overlay_rectangle_copy(rectangle);
+  if (moved)
+    gst_video_overlay_rectangle_set_render_rectangle(moved, to.x, to.y, MAX(to.width, 1),
+                                                     MAX(to.height, 1));
   return moved;
 }
 
@@ -67,7 +86,8 @@ static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
   for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(overlay); i++) {
     g_autoptr(GstVideoOverlayRectangle) rectangle =
         moved_rectangle(gst_video_overlay_composition_get_rectangle(overlay, i), move);
-    gst_video_overlay_composition_add_rectangle(moved, rectangle);
+    if (rectangle)
+      gst_video_overlay_composition_add_rectangle(moved, rectangle);
   }
   gst_buffer_add_video_overlay_composition_meta(output, moved);
 }
@@ -85,11 +105,21 @@ static void move_by_matrix(GstBuffer *output, GstMeta *meta, GstBuffer *input,
 #endif
 }
 
+static gboolean has_tag(GType api, const char *tag)
+{
+  return gst_meta_api_type_has_tag(api, g_quark_from_static_string(tag));
+}
+
+static gboolean is_affected(GType api, const GstEkMove *move)
+{
+  return has_tag(api, GST_META_TAG_VIDEO_SIZE_STR) ||
+         (move->mapping.orientation && has_tag(api, GST_META_TAG_VIDEO_ORIENTATION_STR));
+}
+
 /* Whether the meta describes how the input is stored or cut, which says nothing of the output. */
 static gboolean describes_layout(GType api)
 {
-  return api == GST_VIDEO_CROP_META_API_TYPE ||
-         gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_MEMORY_STR));
+  return api == GST_VIDEO_CROP_META_API_TYPE || has_tag(api, GST_META_TAG_MEMORY_STR);
 }
 
 gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, const GstEkMove *move)
@@ -104,7 +134,7 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
     return TRUE;
   else if (gst_ek_is_analytics(meta))
     g_free(gst_ek_analytics_move_all(output, meta, input, move));
-  else if (!gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
+  else if (!is_affected(api, move))
     return FALSE;
   else if (!describes_layout(api))
     move_by_matrix(output, meta, input, move);
@@ -134,15 +164,4 @@ void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *mo
       gst_ek_move_meta(output, meta, input, move);
     }
   }
-}
-
-void gst_ek_check_crop(GstElement *element, GstPad *pad, const GstVideoInfo *info, GstBuffer *input)
-{
-  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(input);
-
-  if (crop && !gst_ek_frame_crop(info, input) && gst_ek_first_time(pad, "crop"))
-    GST_EK_WARNING(element, STREAM, FORMAT,
-                   "A frame on %s has a GstVideoCropMeta of %ux%u, but its caps say %dx%d, so all "
-                   "of it is shown",
-                   GST_PAD_NAME(pad), crop->width, crop->height, info->width, info->height);
 }

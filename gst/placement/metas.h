@@ -22,7 +22,3 @@ gboolean gst_ek_region_has_twin(const GstVideoRegionOfInterestMeta *region, GstM
 GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
                                                  const GstVideoRegionOfInterestMeta *region,
                                                  const GstEkMove *move);
-
-/* Warns, once for each pad, of a crop meta that is neither followed nor passed on. */
-void gst_ek_check_crop(GstElement *element, GstPad *pad, const GstVideoInfo *info,
-                       GstBuffer *input);

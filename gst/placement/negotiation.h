@@ -3,22 +3,24 @@
  */
 #pragma once
 
-#include "geometry.h"
+#include "input.h"
 
 /* What the output has from its input, beside the format. It ends in NULL. */
 extern const char *const gst_ek_inherited_fields[];
 
 typedef struct {
   GstPad *srcpad;
-  GstCaps *input;    /* converted to the output's format */
-  GstVideoInfo info; /* the same */
-  GstEkRatio par;    /* the output's pixel aspect ratio */
-  GstCaps *sizes;    /* the output at each size that downstream takes; not empty */
+  GstVideoFormat format; /* that the input is converted to; unknown for none */
+  GstEkView view;        /* of the input's picture */
+  GstCaps *input;        /* as that view has it, whatever their size says */
+  GstEkRatio par;        /* the output's pixel aspect ratio */
+  GstCaps *sizes;        /* the output at each size that downstream takes; not empty */
 } GstEkTarget;
 
-/* For fixed `input` caps and a zeroed target. Clear it also after a failure. */
+/* For an input with caps, and a zeroed target. Clear it also after a failure. With `must_convert`,
+ * format=auto does not keep the input's format. */
 gboolean gst_ek_target_init(GstEkTarget *target, GstPad *srcpad, const GstEkPlacement *placement,
-                            const GstCaps *input, GError **error);
+                            const GstEkInput *input, gboolean must_convert, GError **error);
 void gst_ek_target_clear(GstEkTarget *target);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstEkTarget, gst_ek_target_clear)
 
@@ -26,3 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstEkTarget, gst_ek_target_clear)
  * not take them. Unless it `keeps_views`, a stereo frame becomes a single picture. */
 GstCaps *gst_ek_target_caps(const GstEkTarget *target, GstEkSize size, int n_slots,
                             gboolean keeps_views, GError **error);
+
+/* For an element that asks what would happen: FALSE if downstream would end the stream over caps
+ * that gst_ek_target_caps() has given. Only the first caps of a stream can be such. */
+gboolean gst_ek_peer_would_start(GstPad *srcpad, GstCaps *caps, int n_slots, GError **error);

@@ -25,27 +25,28 @@ static const GEnumValue peers[] = {
 
 #define FORMAT_NAMES "RGB, BGR, RGBx, BGRx, RGBA, BGRA, RGBP, BGRP or GRAY8"
 
-static const GstVideoFormat formats[] = {
-    GST_VIDEO_FORMAT_RGB,  GST_VIDEO_FORMAT_BGR,  GST_VIDEO_FORMAT_RGBx,
-    GST_VIDEO_FORMAT_BGRx, GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_BGRA,
-    GST_VIDEO_FORMAT_RGBP, GST_VIDEO_FORMAT_BGRP, GST_VIDEO_FORMAT_GRAY8,
+const GstVideoFormat gst_ek_converted_formats[] = {
+    GST_VIDEO_FORMAT_RGB,   GST_VIDEO_FORMAT_BGR,     GST_VIDEO_FORMAT_RGBx, GST_VIDEO_FORMAT_BGRx,
+    GST_VIDEO_FORMAT_RGBA,  GST_VIDEO_FORMAT_BGRA,    GST_VIDEO_FORMAT_RGBP, GST_VIDEO_FORMAT_BGRP,
+    GST_VIDEO_FORMAT_GRAY8, GST_VIDEO_FORMAT_UNKNOWN,
 };
 
 static gboolean parse_format(gpointer part, GError **error)
 {
   GstEkPlacement *placement = part;
-  g_autofree char *name =
-      g_strstrip(g_utf8_make_valid(placement->format_name ? placement->format_name : "", -1));
+  const char *text = placement->format_name ? placement->format_name : "";
+  g_autofree char *name = g_strstrip(g_utf8_make_valid(text, -1));
+  const GstVideoFormat *format = gst_ek_converted_formats;
 
-  for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
-    if (g_ascii_strcasecmp(name, gst_video_format_to_string(formats[i])) == 0) {
-      placement->format = formats[i];
-      return TRUE;
-    }
-  if (*name)
+  while (*format && g_ascii_strcasecmp(name, gst_video_format_to_string(*format)) != 0)
+    format++;
+  if (!*format && *name && g_ascii_strcasecmp(name, "auto") != 0)
     return GST_EK_BAD_SETTING(
-        error, "format is \"%s\"; it must be " FORMAT_NAMES ", or empty to keep the input's", name);
-  placement->format = GST_VIDEO_FORMAT_UNKNOWN;
+        error, "format is \"%s\"; it must be auto, " FORMAT_NAMES ", or empty to keep the input's",
+        name);
+  if (!*name)
+    g_clear_pointer(&placement->format_name, g_ref_string_release);
+  placement->format = *format;
   return TRUE;
 }
 
@@ -73,7 +74,11 @@ const GstEkProperty gst_ek_placement_properties[] = {
      FIELD(scale_like), LIVE, GST_EK_ENUM("GstEkScaleLike", peers, GST_EK_LIKE_PILLOW)},
     {"zoom", "Multiplies the size that scale=cover chooses",
      FIELD(zoom), CURVE, GST_EK_NUMBER(DOUBLE, 0.01, 100, 1)},
-    {"format", "Convert to " FORMAT_NAMES " (empty = keep the input's)",
+    {"video-direction", "How the picture is turned first (auto = by its orientation tag)",
+     FIELD(direction), CURVE, .type = GST_EK_TYPE_ENUM, .initial = GST_VIDEO_ORIENTATION_AUTO,
+     .get_type = gst_video_orientation_method_get_type},
+    {"format", "Convert to " FORMAT_NAMES " (auto = to one of those if downstream needs it, "
+               "empty = keep the input's)",
      FIELD(format_name), LIVE, GST_EK_TEXT("", parse_format)},
     {0},
 };
@@ -81,6 +86,8 @@ const GstEkProperty gst_ek_placement_properties[] = {
 
 gboolean gst_ek_placement_check(const GstEkPlacement *placement, GError **error)
 {
+  if (placement->direction == GST_VIDEO_ORIENTATION_CUSTOM)
+    return GST_EK_BAD_SETTING(error, "video-direction=custom names no turn; take auto, or another");
   return placement->scale == GST_EK_SCALE_NONE || placement->scale_like != GST_EK_LIKE_OPENCV ||
          placement->scale_method <= GST_EK_METHOD_LINEAR ||
          GST_EK_BAD_SETTING(
@@ -93,7 +100,8 @@ void gst_ek_placement_warn(GstEkProperties *properties, const GstEkPlacement *pl
                            gboolean has_size)
 {
   /* A conversion resizes chroma. */
-  const gboolean resizes = placement->scale != GST_EK_SCALE_NONE || placement->format;
+  const gboolean resizes = placement->scale != GST_EK_SCALE_NONE || placement->format_name;
+  const gboolean automatic = placement->range.automatic;
 
   gst_ek_properties_check_effect(properties, "zoom", placement->scale != GST_EK_SCALE_COVER,
                                  "without scale=cover");
@@ -101,4 +109,10 @@ void gst_ek_placement_warn(GstEkProperties *properties, const GstEkPlacement *pl
   gst_ek_properties_check_effect(properties, "scale-like", !resizes, "with scale=none");
   gst_ek_properties_check_effect(properties, "multiple", has_size,
                                  "while width and height are both set");
+  gst_ek_properties_check_effect(properties, "input-range", !placement->format_name,
+                                 "without `format`");
+  gst_ek_properties_check_effect(properties, "auto-range", !placement->format_name,
+                                 "without `format`");
+  gst_ek_properties_check_effect(properties, "input-range", automatic, "with auto-range=true");
+  gst_ek_properties_check_effect(properties, "smoothing", !automatic, "without auto-range=true");
 }

@@ -2,7 +2,7 @@
  * batch. */
 #pragma once
 
-#include "common/settings.h"
+#include "common/range.h"
 
 typedef enum {
   GST_EK_SCALE_NONE,
@@ -33,9 +33,19 @@ typedef struct {
   GstEkScaleMethod scale_method;
   GstEkScaleLike scale_like;
   double zoom;
-  GstVideoFormat format; /* unknown keeps the input's */
+  GstVideoOrientationMethod direction;
   char *format_name;     /* as it was set; a copy of the struct only tells whether it is NULL */
+  GstVideoFormat format; /* unknown with no name, which keeps the input's, and with `auto` */
+  GstEkRangeSettings range;
 } GstEkPlacement;
+
+static inline gboolean gst_ek_has_auto_format(const GstEkPlacement *placement)
+{
+  return placement->format_name && !placement->format;
+}
+
+/* What `format` may name. It ends in GST_VIDEO_FORMAT_UNKNOWN. */
+extern const GstVideoFormat gst_ek_converted_formats[];
 
 extern const GstEkProperty gst_ek_placement_properties[];
 
@@ -43,7 +53,8 @@ extern const GstEkProperty gst_ek_placement_properties[];
 /* clang-format off */
 #define GST_EK_PLACING_PARTS(Struct, table)                                                        \
   {{gst_ek_backend_properties, 0}, {gst_ek_border_properties, 0}, {gst_ek_color_properties, 0},    \
-   {gst_ek_placement_properties, offsetof(Struct, placement)}, {table, 0}}
+   {gst_ek_placement_properties, offsetof(Struct, placement)},                                     \
+   {gst_ek_range_properties, offsetof(Struct, placement.range)}, {table, 0}}
 /* clang-format on */
 
 /* Whether the properties can be used together. That is left to negotiation, so that they can be set

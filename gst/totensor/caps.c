@@ -15,6 +15,7 @@
 
 static GstStaticCaps usable_formats = GST_STATIC_CAPS("video/x-raw(ANY), format=" USABLE_FORMATS);
 static GstStaticCaps square_pixels = GST_STATIC_CAPS("video/x-raw(ANY), pixel-aspect-ratio=1/1");
+static GstStaticCaps whole_frames = GST_STATIC_CAPS("video/x-raw(ANY), interlace-mode=progressive");
 
 GstCaps *to_tensor_src_template(void)
 {
@@ -52,9 +53,11 @@ GstCaps *to_tensor_transform_caps(GstPadDirection from, GstCaps *caps, GstCaps *
   if (from == GST_PAD_SRC) {
     g_autoptr(GstCaps) formats = gst_static_caps_get(&usable_formats);
     g_autoptr(GstCaps) square = gst_static_caps_get(&square_pixels);
+    g_autoptr(GstCaps) progressive = gst_static_caps_get(&whole_frames);
 
     gst_ek_prefer(&result, formats, filter != NULL);
     gst_ek_prefer(&result, square, filter != NULL);
+    gst_ek_prefer(&result, progressive, filter != NULL);
   }
   return result;
 }

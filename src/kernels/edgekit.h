@@ -593,6 +593,12 @@ EK_API EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *
 /* Where the samples that Canny reads lie, but for a few hot or dead pixels. On CUDA it waits. */
 EK_API EkStatus ek_canny_survey(EkContext *context, EkRange *found, const EkImage *src);
 
+/* The range that ek_canny() takes with `automatic_range`, for the `range` of an EkPicture. `region`
+ * lies inside src, and its corner moves back to a chroma sample's. `smoothing` and `history`, which
+ * may be NULL, are as in EkCannyParams. No meaning is read, and on CUDA it waits. */
+EK_API EkStatus ek_auto_range(EkContext *context, EkRange *range, const EkImage *src, EkRect region,
+                              double smoothing, EkCannyHistory *history);
+
 /* The detector's three stages, on images of one size and one component.
  *
  * S16 gradients give a U32 magnitude and S32 ones a U64 magnitude, so nothing overflows. For

@@ -35,32 +35,32 @@ def first_sample(description):
     return sample
 
 
-def letterboxed(width, height, tail="identity"):
+def letterboxed(width, height, tail=""):
     source = f"videotestsrc num-buffers=1 ! video/x-raw,width={width},height={height}"
-    return first_sample(f"{source} ! padborder width=640 height=640 scale=fit ! {tail}")
+    return first_sample(f"{source} ! padborder width=640 height=640 scale=fit {tail}")
 
 
 def check_points_go_back():
     to_source = function_of("padborder.md", "to_source")
-    sample = letterboxed(1280, 720)
-    assert to_source(320, 230, sample, (1280, 720)) == (640, 180)
-    assert to_source(640, 500.4, sample, (1280, 720)) == (1280, 720)
-    assert to_source(0, 139.6, sample, (1280, 720)) == (0, 0)
-    assert to_source(3, 4, letterboxed(640, 640), (640, 640)) == (3, 4)
+
+    def source_of(x, y, sample):
+        return tuple(to_source(x, y, sample.get_buffer().get_custom_meta("GstPadBorderMeta")))
+
+    assert source_of(320, 230, letterboxed(1280, 720)) == (640, 180)
+    assert source_of(3, 4, letterboxed(640, 640)) == (3, 4)
+    assert source_of(320, 320, letterboxed(1280, 720, "format=RGB ! totensor")) == (640, 360)
+    assert source_of(150, 5, letterboxed(1280, 720, "video-direction=90r")) == (10, 700)
 
 
-def check_moved_pictures_are_noticed():
-    to_source = function_of("padborder.md", "to_source")
-    for tail in (
-        "videoflip video-direction=180",
-        "videoflip video-direction=90r",
-        "videocrop top=100",
-    ):
-        try:
-            to_source(0, 0, letterboxed(1280, 720, tail), (1280, 720))
-        except ValueError:
-            continue
-        raise AssertionError(f"{tail} went unnoticed")
+def check_moved_pictures_can_be_noticed():
+    def meta_after(tail):
+        return letterboxed(1280, 720, tail).get_buffer().get_custom_meta("GstPadBorderMeta")
+
+    assert meta_after("! videoflip video-direction=180") is None
+    assert meta_after("! videoflip video-direction=90r") is None
+    cropped = letterboxed(1280, 720, "! videocrop top=100")
+    meta = cropped.get_buffer().get_custom_meta("GstPadBorderMeta")
+    assert meta is None or meta.get_structure().get_value("frame-height") == 640
 
 
 def check_slots_outlive_their_batch():
@@ -70,9 +70,9 @@ def check_slots_outlive_their_batch():
         slots_of(first_sample(f"{source} ! {element} width=64 height=64 scale=fit").get_buffer())
         for element in ("padstack attach-frames=true", "cropstack regions=tiles slots=2")
     ]
-    assert to_source(16, 28, batches[0][0]) == (32, 8)
+    assert tuple(to_source(16, 28, batches[0][0])) == (32, 8)
     assert batches[0][0]["sample"].get_buffer().get_size() == 128 * 32 * 3
-    assert to_source(1, 18, batches[1][1]) == (65, 2)
+    assert tuple(to_source(1, 18, batches[1][1])) == (65, 2)
 
 
 def check_tensors_equal_numpys():

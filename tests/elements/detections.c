@@ -62,6 +62,9 @@ static const struct {
     {"padborder right=2", {0, 10, 46, 50}},
     {"padborder left=10 top=3", {6, 13, 50, 50}},
     {"padborder width=100 height=100 scale=fit", {0, 30, 23, 25}},
+    {"padborder video-direction=90r top=10", {40, 6, 50, 50}},
+    {"padstack video-direction=horiz", {154, 10, 46, 50}},
+    {"cropstack width=50 height=46 video-direction=90l", {0, 0, 50, 46}},
     {"padborder format=BGR", {-4, 10, 50, 50}},
     {"padstack", {0, 10, 46, 50}},
     {"cropstack width=46 height=50", {0, 0, 46, 50}},
@@ -113,6 +116,23 @@ GST_START_TEST(a_detection_keeps_its_class_and_track)
   }
   rig_expect_silence(rig);
   gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(a_track_that_points_to_its_detection_goes_into_its_slot)
+{
+  GstAnalyticsRelationMeta *meta;
+  g_autoptr(GstBuffer) frame = new_frame(&meta);
+  GstAnalyticsMtd track;
+
+  gst_analytics_relation_meta_add_tracking_mtd(meta, 40, 0, &track);
+  gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, track.id,
+                                           add_box(meta, "cat", (EkRect){4, 10, 50, 50}));
+
+  g_autoptr(GstBuffer) result = run("cropstack", frame);
+  track = entry_of(result, 1, gst_analytics_tracking_mtd_get_mtd_type());
+  fail_unless_equals_int(gst_analytics_relation_meta_get_relation(track.meta, 1, 0),
+                         GST_ANALYTICS_REL_TYPE_RELATE_TO);
 }
 GST_END_TEST
 
@@ -250,6 +270,8 @@ static const struct {
     {"padborder width=100 height=100 scale=fit", {0, 25, 50, 10}, 0.5},
     {"padstack width=220", {10, 0, 100, 20}, 0.5},
     {"nonlinearfilter", {0, 0, 100, 20}, 0.5},
+    {"padborder video-direction=90r", {40, 40, 100, 20}, 0.5 + G_PI / 2},
+    {"padborder video-direction=vert", {0, 80, 100, 20}, -0.5},
     /* Its long axis, (87.8, 47.9), becomes (175.5, 47.9), about the centre (100, 10). */
     {"padborder width=400 height=100 scale=stretch", {9, -1, 182, 22}, 0.266647},
 };
@@ -297,6 +319,29 @@ GST_START_TEST(a_detections_mask_moves_with_it)
 }
 GST_END_TEST
 
+GST_START_TEST(a_detections_mask_turns_with_it)
+{
+  static const guint8 stored[] = {1, 2, 3, 4, 5, 6, 7, 8}, upright[] = {8, 7, 6, 5, 4, 3, 2, 1};
+  GstBuffer *mask = gst_buffer_new_memdup(stored, sizeof stored);
+  GstAnalyticsRelationMeta *meta;
+  g_autoptr(GstBuffer) frame = new_frame(&meta);
+  GstAnalyticsSegmentationMtd entry;
+  guint ids[] = {3}, width, height;
+  int x, y;
+
+  gst_buffer_add_video_meta(mask, 0, GST_VIDEO_FORMAT_GRAY8, 4, 2);
+  gst_analytics_relation_meta_add_segmentation_mtd(meta, mask, GST_SEGMENTATION_TYPE_INSTANCE, 1,
+                                                   ids, 20, 10, 40, 30, &entry);
+  g_autoptr(GstBuffer) result = run("padborder video-direction=180", frame);
+  entry = entry_of(result, 0, gst_analytics_segmentation_mtd_get_mtd_type());
+
+  g_autoptr(GstBuffer) turned =
+      gst_analytics_segmentation_mtd_get_mask(&entry, &x, &y, &width, &height);
+  assert_rect((EkRect){x, y, (int)width, (int)height}, (EkRect){140, 60, 40, 30});
+  fail_unless(gst_buffer_memcmp(turned, 0, upright, sizeof upright) == 0);
+}
+GST_END_TEST
+
 /* An element, and the id of the one tensor that its result has. */
 static const char *const second_stages[][2] = {
     {"cropstack regions=tiles", "padstack-batch"},
@@ -338,6 +383,7 @@ static Suite *detections_suite(void)
 
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, a_detection_keeps_its_class_and_track, 0, G_N_ELEMENTS(moves));
+  tcase_add_test(tests, a_track_that_points_to_its_detection_goes_into_its_slot);
   tcase_add_test(tests, the_detections_of_two_slots_keep_their_own_relations);
   tcase_add_test(tests, an_attached_copy_keeps_its_detections);
   tcase_add_loop_test(tests, a_region_that_is_also_a_detection_is_cropped_once, 0,
@@ -346,6 +392,7 @@ static Suite *detections_suite(void)
 #ifdef HAVE_TENSOR_META
   tcase_add_loop_test(tests, an_oriented_detection_keeps_its_shape, 0, G_N_ELEMENTS(turns));
   tcase_add_test(tests, a_detections_mask_moves_with_it);
+  tcase_add_test(tests, a_detections_mask_turns_with_it);
   tcase_add_loop_test(tests, an_earlier_detections_tensor_stays_behind, 0,
                       G_N_ELEMENTS(second_stages));
 #endif

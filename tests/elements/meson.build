@@ -7,12 +7,12 @@ subdir('cropstack')
 subdir('totensor')
 subdir('cuda')
 
-if analytics_dep.found()
-  test('detections',
-    executable('test-detections', 'detections.c', dependencies: stack_dep),
+foreach name : ['conversions', 'turns'] + (analytics_dep.found() ? ['detections'] : [])
+  test(name,
+    executable('test-' + name, name + '.c', dependencies: stack_dep),
     env: element_test_env,
     depends: plugin,
     suite: 'elements',
     timeout: 300,
   )
-endif
+endforeach

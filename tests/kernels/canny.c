@@ -265,6 +265,36 @@ static void automatic_values_over_frames(const Path *path)
   }
 }
 
+/* Without its detector, the range is the one that the reference detector takes for that region. */
+static void the_automatic_range_alone(const Path *path)
+{
+  for (int i = 0; i < by_effort(path, 4, 30, 100); i++) {
+    const EkFormat *format = &video_formats[random_in(0, n_video_formats - 1)].format;
+    const int width = random_in(9, 150), height = random_in(5, 70);
+    EkCannyHistory history = {{0}}, right_history = {{0}};
+    EkCannyParams params = EK_CANNY_PARAMS_INIT;
+    EkRange found, right;
+
+    params.automatic_range = true;
+    params.smoothing = random_in(0, 10) / 10.0;
+    params.region = (EkRect){4 * random_in(0, 1), 2 * random_in(0, 1), random_in(1, width - 4),
+                             random_in(1, height - 2)};
+    params.history = &right_history;
+    params.range_used = &right;
+    for (int frame = 0; frame < 3; frame++) {
+      Picture *src = (random_in(0, 2) ? wall_new : scene_new)(format, width, height);
+
+      ref_canny(picture_host(picture_new(GRAY8, width, height)), picture_host(src), &params);
+      CHECK_OK(path, ek_auto_range(path->context, &found, picture_send(path, src), params.region,
+                                   params.smoothing, &history));
+      CHECK(found.low == right.low && found.high == right.high);
+      CHECK(ek_auto_range(path->context, &found, picture_send(path, src), (EkRect){1, 0, width, 1},
+                          0, NULL) == EK_ERROR_ARGUMENT);
+      pictures_free();
+    }
+  }
+}
+
 /* In a scrambled order, so that a level that is off by one changes the magnitudes around it. */
 static void stretching_every_sample(const Path *path)
 {
@@ -633,6 +663,7 @@ const Test canny_tests[] = {
     {"chosen thresholds work by hand", chosen_thresholds_work_by_hand, false},
     {"refuses bad arguments", refuses_bad_arguments, true},
     {"automatic values over frames", automatic_values_over_frames, false},
+    {"the automatic range alone", the_automatic_range_alone, false},
     {"stretching every sample", stretching_every_sample, false},
     {"regions and widths across words", regions_and_widths_across_words, false},
     {"aligned rows", aligned_rows, false},

@@ -149,7 +149,7 @@ static gboolean may_be_refused(const Trial *trial)
   return trial->set_before < 0 &&
          (strstr(trial->value, "32768") || strstr(trial->value, "2147483647") ||
           strstr(trial->value, ",3.4e38") || strcmp(trial->value, "cuda") == 0 ||
-          strcmp(trial->value, "<1,2>") == 0 ||
+          strcmp(trial->value, "<1,2>") == 0 || strcmp(trial->value, "custom") == 0 ||
           (strcmp(trial->property, "source") == 0 && !strstr(trial->format, "RGB")));
 }
 

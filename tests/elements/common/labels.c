@@ -80,7 +80,7 @@ GST_START_TEST(a_crop_that_cannot_be_followed_is_named)
 }
 GST_END_TEST
 
-GST_START_TEST(a_crop_within_the_caps_goes_on_or_is_warned_of)
+GST_START_TEST(a_crop_within_the_caps_passes_through_a_filter)
 {
   const GstVideoInfo info = video_info("GRAY8", 20, 12, NULL);
   g_autoptr(GstBuffer) whole = frame_new(&info, 0);
@@ -89,10 +89,7 @@ GST_START_TEST(a_crop_within_the_caps_goes_on_or_is_warned_of)
   rig_set_input(rig, &info);
   g_autoptr(GstBuffer) output =
       rig_process_owned(rig, with_crop(&info, whole, (EkRect){2, 2, 8, 8}));
-  if (g_str_has_prefix(elements[__i__], "pad"))
-    rig_expect_warning(rig, "GstVideoCropMeta of 8x8", "20x12");
-  else
-    fail_unless_equals_int(gst_buffer_get_video_crop_meta(output)->width, 8);
+  fail_unless_equals_int(gst_buffer_get_video_crop_meta(output)->width, 8);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
@@ -127,6 +124,7 @@ GST_START_TEST(stereo_stays_only_where_its_views_do)
       {"padborder top=1", "row-interleaved", "mono"},
       {"padborder", "checkerboard", "checkerboard"},
       {"padborder left=8", "left", "left"},
+      {"padborder video-direction=180", "side-by-side", "mono"},
       {"padstack", "top-bottom", "mono"},
       {"cannyedge", "side-by-side", "side-by-side"},
   };
@@ -214,9 +212,8 @@ static Suite *labels_suite(void)
   tcase_add_test(tests, an_application_may_register_the_metas_itself);
   tcase_add_loop_test(tests, a_crop_meta_shows_its_region, 0, G_N_ELEMENTS(elements));
   tcase_add_loop_test(tests, a_crop_that_cannot_be_followed_is_named, 0, 4);
-  tcase_add_loop_test(tests, a_crop_within_the_caps_goes_on_or_is_warned_of, 0,
-                      G_N_ELEMENTS(elements));
-  tcase_add_loop_test(tests, stereo_stays_only_where_its_views_do, 0, 11);
+  tcase_add_loop_test(tests, a_crop_within_the_caps_passes_through_a_filter, 0, 3);
+  tcase_add_loop_test(tests, stereo_stays_only_where_its_views_do, 0, 12);
   tcase_add_loop_test(tests, what_is_drawn_anew_has_no_mastering_display, 0, 4);
   tcase_add_loop_test(tests, sizes_that_we_choose_lie_on_the_grid, 0, 7);
   return suite;

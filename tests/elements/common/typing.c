@@ -193,30 +193,6 @@ GST_START_TEST(switching_between_presets_gets_no_warning)
 }
 GST_END_TEST
 
-GST_START_TEST(a_stream_that_is_yet_to_be_turned_gets_one_warning)
-{
-  static const char *const cases[][3] = {
-      {"padborder aspect-ratio=16/9", "rotate-90", "videoflip video-direction=auto"},
-      {"padstack", "flip-rotate-0", "videoflip video-direction=auto"},
-      {"padborder aspect-ratio=16/9", "rotate-0", NULL},
-      {"padborder", "rotate-90", NULL},
-  };
-  const GstVideoInfo info = video_info("I420", 8, 8, NULL);
-  GstHarness *rig = rig_for(cases[__i__][0], "");
-
-  rig_set_input(rig, &info);
-  for (int i = 0; i < 2; i++) {
-    gst_harness_push_event(
-        rig, gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, cases[__i__][1], NULL)));
-    gst_buffer_unref(first_frame(rig, &info));
-  }
-  if (cases[__i__][2])
-    rig_expect_warning(rig, cases[__i__][1], cases[__i__][2]);
-  rig_expect_silence(rig);
-  gst_harness_teardown(rig);
-}
-GST_END_TEST
-
 static Suite *typing_suite(void)
 {
   Suite *suite = suite_create("typing");
@@ -228,7 +204,6 @@ static Suite *typing_suite(void)
   tcase_add_loop_test(tests, a_likely_slip_gets_one_warning, 0, G_N_ELEMENTS(slips));
   tcase_add_test(tests, the_pixels_stay_as_they_were_typed);
   tcase_add_loop_test(tests, a_preset_holds_only_what_it_is_about, 0, 6);
-  tcase_add_loop_test(tests, a_stream_that_is_yet_to_be_turned_gets_one_warning, 0, 4);
   tcase_add_test(tests, switching_between_presets_gets_no_warning);
   return suite;
 }

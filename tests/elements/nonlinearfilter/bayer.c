@@ -195,10 +195,9 @@ GST_START_TEST(what_would_break_the_pattern_says_why)
                                          {"padborder top=3", "swap its colours"},
                                          {"padborder right=1", "even width"},
                                          {"padborder width=8 scale=fit", "`scale` would mix"},
-                                         {"padborder backdrop=true left=2", "bayer2rgb"},
-                                         {"padborder format=RGB", "bayer2rgb"},
+                                         {"padborder backdrop=true left=2", "set `format`"},
                                          {"nonlinearfilter", "even width"}};
-  const Mosaic input = mosaic_new("rggb", __i__ < 6 ? 16 : 15, 8);
+  const Mosaic input = mosaic_new("rggb", __i__ < 5 ? 16 : 15, 8);
   GstHarness *rig = rig_for(cases[__i__][0], &input);
 
   rig_expect_refusal(rig, input.buffer);
@@ -231,7 +230,7 @@ static Suite *bayer_suite(void)
   tcase_add_loop_test(tests, each_site_is_padded_alone, 0, G_N_ELEMENTS(formats));
   tcase_add_loop_test(tests, the_size_of_a_buffer_tells_its_stride, 0, 12);
   tcase_add_loop_test(tests, a_size_that_is_no_number_of_rows_is_an_error, 0, 2);
-  tcase_add_loop_test(tests, what_would_break_the_pattern_says_why, 0, 7);
+  tcase_add_loop_test(tests, what_would_break_the_pattern_says_why, 0, 6);
   tcase_add_test(tests, a_camera_with_a_choice_is_not_asked_for_a_mosaic_to_scale);
   return suite;
 }

@@ -143,8 +143,8 @@ GST_START_TEST(misfit_names_its_cause)
   GstHarness *rig =
       rig_between(&misfits[__i__].input, misfits[__i__].settings, misfits[__i__].downstream);
 
-  rig_expect_error(rig, words[0], words[1], words[2]);
   rig_expect_refusal(rig, gst_buffer_new());
+  rig_expect_error(rig, words[0], words[1], words[2]);
   gst_harness_teardown(rig);
 }
 GST_END_TEST

@@ -134,7 +134,7 @@ GST_END_TEST
 
 GST_START_TEST(the_first_pad_sets_the_look_and_the_fastest_the_rate)
 {
-  g_autoptr(Stack) stack = stack_new(2, "border-color=0xffff0000 width=8");
+  g_autoptr(Stack) stack = stack_new(2, "border-color=0xffff0000 width=8 scale=none");
 
   stack_set_input(stack, 0, "I420", 4, 400, "framerate=25/1,pixel-aspect-ratio=4/3");
   stack_set_input(stack, 1, "I420", 4, 2, "framerate=60000/1001,colorimetry=bt709");
@@ -149,7 +149,7 @@ GST_START_TEST(the_first_pad_sets_the_look_and_the_fastest_the_rate)
     fail_unless(info.par_n == 4 && info.par_d == 3 && info.fps_n == 60000 && info.fps_d == 1001);
     fail_unless_equals_int(ref_get(&view, 0, 0, 0), 81);
   }
-  rig_expect_warning(stack->out, "sink_1", "bt709", "1/1", "sink_0", "bt601", "4/3");
+  rig_expect_warning(stack->out, "sink_1", "1/1", "4/3", "scale=down");
   rig_expect_silence(stack->out);
 }
 GST_END_TEST

@@ -244,7 +244,6 @@ GST_START_TEST(fields_stay_apart_beside_a_progressive_input)
   fail_unless(GST_BUFFER_FLAG_IS_SET(batch, GST_VIDEO_BUFFER_FLAG_TFF));
   assert_slot(stack, batch, 0, &src, 0, 4, EK_BORDER_REPLICATE, 2);
   assert_slot(stack, batch, 1, &src, 0, 0, EK_BORDER_REPLICATE, 1);
-  rig_expect_warning(stack->out, "sink_1", "progressive", "interleaved");
   rig_expect_warning(stack->out, "top=5", "sink_0", "multiple of 4");
 }
 GST_END_TEST

@@ -32,8 +32,8 @@ GST_START_TEST(every_format_is_taken_or_gets_the_remedy)
   g_autoptr(GstBuffer) frame = frame_restride(&info, plain);
 
   for (int i = 0; i < 12; i++) {
-    EkTensorParams params = {sample_types[i % 3], i / 3 % 2,         i / 6, 2,
-                             {1, 0.5F, 3},        {0.3F, 0.3F, 0.3F}};
+    EkTensorParams params = {sample_types[i % 3],      i / 3 % 2, i / 6, 2, {1, 0.5F, 3},
+                             .std = {0.3F, 0.3F, 0.3F}};
     GstHarness *rig = rig_new(
         "totensor type=%s layout=%s channels=%s divisor=2 mean=<%s> std=<0.3>", types[i % 3],
         params.layout ? "nhwc" : "nchw", params.bgr ? "bgr" : "rgb", is_grey ? "1" : "1,0.5,3");

@@ -1,27 +1,4 @@
-#include "orientation.h"
-
-#include "common/log.h"
-
-const char *gst_ek_event_orientation(GstEvent *event)
-{
-  GstTagList *tags = NULL;
-  const char *orientation = NULL;
-
-  if (GST_EVENT_TYPE(event) != GST_EVENT_TAG)
-    return NULL;
-  gst_event_parse_tag(event, &tags);
-  gst_tag_list_peek_string_index(tags, GST_TAG_IMAGE_ORIENTATION, 0, &orientation);
-  return g_intern_string(orientation);
-}
-
-void gst_ek_check_orientation(GstElement *element, GstPad *pad, const char *orientation)
-{
-  if (orientation && strcmp(orientation, "rotate-0") != 0 && gst_ek_first_time(pad, "orientation"))
-    GST_EK_WARNING(element, STREAM, FORMAT,
-                   "The stream on %s is tagged %s, but is placed as it is stored. Unless it has "
-                   "been turned already, put videoflip video-direction=auto first",
-                   GST_PAD_NAME(pad), orientation);
-}
+#include "stereo.h"
 
 static gboolean packs_views(const GstVideoInfo *info)
 {
@@ -35,6 +12,8 @@ gboolean gst_ek_keeps_views(const GstVideoInfo *info, const GstEkMapping *mappin
   const gboolean across = mapping->picture.x == 0 && mapping->picture.width == canvas.width;
   const gboolean down = mapping->picture.y == 0 && mapping->picture.height == canvas.height;
 
+  if (mapping->orientation || !gst_ek_rect_equal(mapping->from, gst_ek_whole_frame(info)))
+    return !packs_views(info);
   switch (GST_VIDEO_INFO_MULTIVIEW_MODE(info)) {
   case GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE:
     return across;

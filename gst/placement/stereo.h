@@ -1,13 +1,7 @@
-/* What caps and tags say about how a picture is to be seen, and placing it would make false. */
+/* Frames that hold two views, and what placing them does to that label. */
 #pragma once
 
 #include "mapping.h"
-
-/* The image-orientation of a tag event, interned; NULL if it has none. */
-const char *gst_ek_event_orientation(GstEvent *event);
-
-/* Warns, once for each pad, if the picture is still to be turned or mirrored. */
-void gst_ek_check_orientation(GstElement *element, GstPad *pad, const char *orientation);
 
 /* Whether the two views of a stereo frame stay where `info` says, on a canvas of that size. */
 gboolean gst_ek_keeps_views(const GstVideoInfo *info, const GstEkMapping *mapping,
