@@ -73,8 +73,8 @@ def slots(buffer: Gst.Buffer) -> list[Fields]:
 
 def to_source(box: np.ndarray, place: Fields) -> list[int]:
     """Takes (left, top, right, bottom) from a slot or a letterbox to its source, and clips it."""
-    corner = np.array([place["x"], place["y"]])
-    ends = np.reshape(box, (2, 2)).clip(corner, corner + np.array([place["width"], place["height"]]))
+    corner, size = np.array([[place["x"], place["y"]], [place["width"], place["height"]]])
+    ends = np.reshape(box, (2, 2)).clip(corner, corner + size)
     matrix = np.reshape(place["matrix"], (2, 3))
     ends = np.sort(ends @ matrix[:, :2].T + matrix[:, 2], axis=0)  # a turn may swap the corners
     return [round(side) for side in ends.flat]

@@ -262,8 +262,15 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
   const GstEkCanvas canvas = {
       &filter->engine, out, &video->out_info, 1, &self->active.placement, self->active.backdrop};
   GstEkPlacer *placer = &self->parent;
-  GstEkPicture picture = {in, self->layout.mapping, .window = self->layout.window};
+  GstEkFrame source = *in;
+  GstEkPicture picture = {&source, self->layout.mapping, .window = self->layout.window};
 
+  /* Colours that the input's caps leave open are what downstream says, as in passthrough. */
+  if (!self->layout.converts) {
+    source.image.meaning.matrix = out->image.meaning.matrix;
+    source.image.meaning.range = out->image.meaning.range;
+    source.image.meaning.transfer = out->image.meaning.transfer;
+  }
   if (self->picture_is_in_output)
     return pad_border_draw_rim(&filter->engine, out, &video->out_info, picture.mapping.picture);
   return gst_ek_find_range(&canvas, &picture, &placer->input, placer->n_frames, &placer->range) &&

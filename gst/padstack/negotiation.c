@@ -1,4 +1,5 @@
 /* padstack's caps and buffer pools. */
+#include "batch/layout.h"
 #include "batch/offers.h"
 #include "common/caps.h"
 #include "common/log.h"
@@ -77,8 +78,10 @@ void pad_stack_check_follow_query(GstPadStack *self, GstPad *pad, GstQuery *quer
   batch.placement = self->requested.placement;
   GST_OBJECT_UNLOCK(self);
 
-  /* Before the first batch, more inputs may come. */
+  /* Before the first batch, more inputs may come. Those of another format may be about to follow.
+   */
   if (gst_pad_has_current_caps(self->parent.srcpad) && gst_ek_batch_first_input(&batch) &&
+      gst_ek_layout_check_inputs(&batch, NULL) &&
       !gst_ek_output_would_agree(&self->output, &batch, &refusal))
     gst_ek_refuse_follow_query(query, refusal);
 }

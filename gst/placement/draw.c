@@ -36,11 +36,11 @@ gboolean gst_ek_find_range(const GstEkCanvas *canvas, GstEkPicture *picture,
                            &picture->range);
 }
 
-gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *given)
+gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
 {
   const GstEkSettings *settings = canvas->engine->active;
   g_autofree EkImage *sources = g_new(EkImage, canvas->count);
-  g_autofree EkPicture *pictures = g_new0(EkPicture, canvas->count);
+  g_autofree EkPicture *placed = g_new0(EkPicture, canvas->count);
   EkScaleParams params = EK_SCALE_PARAMS_INIT;
 
   params.filter = filter_of(canvas->placement);
@@ -48,20 +48,20 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *given)
   params.border_color = gst_ek_settings_color(settings, canvas->info);
   params.backdrop = canvas->backdrop;
   for (int i = 0; i < canvas->count; i++) {
-    const GstEkMapping *mapping = &given[i].mapping;
+    const GstEkMapping *mapping = &pictures[i].mapping;
 
-    if (!given[i].frame)
+    if (!pictures[i].frame)
       continue;
-    sources[i] = given[i].frame->image;
+    sources[i] = pictures[i].frame->image;
     sources[i].meaning.orientation = mapping->orientation;
     if (!GST_VIDEO_INFO_IS_INTERLACED(canvas->info) || gst_ek_swaps_sides(mapping->orientation))
       sources[i].meaning.fields = EK_FIELDS_NONE;
-    pictures[i] =
-        (EkPicture){&sources[i], mapping->from, mapping->picture, given[i].window, given[i].range};
+    placed[i] = (EkPicture){&sources[i], mapping->from, mapping->picture, pictures[i].window,
+                            pictures[i].range};
   }
   return gst_ek_engine_check(
       canvas->engine,
-      ek_scale(canvas->engine->context, &canvas->frame->image, pictures, canvas->count, &params));
+      ek_scale(canvas->engine->context, &canvas->frame->image, placed, canvas->count, &params));
 }
 
 /* It has a context of its own, since the element's may be on a GPU. */

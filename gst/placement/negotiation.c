@@ -129,6 +129,16 @@ static gboolean check_turn(const GstEkPlacement *placement, const GstVideoInfo *
   return FALSE;
 }
 
+/* GStreamer would read such a label by the output's height, and drop its range. */
+static gboolean has_half_a_label(const GstStructure *fields, const GstVideoInfo *info)
+{
+  const char *label = gst_structure_get_string(fields, "colorimetry");
+  GstVideoColorimetry given;
+
+  return label && GST_VIDEO_INFO_IS_YUV(info) && gst_video_colorimetry_from_string(&given, label) &&
+         given.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN;
+}
+
 static GstCaps *caps_of_view(const GstEkView *view, const GstEkInput *input, GstVideoFormat format)
 {
   const GstVideoInfo *info = &view->info;
@@ -136,6 +146,8 @@ static GstCaps *caps_of_view(const GstEkView *view, const GstEkInput *input, Gst
   GstCaps *caps = gst_ek_converted_caps(format, input->caps, &input->info);
   GstStructure *fields = gst_caps_get_structure(caps, 0);
 
+  if (has_half_a_label(fields, info))
+    gst_structure_remove_field(fields, "colorimetry");
   if (gst_structure_has_field(fields, PAR))
     gst_structure_set(fields, PAR, GST_TYPE_FRACTION, info->par_n, info->par_d, NULL);
   if (info->interlace_mode != input->info.interlace_mode) {

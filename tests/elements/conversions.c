@@ -116,6 +116,30 @@ GST_START_TEST(tone_mapped_video_is_labelled_and_filled_as_srgb)
 }
 GST_END_TEST
 
+/* An input's label, downstream's caps, and the label that goes out with the samples unchanged. */
+static const char *const labels[][3] = {
+    {",colorimetry=1:0:0:0", "video/x-raw", "1:4:16:4"},
+    {"", "video/x-raw,colorimetry=bt709", "bt709"},
+};
+
+GST_START_TEST(a_label_that_is_left_open_changes_no_sample)
+{
+  const GstVideoInfo info = video_info("I420", 8, 4, NULL);
+  GstHarness *rig = rig_for(0, "left=1 bottom=600", NULL);
+  g_autofree char *input =
+      g_strconcat("video/x-raw,format=I420,width=8,height=4", labels[__i__][0], NULL);
+
+  gst_harness_set_caps_str(rig, input, labels[__i__][1]);
+  g_autoptr(GstBuffer) output = process(rig, flat_frame(&info, (int[4]){81, 90, 240}));
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->sinkpad);
+
+  assert_pixel(rig, output, 4, 2, (int[4]){81, 90, 240}, 0);
+  fail_unless_equals_string(
+      gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry"), labels[__i__][2]);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 /* Red, as each camera codes it. The batch is the first one's. */
 static const struct {
   const char *fields;
@@ -452,6 +476,7 @@ static Suite *conversions_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, a_flat_frame_gives_this_pixel, 0, G_N_ELEMENTS(pixels));
   tcase_add_loop_test(tests, tone_mapped_video_is_labelled_and_filled_as_srgb, 0, N_PLACERS);
+  tcase_add_loop_test(tests, a_label_that_is_left_open_changes_no_sample, 0, G_N_ELEMENTS(labels));
   tcase_add_loop_test(tests, cameras_that_differ_are_converted_to_the_batchs_colours, 0, 3);
   tcase_add_loop_test(tests, hdr_beside_other_video_needs_a_format, 0, 2);
   tcase_add_loop_test(tests, a_mosaic_of_any_depth_is_demosaiced, 0, N_PLACERS);

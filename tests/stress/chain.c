@@ -114,6 +114,19 @@ static void add_probe(Chain *chain, const char *name, const char *pad_name,
   gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, callback, data, NULL);
 }
 
+/* totensor would ask for progressive frames, and then no element would see fields. */
+static GstPadProbeReturn take_any_caps(GstPad *pad, GstPadProbeInfo *probe, gpointer unused)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY(probe);
+  GstCaps *filter = NULL;
+
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
+    return GST_PAD_PROBE_OK;
+  gst_query_parse_caps(query, &filter);
+  gst_query_set_caps_result(query, filter ? filter : GST_CAPS_ANY);
+  return GST_PAD_PROBE_HANDLED;
+}
+
 #define QUEUE "queue max-size-buffers=2 max-size-bytes=0 max-size-time=0"
 
 Chain *chain_new(void)
@@ -136,6 +149,10 @@ Chain *chain_new(void)
   chain->sink = gst_bin_get_by_name(GST_BIN(chain->pipeline), "sink");
   chain->records = g_async_queue_new_full((GDestroyNotify)record_free);
 
+  g_autoptr(GstElement) tensor = gst_bin_get_by_name(GST_BIN(chain->pipeline), "tensor");
+  gst_pad_add_probe(tensor->sinkpads->data,
+                    GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH, take_any_caps,
+                    NULL, NULL);
   add_probe(chain, "source", "src", draw, chain);
   for (Stage stage = 0; stage < N_STAGES; stage++) {
     chain->recorders[stage] = (Recorder){.chain = chain, .stage = stage};
