@@ -11,7 +11,9 @@ EkColumns ek_carve_columns(EkCarver *carver, const EkReading *reading, int n_inp
   EkColumns chosen = {.n_picks = reading->interleaved ? 1 : n_inputs};
 
   for (int i = 0; i < chosen.n_picks; i++)
-    chosen.picks[i] = ek_carve_picks(carver, size);
+    chosen.picks[i] =
+        ek_carve_picks(carver, size, reading->turn.transposes ? 0 : reading->inputs[i].row_size,
+                       reading->widest_window);
   return chosen;
 }
 

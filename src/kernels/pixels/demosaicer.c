@@ -48,7 +48,8 @@ static EkReading samples_reading(const EkReading *reading)
                        .output_size = reading->input_size,
                        .low_byte = reading->low_byte,
                        .shift = reading->shift,
-                       .depth = reading->depth};
+                       .depth = reading->depth,
+                       .widest_window = reading->widest_window};
 
   samples.inputs[0].range = (EkRange){0};
   return samples;

@@ -60,56 +60,88 @@ static void mix(uint8_t *const out[], int n_out, EkDepth out_depth, const uint8_
 
 /* Tone mapping ================================================================================= */
 
-EK_INLINE vs32 gather_at(const void *table, vs32 places)
-{
-  int32_t each[LANES];
-  vec_store(each, places);
-  return vec_gather(table, each);
-}
-
 /* Floats that are not negative are in the order of their bits, and the others lie below them. */
 EK_INLINE vf32 larger(vf32 a, vf32 not_negative)
 {
   return (vf32)vec_max_s32((vs32)a, (vs32)not_negative);
 }
 
-/* ek_tone_map() */
-EK_INLINE void tone_map_lanes(vs32 levels[3], const uint8_t *const signal[3], ptrdiff_t x, bool hlg)
+/* Tables are read one value at a time, which beats gathering them into vectors. So that those loads
+ * never wait for a vector's store, each step of ek_tone_map() runs over a stretch of pixels. */
+enum {
+  STRETCH = 256
+};
+
+typedef struct {
+  _Alignas(VEC_SIZE) float light[3][STRETCH];
+  float gains[STRETCH];
+  int32_t indices[3][STRETCH];
+} Stretch;
+
+EK_INLINE void load_light(vf32 rgb[3], const Stretch *stretch, int x)
 {
-  const EkToneTables *tables = &ek_tone_tables;
-  vf32 in[3], gain = (vf32){0} + 1;
-
   UNROLLED
   for (int c = 0; c < 3; c++)
-    in[c] = (vf32)gather_at(hlg ? tables->hlg_light : tables->pq_light,
-                            vec_widen_u16(signal[c] + 2 * x) << 2);
-  if (hlg) {
+    rgb[c] = (vf32)vec_load(stretch->light[c] + x);
+}
+
+EK_INLINE void find_hlg_gains(Stretch *stretch, int count)
+{
+  for (int x = 0; x < count; x += LANES) {
+    vf32 in[3];
+    load_light(in, stretch, x);
     const vs32 index = ((vs32)EK_LUMINANCE(in[0], in[1], in[2]) >> EK_GAIN_SHIFT) - EK_FIRST_GAIN;
-    gain = (vf32)gather_at(tables->hlg_gain, vec_max_s32(index, (vs32){0}) << 2);
+    vec_store(stretch->indices[0] + x, vec_max_s32(index, (vs32){0}));
   }
+  for (int x = 0; x < count; x += LANES)
+    UNROLLED
+  for (int i = 0; i < LANES; i++)
+    stretch->gains[x + i] = ek_tone_tables.hlg_gain[stretch->indices[0][x + i]];
+}
 
-  const vf32 light[3] = {larger(EK_BT709_RED(in[0], in[1], in[2]) * gain, (vf32){0}),
-                         larger(EK_BT709_GREEN(in[0], in[1], in[2]) * gain, (vf32){0}),
-                         larger(EK_BT709_BLUE(in[0], in[1], in[2]) * gain, (vf32){0})};
-  const vf32 inverse = 1 / larger(larger(light[0], light[1]), larger(light[2], (vf32){0} + 0.5F));
-  const vf32 factor = EK_ROLL_OFF(inverse);
-  UNROLLED
-  for (int c = 0; c < 3; c++)
-    levels[c] =
-        gather_at(tables->levels, __builtin_convertvector(light[c] * factor + 0.5F, vs32)) & 255;
+EK_INLINE void compress_light(Stretch *stretch, bool hlg, int count)
+{
+  for (int x = 0; x < count; x += LANES) {
+    const vf32 gain = hlg ? (vf32)vec_load(stretch->gains + x) : (vf32){0} + 1;
+    vf32 in[3];
+
+    load_light(in, stretch, x);
+    const vf32 light[3] = {larger(EK_BT709_RED(in[0], in[1], in[2]) * gain, (vf32){0}),
+                           larger(EK_BT709_GREEN(in[0], in[1], in[2]) * gain, (vf32){0}),
+                           larger(EK_BT709_BLUE(in[0], in[1], in[2]) * gain, (vf32){0})};
+    const vf32 inverse = 1 / larger(larger(light[0], light[1]), larger(light[2], (vf32){0} + 0.5F));
+    const vf32 factor = EK_ROLL_OFF(inverse);
+    UNROLLED
+    for (int c = 0; c < 3; c++)
+      vec_store(stretch->indices[c] + x, __builtin_convertvector(light[c] * factor + 0.5F, vs32));
+  }
 }
 
 static void tone_map(uint8_t *const rgb[3], const uint8_t *const signal[3], bool hlg, int count)
 {
-  for (ptrdiff_t x = 0; x < count; x += VEC_SIZE) {
-    vs32 levels[4][3];
-    for (ptrdiff_t i = 0; i < 4; i++)
-      tone_map_lanes(levels[i], signal, x + i * LANES, hlg);
-    UNROLLED
-    for (int c = 0; c < 3; c++)
-      vec_store(rgb[c] + x,
-                vec_pack_u8((vu16)vec_in_order((vu8)vec_clip_s16(levels[0][c], levels[1][c])),
-                            (vu16)vec_in_order((vu8)vec_clip_s16(levels[2][c], levels[3][c]))));
+  const float *light = hlg ? ek_tone_tables.hlg_light : ek_tone_tables.pq_light;
+  Stretch stretch;
+
+  for (int start = 0; start < count; start += STRETCH) {
+    const int n = ek_min(count - start, STRETCH);
+
+    for (int c = 0; c < 3; c++) {
+      const uint16_t *codes = (const uint16_t *)signal[c] + start;
+      for (int x = 0; x < n; x += LANES)
+        UNROLLED
+      for (int i = 0; i < LANES; i++)
+        stretch.light[c][x + i] = light[codes[x + i]];
+    }
+    if (hlg)
+      find_hlg_gains(&stretch, n);
+    compress_light(&stretch, hlg, n);
+    for (int c = 0; c < 3; c++) {
+      uint8_t *levels = rgb[c] + start;
+      for (int x = 0; x < n; x += LANES)
+        UNROLLED
+      for (int i = 0; i < LANES; i++)
+        levels[x + i] = ek_tone_tables.levels[stretch.indices[c][x + i]];
+    }
   }
 }
 

@@ -1,46 +1,89 @@
 /* From a source's rows to rows of 8-bit inputs. */
 #include "squares_vec.h"
 
-/* One step's bytes for the vector that starts with part `first` of a run of blocks. A block has two
- * parts, and its steps lie `n_steps` after those of the block before. */
-EK_INLINE vu8 pick_step(const uint8_t *row, const EkPickStep *step, int n_steps, int first)
+enum {
+  /* Where vectors have more than two parts, gathering each part's window costs more than a
+   * permutation. */
+  WIDEST_WINDOW = VEC_SIZE == EK_WIDE_WINDOW ? EK_WIDE_WINDOW : EK_NARROW_WINDOW,
+  NARROW_BLOCK = EK_PICK_BLOCK(EK_NARROW_WINDOW),
+};
+
+/* One step's bytes for the vector that starts with part `first` of a run of narrow blocks. A block
+ * has two parts, and its steps lie `n_steps` after those of the block before. */
+EK_INLINE vu8 narrow_step(const uint8_t *row, const uint8_t *places, const int32_t *windows,
+                          int n_steps, int first)
 {
-  const uint8_t *windows[VEC_PARTS], *places[VEC_PARTS];
+  const uint8_t *own_windows[VEC_PARTS], *own_places[VEC_PARTS];
   UNROLLED
   for (int i = 0; i < VEC_PARTS; i++) {
-    const int block = (first + i) / 2, half = (first + i) % 2;
-    windows[i] = row + step[block * n_steps].windows[half];
-    places[i] = step[block * n_steps].places + half * EK_PICK_WINDOW;
+    const ptrdiff_t piece = (first + i) / 2 * 2 * n_steps + (first + i) % 2;
+    own_windows[i] = row + windows[piece];
+    own_places[i] = places + piece * EK_NARROW_WINDOW;
   }
-  return vec_lookup_or_zero(vec_load_parts(windows), VEC_SIZE <= EK_PICK_BLOCK
-                                                         ? vec_load(places[0])
-                                                         : vec_load_parts(places));
+  return vec_lookup_or_zero(vec_load_parts(own_windows), VEC_SIZE <= NARROW_BLOCK
+                                                             ? vec_load(own_places[0])
+                                                             : vec_load_parts(own_places));
+}
+
+EK_INLINE void pick_narrow(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks,
+                           int n_steps)
+{
+  const uint8_t *places = picks->places;
+  const int32_t *windows = picks->windows;
+
+  for (const uint8_t *end = out + picks->count; out < end; out += VEC_BLOCK_SIZE) {
+    UNROLLED
+    for (int v = 0; v < VEC_BLOCK_SIZE / VEC_SIZE; v++) {
+      vu8 picked = {0};
+      for (ptrdiff_t i = 0; i < n_steps; i++)
+        picked |=
+            narrow_step(row, places + i * NARROW_BLOCK, windows + 2 * i, n_steps, v * VEC_PARTS);
+      vec_store(out + v * VEC_SIZE, picked);
+    }
+    ek_prefetch((uintptr_t)row + ahead + windows[0]);
+    if (n_steps > 2)
+      ek_prefetch((uintptr_t)row + ahead + windows[1]);
+    places += VEC_BLOCK_SIZE * n_steps;
+    windows += VEC_BLOCK_SIZE / EK_NARROW_WINDOW * n_steps;
+  }
+}
+
+/* What the first step gives for nothing, a later one replaces. */
+EK_INLINE void pick_wide(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks,
+                         int n_steps)
+{
+  const uint8_t *places = picks->places;
+  const int32_t *windows = picks->windows;
+
+  for (const uint8_t *end = out + picks->count; out < end; out += VEC_SIZE) {
+    vu8 picked = {0};
+    for (int i = 0; i < n_steps; i++, places += VEC_SIZE, windows++) {
+      const vu8 indices = vec_hold(vec_load(places));
+      const vu8 step = vec_permute(vec_load(row + *windows), indices);
+
+      picked = i ? vec_select_u8(vec_at_least_u8((vu8){0} + (VEC_SIZE - 1), indices), step, picked)
+                 : step;
+      ek_prefetch((uintptr_t)row + ahead + *windows);
+    }
+    vec_store(out, picked);
+  }
 }
 
 EK_INLINE void pick_by(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks,
                        int n_steps)
 {
-  const EkPickStep *steps = picks->steps;
-
-  for (const uint8_t *end = out + picks->count; out < end;
-       out += VEC_BLOCK_SIZE, steps += VEC_BLOCK_SIZE / EK_PICK_BLOCK * n_steps) {
-    UNROLLED
-    for (int v = 0; v < VEC_BLOCK_SIZE / VEC_SIZE; v++) {
-      vu8 picked = {0};
-      for (int i = 0; i < n_steps; i++)
-        picked |= pick_step(row, &steps[i], n_steps, v * VEC_PARTS);
-      vec_store(out + v * VEC_SIZE, picked);
-    }
-    ek_prefetch((uintptr_t)row + ahead + steps->windows[0]);
-    if (n_steps > 2)
-      ek_prefetch((uintptr_t)row + ahead + steps->windows[1]);
-  }
+  if (WIDEST_WINDOW == (int)EK_WIDE_WINDOW)
+    pick_wide(out, row, ahead, picks, n_steps);
+  else
+    pick_narrow(out, row, ahead, picks, n_steps);
 }
 
 static void pick(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks)
 {
-  if (!picks->steps)
+  if (!picks->window)
     ek_pick_bytes(out, row, ahead, picks);
+  else if (picks->window < WIDEST_WINDOW)
+    pick_narrow(out, row, ahead, picks, picks->n_steps);
   else if (picks->n_steps == 1)
     pick_by(out, row, ahead, picks, 1);
   else if (picks->n_steps == 2)
@@ -175,8 +218,10 @@ static void to_columns(uint8_t *columns, ptrdiff_t pitch, const uint8_t *const *
 
 void VEC_SYMBOL(ek_pixel_rows)(EkPixelRows *rows)
 {
-  if (VEC_HAS_LOOKUP)
+  if (VEC_HAS_LOOKUP) {
     rows->pick = pick;
+    rows->widest_window = WIDEST_WINDOW;
+  }
   rows->split = split;
   rows->narrow = narrow;
   rows->stretch = stretch;

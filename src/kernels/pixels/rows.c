@@ -176,6 +176,7 @@ void ek_normalise_samples(uint8_t *out, const uint8_t *in, const EkNormaliser *h
 void ek_pixel_rows_scalar(EkPixelRows *rows)
 {
   *rows = (EkPixelRows){.pick = ek_pick_bytes,
+                        .widest_window = EK_NARROW_WINDOW,
                         .split = ek_split_bytes,
                         .narrow = ek_narrow_samples,
                         .stretch = ek_stretch_samples,

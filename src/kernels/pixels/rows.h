@@ -30,6 +30,7 @@ typedef struct EkPixelRows {
 
   /* The row that lies `ahead` bytes on is fetched into the cache meanwhile. */
   void (*pick)(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, const EkPicks *picks);
+  int widest_window; /* that pick() takes; they are overridden together */
   /* Takes 2 to 4 interleaved channels apart; those whose row is NULL are dropped. */
   void (*split)(uint8_t *const out[4], const uint8_t *in, int n, int count);
   /* ek_narrow() of 16-bit samples. */

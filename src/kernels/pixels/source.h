@@ -54,7 +54,8 @@ typedef struct EkReading {
   uint8_t lays_over, ground[3];
   int32_t premultiplied;
 
-  int32_t interleaved; /* the channels stay in one row, in the order of the inputs */
+  int32_t interleaved;   /* the channels stay in one row, in the order of the inputs */
+  int32_t widest_window; /* of the CPU's pick(), which its tables are made for */
 } EkReading;
 
 typedef struct EkSource {

@@ -25,7 +25,7 @@ typedef struct EkToneTables {
   /* HLG gives the scene's light, which a display of 1000 cd/m2 multiplies by a gain. */
   float hlg_light[EK_SIGNAL_WHITE + 1];
   float hlg_gain[EK_LAST_GAIN - EK_FIRST_GAIN + 1];
-  uint8_t levels[EK_LIGHT_WHITE + sizeof(int32_t)]; /* vectors gather 32 bits */
+  uint8_t levels[EK_LIGHT_WHITE + 1];
 } EkToneTables;
 
 /* These take floats or vectors of them. */

@@ -78,6 +78,7 @@ static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
   for (int first = 0; first < shape->x.count; first += most) {
     EkLayer columns = *layer;
 
+    columns.shape.reading.widest_window = ek_pixel_rows(steps->context->isa).widest_window;
     columns.left += first;
     columns.shape.x.start += first;
     columns.shape.x.count = ek_min(most, shape->x.count - first);

@@ -64,7 +64,8 @@ void ek_make_scale_plan(EkCarver *carver, const void *key)
   plan->high = ek_carve_rows(carver, 1, (size_t)most * plan->line_channels);
   plan->low = ek_carve_rows(carver, 1, (size_t)most * plan->line_channels);
   /* Alpha in blocks is not picked; see ek_lines_read(). */
-  plan->columns = ek_carve_columns(carver, reading, reading->n_inputs - !!shape->alpha_width, most);
+  const EkReading picked = reading_of_columns(reading);
+  plan->columns = ek_carve_columns(carver, &picked, reading->n_inputs - !!shape->alpha_width, most);
   if (reading->mosaic.width)
     plan->mosaic_columns = ek_carve_mosaic_columns(carver, reading);
   if (ek_is_measuring(carver))

@@ -13,9 +13,13 @@ static void pick(int width)
   uint8_t *picked = padded(1, width);
   EkCarver carver = {0};
 
-  ek_carve_picks(&carver, width);
-  carver = (EkCarver){exact(carver.used), 0};
-  EkPicks picks = ek_carve_picks(&carver, width);
+  ek_carve_picks(&carver, width, row_size, EK_WIDE_WINDOW);
+  const size_t wide = carver.used;
+  carver.used = 0;
+  ek_carve_picks(&carver, width, row_size, EK_NARROW_WINDOW);
+  carver =
+      (EkCarver){exact(wide > carver.used ? wide : carver.used), 0}; /* the same for any table */
+  EkPicks picks = ek_carve_picks(&carver, width, row_size, SETTING(rows.widest_window));
   picks.count = width;
   for (int i = 0; i < width; i++)
     picks.offsets[i] = i * spacing + random_in(0, 2);
