@@ -480,11 +480,14 @@ typedef struct EkTensorParams {
    * not normalised, in place of the border's colour. */
   bool has_pad_value;
   float pad_value[3];
+  /* For the same: a constant border around a picture is not written. That saves time where the
+   * tensor still has it from an earlier call. */
+  bool keeps_border;
 } EkTensorParams;
 
 /* clang-format off */
 #define EK_TENSOR_PARAMS_INIT                                                                      \
-  {EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}, 0, 0, false, {0, 0, 0}}
+  {EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}, 0, 0, false, {0, 0, 0}, false}
 /* clang-format on */
 
 /* Writes (x / divisor - mean) / std for each sample of a stack of `count` pictures, with each step

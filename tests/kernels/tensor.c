@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "harness.h"
 
@@ -112,23 +113,29 @@ static EkPicture random_picture(Picture *source, const EkImage *slot)
   return picture;
 }
 
-static void expect_pad_value(uint8_t *tensor, const EkImage *slot, const EkPicture *picture,
-                             const EkScaleParams *scale, const EkTensorParams *params)
+/* Rewrites a constant border as pad_value or keeps_border has it. `before` is the old tensor. */
+static void expect_border(uint8_t *tensor, const uint8_t *before, const EkImage *slot,
+                          const EkPicture *picture, const EkScaleParams *scale,
+                          const EkTensorParams *params)
 {
   const int n = slot->format.n_components, area = slot->width * slot->height;
+  const ptrdiff_t size = ref_sample_size(params->type);
   const EkRect to = picture->to;
+  const bool is_shown = picture->source && to.x + to.width > 0 && to.y + to.height > 0;
 
-  if (!params->has_pad_value ||
-      (picture->source && (scale->backdrop || scale->border_mode != EK_BORDER_CONSTANT)))
+  if (picture->source && (scale->backdrop || scale->border_mode != EK_BORDER_CONSTANT))
     return;
   for (int i = 0; i < area * n; i++) {
     const bool planar = params->layout == EK_LAYOUT_NCHW;
     const int pixel = planar ? i % area : i / n;
     const int x = pixel % slot->width - to.x, y = pixel / slot->width - to.y;
 
-    if (!picture->source || x < 0 || y < 0 || x >= to.width || y >= to.height)
-      ref_store_value(tensor + (ptrdiff_t)i * ref_sample_size(params->type),
-                      params->pad_value[planar ? i / area : i % n], params);
+    if (is_shown && x >= 0 && y >= 0 && x < to.width && y < to.height)
+      continue;
+    if (is_shown && params->keeps_border)
+      memcpy(tensor + i * size, before + i * size, size);
+    else if (params->has_pad_value)
+      ref_store_value(tensor + i * size, params->pad_value[planar ? i / area : i % n], params);
   }
 }
 
@@ -146,6 +153,7 @@ static void check_placed(const Path *path, const EkFormat *format, int count)
   Picture *expected = picture_clone(dst);
   EkPicture pictures[3] = {0};
 
+  params.keeps_border = !random_in(0, 2);
   params.has_pad_value = !random_in(0, 2);
   for (int c = 0; c < 3; c++)
     params.pad_value[c] = (float)random_in(-20, 600) / 2;
@@ -163,7 +171,8 @@ static void check_placed(const Path *path, const EkFormat *format, int count)
       pictures[i] = random_picture(src, &slot);
     ref_scale(between, &pictures[i], &scale);
     ref_to_tensor(tensor, between, 1, &params);
-    expect_pad_value(tensor, &slot, &pictures[i], &scale, &params);
+    expect_border(tensor, (uint8_t *)picture_host(dst)->planes[0].data + i * size, &slot,
+                  &pictures[i], &scale, &params);
     pictures[i].source = pictures[i].source ? picture_send(path, src) : NULL;
   }
 

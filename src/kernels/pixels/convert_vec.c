@@ -49,8 +49,14 @@ EK_INLINE vs16 cut_sums(const vs32 sums[2])
   return vec_clip_s16(sums[0] >> EK_MATRIX_BITS, sums[1] >> EK_MATRIX_BITS);
 }
 
+EK_INLINE void fetch_at(ptrdiff_t x, EkFetches *fetches)
+{
+  if (x % EK_FETCH_STEP == 0)
+    ek_fetch_share(fetches);
+}
+
 static void yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3],
-                       const EkYuvWeights *matrix, int count)
+                       const EkYuvWeights *matrix, int count, EkFetches *fetches)
 {
   const uint8_t *const in[3] = {yuv[0], yuv[1], yuv[2]};
   uint8_t *const out[3] = {rgb[0], rgb[1], rgb[2]};
@@ -62,6 +68,8 @@ static void yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3],
   for (int x = 0; x < count; x += VEC_SIZE) {
     const vu8 y = above_black(in[0] + x, black), u = vec_load(in[1] + x), v = vec_load(in[2] + x);
     vs16 halves[3][2];
+
+    fetch_at(x, fetches);
     UNROLLED
     for (int half = 0; half < 2; half++) {
       vs32 sums[3][2];
@@ -118,7 +126,7 @@ EK_INLINE vu16 levels_of(VecWide sums)
 }
 
 static void deep_yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], EkDepth depth,
-                            const EkYuvWeights *matrix, int count)
+                            const EkYuvWeights *matrix, int count, EkFetches *fetches)
 {
   const uint8_t *const in[3] = {yuv[0], yuv[1], yuv[2]};
   uint8_t *const out[3] = {rgb[0], rgb[1], rgb[2]};
@@ -129,6 +137,8 @@ static void deep_yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], 
     k[i] = vec_splat_s16(matrix->weights[i]);
   for (ptrdiff_t x = 0; x < count; x += VEC_SIZE) {
     vu16 halves[3][2];
+
+    fetch_at(x, fetches);
     UNROLLED
     for (int half = 0; half < 2; half++) {
       const ptrdiff_t at = 2 * x + half * (ptrdiff_t)VEC_SIZE;
@@ -184,7 +194,7 @@ static void chroma_terms(uint8_t *terms, const uint8_t *u, const uint8_t *v,
 }
 
 static void add_luma(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,
-                     const EkYuvWeights *matrix, int count)
+                     const EkYuvWeights *matrix, int count, EkFetches *fetches)
 {
   uint8_t *const out[3] = {rgb[0], rgb[1], rgb[2]};
   const vu8 black = (vu8){0} + (uint8_t)matrix->black;
@@ -194,6 +204,8 @@ static void add_luma(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *ter
     const vu16 pairs = (vu16)above_black(y + x, black);
     const Halves luma[2] = {product((vs16)(pairs & 255), weight),
                             product((vs16)(pairs >> 8), weight)};
+
+    fetch_at(x, fetches);
     UNROLLED
     for (int c = 0; c < 3; c++, terms += 2 * VEC_SIZE) {
       const vs16 high = (vs16)vec_load(terms), room = (vs16)vec_load(terms + VEC_SIZE);

@@ -63,7 +63,8 @@ EK_INLINE void pick_wide(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, cons
 
       picked = i ? vec_select_u8(vec_at_least_u8((vu8){0} + (VEC_SIZE - 1), indices), step, picked)
                  : step;
-      ek_prefetch((uintptr_t)row + ahead + *windows);
+      if (ahead)
+        ek_prefetch((uintptr_t)row + ahead + *windows);
     }
     vec_store(out, picked);
   }

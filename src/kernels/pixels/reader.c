@@ -1,5 +1,6 @@
 #include "reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/image.h"
@@ -38,7 +39,9 @@ static void bring_to_8_bits(const EkReader *reader, int input, uint8_t *to, cons
     reader->kernels.narrow(to, from, ek_excess_bits(reading), ek_is_swapped(reading), count);
 }
 
-static void convert(const EkReader *reader, uint8_t *const channels[], bool new_chroma)
+/* Only YUV to RGB takes the fetches, and whole rows are never that. */
+static void convert(const EkReader *reader, uint8_t *const channels[], bool new_chroma,
+                    EkFetches *fetches)
 {
   const EkPixelRows *kernels = &reader->kernels;
   const EkReading *reading = &reader->reading;
@@ -55,7 +58,7 @@ static void convert(const EkReader *reader, uint8_t *const channels[], bool new_
     kernels->luma_to_grey(channels[0], in[0], matrix, count);
     break;
   case EK_CONVERT_DEEP_YUV_TO_RGB:
-    kernels->deep_yuv_to_rgb(channels, in, depth, matrix, count);
+    kernels->deep_yuv_to_rgb(channels, in, depth, matrix, count, fetches);
     break;
   case EK_CONVERT_MIX:
     kernels->mix(channels, n_out, depth, in, depth, &reading->mix, count);
@@ -69,9 +72,9 @@ static void convert(const EkReader *reader, uint8_t *const channels[], bool new_
     if (reader->terms && new_chroma)
       kernels->chroma_terms(reader->terms, in[1], in[2], matrix, count);
     if (reader->terms)
-      kernels->add_luma(channels, in[0], reader->terms, matrix, count);
+      kernels->add_luma(channels, in[0], reader->terms, matrix, count, fetches);
     else
-      kernels->yuv_to_rgb(channels, in, matrix, count);
+      kernels->yuv_to_rgb(channels, in, matrix, count, fetches);
   }
 }
 
@@ -142,7 +145,7 @@ void ek_read_row(const EkReader *reader, int y, uint8_t *const channels[])
   for (int i = 0; i < reader->n_groups; i++)
     read_group(reader, &reader->groups[i], y, converts ? reader->gathered : channels);
   if (converts)
-    convert(reader, channels, true);
+    convert(reader, channels, true, NULL);
 }
 
 /* Chosen columns =============================================================================== */
@@ -254,8 +257,31 @@ static void read_channel(EkReader *reader, int input, int y, int ahead, uint8_t 
     memcpy(channel, samples, (size_t)reader->count * reader->reading.output_size);
 }
 
+/* Converting YUV takes long enough to fetch later rows meanwhile, which is better than while
+ * picking.
+ */
+static bool fetches_as_it_converts(const EkReading *reading)
+{
+  return reading->conversion == EK_CONVERT_YUV_TO_RGB ||
+         reading->conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
+}
+
+/* Unless the input before it has the same row. */
+static void fetch_row(EkReader *reader, int input, int row)
+{
+  const EkPlane *plane = &reader->planes[input];
+  const EkPicks *picks = &reader->columns->picks[input];
+  const int first = picks->offsets[0], last = picks->offsets[picks->count - 1];
+
+  if (input == 0 || plane->data != plane[-1].data)
+    ek_fetch_bytes(&reader->fetches,
+                   (uintptr_t)plane->data + row * plane->stride + ek_min(first, last),
+                   abs(last - first) + 1);
+}
+
 static void read_converted(EkReader *reader, int y, int ahead, uint8_t *const channels[])
 {
+  const bool fetches = fetches_as_it_converts(&reader->reading);
   bool new_chroma = false;
 
   for (int i = 0; i < reader->reading.n_colors; i++) {
@@ -264,10 +290,17 @@ static void read_converted(EkReader *reader, int y, int ahead, uint8_t *const ch
     if (reader->unconverted_row[i] == line)
       continue;
     reader->unconverted_row[i] = line;
-    reader->unconverted[i] = read_input(reader, i, y, ahead, reader->gathered[i]);
+    reader->unconverted[i] = read_input(reader, i, y, fetches ? 0 : ahead, reader->gathered[i]);
+    if (fetches && reader->reading.turn.transposes)
+      ek_fetch_next_strip(&reader->transposers[reader->transposer_of[i]],
+                          line * reader->reading.inputs[i].step, &reader->fetches);
+    else if (fetches)
+      fetch_row(reader, i, stored_line(&reader->reading, i, y + ahead));
     new_chroma |= i > 0;
   }
-  convert(reader, channels, new_chroma);
+  ek_fetches_share_out(&reader->fetches, ek_div_up(reader->count, EK_FETCH_STEP));
+  convert(reader, channels, new_chroma, &reader->fetches);
+  ek_fetches_clear(&reader->fetches);
 }
 
 void ek_read_columns(EkReader *reader, int y, int ahead, uint8_t *const channels[])

@@ -31,6 +31,7 @@ typedef struct EkReader {
   EkTransposer transposers[4];
   int transposer_of[4]; /* inputs that share a plane share one */
   EkToneMapper tone_mapper;
+  EkFetches fetches; /* during the next conversion from YUV; a caller may add to them */
 
   const uint8_t *unconverted[3]; /* `gathered`, or the source's own rows */
   uint8_t *gathered[3], *work, *terms, *alpha;

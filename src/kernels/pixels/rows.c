@@ -80,14 +80,14 @@ static void luma_to_grey(uint8_t *restrict grey, const uint8_t *y, const EkYuvWe
 }
 
 static void yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3],
-                       const EkYuvWeights *matrix, int count)
+                       const EkYuvWeights *matrix, int count, EkFetches *fetches)
 {
   for (int x = 0; x < count; x++)
     set_pixel(rgb, x, EK_SAMPLE_U8, ek_yuv_to_rgb(matrix, yuv[0][x], yuv[1][x], yuv[2][x]));
 }
 
 static void deep_yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3], EkDepth depth,
-                            const EkYuvWeights *matrix, int count)
+                            const EkYuvWeights *matrix, int count, EkFetches *fetches)
 {
   const EkSampleType type = ek_sample_type(depth);
 

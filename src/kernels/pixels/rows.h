@@ -2,11 +2,13 @@
 #pragma once
 
 #include "colors.h"
+#include "core/fetch.h"
 #include "core/isa.h"
 #include "picks.h"
 
 enum {
   EK_TERMS_SIZE = 6,
+  EK_FETCH_STEP = 64,  /* pixels, after which a conversion takes its next share of the fetches */
   EK_SQUARE_SIDE = 16, /* columns are turned so many at a time */
 
   /* Room for a step of normalise(): whole vectors of floats, in pairs for halves, and whole pixels.
@@ -49,16 +51,16 @@ typedef struct EkPixelRows {
   void (*rgb_to_grey)(uint8_t *grey, const uint8_t *const rgb[3], int count);
   void (*luma_to_grey)(uint8_t *grey, const uint8_t *y, const EkYuvWeights *matrix, int count);
   void (*yuv_to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], const EkYuvWeights *matrix,
-                     int count);
+                     int count, EkFetches *fetches);
   void (*deep_yuv_to_rgb)(uint8_t *const rgb[3], const uint8_t *const yuv[3], EkDepth depth,
-                          const EkYuvWeights *matrix, int count);
+                          const EkYuvWeights *matrix, int count, EkFetches *fetches);
   /* yuv_to_rgb() in two steps, where each two pixels have one U and V, and so may two rows. The
    * terms take EK_TERMS_SIZE bytes for each pixel. They are overridden together, and in plain C
    * both are NULL. */
   void (*chroma_terms)(uint8_t *terms, const uint8_t *u, const uint8_t *v,
                        const EkYuvWeights *matrix, int count);
   void (*add_luma)(uint8_t *const rgb[3], const uint8_t *y, const uint8_t *terms,
-                   const EkYuvWeights *matrix, int count);
+                   const EkYuvWeights *matrix, int count, EkFetches *fetches);
 
   /* The first `n_out` results of ek_mix(). */
   void (*mix)(uint8_t *const out[], int n_out, EkDepth out_depth, const uint8_t *const in[3],

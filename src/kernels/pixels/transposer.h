@@ -12,8 +12,10 @@
 typedef struct EkTransposer {
   const uint8_t **rows; /* those that are wanted, to whole blocks */
   int n_rows, row_size;
-  int strip_size, start; /* the bytes of each row that are held, and the first of them */
-  uint8_t *strip;        /* a padded row for each of those */
+  uint8_t *strip; /* a padded row for each of its columns */
+  int start;      /* the first of those */
+  bool goes_back; /* the next strip is the one before */
+  int n_fetched;  /* of its rows */
 } EkTransposer;
 
 /* `wanted` lists the rows. */
@@ -22,3 +24,7 @@ void ek_transposer_init(EkTransposer *transposer, EkCarver *carver, const EkPlan
 
 /* The byte at `offset` of each wanted row. It lasts while the offsets stay in the same pixel. */
 const uint8_t *ek_transposed_row(EkTransposer *transposer, const EkPixelRows *kernels, int offset);
+
+/* Adds as much of the next strip as has been read of this one, up to `offset`, and a little more.
+ */
+void ek_fetch_next_strip(EkTransposer *transposer, int offset, EkFetches *fetches);

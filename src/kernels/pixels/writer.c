@@ -20,6 +20,17 @@ void ek_writer_init(EkWriter *writer, EkCarver *carver, const EkTarget *target, 
                          target->count, isa);
 }
 
+void ek_fetch_written_row(const EkWriter *writer, int y, int part, int n_parts, EkFetches *fetches)
+{
+  const EkTargetComponent *components = writer->target->components;
+  const int count = writer->count / n_parts, left = writer->left + part * count;
+
+  for (int i = 0; i < writer->target->count; i++)
+    if (i == 0 || components[i].plane.data != components[0].plane.data)
+      ek_fetch_bytes(fetches, (uintptr_t)ek_target_at(writer->target, i, left, y),
+                     (size_t)count * components[i].step);
+}
+
 static void find_values(uint8_t *to[3], const EkWriter *writer, int y)
 {
   for (int i = 0; i < writer->target->count; i++)

@@ -16,6 +16,9 @@ typedef struct EkWriter {
 void ek_writer_init(EkWriter *writer, EkCarver *carver, const EkTarget *target, int left, int count,
                     EkIsa isa);
 
+/* Adds the places of one of `n_parts` equal parts of row y. */
+void ek_fetch_written_row(const EkWriter *writer, int y, int part, int n_parts, EkFetches *fetches);
+
 /* From a row for each channel. */
 void ek_write_row(const EkWriter *writer, int y, uint8_t *const channels[4]);
 

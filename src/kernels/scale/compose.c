@@ -157,8 +157,9 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
     border.slots = &(const EkSlot){0};
     return steps->border(steps, &border);
   }
-  if (params.mode == EK_BORDER_CONSTANT && steps->draws_constant)
-    return draw(steps, job, slot, picture, filter, true);
+  const bool keeps_border = job->values && job->values->params.keeps_border;
+  if (params.mode == EK_BORDER_CONSTANT && (keeps_border || steps->draws_constant))
+    return draw(steps, job, slot, picture, filter, !keeps_border);
 
   EK_TRY(draw(steps, job, slot, picture, filter, false));
   if (!has_border)

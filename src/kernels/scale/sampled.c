@@ -1,14 +1,20 @@
 /* The methods that read one or two samples on each axis. Only those samples are converted. */
 #include "lines.h"
 
-enum {
-  FETCH_AHEAD = 2 /* results; a crop's row is done sooner than the next comes from memory */
-};
-
-/* From the rows of result y to those that are fetched meanwhile. */
-static int rows_ahead(const EkTapSpan *spans, int y, int end)
+/* From the rows of result y to those that are fetched meanwhile. Without a conversion, a crop's row
+ * is done sooner than the next comes from memory. */
+static int rows_ahead(const EkLines *lines, int y, int end)
 {
-  return spans[ek_min(y + FETCH_AHEAD, end - 1)].first - spans[y].first;
+  const EkTapSpan *spans = lines->plan->taps.y.spans;
+  const int n_results = lines->layer->shape.reading.conversion ? 1 : 2;
+
+  return spans[ek_min(y + n_results, end - 1)].first - spans[y].first;
+}
+
+static void fetch_result(EkLines *lines, int y, int part, int n_parts)
+{
+  ek_fetch_written_row(&lines->writer, lines->layer->top + y, part, n_parts,
+                       &lines->reader.fetches);
 }
 
 void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end)
@@ -18,8 +24,9 @@ void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end)
 
   ek_carve_line_rows(carver, lines, line, lines->read_size);
   for (int y = start; y < end && !ek_is_measuring(carver); y++) {
+    fetch_result(lines, y, 0, 1);
     if (y == start || spans[y].first != spans[y - 1].first)
-      ek_lines_read(lines, spans[y].first, rows_ahead(spans, y, end), line);
+      ek_lines_read(lines, spans[y].first, rows_ahead(lines, y, end), line);
     ek_lines_write(lines, y, line);
   }
 }
@@ -61,8 +68,10 @@ void ek_draw_blended(EkCarver *carver, EkLines *lines, int start, int end)
     const int upper = ek_max(taps->spans[y].first, 0);
     const int lower = lower_weight ? ek_min(taps->spans[y].first + 1, last) : upper;
 
-    blend_row(lines, &rows[upper % 2], upper, rows_ahead(taps->spans, y, end), pairs);
-    blend_row(lines, &rows[lower % 2], lower, rows_ahead(taps->spans, y, end), pairs);
+    fetch_result(lines, y, 0, 2);
+    blend_row(lines, &rows[upper % 2], upper, rows_ahead(lines, y, end), pairs);
+    fetch_result(lines, y, 1, 2);
+    blend_row(lines, &rows[lower % 2], lower, rows_ahead(lines, y, end), pairs);
     for (int i = 0; i < lines->plan->n_lines; i++) {
       const void *a = rows[upper % 2].lines[i], *b = rows[lower % 2].lines[i];
       if (lines->plan->taps.averages)

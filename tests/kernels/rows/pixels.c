@@ -86,7 +86,7 @@ static void convert_deep(int width)
     inputs[c] = exact(2 * size);
     rgb[c] = exact(size);
   }
-  CALL(rows.deep_yuv_to_rgb, rgb, inputs, depth, &matrix, width);
+  CALL(rows.deep_yuv_to_rgb, rgb, inputs, depth, &matrix, width, &(EkFetches){0});
   for (int c = 0; c < 3; c++)
     EXPECT(rgb[c], width);
 }
@@ -106,7 +106,7 @@ static void convert(int width)
   EXPECT(rgb[0], width);
   CALL(rows.luma_to_grey, rgb[0], y, &matrix, width);
   EXPECT(rgb[0], width);
-  CALL(rows.yuv_to_rgb, rgb, inputs, &matrix, width);
+  CALL(rows.yuv_to_rgb, rgb, inputs, &matrix, width, &(EkFetches){0});
   for (int c = 0; c < 3; c++)
     EXPECT(rgb[c], width);
 
@@ -114,9 +114,9 @@ static void convert(int width)
     u[x + 1] = u[x], v[x + 1] = v[x];
   if (rows.chroma_terms) {
     CALL(rows.chroma_terms, terms, u, v, &matrix, width);
-    CALL(rows.add_luma, rgb, y, terms, &matrix, width);
+    CALL(rows.add_luma, rgb, y, terms, &matrix, width, &(EkFetches){0});
   } else {
-    rows.yuv_to_rgb(rgb, inputs, &matrix, width);
+    rows.yuv_to_rgb(rgb, inputs, &matrix, width, &(EkFetches){0});
   }
   for (int c = 0; c < 3; c++)
     EXPECT(rgb[c], width);
