@@ -57,7 +57,7 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
     if (!GST_VIDEO_INFO_IS_INTERLACED(canvas->info) || gst_ek_swaps_sides(mapping->orientation))
       sources[i].meaning.fields = EK_FIELDS_NONE;
     placed[i] = (EkPicture){&sources[i], mapping->from, mapping->picture, pictures[i].window,
-                            pictures[i].range};
+                            .range = pictures[i].range};
   }
   return gst_ek_engine_check(
       canvas->engine,

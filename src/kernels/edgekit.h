@@ -334,6 +334,7 @@ typedef struct EkPicture {
   EkRect to;             /* in the slot, so upright; what falls outside it is cropped */
   EkRect window; /* unless empty, `to` is cut to it first, and the border lies around that */
   EkRange range; /* unless {0, 0}, the source's black and white, as in EkCannyParams */
+  double angle;  /* in radians: `from` lies turned clockwise about its centre; see ek_scale() */
 } EkPicture;
 
 /* All of `source`, which must not be NULL. */
@@ -371,6 +372,12 @@ typedef struct EkScaleParams {
  *
  * Alpha is kept where both images have it. Straight alpha in the source weighs the colours under a
  * filter that smooths; premultiplied alpha is scaled like them, and stays premultiplied.
+ *
+ * A picture whose angle is not 0 is cut out straight, and then turned by its source's orientation.
+ * Its `from` may start anywhere and reach past the source, where the border lies. Each component is
+ * sampled bilinearly, whatever the filter, to within 1 of the exact value. Its source counts as
+ * progressive. It has no backdrop, and `to` lies inside the slot unless the border is constant or
+ * there is a window.
  *
  * The rectangles start on the ek_image_grid() of dst's format with the source's fields. Only a
  * picture that is merely copied, with no window or backdrop, may go wherever ek_copy_with_border()

@@ -187,7 +187,7 @@ static void expect_scaling(const Kind *kind, const EkImage *dst, const EkPicture
     EkImage from = picture->source ? part_of(picture->source, stored) : to;
     const EkPicture rows = {picture->source ? &from : NULL, rect_in(kind, picture->from, stored),
                             rect_in(kind, picture->to, part), rect_in(kind, picture->window, part),
-                            picture->range};
+                            .range = picture->range};
     EkScaleParams own = *params;
 
     if (flips)

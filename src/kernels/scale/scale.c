@@ -66,10 +66,13 @@ static void describe_part(PartJob *own, const EkScaleJob *job, int first, int co
     own->pictures[i] = *picture;
     if (!picture->source)
       continue;
-    own->pictures[i] = (EkPicture){
-        &own->sources[i], source_part(&own->sources[i], picture, part, format),
-        ek_rect_part(picture->to, part),
-        rect_part(picture->window, part, own->dst.height / count, format), picture->range};
+    own->pictures[i] =
+        (EkPicture){&own->sources[i],
+                    source_part(&own->sources[i], picture, part, format),
+                    ek_rect_part(picture->to, part),
+                    rect_part(picture->window, part, own->dst.height / count, format),
+                    picture->range,
+                    picture->angle};
   }
 }
 

@@ -259,7 +259,7 @@ void reference_placing(const EkImage *dst, const GstVideoInfo *to, const GstVide
     const EkImage dst_field = ref_field(&canvas, field), src_field = ref_field(&src, field);
     const EkPicture rows = {&src_field, ref_field_rect(picture.from, field),
                             ref_field_rect(picture.to, field),
-                            ref_field_rect(picture.window, field), picture.range};
+                            ref_field_rect(picture.window, field), .range = picture.range};
     ref_scale(&dst_field, &rows, params);
   }
 }
