@@ -19,7 +19,8 @@ EK_INLINE void copy(uint8_t *dst, const uint8_t *src, size_t size, size_t unit)
   size_t x = VEC_SIZE - (uintptr_t)dst % VEC_SIZE;
   vec_store(dst, vec_load(src));
   for (; x + PAIR_SIZE <= size; x += PAIR_SIZE) {
-    __builtin_prefetch(dst + x + FETCH_AHEAD, 1);
+    for (size_t line = 0; line < PAIR_SIZE; line += EK_ALIGN)
+      __builtin_prefetch(dst + x + line + FETCH_AHEAD, 1);
     const vu8 first = vec_load(src + x), second = vec_load(src + x + VEC_SIZE);
     vec_store(dst + x, first);
     vec_store(dst + x + VEC_SIZE, second);
