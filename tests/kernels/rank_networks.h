@@ -26,10 +26,13 @@ typedef struct {
 #define STEP_FUNCTION static
 #define lanes_min(a, b) ((a) & (b))
 #define lanes_max(a, b) ((a) | (b))
+#define lanes_other(a, b, least) ((a) ^ (b) ^ (least))
+#define lanes_clamp(v, low, high) (((v) & (high)) | (low))
 #define step_input(step, age, column) (step)->image[(step)->lowest_row - (age)][column]
 #define step_output(step, row, value) ((step)->outputs[row] = (value))
 #define step_recall(step, age, slot) (step)->kept[(step)->number - (age)][slot]
 #define step_keep(step, slot, value) (step_recall(step, 0, slot) = (value))
+#define step_has_kept(step)
 #include "rank_network_steps.h"
 
 #define NETWORK(name, ...) {#name, step_##name},

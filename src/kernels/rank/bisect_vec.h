@@ -41,7 +41,7 @@ EK_INLINE void find_too_high(Lanes *too_high, Group group, const Lanes *guesses,
     Lanes down[UNROLL] = {0};
     for (const Lanes *cell = group.cells + first; cell < end; cell += UNROLL)
       for (int i = 0; i < UNROLL; i++)
-        down[i] += lanes_greater(guesses[i % group.count] ^ lanes_splat(SIGN), cell[i]);
+        down[i] = lanes_count_down(down[i], guesses[i % group.count] ^ lanes_splat(SIGN), cell[i]);
 
     for (int i = group.count; i < UNROLL; i++)
       down[0] += down[i];

@@ -48,7 +48,7 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
 {
   if (!kernels->update_columns || !ek_window_is_box(window) || window->holes)
     return (EkRankOffer){0};
-  return (EkRankOffer){27, 2048, 1};
+  return (EkRankOffer){22, 2048, 1};
 }
 
 const EkRankMethod ek_rank_columns = {"columns", offer, filter};

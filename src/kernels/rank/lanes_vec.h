@@ -20,6 +20,9 @@ typedef Sample Lanes __attribute__((vector_size(VEC_SIZE)));
 typedef SignedSample SignedLanes __attribute__((vector_size(VEC_SIZE)));
 #define lanes_min FOR_BITS(vec_min)
 #define lanes_max FOR_BITS(vec_max)
+#define lanes_other FOR_BITS(vec_other)
+#define lanes_clamp FOR_BITS(vec_clamp)
+#define lanes_count_down FOR_BITS(vec_count_down)
 
 /* All ones where a > b as signed numbers. */
 EK_INLINE Lanes lanes_greater(Lanes a, Lanes b)
@@ -64,7 +67,10 @@ EK_INLINE Lanes lanes_staggered(const Lanes *vectors, int n)
 typedef Sample Lanes;
 #define lanes_min(a, b) ((Lanes)ek_min(a, b))
 #define lanes_max(a, b) ((Lanes)ek_max(a, b))
+#define lanes_other(a, b, least) lanes_max(a, b)
+#define lanes_clamp(v, low, high) lanes_max(lanes_min(v, high), low)
 #define lanes_greater(a, b) ((Lanes) - ((SignedSample)(a) > (SignedSample)(b)))
+#define lanes_count_down(count, a, b) lanes_add(count, lanes_greater(a, b))
 #define lanes_any_bits(lanes) ((Lanes)(lanes))
 #define lanes_hold(lanes) (lanes)
 #define lanes_equal(a, b) ((Lanes) - ((a) == (b)))

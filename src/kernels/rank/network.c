@@ -4,10 +4,13 @@
 static void filter_block(const EkSource *source, EkNetworkRows *rows, int top)
 {
   const EkStrip *strip = source->strip;
+  const EkRankView *view = strip->view;
   const int n_inputs = rows->count + 2 * strip->window->radius_y;
 
   for (int s = 0; s < source->n_stretches; s++) {
     rows->inputs = ek_source_rows(source, n_inputs, s);
+    rows->next_input = ek_source_borrows(source, s) ? rows->count * view->src.plane.stride : 0;
+    rows->next_output = strip->straight ? rows->count * view->dst.plane.stride : 0;
     for (int i = 0; i < rows->count; i++)
       rows->outputs[i] = ek_strip_target(strip, top + i) + source->stretches[s].start;
     strip->kernels->networks[strip->window->network](rows, source->stretches[s].size);

@@ -10,12 +10,14 @@ In a network with holes, the greatest value marks a sample that does not count, 
 rank of its own.
 
 `shapes` lists the networks. `steps` has a function for each. Its includer defines STEP_FUNCTION,
-the types Lanes and Step, the lanes_ operations that the steps use, and:
+the types Lanes and Step, the lanes_ operations that the steps use (simd/vec.h explains `other` and
+`clamp`), and:
 
     step_input(step, age, column)   a sample; age 0 is the lowest row that the step sees
     step_output(step, row, value)   a result; row 0 is the highest
     step_keep(step, slot, value)    saves a value for later steps
     step_recall(step, age, slot)    what was saved `age` steps ago
+    step_has_kept(step)             all is saved; a step whose results are not wanted may return
 
 LARGE and HOLED networks take long to compile, so their steps need WITH_LARGE or WITH_HOLED.
 """
@@ -23,13 +25,17 @@ LARGE and HOLED networks take long to compile, so their steps need WITH_LARGE or
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 Cell = tuple[int, int]  # row and column, from the top left of what a step sees
 Value = int  # an index into Graph.nodes
+
+# A step that keeps more values reads them back. Otherwise they would be spilled, and so stored twice.
+MOST_HELD_SLOTS = 100
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ SMALL = [
 ]
 GROUPS = {
     "SMALL": SMALL,
-    "LARGE": [Shape("median", "box", side, recalls=True) for side in (11, 13, 15)],
+    "LARGE": [Shape("median", "box", side, rows=4, recalls=True) for side in (11, 13, 15)],
     "HOLED": [replace(shape, rows=2, holes=True) for shape in SMALL if shape.function == "median"],
 }
 
@@ -106,20 +112,48 @@ class Graph:
             self.nodes.append(node)
         return self.values[node]
 
-    def exchange(self, a: Value, b: Value) -> list[Value]:
-        return [self.add(operation, min(a, b), max(a, b)) for operation in ("min", "max")]
+    def either(self, kind: str, a: Value, b: Value) -> Value:
+        return a if a == b else self.add(kind, min(a, b), max(a, b))
 
-    def merge(self, a: Sequence[Value], b: Sequence[Value]) -> list[Value]:
-        """Batcher's odd-even merge, for sorted lists of any lengths."""
+    def merge(self, a: Sequence[Value], b: Sequence[Value], ranks: range) -> list[Value]:
+        """Those ranks of two sorted lists, as far as they exist."""
+        low, high = ranks.start, min(ranks.stop, len(a) + len(b))
+        if low >= high:
+            return []
+        below_a, below_b = max(0, low - len(b)), max(0, low - len(a))
+        a, b = a[below_a:high], b[below_b:high]
+        ranks = range(low - below_a - below_b, high - below_a - below_b)
         if not a or not b:
-            return [*a, *b]
-        if len(a) == len(b) == 1:
-            return self.exchange(a[0], b[0])
-        even, odd = self.merge(a[::2], b[::2]), self.merge(a[1::2], b[1::2])
-        merged = even[:1]
-        for pair in zip(odd, even[1:], strict=False):
-            merged += self.exchange(*pair)
-        return merged + odd[len(even) - 1 :] + even[len(odd) + 1 :]
+            return [[*a, *b][rank] for rank in ranks]
+        if len(ranks) == 1:
+            return [self.select(a, b, ranks[0])]
+        return self.merge_halves(a, b, ranks, cheaper_lag(len(a), len(b), ranks))
+
+    def merge_halves(
+        self, a: Sequence[Value], b: Sequence[Value], ranks: range, lag: int
+    ) -> list[Value]:
+        """Batcher's odd-even merge has a lag of 1: it merges the even values and the odd ones, and
+        sorts pairs of their results into ranks 1 and 2, 3 and 4, and so on. With no lag, a's even
+        values go with b's odd ones, and the pairs are ranks 0 and 1, 2 and 3."""
+        pairs = range((ranks[0] + lag) // 2, (ranks[-1] + lag) // 2 + 1)
+        lagging = range(max(0, pairs.start - lag), pairs.stop - lag)
+        first = dict(enumerate(self.merge(a[::2], b[1 - lag :: 2], pairs), pairs.start))
+        second = dict(enumerate(self.merge(a[1::2], b[lag::2], lagging), lagging.start + lag))
+
+        def value_at(rank: int) -> Value:
+            index, is_greater = divmod(rank + lag, 2)
+            pair = [half[index] for half in (first, second) if index in half]
+            return self.either("max" if is_greater else "min", pair[0], pair[-1])
+
+        return list(map(value_at, ranks))
+
+    def select(self, a: Sequence[Value], b: Sequence[Value], rank: int) -> Value:
+        """For lists that merge() has cut down to the values that can have this rank. It is the
+        greatest, over j, of min(a[rank - j], b[j]), with infinity after the end of each list."""
+        best = b[0] if rank == len(a) else self.either("min", a[rank], b[0])
+        for j in range(1, len(b)):
+            best = self.add("clamp", a[rank - j], best, b[j])
+        return self.either("max", best, a[0]) if rank == len(b) else best
 
     def needed_for(self, results: Iterable[Value]) -> set[Value]:
         needed = set(results)
@@ -127,6 +161,21 @@ class Graph:
             if value in needed:
                 needed.update(self.nodes[value].values)
         return needed
+
+    def count_operations(self, results: Iterable[Value]) -> int:
+        kinds = (self.nodes[value].kind for value in self.needed_for(results))
+        return sum({"input": 0, "recall": 0, "clamp": 2}.get(kind, 1) for kind in kinds)
+
+
+@cache
+def cheaper_lag(a_count: int, b_count: int, ranks: range) -> int:
+    def cost(lag: int) -> int:
+        graph = Graph()
+        values = [graph.add("input", numbers=(i,)) for i in range(a_count + b_count)]
+        merged = graph.merge_halves(values[:a_count], values[a_count:], ranks, lag)
+        return graph.count_operations(merged)
+
+    return 0 if a_count == b_count == 1 else min((1, 0), key=cost)
 
 
 @dataclass(frozen=True)
@@ -146,22 +195,28 @@ class Network:
         self.height = shape.side + shape.rows - 1
         self.cells = len(shape.cells(0))
         self.rank = min(self.cells - 1, self.cells * shape.percentile // 100)
-        self.results = [value for top in range(0, shape.rows, 2) for value in self.two_results(top)]
+        self.results = self.filter([shape.cells(top) for top in range(shape.rows)], None)
 
         self.needed = self.graph.needed_for(self.results)
         nodes = [self.graph.nodes[value] for value in sorted(self.needed)]
         recalls = [node for node in nodes if node.kind == "recall"]
         self.slots = sorted({node.values[0] for node in recalls})
         self.memory = max((node.numbers[0] for node in recalls), default=0)
-        self.operations = sum(node.kind not in ("input", "recall") for node in nodes)
+        self.operations = self.graph.count_operations(self.results)
 
-    def two_results(self, top: int) -> list[Value]:
-        windows = [self.shape.cells(top), self.shape.cells(top + 1)]
-        common = windows[0] & windows[1]
-        core = self.sort(common)
-        if self.shape.holes:
-            return [self.median_of_valid(core, self.sort(window - common)) for window in windows]
-        return [self.merge(core, self.sort(window - common)).values[0] for window in windows]
+    def filter(self, windows: Sequence[frozenset[Cell]], known: Ranks | None) -> list[Value]:
+        """The results of windows that also have the `known` samples."""
+        common = frozenset.intersection(*windows)
+        if known and len(windows) == 1:
+            rest = self.sort(common)
+            if self.shape.holes:
+                return [self.median_of_valid(known, rest)]
+            return [*self.merge(known, rest).values]
+        if len(windows) == 2 or self.shape.recalls:  # small windows gain nothing from more
+            known = self.merge(known, self.sort(common)) if known else self.sort(common)
+            windows = [window - common for window in windows]
+        half = len(windows) // 2
+        return self.filter(windows[:half], known) + self.filter(windows[half:], known)
 
     def median_of_valid(self, core: Ranks, rest: Ranks) -> Value:
         """Number r of both is the least, over j, of the greater of core[r - j] and rest[j - 1]."""
@@ -185,12 +240,11 @@ class Network:
         return result
 
     def merge(self, a: Ranks, b: Ranks) -> Ranks:
-        values = self.graph.merge(a.values, b.values)
         first, cells = a.first + b.first, a.cells + b.cells
         # The window's other cells can push a sample up by no more than their number.
         lowest = 0 if self.shape.holes else max(first, self.rank - (self.cells - cells))
-        holes = self.graph.add("add", a.holes, b.holes)
-        return Ranks(values[lowest - first : self.rank - first + 1], lowest, cells, holes)
+        values = self.graph.merge(a.values, b.values, range(lowest - first, self.rank - first + 1))
+        return Ranks(values, lowest, cells, self.graph.add("add", a.holes, b.holes))
 
     def sort(self, cells: frozenset[Cell]) -> Ranks:
         add = self.graph.add
@@ -209,39 +263,50 @@ class Network:
 
     @staticmethod
     def first_part(cells: Sequence[Cell]) -> frozenset[Cell]:
-        """Half of the cells or one pair of rows, since equal halves and pairs are shared most."""
+        """Half of the cells, or two or four rows, since those are shared most."""
         rows = [list(row) for _, row in groupby(cells, key=lambda cell: cell[0])]
         if len(rows) == 1 or len(rows) == len(cells):
             return frozenset(cells[: len(cells) // 2])
-        count = len(rows) // 2 if len(rows) == 2 or len(rows) % 4 == 0 else 2
+        count = min(len(rows) // 2, 4) if len(rows) == 2 or len(rows) % 4 == 0 else 2
         return frozenset(cell for row in rows[:count] for cell in row)
+
+    def expression(self, node: Node, name: Callable[[Value], str]) -> str:
+        if node.kind == "input":
+            return f"step_input(step, {node.numbers[0]}, {node.numbers[1]})"
+        if node.kind == "recall":
+            return f"step_recall(step, {node.numbers[0]}, {self.slots.index(*node.values)})"
+        least = self.graph.values.get(replace(node, kind="min"))
+        if node.kind == "max" and least is not None and least in self.needed:
+            node = Node("other", (*node.values, least))
+        return f"lanes_{node.kind}({', '.join([*map(name, node.values), *map(str, node.numbers)])})"
 
     def statements(self) -> list[str]:
         """Loads come as late and stores as early as they can, to spare registers."""
         lines: list[str] = []
-        done: set[Value] = set()
+        names: dict[Value, str] = {}
 
         def define(value: Value) -> str:
-            if value not in done:
-                done.add(value)
-                node = self.graph.nodes[value]
-                if node.kind == "input":
-                    call = f"step_input(step, {node.numbers[0]}, {node.numbers[1]})"
-                elif node.kind == "recall":
-                    call = f"step_recall(step, {node.numbers[0]}, {self.slots.index(*node.values)})"
-                else:
-                    operands = [*map(define, node.values), *map(str, node.numbers)]
-                    call = f"lanes_{node.kind}({', '.join(operands)})"
-                lines.append(f"const Lanes v{value} = {call};")
+            if value not in names:
+                expression = self.expression(self.graph.nodes[value], define)
+                names[value] = f"v{value}"
+                lines.append(f"const Lanes v{value} = {expression};")
                 if value in self.slots:
                     lines.append(f"step_keep(step, {self.slots.index(value)}, v{value});")
                 if value in self.results:
                     lines.append(f"step_output(step, {self.results.index(value)}, v{value});")
-            return f"v{value}"
+            return names[value]
 
-        for value in sorted(self.needed):
-            if self.graph.nodes[value].kind not in ("input", "recall") or value in self.slots:
-                define(value)
+        def define_all(values: Iterable[Value]) -> None:
+            for value in sorted(values):
+                if self.graph.nodes[value].kind not in ("input", "recall") or value in self.slots:
+                    define(value)
+
+        if self.slots:
+            define_all(self.graph.needed_for(self.slots))
+            lines.append("step_has_kept(step);")
+        if len(self.slots) > MOST_HELD_SLOTS:
+            names.update((v, f"step_recall(step, 0, {slot})") for slot, v in enumerate(self.slots))
+        define_all(self.needed)
         return lines
 
     def function(self) -> str:

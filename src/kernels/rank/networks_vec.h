@@ -1,6 +1,9 @@
 /* The row kernels of rank/network.c: a loop around each generated step. */
 #pragma once
 
+#include <stdatomic.h>
+
+#include "core/scratch.h"
 #include "lanes_vec.h"
 #include "pointwise_vec.h"
 #include "rows.h"
@@ -16,6 +19,7 @@ typedef struct {
   Lanes results[MAX_STEP_ROWS];
   Lanes *kept[EK_LARGE_NETWORK_RADIUS + 1]; /* by age */
   size_t x, pixel_size;
+  bool priming; /* it lies above the block, and only keeps values */
 } Step;
 
 #if VEC_LARGE_KERNELS
@@ -32,16 +36,32 @@ typedef struct {
 #define step_output(step, row, value) ((step)->results[row] = (value))
 #define step_keep(step, slot, value) ((step)->kept[0][slot] = (value))
 #define step_recall(step, age, slot) lanes_hold((step)->kept[age][slot])
+/* The fence makes the compiler load what is recalled, and not hold it from where it was kept. */
+#define step_has_kept(step)                                                                        \
+  if ((step)->priming)                                                                             \
+    return;                                                                                        \
+  atomic_signal_fence(memory_order_seq_cst)
 #include "rank_network_steps.h"
 
-/* Points a step at the rows from `top` on. Those above the block go to its first, for now. */
+/* Points a step at the rows from `top` on. The first row stands in for those above the block. */
 EK_INLINE void aim(Step *step, const EkNetworkRows *rows, int top, EkNetworkShape shape)
 {
   const int lowest = top + shape.rows - 1 + 2 * shape.radius;
-  for (int age = 0; age < shape.rows + 2 * shape.radius - shape.memory * shape.rows; age++)
-    step->inputs[age] = rows->inputs[lowest - age];
+  const bool may_pass_top = shape.memory * shape.rows > 2 * shape.radius;
+
+  for (int age = 0; age < shape.rows + (shape.memory ? 0 : 2 * shape.radius); age++)
+    step->inputs[age] = rows->inputs[may_pass_top ? ek_max(lowest - age, 0) : lowest - age];
   for (int row = 0; row < shape.rows; row++)
     step->outputs[row] = rows->outputs[ek_max(top, 0) + row];
+}
+
+/* The hardware loses track of several rows that share a page. */
+EK_INLINE void fetch_next_block(const Step *step, const EkNetworkRows *rows, EkNetworkShape shape)
+{
+  for (int row = 0; row < shape.rows; row++) {
+    ek_prefetch((uintptr_t)step->inputs[row] + step->x + rows->next_input);
+    ek_prefetch((uintptr_t)step->outputs[row] + step->x + rows->next_output);
+  }
 }
 
 EK_INLINE void store_results(const Step *step, EkNetworkShape shape)
@@ -59,7 +79,7 @@ EK_INLINE void keep_close_results(Step *step, EkNetworkShape shape, Lanes thresh
 }
 
 /* Walking down is the one way that keeps what is kept in the first-level cache. The steps above the
- * block recall junk and give junk, but keep what the first real one needs. */
+ * block recall junk, but keep what the first real one needs. */
 EK_INLINE void walk_down(Step *step, const EkNetworkRows *rows, EkNetworkShape shape,
                          void (*run)(Step *))
 {
@@ -74,8 +94,10 @@ EK_INLINE void walk_down(Step *step, const EkNetworkRows *rows, EkNetworkShape s
       __builtin_prefetch(step->inputs[row] + step->x + PREFETCH_DISTANCE);
       __builtin_prefetch(step->outputs[row] + step->x + PREFETCH_DISTANCE, 1);
     }
+    step->priming = top < 0;
     run(step);
-    store_results(step, shape);
+    if (!step->priming)
+      store_results(step, shape);
   }
 }
 
@@ -94,6 +116,8 @@ EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShap
       walk_down(&step, rows, shape, run);
       continue;
     }
+    if (x % EK_ALIGN == 0)
+      fetch_next_block(&step, rows, shape);
     run(&step);
     if (ek_network_has_threshold(&shape) && threshold)
       keep_close_results(&step, shape, lanes_splat(threshold));

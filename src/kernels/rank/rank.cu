@@ -48,12 +48,15 @@ template <int SLOTS, int MEMORY, bool HALVES> struct NetworkState {
 #define STEP_FUNCTION template <typename Step> DEVICE
 #define lanes_min pair_min<Step::halves>
 #define lanes_max pair_max<Step::halves>
+#define lanes_other(a, b, least) lanes_max(a, b)
+#define lanes_clamp(v, low, high) lanes_max(lanes_min(v, high), low)
 #define step_input(state, age, column)                                                             \
   (state)->lowest_row[(column) * (state)->step - (age) * (state)->pitch]
 #define step_output(state, row, value)                                                             \
   ((state)->priming ? (void)0 : (void)((state)->results[(row)*WIDTH] = (value)))
 #define step_recall(state, age, slot) (state)->kept[age][slot]
 #define step_keep(state, slot, value) (step_recall(state, 0, slot) = (value))
+#define step_has_kept(state)
 #include "rank_network_steps.h"
 
 /* A thread walks down its column. Of the steps above it, the compiler leaves only what is kept. */

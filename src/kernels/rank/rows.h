@@ -27,6 +27,7 @@ typedef struct EkNetworkRows {
   uint8_t *outputs[EK_MAX_BLOCK_ROWS];
   int count; /* of outputs */
   size_t pixel_size;
+  ptrdiff_t next_input, next_output; /* from a row to the next block's, to fetch it; or 0 */
   int threshold; /* of keep_close(), or 0; see ek_network_has_threshold() */
 } EkNetworkRows;
 
@@ -108,7 +109,7 @@ typedef struct EkCursor {
 } EkCursor;
 
 typedef struct EkRankRows {
-  int lanes;
+  int lanes; /* that a cost is divided by */
 
   void (*networks[EK_NETWORK_NONE])(const EkNetworkRows *rows, size_t size); /* some are NULL */
   /* These three are overridden together. */

@@ -4,13 +4,6 @@ enum {
   MIN_BORROWED_BLOCKS = 10,
 };
 
-/* The middle goes first, since loads would wait for the copies of the ends. */
-enum {
-  MIDDLE,
-  HEAD,
-  TAIL
-};
-
 /* The middle stretch's windows lie within the image, with room for a kernel to read a block on. It
  * starts where stores to dst are aligned, if its samples allow that. All three stretches are whole
  * blocks, so the outer two may overlap it. */
@@ -30,9 +23,9 @@ static void choose_stretches(EkSource *source, bool may_borrow)
   const size_t size = (strip->size - start - rim - block) / block * block;
   const size_t tail = ek_round_up(strip->size - start - size, block);
   source->n_stretches = EK_MAX_STRETCHES;
-  source->stretches[HEAD] = (EkStretch){0, ek_round_up(start, block)};
-  source->stretches[MIDDLE] = (EkStretch){start, size};
-  source->stretches[TAIL] = (EkStretch){strip->size - tail, tail};
+  source->stretches[EK_STRETCH_HEAD] = (EkStretch){0, ek_round_up(start, block)};
+  source->stretches[EK_STRETCH_MIDDLE] = (EkStretch){start, size};
+  source->stretches[EK_STRETCH_TAIL] = (EkStretch){strip->size - tail, tail};
 }
 
 void ek_source_open(EkSource *source, const EkStrip *strip, EkCarver *carver, int depth,
@@ -58,9 +51,9 @@ void ek_source_push(EkSource *source, int y)
     ek_strip_read(source->strip, padded, y);
     return;
   }
-  const uint8_t **borrowed = &source->starts[MIDDLE][source->ring.newest];
+  const uint8_t **borrowed = &source->starts[EK_STRETCH_MIDDLE][source->ring.newest];
   borrowed[0] = borrowed[source->ring.depth] =
-      ek_strip_read_ends(source->strip, padded, y, source->stretches[HEAD].size,
-                         source->stretches[TAIL].size) +
-      source->stretches[MIDDLE].start - ek_strip_rim_size(source->strip);
+      ek_strip_read_ends(source->strip, padded, y, source->stretches[EK_STRETCH_HEAD].size,
+                         source->stretches[EK_STRETCH_TAIL].size) +
+      source->stretches[EK_STRETCH_MIDDLE].start - ek_strip_rim_size(source->strip);
 }

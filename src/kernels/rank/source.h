@@ -5,7 +5,14 @@
 
 enum {
   EK_MAX_SOURCE_DEPTH = EK_MAX_MASK_SIDE + EK_MAX_BLOCK_ROWS - 1,
-  EK_MAX_STRETCHES = 3,
+};
+
+/* The middle goes first, since loads would wait for the copies of the ends. */
+enum {
+  EK_STRETCH_MIDDLE,
+  EK_STRETCH_HEAD,
+  EK_STRETCH_TAIL,
+  EK_MAX_STRETCHES,
 };
 
 /* A stretch of a row of results, in bytes; at least a block. */
@@ -40,4 +47,9 @@ void ek_source_push(EkSource *source, int y);
 static inline const uint8_t *const *ek_source_rows(const EkSource *source, int count, int stretch)
 {
   return &source->starts[stretch][source->ring.newest + source->ring.depth + 1 - count];
+}
+
+static inline bool ek_source_borrows(const EkSource *source, int stretch)
+{
+  return source->n_stretches > 1 && stretch == EK_STRETCH_MIDDLE;
 }

@@ -9,14 +9,16 @@
 #include "ordinals_vec.h"
 #endif
 
-/* Past 13x13 a network outgrows the CPU's cache of instructions, and for bytes columns.c wins. */
-#define NETWORK_ENTRY(name, pattern, radius, ...)                                                  \
-  if (RANK_BITS > 8 || (radius) <= 6)                                                              \
-    rows->networks[EK_NETWORK_##name] = name;
+/* Most CPUs start fewer operations in a cycle on vectors of 64 bytes than on those of 32. */
+enum {
+  MOST_EFFECTIVE_SIZE = 40
+};
+
+#define NETWORK_ENTRY(name, ...) rows->networks[EK_NETWORK_##name] = name;
 
 static void fill_rows(EkRankRows *rows)
 {
-  rows->lanes = sizeof(Lanes) / sizeof(Sample);
+  rows->lanes = ek_min(sizeof(Lanes), MOST_EFFECTIVE_SIZE) / (int)sizeof(Sample);
   OWN_NETWORKS(NETWORK_ENTRY)
   rows->min = (EkExtremeKernels){min_of_taps, min_of_stacks};
   rows->max = (EkExtremeKernels){max_of_taps, max_of_stacks};

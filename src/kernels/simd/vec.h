@@ -6,6 +6,9 @@
  * are free. What compilers translate badly is a function of each instruction set's header:
  *
  *   vec_min_u8, vec_max_u8, vec_min_u16, vec_max_u16, vec_max_s16, vec_max_s32, vec_abs_s16
+ *   vec_other_u8(a, b, least)     the greater of a and b, given the lesser; also _u16
+ *   vec_clamp_u8(v, low, high)    for low <= high; also _u16
+ *   vec_count_down_u8(n, a, b)    n, less 1 where a > b as signed numbers; also _u16
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
  *   vec_nth_bit(word, n)          where set bit number n of a uint64_t lies
  *   vec_pack_u8(a, b)             a's lanes, then b's, saturated
@@ -253,6 +256,29 @@ EK_INLINE VecBits vec_greater_bits(const vu8 *a, const vu8 *b, int size)
     merged[k / 2] = (vs16)vec_select((vs16){0} + 255, vec_greater(a[k], b[k], size),
                                      vec_greater(a[k + 1], b[k + 1], size));
   return vec_bits(vec_mask(size == 2 ? merged[0] : vec_mix_lanes(merged[0], merged[1])));
+}
+#endif
+
+#ifndef vec_other_u8
+#define vec_other_u8(a, b, least) vec_max_u8(a, b)
+#define vec_other_u16(a, b, least) vec_max_u16(a, b)
+#endif
+
+#ifndef vec_clamp_u8
+#define vec_clamp_u8(v, low, high) vec_max_u8(vec_min_u8(v, high), low)
+#define vec_clamp_u16(v, low, high) vec_max_u16(vec_min_u16(v, high), low)
+#endif
+
+#ifndef vec_count_down_u8
+EK_INLINE vu8 vec_count_down_u8(vu8 n, vu8 a, vu8 b)
+{
+  typedef int8_t Signed __attribute__((vector_size(VEC_SIZE)));
+  return n + (vu8)((Signed)a > (Signed)b);
+}
+
+EK_INLINE vu16 vec_count_down_u16(vu16 n, vu16 a, vu16 b)
+{
+  return n + (vu16)((vs16)a > (vs16)b);
 }
 #endif
 

@@ -108,6 +108,40 @@ EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
   return (vs16)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)a, (__m512i)b);
 }
 
+/* Sorting ====================================================================================== */
+
+/* On Intel's cores, only one of the two ports for these vectors takes a minimum or a maximum. Logic
+ * and comparisons can go to the other. */
+#define vec_other_u8(a, b, least)                                                                  \
+  ((vu8)_mm512_ternarylogic_epi32((__m512i)(a), (__m512i)(b), (__m512i)(least), 0x96))
+#define vec_other_u16(a, b, least) ((vu16)vec_other_u8(a, b, least))
+
+#define vec_clamp_u8 vec_clamp_u8
+EK_INLINE vu8 vec_clamp_u8(vu8 v, vu8 low, vu8 high)
+{
+  const __mmask64 reaches = _mm512_cmpge_epu8_mask((__m512i)v, (__m512i)low);
+  return (vu8)_mm512_mask_min_epu8((__m512i)low, reaches, (__m512i)v, (__m512i)high);
+}
+
+EK_INLINE vu16 vec_clamp_u16(vu16 v, vu16 low, vu16 high)
+{
+  const __mmask32 reaches = _mm512_cmpge_epu16_mask((__m512i)v, (__m512i)low);
+  return (vu16)_mm512_mask_min_epu16((__m512i)low, reaches, (__m512i)v, (__m512i)high);
+}
+
+#define vec_count_down_u8 vec_count_down_u8
+EK_INLINE vu8 vec_count_down_u8(vu8 n, vu8 a, vu8 b)
+{
+  const __mmask64 greater = _mm512_cmpgt_epi8_mask((__m512i)a, (__m512i)b);
+  return (vu8)_mm512_mask_sub_epi8((__m512i)n, greater, (__m512i)n, _mm512_set1_epi8(1));
+}
+
+EK_INLINE vu16 vec_count_down_u16(vu16 n, vu16 a, vu16 b)
+{
+  const __mmask32 greater = _mm512_cmpgt_epi16_mask((__m512i)a, (__m512i)b);
+  return (vu16)_mm512_mask_sub_epi16((__m512i)n, greater, (__m512i)n, _mm512_set1_epi16(1));
+}
+
 /* Across parts ================================================================================= */
 
 EK_INLINE vu8 vec_permute(vu8 v, vu8 indices)
