@@ -55,11 +55,14 @@ static double estimate_work(const EkScalePlan *plan)
 
 static EkStatus draw_columns(EkContext *context, const EkLayer *layer)
 {
-  const EkTable *table = ek_table(context, &layer->shape, sizeof layer->shape, ek_make_scale_plan);
+  const EkScaleRows kernels = ek_scale_rows(context->isa);
+  const EkTableMaker make =
+      kernels.filter_quads ? ek_make_scale_plan_with_quads : ek_make_scale_plan;
+  const EkTable *table = ek_table(context, &layer->shape, sizeof layer->shape, make);
   if (!table)
     return EK_ERROR_MEMORY;
 
-  Run run = {layer, table->block.data, .kernels = ek_scale_rows(context->isa), .isa = context->isa};
+  Run run = {layer, table->block.data, kernels, .isa = context->isa};
   EkCarver band = {0};
 
   run.bands = ek_bands_for(context, layer->shape.y.count, estimate_work(run.plan));

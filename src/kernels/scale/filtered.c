@@ -1,5 +1,6 @@
 /* Pillow's filters on bytes. Strips of the source are filtered across into a ring, and each row of
- * the result is filtered down from there. */
+ * the result is filtered down from there. A strip is filtered by quads where the plan has them, and
+ * otherwise turned on its side. */
 #include "core/ring.h"
 #include "lines.h"
 
@@ -10,6 +11,8 @@ enum {
 
 typedef struct {
   EkLines *lines;
+  bool by_quads;
+  int height;
   int line_pitch; /* a row of the ring holds all lines */
   EkRing ring;
   uint8_t *columns, *filtered;
@@ -19,8 +22,7 @@ typedef struct {
 /* One line of a strip, and where its channels lie in it. */
 typedef struct {
   const uint8_t *rows[EK_MAX_STRIP_ROWS];
-  int origin; /* the pixel that the rows start with */
-  int step, size, offsets[4];
+  EkLineLayout layout;
 } Input;
 
 /* Reading a strip's rows at once defeats a CPU's own prefetching, so the next strip of the source
@@ -68,24 +70,14 @@ static EkAhead next_fetch(Fetch *fetch, int count)
 static Input find_input(const Strips *strips, int line, int top)
 {
   const EkLines *lines = strips->lines;
-  const EkLayerShape *shape = &lines->layer->shape;
-  const EkScalePlan *plan = lines->plan;
-  const int strip_rows = lines->kernels->strip_rows;
-  const int last = ek_min(plan->taps.y.end - top, strip_rows) - 1;
-  Input input = {{0}, plan->taps.x.first, plan->line_channels, lines->read_size, {0, 1, 2, 3}};
+  const bool in_place = ek_filters_in_place(&lines->layer->shape);
+  const int last = ek_min(lines->plan->taps.y.end - top, strips->height) - 1;
+  Input input;
 
-  if (!ek_filters_in_place(shape)) {
-    for (int y = 0; y < strip_rows; y++)
-      input.rows[y] = strips->read[ek_min(y, last)][line];
-    return input;
-  }
-  input.origin = 0;
-  input.step = shape->reading.inputs[line].step;
-  input.size = shape->reading.inputs[line].row_size;
-  for (int c = 0; c < plan->line_channels; c++)
-    input.offsets[c] = shape->reading.inputs[line + c].offset;
-  for (int y = 0; y < strip_rows; y++)
-    input.rows[y] = ek_row(&lines->layer->inputs[line], top + ek_min(y, last));
+  input.layout = ek_line_layout(lines->plan, line);
+  for (int y = 0; y < strips->height; y++)
+    input.rows[y] = in_place ? ek_row(&lines->layer->inputs[line], top + ek_min(y, last))
+                             : strips->read[ek_min(y, last)][line];
   return input;
 }
 
@@ -102,67 +94,86 @@ static void filter_piece(const Strips *strips, const Input *input, Fetch *fetch,
   const EkScaleRows *kernels = strips->lines->kernels;
   const EkTaps *taps = &strips->lines->plan->taps.x;
   const int channels = strips->lines->plan->line_channels;
+  const EkLineLayout *layout = &input->layout;
   int left = taps->end, right = 0;
 
   for (const EkTapSpan *span = taps->spans + first; span < taps->spans + first + count; span++) {
     left = ek_min(left, span->first);
     right = ek_max(right, span->first + span->count);
   }
-  const int start = (left - input->origin) * input->step;
-  const int end = ek_min((right - input->origin) * input->step, input->size);
+  const int start = (left - layout->origin) * layout->step;
+  const int end = ek_min((right - layout->origin) * layout->step, layout->size);
   strips->lines->reader.kernels.to_columns(strips->columns, kernels->strip_rows, input->rows,
                                            kernels->strip_rows, start, end - start, 2 * EK_ALIGN);
   for (int c = 0; c < channels; c++)
     kernels->filter_across(strips->filtered + c * kernels->strip_rows, channels,
-                           strips->columns + input->offsets[c] * kernels->strip_rows, input->step,
+                           strips->columns + layout->offsets[c] * kernels->strip_rows, layout->step,
                            left, taps, first, count, next_fetch(fetch, count));
+}
+
+static void filter_turned(const Strips *strips, uint8_t *const *out, const Input *input,
+                          Fetch fetch)
+{
+  const EkLines *lines = strips->lines;
+  const EkScaleAxis *axis = &lines->layer->shape.x;
+  const int most = results_per_piece(axis, input->layout.step);
+  const int channels = lines->plan->line_channels;
+
+  for (int first = 0; first < axis->count; first += most) {
+    const int count = ek_min(most, axis->count - first);
+    filter_piece(strips, input, &fetch, first, count);
+    lines->kernels->to_rows(out, first * channels, strips->filtered, count * channels);
+  }
 }
 
 static void filter_strip(Strips *strips, int top)
 {
   EkLines *lines = strips->lines;
-  const EkLayerShape *shape = &lines->layer->shape;
-  const int channels = lines->plan->line_channels;
-  const int strip_rows = lines->kernels->strip_rows;
-  const int n_rows = ek_min(lines->plan->taps.y.end - top, strip_rows);
+  const bool in_place = ek_filters_in_place(&lines->layer->shape);
+  const int n_rows = ek_min(lines->plan->taps.y.end - top, strips->height);
   uint8_t *out[EK_MAX_STRIP_ROWS];
 
-  for (int y = 0; y < strip_rows; y++)
+  for (int y = 0; y < strips->height; y++)
     out[y] = ek_ring_place(&strips->ring, top + y);
-  for (int y = 0; y < n_rows && !ek_filters_in_place(shape); y++)
+  for (int y = 0; y < n_rows && !in_place; y++)
     ek_lines_read(lines, top + y, 2, strips->read[y]);
 
   for (int line = 0; line < lines->plan->n_lines; line++) {
     const Input input = find_input(strips, line, top);
-    const int most = results_per_piece(&shape->x, input.step);
-    Fetch fetch = start_fetch(lines, line, top);
+    const ptrdiff_t next_strip = in_place ? strips->height * lines->layer->inputs[line].stride : 0;
 
-    for (int first = 0; first < shape->x.count; first += most) {
-      const int count = ek_min(most, shape->x.count - first);
-      filter_piece(strips, &input, &fetch, first, count);
-      lines->kernels->to_rows(out, line * strips->line_pitch + first * channels, strips->filtered,
-                              count * channels);
-    }
+    if (strips->by_quads)
+      lines->kernels->filter_quads(out, input.rows, next_strip, &lines->plan->quads[line]);
+    else
+      filter_turned(strips, out, &input, start_fetch(lines, line, top));
+    for (int y = 0; y < strips->height; y++)
+      out[y] += strips->line_pitch;
   }
 }
 
 static void carve_strips(EkCarver *carver, Strips *strips, EkLines *lines)
 {
   const EkScalePlan *plan = lines->plan;
-  const int strip_rows = lines->kernels->strip_rows;
-  int widest = lines->read_size;
+  int widest = 0;
 
-  for (int i = 0; ek_filters_in_place(&lines->layer->shape) && i < plan->n_lines; i++)
-    widest = ek_max(widest, lines->layer->shape.reading.inputs[i].row_size);
   strips->lines = lines;
+  strips->by_quads = true;
+  for (int line = 0; line < plan->n_lines; line++) {
+    widest = ek_max(widest, ek_line_layout(plan, line).size);
+    strips->by_quads &= plan->quads[line].n_windows > 0;
+  }
+  strips->height = strips->by_quads ? EK_QUAD_ROWS : lines->kernels->strip_rows;
   strips->line_pitch = (int)ek_round_up(lines->written_size, lines->reader.block_size);
-  strips->ring = ek_carve_ring(carver, plan->taps.y.stride + strip_rows,
+  strips->ring = ek_carve_ring(carver, plan->taps.y.stride + strips->height,
                                (size_t)plan->n_lines * strips->line_pitch);
-  /* With room for a pixel after the last. */
-  strips->columns = ek_carve(carver, (size_t)(widest + 2 * 4) * strip_rows);
-  strips->filtered = ek_carve(carver, (size_t)strip_rows * 4 * MOST_PIECE_RESULTS);
-  for (int y = 0; y < strip_rows; y++)
+  for (int y = 0; y < strips->height; y++)
     ek_carve_line_rows(carver, lines, strips->read[y], lines->read_size);
+  if (strips->by_quads)
+    return;
+
+  /* With room for a pixel after the last. */
+  strips->columns = ek_carve(carver, (size_t)(widest + 2 * 4) * strips->height);
+  strips->filtered = ek_carve(carver, (size_t)strips->height * 4 * MOST_PIECE_RESULTS);
 }
 
 void ek_draw_filtered(EkCarver *carver, EkLines *lines, int start, int end)
@@ -188,7 +199,7 @@ void ek_draw_filtered(EkCarver *carver, EkLines *lines, int start, int end)
     const EkTapSpan span = taps->spans[y];
     const int n_pairs = ek_div_up(span.count, 2);
 
-    for (; next_strip < span.first + span.count; next_strip += lines->kernels->strip_rows)
+    for (; next_strip < span.first + span.count; next_strip += strips.height)
       filter_strip(&strips, next_strip);
     for (int tap = 0; tap < 2 * n_pairs; tap++)
       rows[tap] = ek_ring_place(&strips.ring, span.first + tap);

@@ -1,5 +1,7 @@
 #include "lines.h"
 
+#include <string.h>
+
 #include "arithmetic.h"
 
 /* The plan ===================================================================================== */
@@ -44,18 +46,18 @@ static void split_blend_weights(const EkScalePlan *plan)
   }
 }
 
-void ek_make_scale_plan(EkCarver *carver, const void *key)
+/* While measuring, the plan is `spare`. */
+static EkScalePlan *carve_plan(EkCarver *carver, const EkLayerShape *shape, EkScalePlan *spare)
 {
-  const EkLayerShape *shape = key;
   const EkReading *reading = &shape->reading;
-  EkScalePlan spare;
-  EkScalePlan *plan = (EkScalePlan *)ek_carve_taps(carver, shape, &spare, sizeof spare);
+  EkScalePlan *plan = (EkScalePlan *)ek_carve_taps(carver, shape, spare, sizeof *spare);
 
   plan->n_lines = reading->interleaved ? 1 : reading->n_channels;
   plan->line_channels = reading->interleaved ? reading->n_channels : 1;
   plan->columns = (EkColumns){0};
+  memset(plan->quads, 0, sizeof plan->quads);
   if (ek_filters_in_place(shape))
-    return;
+    return plan;
 
   const int most = shape->method >= EK_SCALE_FILTER  ? shape->x.source
                    : shape->method == EK_SCALE_BLEND ? 2 * shape->x.count
@@ -69,11 +71,51 @@ void ek_make_scale_plan(EkCarver *carver, const void *key)
   if (reading->mosaic.width)
     plan->mosaic_columns = ek_carve_mosaic_columns(carver, reading);
   if (ek_is_measuring(carver))
-    return;
+    return plan;
 
   choose_columns(plan, columns);
   if (plan->taps.method == EK_SCALE_BLEND)
     split_blend_weights(plan);
+  return plan;
+}
+
+void ek_make_scale_plan(EkCarver *carver, const void *key)
+{
+  EkScalePlan spare;
+  carve_plan(carver, key, &spare);
+}
+
+void ek_make_scale_plan_with_quads(EkCarver *carver, const void *key)
+{
+  const EkLayerShape *shape = key;
+  EkScalePlan spare, *plan = carve_plan(carver, shape, &spare);
+
+  /* Past this ratio, a quad's results lie too far apart in any layout. */
+  const int most_ratio = EK_QUAD_MOST_WINDOWS * EK_QUAD_WINDOW / EK_QUAD_RESULTS;
+  if (shape->method != EK_SCALE_FILTER || shape->x.source / most_ratio > shape->x.result)
+    return;
+
+  for (int line = 0; line < plan->n_lines; line++) {
+    const EkLineLayout layout = ek_line_layout(plan, line), first = ek_line_layout(plan, 0);
+
+    plan->quads[line] =
+        line > 0 && memcmp(&layout, &first, sizeof layout) == 0
+            ? plan->quads[0]
+            : ek_carve_quads(carver, &plan->taps.x, shape->x.count, plan->line_channels, &layout);
+  }
+}
+
+EkLineLayout ek_line_layout(const EkScalePlan *plan, int line)
+{
+  if (!ek_filters_in_place(&plan->taps.shape))
+    return (EkLineLayout){
+        plan->taps.x.first, plan->line_channels, plan->columns.count, {0, 1, 2, 3}};
+
+  const EkSampleLayout *inputs = &plan->taps.shape.reading.inputs[line];
+  EkLineLayout layout = {.step = inputs->step, .size = inputs->row_size};
+  for (int c = 0; c < plan->line_channels; c++)
+    layout.offsets[c] = inputs[c].offset;
+  return layout;
 }
 
 void ek_lines_init(EkLines *lines, EkCarver *carver, const EkLayer *layer, const EkScalePlan *plan,

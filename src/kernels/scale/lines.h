@@ -14,9 +14,15 @@ typedef struct EkScalePlan {
   int n_lines, line_channels;
   EkColumns columns, mosaic_columns;
   uint8_t *high, *low; /* for blend_across() */
+  EkQuads quads[4];    /* for filter_quads(), by line */
 } EkScalePlan;
 
 void ek_make_scale_plan(EkCarver *carver, const void *key);
+/* The same, for kernels that have filter_quads(). */
+void ek_make_scale_plan_with_quads(EkCarver *carver, const void *key);
+
+/* Of the rows that a filter reads for a line. */
+EkLineLayout ek_line_layout(const EkScalePlan *plan, int line);
 
 /* Whether upright rows are the source's own. */
 static inline bool ek_reads_stored_rows(const EkReading *reading)

@@ -7,6 +7,7 @@ kernel_sources += files(
   'geometry.c',
   'layer.c',
   'lines.c',
+  'quads.c',
   'rows.c',
   'sampled.c',
   'scale.c',

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/isa.h"
-#include "taps.h"
+#include "quads.h"
 
 enum {
   EK_MAX_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
@@ -34,6 +34,11 @@ typedef struct EkScaleRows {
    * after a span's last may be read too. */
   void (*filter_across)(void *out, int out_step, const void *in, int in_step, int origin,
                         const EkTaps *taps, int first, int count, EkAhead ahead);
+
+  /* Filters EK_QUAD_ROWS of a source's rows across, unturned. What lies `ahead` bytes on in each is
+   * fetched meanwhile. NULL unless that is the quicker way. */
+  void (*filter_quads)(uint8_t *const *out, const uint8_t *const *rows, ptrdiff_t ahead,
+                       const EkQuads *quads);
 
   /* There are two rows for each pair. */
   void (*filter_down)(uint8_t *out, const uint8_t *const *rows, const EkTapPair *pairs, int n_pairs,

@@ -17,6 +17,9 @@
  *   vec_mulhi_s16(a, b)           (a * b) >> 16
  *   vec_madd(a, b)                each even product plus the odd one after it, in 32 bits
  *   vec_madd_bytes(a, b)          the same of unsigned and signed bytes; it must fit 16 bits
+ *   vec_add_pairs(sums, a, b)     sums + vec_madd(a, b)
+ *   vec_add_quads(sums, a, b)     sums + each four products of unsigned and signed bytes; only with
+ *                                 VEC_HAS_QUADS
  *   vec_dot(a, ka, b, kb)         a * ka + b * kb in 32 bits
  *   vec_flip_sign(a, by)          -a where `by` is negative, otherwise a
  *   vec_sqrt_s32(a)               the root, within 1 of the nearest integer
@@ -79,6 +82,7 @@
  *
  *   VEC_HAS_LOOKUP     vec_lookup() is quick; byte by byte, a kernel made of it loses to plain C
  *   VEC_HAS_HALVES     it has vec_store_halves()
+ *   VEC_HAS_QUADS      it has vec_add_quads(), and a quick vec_permute() of 64 bytes
  *   VEC_SPECIALISES    copies of a loop for the common cases are worth their time to compile
  *   VEC_LARGE_KERNELS  so are the largest kernels, on the instruction sets that most machines have
  */
@@ -279,6 +283,13 @@ EK_INLINE vu8 vec_count_down_u8(vu8 n, vu8 a, vu8 b)
 EK_INLINE vu16 vec_count_down_u16(vu16 n, vu16 a, vu16 b)
 {
   return n + (vu16)((vs16)a > (vs16)b);
+}
+#endif
+
+#ifndef vec_add_pairs
+EK_INLINE vs32 vec_add_pairs(vs32 sums, vs16 a, vs16 b)
+{
+  return sums + vec_madd(a, b);
 }
 #endif
 

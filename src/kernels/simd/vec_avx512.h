@@ -7,6 +7,7 @@
 #define VEC_SYMBOL(name) name##_avx512
 #define VEC_HAS_LOOKUP 1
 #define VEC_HAS_HALVES 1
+#define VEC_HAS_QUADS 1
 #define VEC_SPECIALISES 1
 #define VEC_LARGE_KERNELS 1
 
@@ -106,6 +107,19 @@ EK_INLINE vs16 vec_flip_sign(vs16 a, vs16 by)
 EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
 {
   return (vs16)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)a, (__m512i)b);
+}
+
+/* Products ===================================================================================== */
+
+#define vec_add_pairs vec_add_pairs
+EK_INLINE vs32 vec_add_pairs(vs32 sums, vs16 a, vs16 b)
+{
+  return (vs32)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
+}
+
+EK_INLINE vs32 vec_add_quads(vs32 sums, vu8 a, vu8 b)
+{
+  return (vs32)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
 }
 
 /* Sorting ====================================================================================== */

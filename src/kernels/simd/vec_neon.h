@@ -6,6 +6,7 @@
 #define VEC_SYMBOL(name) name##_neon
 #define VEC_HAS_LOOKUP 1
 #define VEC_HAS_HALVES 1
+#define VEC_HAS_QUADS 0
 #define VEC_SPECIALISES 1
 #define VEC_LARGE_KERNELS 1
 

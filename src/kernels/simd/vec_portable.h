@@ -5,6 +5,7 @@
 
 #define VEC_SYMBOL(name) name##_portable
 #define VEC_HAS_HALVES 0
+#define VEC_HAS_QUADS 0
 #define VEC_SPECIALISES 0
 #define VEC_LARGE_KERNELS 0
 #if defined(__ARM_NEON) || defined(__ALTIVEC__) || defined(__SSSE3__)

@@ -90,6 +90,53 @@ static void filter_across(int width)
     EXPECT(filtered[y], start + count);
 }
 
+/* Plain C has no such kernel, so the taps are summed here. */
+static void filter_quads(int width)
+{
+  const int most_taps = each("taps", 2, MAX_TAPS, 5), n_windows = each("windows", 1, 4, 1);
+  const int channels = 1 + width % 2, count = ek_div_up(width, channels);
+  const int ratio = 4 * n_windows - 1,
+            pixels = ratio * count + MAX_TAPS + n_windows * EK_QUAD_WINDOW;
+  const EkLineLayout layout = {
+      .step = channels, .size = pixels * channels, .offsets = {channels - 1, 0}};
+  EkTaps taps = {.spans = exact(count * sizeof *taps.spans), .stride = MAX_TAPS};
+  const uint8_t *source[EK_QUAD_ROWS];
+  uint8_t *filtered[EK_QUAD_ROWS];
+  EkCarver carver = {0};
+
+  if (!ek_scale_rows(tested_isa).filter_quads)
+    return;
+  /* The last result reads the end of the row. */
+  taps.weights = zeros((size_t)count * MAX_TAPS / 2 * sizeof(EkTapPair));
+  for (int i = 0; i < count; i++) {
+    taps.spans[i] =
+        (EkTapSpan){pixels - most_taps - ratio * (count - 1 - i), most_taps - random_in(0, 1)};
+    set_weights((EkTapPair *)ek_tap_pairs(&taps, i), taps.spans[i].count);
+  }
+  for (int y = 0; y < EK_QUAD_ROWS; y++) {
+    source[y] = exact(layout.size);
+    filtered[y] = padded(1, count * channels);
+  }
+  ek_carve_quads(&carver, &taps, count, channels, &layout);
+  carver = (EkCarver){exact(carver.used), 0};
+  const EkQuads quads = ek_carve_quads(&carver, &taps, count, channels, &layout);
+  CHECK(quads.n_windows > 0);
+
+  if (rows.filter_quads)
+    CALL(rows.filter_quads, filtered, source, 0, &quads);
+  for (int y = 0; y < EK_QUAD_ROWS; y++) {
+    for (int x = 0; !rows.filter_quads && x < count * channels; x++) {
+      const EkTapSpan span = taps.spans[x / channels];
+      int32_t sum = 0;
+      for (int tap = 0; tap < span.count; tap++)
+        sum += ek_tap_weight(ek_tap_pairs(&taps, x / channels), tap) *
+               source[y][(span.first + tap) * channels + layout.offsets[x % channels]];
+      filtered[y][x] = (uint8_t)ek_round_to_byte(sum, EK_FILTER_BITS);
+    }
+    EXPECT(filtered[y], count * channels);
+  }
+}
+
 static void add_deep(int width)
 {
   const int low_byte = random_in(0, 1), shift = random_in(0, 6);
@@ -103,4 +150,4 @@ static void add_deep(int width)
   EXPECT(sums, width * sizeof *sums);
 }
 
-ROW_TEST(ek_scale_rows, rows, blend, filter_down, filter_across, add_deep)
+ROW_TEST(ek_scale_rows, rows, blend, filter_down, filter_across, filter_quads, add_deep)
