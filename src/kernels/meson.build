@@ -44,11 +44,16 @@ if host_machine.endian() == 'little'
       '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vbmi2',
       '-mavx512vnni', '-mprefer-vector-width=512', ice_lake,
     ]
+    simde_flags = avx2_flags + ['-Wno-psabi', ice_lake]
+    if cc.get_id() == 'gcc'
+      # The networks become thousands of calls, which otherwise take twice as long to compile.
+      simde_flags += ['-maccumulate-outgoing-args', '--param=max-cselib-memory-locations=16']
+    endif
     known_isas += [
       {'name': 'sse4', 'size': 16, 'flags': ['-msse4.1']},
       {'name': 'avx2', 'size': 32, 'flags': avx2_flags},
       {'name': 'avx512', 'size': 64, 'flags': avx512_flags},
-      {'name': 'avx512_simde', 'size': 64, 'flags': avx2_flags + ['-Wno-psabi', ice_lake]},
+      {'name': 'avx512_simde', 'size': 64, 'flags': simde_flags},
     ]
   elif host_machine.cpu_family() == 'aarch64'
     known_isas += {'name': 'neon', 'size': 16, 'flags': []}
