@@ -33,7 +33,8 @@ class Frame:
     @property
     def caps(self) -> str:
         height, width = self.components[0].shape
-        return f"video/x-raw,format={self.format},width={width},height={height}{self.fields}"
+        media = "video/x-bayer" if self.format == "rggb" else "video/x-raw"
+        return f"{media},format={self.format},width={width},height={height}{self.fields}"
 
     @cached_property
     def data(self) -> np.ndarray:
@@ -57,6 +58,10 @@ def convert(rgb: np.ndarray, format: str) -> Frame:
             return Frame(format, [grey])
         case "GRAY16_LE":  # with a sensor's noise in the low byte
             return Frame(format, [grey.astype("<u2") << 8 | noise(grey.shape[::-1])])
+        case "rggb":
+            grey[::2, ::2], grey[1::2, 1::2] = rgb[::2, ::2, 0], rgb[1::2, 1::2, 2]
+            grey[::2, 1::2], grey[1::2, ::2] = rgb[::2, 1::2, 1], rgb[1::2, ::2, 1]
+            return Frame(format, [grey])
         case "RGB" | "RGBA":
             return Frame(format, [*cv2.split(rgb), grey][: len(format)])
     _, u, v = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV))

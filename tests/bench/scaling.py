@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from frames import Frame, Size, mosaic
+from frames import FULL_HD, Frame, Size, mosaic
 from measure import Pair, Pairs, Row, timed
 from rig import Element
 
@@ -22,13 +22,14 @@ TO_RGB = {
     "NV12": cv2.COLOR_YUV2RGB_NV12,
     "I420": cv2.COLOR_YUV2RGB_I420,
     "YUY2": cv2.COLOR_YUV2RGB_YUY2,
+    "rggb": cv2.COLOR_BayerRGGB2RGB,
 }
 
 
 def camera(format: str, size: Size) -> Frame:
     """With the one matrix that OpenCV knows."""
     frame = mosaic(format, size)
-    return frame if format == "RGB" else replace(frame, fields=",colorimetry=bt601")
+    return frame if format in ("RGB", "rggb") else replace(frame, fields=",colorimetry=bt601")
 
 
 def fitted(size: Size) -> Size:
@@ -119,6 +120,22 @@ def threads_pair(element: str, size: Size) -> Pair:
     return Element(f"{element} n-threads=2", [frame]), Element(element, [frame])
 
 
+def turned_pairs(element: str) -> Pairs:
+    """Both quarter turns, checked against the same element on a frame that NumPy has turned."""
+    frame = camera("NV12", FULL_HD)
+    for direction, turns in (("90r", -1), ("90l", 1)):
+        upright = replace(frame, components=[np.rot90(plane, turns) for plane in frame.components])
+        expected = Element(element, [upright]).output(np.empty((SIDE, SIDE, 3), np.uint8))
+        ours = Element(f"{element} video-direction={direction}", [frame]).giving(expected)
+        yield ours, Element(element, [frame])
+
+
+def hdr_pairs(element: str, transfer: str) -> Pairs:
+    frame = mosaic("P010_10LE", CAMERAS[-1])
+    hdr, sdr = (replace(frame, fields=f",colorimetry={name}") for name in (transfer, "bt2020"))
+    yield Element(element, [hdr]), Element(element, [sdr])
+
+
 def backdrop_pairs() -> Pairs:
     frame, element = camera("NV12", (1080, 1920)), "padborder width=1920 height=1080 scale=fit"
     yield Element(f"{element} backdrop=true", [frame]), Element(element, [frame])
@@ -137,6 +154,7 @@ def letterbox_rows() -> Iterator[Row]:
         yield Row(f"{format} to RGB, opencv", peer, pairs, 4, each=1.5, charted=format == "NV12")
     yield Row("YUY2 to RGB, opencv", peer, over_cameras(opencv_pair, "YUY2"))
     yield Row("P010_10LE to RGB, opencv", peer, over_cameras(deep_pair))
+    yield Row("Bayer to RGB, opencv", peer, over_cameras(opencv_pair, "rggb"), 2)
     yield Row("NV12 to RGB, opencv", "libyuv", over_cameras(libyuv_pair))
     for method, target in (("linear", 6), ("cubic", 6), ("lanczos", None)):
         pairs = over_cameras(pillow_pair, "RGB", method)
@@ -150,6 +168,13 @@ def letterbox_rows() -> Iterator[Row]:
     for name, element in (("NV12 to RGB, opencv", YOLO), ("NV12, pillow linear", FIT)):
         pairs = over_cameras(threads_pair, element)
         yield Row(f"{name}, two threads", "ours, one thread", pairs, cores=2)
+    for like, element in (("pillow", f"{FIT} format=RGB"), ("opencv", YOLO)):
+        name, is_default = f"to RGB, {like} linear", like == "pillow"
+        target, turned = 1.5 if is_default else None, partial(turned_pairs, element)
+        yield Row(f"1080p NV12 turned {name}", "ours, upright", turned, target, cost=True)
+        for transfer, most in (("hlg", 4), ("pq", None)):
+            hdr = partial(hdr_pairs, element, f"bt2100-{transfer}")
+            yield Row(f"4K {transfer.upper()} {name}", "ours, SDR", hdr, most, cost=True)
     yield Row(
         "NV12 1080x1920 into 1920x1080, backdrop", "ours, a colour", backdrop_pairs, cost=True
     )

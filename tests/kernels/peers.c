@@ -262,6 +262,13 @@ static void test_demosaicing(const Path *path)
   }
 }
 
+/* For sample number i of RGB. `real` has levels times 256. */
+static double error_at(const EkImage *actual, const EkImage *real, int i)
+{
+  const int c = i % 3, x = i / 3 % real->width, y = i / 3 / real->width;
+  return fabs((double)ref_get(actual, c, x, y) - (double)ref_get(real, c, x, y) / 256);
+}
+
 /* Rounding alone errs by 0.25 on average. */
 static void test_tone_mapping(const Path *path)
 {
@@ -273,15 +280,26 @@ static void test_tone_mapping(const Path *path)
 
     source.meaning.transfer = transfer;
     scale_into(actual, &source, EK_FILTER_LINEAR);
-    for (int i = 0; i < count; i++) {
-      const int c = i % 3, x = i / 3 % source.width, y = i / 3 / source.width;
-      total += fabs((double)ref_get(actual, c, x, y) - (double)ref_get(real, c, x, y) / 256);
-    }
+    for (int i = 0; i < count; i++)
+      total += error_at(actual, real, i);
     CHECK(total / count < 0.3);
   }
 }
 
+static void test_warp_affine(const Path *path)
+{
+  const EkImage *source = load("source"), *real = load("oriented");
+  const EkImage *actual = new_image(3, EK_SAMPLE_U8, real->width, real->height);
+  const EkPicture picture = {
+      source, {3, 8, 40, 18}, {0, 0, real->width, real->height}, .angle = 0.6};
+
+  ref_scale(actual, &picture, &(EkScaleParams){.border_color = border_color});
+  for (int i = 0; i < 3 * real->width * real->height; i++)
+    CHECK(error_at(actual, real, i) < 0.6);
+}
+
 const Test peer_tests[] = {
+    {"warpAffine", test_warp_affine, true},
     {"demosaicing", test_demosaicing, true},
     {"tone mapping", test_tone_mapping, true},
     {"resize", test_resize, true},

@@ -1,4 +1,5 @@
 /* Scaling and conversion. */
+#include <math.h>
 #include <stdio.h>
 
 #include "core/context.h"
@@ -111,9 +112,10 @@ static const char *meaning_words(const EkPicture *picture)
 
   (void)snprintf(words, sizeof words,
                  "matrix %d, range %d, transfer %d, site %d, alpha %d, fields %d, bayer %d, "
-                 "orientation %d, %d to %d",
+                 "orientation %d, %d to %d, angle %g",
                  own.matrix, own.range, own.transfer, own.chroma_site, own.alpha, own.fields,
-                 own.bayer, own.orientation, picture->range.low, picture->range.high);
+                 own.bayer, own.orientation, picture->range.low, picture->range.high,
+                 picture->angle);
   return words;
 }
 
@@ -278,6 +280,26 @@ static EkPicture random_picture(const EkImage *source, const EkFormat *format, S
   return picture;
 }
 
+/* `to` is kept inside the slot, as every border mode allows. */
+static void give_angle(EkPicture *picture, const EkFormat *format, Size slot)
+{
+  const Size grid = grid_of(format);
+  const EkImage *source = picture->source;
+  const int reach = random_in(0, 3) ? 0 : 60;
+  EkRect *from = &picture->from, *to = &picture->to;
+
+  picture->angle =
+      random_in(0, 3) ? random_in(1, 1256) / 100.0 - 6.285 : M_PI / 2 * random_in(1, 4);
+  from->x = random_in(-reach, source->width / 2 + reach);
+  from->y = random_in(-reach, source->height / 2 + reach);
+  from->width = random_in(1, source->width / 2 + 1 + reach);
+  from->height = random_in(1, source->height / 2 + 1 + reach);
+  to->x = random_in(0, slot.width / 3) & -grid.width;
+  to->y = random_in(0, slot.height / 3) & -grid.height;
+  to->width = random_in(1, slot.width - to->x);
+  to->height = random_in(1, slot.height - to->y);
+}
+
 static Picture *random_mosaic(void)
 {
   const EkFormat *const formats[] = {video_format("GRAY8"), video_format("GRAY16_LE"),
@@ -318,6 +340,8 @@ static void check_random_stack(const Path *path, int count, bool backdrop)
     }
     if (count == 1 || random_in(0, 5))
       pictures[i] = random_picture(picture_host(sources[i]), &format.format, slot);
+    if (pictures[i].source && !backdrop && !random_in(0, 3))
+      give_angle(&pictures[i], &format.format, slot);
     vary_tones(sources[i], &pictures[i], &format.format);
   }
 

@@ -169,6 +169,8 @@ static void check_placed(const Path *path, const EkFormat *format, int count)
              params.layout, params.bgr, scale.filter, scale.border_mode, scale.backdrop);
     if (i != 1)
       pictures[i] = random_picture(src, &slot);
+    if (!scale.backdrop && scale.border_mode == EK_BORDER_CONSTANT && !random_in(0, 3))
+      pictures[i].angle = random_in(1, 600) / 100.0;
     ref_scale(between, &pictures[i], &scale);
     ref_to_tensor(tensor, between, 1, &params);
     expect_border(tensor, (uint8_t *)picture_host(dst)->planes[0].data + i * size, &slot,

@@ -128,6 +128,10 @@ static void refuses_bad_scaling(void)
   REFUSES_PICTURE(picture->to.y = INT32_MIN);
   REFUSES_PICTURE(picture->to.width = EK_MAX_REACH + 1);
   REFUSES_PICTURE(picture->to.height = 0);
+  REFUSES_PICTURE(picture->angle = NAN);
+  REFUSES_PICTURE(picture->angle = 1, picture->from.x = INT32_MAX);
+  REFUSES_PICTURE(picture->angle = 1, picture->from.height = 0);
+  REFUSES_PICTURE(picture->angle = 1, params.scale.backdrop = true);
   REFUSES_PICTURE(picture->window = (EkRect){0, 4, 4, 6});
   REFUSES_PICTURE(images[0].format = images[1].format = yuy2, picture->to.x = 1);
   REFUSES_PICTURE(params.scale.border_mode = EK_BORDER_WRAP,

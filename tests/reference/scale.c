@@ -90,6 +90,7 @@ typedef struct {
   EkPicture picture;
   int filter;
   const EkColor *ground;
+  EkBorderMode mode;
 } Drawing;
 
 /* A component of `from` in the format of `dst`, not yet turned, with its bits as they are stored.
@@ -282,6 +283,96 @@ static Plane resize_by_alpha(Plane plane, const Drawing *drawing, const EkImage 
   return plane;
 }
 
+/* Oriented crops =============================================================================== */
+
+/* From the upright axes to the stored ones. */
+static const double turns[][2][2] = {[EK_ORIENTATION_UPRIGHT] = {{1, 0}, {0, 1}},
+                                     [EK_ORIENTATION_ROTATE_90] = {{0, 1}, {-1, 0}},
+                                     [EK_ORIENTATION_ROTATE_180] = {{-1, 0}, {0, -1}},
+                                     [EK_ORIENTATION_ROTATE_270] = {{0, -1}, {1, 0}},
+                                     [EK_ORIENTATION_MIRROR] = {{-1, 0}, {0, 1}},
+                                     [EK_ORIENTATION_FLIP] = {{1, 0}, {0, -1}},
+                                     [EK_ORIENTATION_TRANSPOSE] = {{0, 1}, {1, 0}},
+                                     [EK_ORIENTATION_TRANSVERSE] = {{0, -1}, {-1, 0}}};
+
+/* Where a component's result (i, j) lies among its samples, on one axis. */
+static double warped_place(const EkPicture *picture, const EkComponent *own, int axis, int i, int j)
+{
+  const EkMeaning *meaning = &picture->source->meaning;
+  const EkRect box = picture->from;
+  const bool sited[2] = {
+      meaning->chroma_site == EK_CHROMA_LEFT || meaning->chroma_site == EK_CHROMA_TOP_LEFT,
+      meaning->chroma_site == EK_CHROMA_TOP || meaning->chroma_site == EK_CHROMA_TOP_LEFT};
+  const double sizes[2] = {1 << own->shift_x, 1 << own->shift_y};
+  const double starts[2] = {sited[0] ? 0.5 : sizes[0] / 2, sited[1] ? 0.5 : sizes[1] / 2};
+  const double u = (starts[0] + i * sizes[0]) / picture->to.width - 0.5;
+  const double v = (starts[1] + j * sizes[1]) / picture->to.height - 0.5;
+  const double(*turn)[2] = turns[meaning->orientation];
+  const double dx = box.width * (turn[0][0] * u + turn[0][1] * v);
+  const double dy = box.height * (turn[1][0] * u + turn[1][1] * v);
+  const double place =
+      axis ? box.y + box.height / 2.0 + dx * sin(picture->angle) + dy * cos(picture->angle)
+           : box.x + box.width / 2.0 + dx * cos(picture->angle) - dy * sin(picture->angle);
+
+  return (place - starts[axis]) / sizes[axis];
+}
+
+/* The same, where the first result's place and both steps are rounded to 2^-32. */
+static double rounded_place(const EkPicture *picture, const EkComponent *own, int axis, int i,
+                            int j)
+{
+  const double first = warped_place(picture, own, axis, 0, 0);
+  const double across = warped_place(picture, own, axis, 1, 0) - first;
+  const double down = warped_place(picture, own, axis, 0, 1) - first;
+
+  return (rint(first * 0x1p32) + i * rint(across * 0x1p32) + j * rint(down * 0x1p32)) / 0x1p32;
+}
+
+/* Bytes take weights of 15 bits and keep 6 below the point. Deep samples take weights of 22. */
+static long double lerp(long double a, long double b, double place, bool deep)
+{
+  const double unit = deep ? 0x1p22 : 0x1p15, weight = floor((place - floor(place)) * unit) / unit;
+  return a + (deep ? (b - a) * weight : floorl((b - a) * weight * 64) / 64);
+}
+
+static Plane warped_component(const Drawing *drawing, const EkImage *dst, int c)
+{
+  const EkPicture *picture = &drawing->picture;
+  const EkFormat *format = &dst->format;
+  const EkComponent *own = &format->components[c];
+  const bool deep = format->type != EK_SAMPLE_U8;
+  const Plane plane =
+      plane_new(shrunk(picture->to.width, own->shift_x), shrunk(picture->to.height, own->shift_y));
+
+  FOR_PIXELS (&plane) {
+    const double at[2] = {rounded_place(picture, own, 0, x, y),
+                          rounded_place(picture, own, 1, x, y)};
+    long double corners[4];
+
+    for (int i = 0; i < 4; i++) {
+      const int column =
+          ref_border_index((int64_t)floor(at[0]) + i % 2,
+                           shrunk(picture->source->width, own->shift_x), drawing->mode);
+      const int row =
+          ref_border_index((int64_t)floor(at[1]) + i / 2,
+                           shrunk(picture->source->height, own->shift_y), drawing->mode);
+
+      corners[i] =
+          (column < 0 || row < 0 ? (int)ref_color(format, drawing->ground, c)
+                                 : ref_converted(picture, dst, drawing->ground, c,
+                                                 column << own->shift_x, row << own->shift_y)) >>
+          format->shift;
+    }
+    const long double sample = lerp(lerp(corners[0], corners[1], at[0], deep),
+                                    lerp(corners[2], corners[3], at[0], deep), at[1], deep);
+    AT(plane, x, y) =
+        fmin((double)floorl(sample + 0.5), (1 << ref_depth(format)) - 1) * (1 << format->shift);
+  }
+  return plane;
+}
+
+/* Components =================================================================================== */
+
 static Plane scaled_component(const Drawing *drawing, const EkImage *dst, int c)
 {
   const EkPicture *picture = &drawing->picture;
@@ -313,7 +404,7 @@ static bool maps_tones_last(const Drawing *drawing, const EkImage *dst)
 {
   const EkPicture *picture = &drawing->picture;
 
-  return picture->source->meaning.transfer == EK_TRANSFER_HLG &&
+  return picture->source->meaning.transfer == EK_TRANSFER_HLG && picture->angle == 0 &&
          dst->meaning.transfer == EK_TRANSFER_SDR && !picture->range.high &&
          !ref_has_alpha(picture->source) && drawing->filter != EK_FILTER_NEAREST &&
          drawing->filter != EK_FILTER_OPENCV_NEAREST &&
@@ -330,7 +421,8 @@ static void scale_components(Plane planes[4], const Drawing *drawing, const EkIm
   if (maps_tones)
     scaled_as.meaning.transfer = EK_TRANSFER_HLG;
   for (int c = 0; c < dst->format.n_components; c++)
-    planes[c] = scaled_component(drawing, &scaled_as, c);
+    planes[c] =
+        (drawing->picture.angle != 0 ? warped_component : scaled_component)(drawing, &scaled_as, c);
   if (!maps_tones)
     return;
   if (n_colors < dst->format.n_components)
@@ -396,6 +488,18 @@ static int cells_on(int side, int longer, int shift)
   return (int)ceil(32.0 * side / longer / (1 << shift)) << shift;
 }
 
+static bool is_reversed(const EkImage *source, int stored_axis)
+{
+  const double *signs = turns[source->meaning.orientation][stored_axis];
+  return signs[0] + signs[1] < 0;
+}
+
+static int middle_of(int spare, int shift, bool from_the_end)
+{
+  const int half = spare / 2 >> shift << shift;
+  return from_the_end ? (spare - half) >> shift << shift : half;
+}
+
 static void place_backdrop(const EkImage *dst, EkPicture picture, const EkColor *ground)
 {
   const EkComponent *chroma = &dst->format.components[dst->format.n_components > 1];
@@ -418,14 +522,16 @@ static void place_backdrop(const EkImage *dst, EkPicture picture, const EkColor 
     cells.planes[p] = (EkPlane){memory[p], sizeof memory[p][0]};
   picture.from.width = (int)clamp(floor((double)(from.width * wide) / tall), 1, from.width);
   picture.from.height = (int)clamp(floor((double)(from.height * tall) / wide), 1, from.height);
-  picture.from.x += (from.width - picture.from.width) / 2 >> chroma->shift_x << chroma->shift_x;
-  picture.from.y += (from.height - picture.from.height) / 2 >> chroma->shift_y << chroma->shift_y;
+  picture.from.x +=
+      middle_of(from.width - picture.from.width, chroma->shift_x, is_reversed(picture.source, 0));
+  picture.from.y +=
+      middle_of(from.height - picture.from.height, chroma->shift_y, is_reversed(picture.source, 1));
   picture.to = (EkRect){0, 0, cells.width, cells.height};
   picture.window = (EkRect){0};
-  place(&cells, &(Drawing){picture, EK_FILTER_LINEAR, ground}, NULL);
+  place(&cells, &(Drawing){picture, EK_FILTER_LINEAR, .ground = ground}, NULL);
 
   const EkPicture blurred = {&cells, picture.to, .to = {0, 0, dst->width, dst->height}};
-  place(dst, &(Drawing){blurred, SPLINE, ground}, NULL);
+  place(dst, &(Drawing){blurred, SPLINE, .ground = ground}, NULL);
 }
 
 void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams *params)
@@ -437,6 +543,6 @@ void ref_scale(const EkImage *dst, const EkPicture *picture, const EkScaleParams
   }
   if (params->backdrop)
     place_backdrop(dst, *picture, &params->border_color);
-  place(dst, &(Drawing){*picture, (int)params->filter, &params->border_color},
+  place(dst, &(Drawing){*picture, (int)params->filter, &params->border_color, params->border_mode},
         params->backdrop ? NULL : params);
 }

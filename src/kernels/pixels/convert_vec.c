@@ -76,10 +76,11 @@ static void yuv_to_rgb(uint8_t *const rgb[3], const uint8_t *const yuv[3],
       UNROLLED
       for (int i = 0; i < 2; i++) {
         const vs16 blue = spread(u, 128, 2 * half + i), red = spread(v, 128, 2 * half + i);
-        const vs32 luma = vec_madd(spread(y, 0, 2 * half + i), k[0]) + (1 << (EK_MATRIX_BITS - 1));
-        sums[0][i] = luma + vec_madd(red, k[1]);
-        sums[1][i] = luma + vec_madd(blue, k[2]) + vec_madd(red, k[3]);
-        sums[2][i] = luma + vec_madd(blue, k[4]);
+        const vs32 luma = vec_add_pairs((vs32){0} + (1 << (EK_MATRIX_BITS - 1)),
+                                        spread(y, 0, 2 * half + i), k[0]);
+        sums[0][i] = vec_add_pairs(luma, red, k[1]);
+        sums[1][i] = vec_add_pairs(vec_add_pairs(luma, blue, k[2]), red, k[3]);
+        sums[2][i] = vec_add_pairs(luma, blue, k[4]);
       }
       UNROLLED
       for (int c = 0; c < 3; c++)

@@ -52,6 +52,27 @@ EK_SHARED int ek_layer_channel(const EkLayer *layer, int channel, int x, int y)
          << shift;
 }
 
+/* An input of a warped layer, in the host's byte order. */
+EK_SHARED int ek_warped_sample(const EkLayer *layer, int input, EkPosition at)
+{
+  const EkLayerShape *shape = &layer->shape;
+  const EkBorderMode mode = (EkBorderMode)layer->warp.border_mode;
+  int corners[4];
+
+  for (int i = 0; i < 4; i++) {
+    const int x = ek_border_index((int)(at.x >> EK_POSITION_BITS) + i % 2, shape->x.source, mode);
+    const int y = ek_border_index((int)(at.y >> EK_POSITION_BITS) + i / 2, shape->y.source, mode);
+
+    corners[i] = x < 0 || y < 0 ? layer->warp.outside[input]
+                                : ek_stored_sample(&shape->reading, layer->inputs, input, x, y) >>
+                                      shape->reading.shift;
+  }
+  if (shape->reading.input_size == 1)
+    return ek_bilinear(corners, at);
+  return ek_min(ek_deep_bilinear(corners, at), (1 << shape->reading.depth) - 1)
+         << shape->reading.shift;
+}
+
 /* From channels of 8 bits to the signal that ek_tone_map() takes. */
 EK_SHARED EkMix ek_levels_to_signal(void)
 {

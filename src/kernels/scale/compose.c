@@ -56,7 +56,8 @@ static EkStatus draw(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *
   EkLayer layers[EK_MAX_LAYERS];
   const int count =
       ek_layers(layers, canvas, picture,
-                &(EkLayerStyle){filter, &job->params.border_color, draws_around, job->values});
+                &(EkLayerStyle){filter, job->params.border_mode, &job->params.border_color,
+                                draws_around, job->values});
 
   for (int i = 0; i < count; i++)
     EK_TRY(steps->draw(steps, &layers[i]));
@@ -74,20 +75,35 @@ static EkStatus draw_alone(EkScaleSteps *steps, const EkScaleJob *job, EkImage *
   return EK_OK;
 }
 
+/* For drawing into an image of samples, where the job's may be a tensor. */
+static EkScaleJob in_samples(const EkScaleJob *job)
+{
+  return (EkScaleJob){.params.border_color =
+                          job->values ? job->values->ground : job->params.border_color};
+}
+
+/* Half of what is spare goes before the upright picture's middle. */
+static int middle_of(int spare, int step, bool is_reversed)
+{
+  const int before = spare / 2 & -step;
+  return is_reversed ? (spare - before) & -step : before;
+}
+
 /* The middle of the picture that has the slot's shape. */
 static EkRect covering_part(const EkPicture *picture, const EkImage *slot)
 {
   const EkSize grid = ek_format_grid(&slot->format);
   const EkRect from = picture->from;
-  const bool transposes = ek_transposes(picture->source->meaning.orientation);
+  const EkTurn turn = ek_turn(picture->source->meaning.orientation, from.width, from.height);
   const int64_t across = (int64_t)slot->width * picture->to.height;
   const int64_t down = (int64_t)slot->height * picture->to.width;
-  const int64_t wide = transposes ? down : across, tall = transposes ? across : down;
+  const int64_t wide = turn.transposes ? down : across, tall = turn.transposes ? across : down;
   const int width = wide < tall ? ek_max((int)(from.width * wide / tall), 1) : from.width;
   const int height = tall < wide ? ek_max((int)(from.height * tall / wide), 1) : from.height;
 
-  return (EkRect){from.x + ((from.width - width) / 2 & -grid.width),
-                  from.y + ((from.height - height) / 2 & -grid.height), width, height};
+  return (EkRect){from.x + middle_of(from.width - width, grid.width, turn.last_column),
+                  from.y + middle_of(from.height - height, grid.height, turn.last_row), width,
+                  height};
 }
 
 /* A smoothing filter shrinks the picture to a few cells, so that nothing aliases into them, and a
@@ -100,15 +116,14 @@ static EkStatus draw_backdrop(EkScaleSteps *steps, const EkScaleJob *job, const 
   const bool is_field = picture.source->meaning.fields >= EK_FIELDS_TOP;
   const int rows = slot->height << is_field, longer = ek_max(slot->width, rows);
   const EkImage samples = ek_canvas_of_samples(slot, job->values);
-  const EkScaleJob in_samples = {.params.border_color =
-                                     job->values ? job->values->ground : job->params.border_color};
+  const EkScaleJob plain = in_samples(job);
   EkImage cells = intermediate(
       &samples, &picture, ek_div_up(BACKDROP_CELLS * slot->width, longer * grid.width) * grid.width,
       ek_div_up(BACKDROP_CELLS * rows, longer * grid.height) * grid.height);
 
   picture.from = covering_part(&picture, slot);
   picture.window = (EkRect){0};
-  EK_TRY(draw_alone(steps, &in_samples, &cells, picture, EK_FILTER_LINEAR));
+  EK_TRY(draw_alone(steps, &plain, &cells, picture, EK_FILTER_LINEAR));
 
   /* A strip starts on the grid, so the last two may reach under the picture. */
   const int right = (shown.x + shown.width) & -grid.width;
@@ -182,20 +197,68 @@ static EkRect read_part(const EkPicture *picture)
                   ek_min(from.y + from.height + margin, source->height) - y};
 }
 
+/* Gives what the picture reads of its source, where the back end can read it, and moves `from`
+ * there. No more than that has to go up to a GPU. */
+static EkImage fetch_source(EkScaleSteps *steps, EkPicture *picture)
+{
+  const EkRect rect = read_part(picture);
+  EkImage part = ek_image_view(picture->source, rect);
+
+  if (ek_transposes(part.meaning.orientation))
+    part.meaning.fields = EK_FIELDS_NONE;
+  picture->from.x -= rect.x;
+  picture->from.y -= rect.y;
+  return steps->source(steps, &part);
+}
+
+/* Packed RGB is sampled in one go, where planes would take three. */
+static EkImage samples_to_warp(const EkImage *slot, const EkScaleJob *job)
+{
+  EkImage samples = ek_canvas_of_samples(slot, job->values);
+  const EkFormat *format = &samples.format;
+
+  if (format->rgb && format->type == EK_SAMPLE_U8 && ek_plane_count(format) > 1)
+    samples.format = ek_image(NULL, 0, 1, 1, format->n_components, EK_SAMPLE_U8).format;
+  return samples;
+}
+
+/* What lies under the crop is converted first, if need be. */
+static EkStatus warp_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *slot,
+                          EkPicture picture)
+{
+  const EkImage samples = samples_to_warp(slot, job);
+  const EkRect under = ek_warped_part(&picture, job->params.border_mode);
+  const EkOrientation orientation = picture.source->meaning.orientation;
+  EkImage stored = *picture.source;
+  EkPicture part = {&stored, under, .range = picture.range};
+
+  stored.meaning.orientation = EK_ORIENTATION_UPRIGHT;
+  stored.meaning.fields = EK_FIELDS_NONE;
+  stored = fetch_source(steps, &part);
+  EkImage source = stored;
+  if (!ek_picture_is_unchanged(&part, &samples)) {
+    const EkScaleJob plain = in_samples(job);
+
+    source = intermediate(&samples, &part, under.width, under.height);
+    EK_TRY(draw_alone(steps, &plain, &source, part, EK_FILTER_NEAREST));
+  }
+  source.meaning.orientation = orientation;
+  picture.source = &source;
+  picture.from.x -= under.x;
+  picture.from.y -= under.y;
+  picture.range = (EkRange){0};
+  return draw_slot(steps, job, slot, &picture);
+}
+
 static EkStatus scale_slot(EkScaleSteps *steps, const EkScaleJob *job, int index)
 {
   const EkImage slot = ek_stack_view(job->dst, job->count, index, 1);
   EkPicture picture = job->pictures[index];
-  /* No more than this has to go up to a GPU. */
-  const EkRect rect = read_part(&picture);
-  EkImage part = ek_image_view(picture.source, rect);
 
-  if (ek_transposes(part.meaning.orientation))
-    part.meaning.fields = EK_FIELDS_NONE;
-  const EkImage source = steps->source(steps, &part);
+  if (picture.angle != 0)
+    return warp_slot(steps, job, &slot, picture);
+  const EkImage source = fetch_source(steps, &picture);
   picture.source = &source;
-  picture.from.x -= rect.x;
-  picture.from.y -= rect.y;
   return draw_slot(steps, job, &slot, &picture);
 }
 

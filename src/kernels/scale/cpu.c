@@ -18,6 +18,10 @@ typedef struct {
   EkBands bands;
 } Run;
 
+enum {
+  WARP_WORK = 32 /* a result takes about as long as copying so many bytes */
+};
+
 static void draw_rows(const Run *run, EkCarver *carver, int start, int end)
 {
   static void (*const methods[])(EkCarver *, EkLines *, int, int) = {
@@ -28,6 +32,10 @@ static void draw_rows(const Run *run, EkCarver *carver, int start, int end)
   };
   EkLines lines;
 
+  if (!run->plan) {
+    ek_draw_warped(carver, run->layer, run->isa, start, end);
+    return;
+  }
   ek_lines_init(&lines, carver, run->layer, run->plan, &run->kernels, run->isa);
   methods[run->plan->taps.method](carver, &lines, start, end);
 }
@@ -53,6 +61,17 @@ static double estimate_work(const EkScalePlan *plan)
   return 2 * results * ((taps->x.stride + 1) * rows_read + taps->y.stride * taps->shape.y.count);
 }
 
+static EkStatus draw_bands(EkContext *context, Run *run, double work)
+{
+  EkCarver band = {0};
+
+  run->bands = ek_bands_for(context, run->layer->shape.y.count, work);
+  draw_rows(run, &band, 0, 0);
+  EK_TRY(ek_bands_reserve(context, &run->bands, band));
+  ek_bands_run(context, &run->bands, draw_band, run);
+  return EK_OK;
+}
+
 static EkStatus draw_columns(EkContext *context, const EkLayer *layer)
 {
   const EkScaleRows kernels = ek_scale_rows(context->isa);
@@ -63,13 +82,7 @@ static EkStatus draw_columns(EkContext *context, const EkLayer *layer)
     return EK_ERROR_MEMORY;
 
   Run run = {layer, table->block.data, kernels, .isa = context->isa};
-  EkCarver band = {0};
-
-  run.bands = ek_bands_for(context, layer->shape.y.count, estimate_work(run.plan));
-  draw_rows(&run, &band, 0, 0);
-  EK_TRY(ek_bands_reserve(context, &run.bands, band));
-  ek_bands_run(context, &run.bands, draw_band, &run);
-  return EK_OK;
+  return draw_bands(context, &run, estimate_work(run.plan));
 }
 
 static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
@@ -78,6 +91,9 @@ static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
   const int taps = shape->method == EK_SCALE_FILTER ? ek_most_taps(shape, shape->y) : 1;
   const int most = MOST_RING_SIZE / (taps * shape->reading.n_channels);
 
+  if (shape->method == EK_SCALE_WARP)
+    return draw_bands(steps->context, &(Run){layer, .isa = steps->context->isa},
+                      WARP_WORK * (double)shape->x.count * shape->y.count);
   for (int first = 0; first < shape->x.count; first += most) {
     EkLayer columns = *layer;
 

@@ -36,30 +36,38 @@ static EkTaps on_device(EkTaps taps, const EkLayerTaps *table, uintptr_t copy)
   return taps;
 }
 
-static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
+static void enqueue(Queue *queue, EkScaleMethod method, EkDeviceLayer layer)
 {
   static const char *const kernels[] = {
-      [EK_SCALE_NEAREST] = "ek_scale_nearest",
-      [EK_SCALE_BLEND] = "ek_scale_blend",
-      [EK_SCALE_FILTER] = "ek_scale_filter",
-      [EK_SCALE_DEEP] = "ek_scale_deep",
+      [EK_SCALE_NEAREST] = "ek_scale_nearest", [EK_SCALE_BLEND] = "ek_scale_blend",
+      [EK_SCALE_FILTER] = "ek_scale_filter",   [EK_SCALE_DEEP] = "ek_scale_deep",
+      [EK_SCALE_WARP] = "ek_scale_warp",
   };
-  Queue *queue = (Queue *)steps;
+  const EkRect area = ek_drawn_area(&layer.layer);
+  unsigned *grid = queue->launch.grid;
+
+  if (queue->launch.kernel != kernels[method] || grid[2] == EK_SCALE_LAUNCH_LAYERS)
+    finish(&queue->steps);
+  queue->launch.kernel = kernels[method];
+  grid[0] = ek_max((int)grid[0], ek_div_up(area.width, EK_SCALE_TILE_WIDTH));
+  grid[1] = ek_max((int)grid[1], ek_div_up(area.height, EK_SCALE_TILE_HEIGHT));
+  queue->arguments.layers[grid[2]++] = layer;
+}
+
+static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
+{
+  if (layer->shape.method == EK_SCALE_WARP) {
+    enqueue((Queue *)steps, EK_SCALE_WARP, (EkDeviceLayer){.layer = *layer});
+    return EK_OK;
+  }
+
   const EkTable *table = ek_table(steps->context, &layer->shape, sizeof layer->shape, make_table);
   const EkLayerTaps *taps = table ? table->block.data : NULL;
   const uintptr_t copy = ek_cuda_table(steps->context, table, taps ? taps->size : 0);
   if (!taps)
     return EK_ERROR_MEMORY;
-
-  const EkRect area = ek_drawn_area(layer);
-  unsigned *grid = queue->launch.grid;
-  if (queue->launch.kernel != kernels[taps->method] || grid[2] == EK_SCALE_LAUNCH_LAYERS)
-    finish(steps);
-  queue->launch.kernel = kernels[taps->method];
-  grid[0] = ek_max((int)grid[0], ek_div_up(area.width, EK_SCALE_TILE_WIDTH));
-  grid[1] = ek_max((int)grid[1], ek_div_up(area.height, EK_SCALE_TILE_HEIGHT));
-  queue->arguments.layers[grid[2]++] =
-      (EkDeviceLayer){*layer, on_device(taps->x, taps, copy), on_device(taps->y, taps, copy)};
+  enqueue((Queue *)steps, taps->method,
+          (EkDeviceLayer){*layer, on_device(taps->x, taps, copy), on_device(taps->y, taps, copy)});
   return EK_OK;
 }
 

@@ -50,8 +50,8 @@ static bool is_mixed(const EkPicture *picture, const EkImage *canvas)
 
 bool ek_picture_is_unchanged(const EkPicture *picture, const EkImage *canvas)
 {
-  return !picture->source->meaning.orientation && !ek_picture_is_converted(picture, canvas) &&
-         !is_mixed(picture, canvas);
+  return !picture->source->meaning.orientation && picture->angle == 0 &&
+         !ek_picture_is_converted(picture, canvas) && !is_mixed(picture, canvas);
 }
 
 /* Geometry ===================================================================================== */
@@ -200,7 +200,8 @@ static bool only_moves_pixels(const EkLayerShape *shape)
   const EkReading *reading = &shape->reading;
 
   return !reading->conversion && !reading->lays_over && !reading->mosaic.width &&
-         !reading->turn.transposes && !shape->weighted && !shape->maps_tones_last;
+         !reading->turn.transposes && !shape->weighted && !shape->maps_tones_last &&
+         shape->method != EK_SCALE_WARP;
 }
 
 /* Pixels that only move need not be taken apart. The inputs then go in the target's order. */
@@ -245,16 +246,19 @@ static bool maps_tones_last(const EkLayerShape *shape, const Drawing *drawing)
          (int64_t)shape->x.result * shape->y.result < (int64_t)shape->x.source * shape->y.source;
 }
 
+/* The border's colour as samples. */
+static const EkColor *ground_of(const Drawing *drawing)
+{
+  return drawing->style.values ? &drawing->style.values->ground : drawing->style.border;
+}
+
 static void lay_over_border(EkReading *reading, const Drawing *drawing)
 {
-  const EkValueCanvas *values = drawing->style.values;
-  const EkColor *ground = values ? &values->ground : drawing->style.border;
-
   reading->lays_over = true;
   reading->premultiplied = drawing->picture->source->meaning.alpha == EK_ALPHA_PREMULTIPLIED;
   reading->n_channels--;
   for (int c = 0; c < reading->n_channels; c++)
-    reading->ground[c] = (uint8_t)ek_color_sample(&drawing->canvas->format, ground, c);
+    reading->ground[c] = (uint8_t)ek_color_sample(&drawing->canvas->format, ground_of(drawing), c);
 }
 
 static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
@@ -283,12 +287,34 @@ static void make_converting_layer(EkLayer *layer, const Drawing *drawing)
 
 static bool go_together(const Drawing *drawing, int a, int b)
 {
-  const EkComponent *first = &drawing->canvas->format.components[a];
-  const EkComponent *second = &drawing->canvas->format.components[b];
+  const EkComponent *first = &drawing->picture->source->format.components[a];
+  const EkComponent *second = &drawing->picture->source->format.components[b];
 
   return first->shift_x == second->shift_x && first->shift_y == second->shift_y &&
          (drawing->weighted || first->plane == second->plane ||
           is_mixed(drawing->picture, drawing->canvas));
+}
+
+/* A picture with an angle has the canvas's samples already, in some layout, and reads all of its
+ * source. */
+static void warp_layer(EkLayer *layer, const Drawing *drawing, unsigned members)
+{
+  const EkImage *image = drawing->picture->source;
+  const EkSource source = ek_source_of(image, ek_image_rect(image), members);
+  const int first = __builtin_ctz(members);
+  const uint32_t largest = (1U << ek_format_depth(&image->format)) - 1;
+  EkLayerShape *shape = &layer->shape;
+
+  shape->method = EK_SCALE_WARP;
+  shape->x.source = ek_shift_up(image->width, image->format.components[first].shift_x);
+  shape->y.source = ek_shift_up(image->height, image->format.components[first].shift_y);
+  set_source(layer, &source);
+  layer->warp = ek_warp_of(drawing->picture, first, (EkPoint){shape->x.start, shape->y.start});
+  layer->warp.border_mode = drawing->style.border_mode;
+  for (int c = first, input = 0; c < image->format.n_components; c++)
+    if (members >> c & 1)
+      layer->warp.outside[input++] =
+          ground_of(drawing)->u[c] < largest ? ground_of(drawing)->u[c] : largest;
 }
 
 /* The layer of `first` and the components that go with it, which it returns as a set. */
@@ -306,6 +332,11 @@ static unsigned make_plain_layer(EkLayer *layer, const Drawing *drawing, int fir
       shape->neutral[layer->target.count] = 1 << (ek_format_depth(format) - 1);
     add_output(layer, drawing, c, layer->target.count);
     members |= 1U << c;
+  }
+  if (drawing->picture->angle != 0) {
+    warp_layer(layer, drawing, members);
+    finish_layer(layer, drawing);
+    return members;
   }
   if (shape->weighted && !(members >> ALPHA)) {
     shape->block_x = format->components[first].shift_x;
@@ -332,13 +363,13 @@ int ek_layers(EkLayer layers[EK_MAX_LAYERS], const EkImage *stored, const EkPict
   const bool smooths = filter != EK_FILTER_NEAREST && filter != EK_FILTER_OPENCV_NEAREST &&
                        filter != EK_FILTER_OPENCV_LINEAR;
   const bool keeps_alpha = has_alpha(canvas) && has_alpha(picture->source);
-  const bool weighted =
-      keeps_alpha && smooths && picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
+  const bool weighted = keeps_alpha && smooths && picture->angle == 0 &&
+                        picture->source->meaning.alpha == EK_ALPHA_STRAIGHT;
   const Drawing drawing = {canvas, stored, picture, *style, keeps_alpha, weighted};
   unsigned done = 0;
   int count = 0;
 
-  if (ek_picture_is_converted(picture, canvas)) {
+  if (picture->angle == 0 && ek_picture_is_converted(picture, canvas)) {
     make_converting_layer(layers, &drawing);
     return 1;
   }

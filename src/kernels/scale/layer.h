@@ -6,6 +6,7 @@
 
 #include "pixels/source.h"
 #include "pixels/target.h"
+#include "warp.h"
 
 enum {
   EK_MAX_LAYERS = 4,
@@ -17,6 +18,7 @@ typedef enum EkScaleMethod {
   EK_SCALE_BLEND,   /* OpenCV's two taps, on bytes */
   EK_SCALE_FILTER,  /* Pillow's fixed point, on bytes */
   EK_SCALE_DEEP,    /* doubles: down, then across */
+  EK_SCALE_WARP,    /* four samples wherever `warp` says, with no tables */
 } EkScaleMethod;
 
 typedef struct EkScaleAxis {
@@ -45,6 +47,7 @@ typedef struct EkLayer {
   EkPlane inputs[4]; /* from the corner of the picture's source */
   EkTarget target;   /* the canvas */
   int32_t left, top; /* of the results that are shown, on the canvas */
+  EkWarp warp;
   bool draws_around;
   uint32_t
       around[4]; /* for each of the target's components, its bytes from the lowest address up */
@@ -69,6 +72,7 @@ static inline EkImage ek_canvas_of_samples(const EkImage *canvas, const EkValueC
 
 typedef struct EkLayerStyle {
   int filter;
+  EkBorderMode border_mode;
   const EkColor *border;       /* in the canvas's format */
   bool draws_around;           /* that is also written wherever the picture is not */
   const EkValueCanvas *values; /* or NULL */

@@ -71,3 +71,6 @@ void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end);
 void ek_draw_blended(EkCarver *carver, EkLines *lines, int start, int end);
 void ek_draw_filtered(EkCarver *carver, EkLines *lines, int start, int end);
 void ek_draw_deep(EkCarver *carver, EkLines *lines, int start, int end);
+
+/* A warped layer reads no lines, and has no plan. */
+void ek_draw_warped(EkCarver *carver, const EkLayer *layer, EkIsa isa, int start, int end);

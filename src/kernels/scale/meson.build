@@ -12,6 +12,8 @@ kernel_sources += files(
   'sampled.c',
   'scale.c',
   'taps.c',
+  'warp.c',
+  'warped.c',
 )
-vec_sources += files('filters_vec.c', 'rows_vec.c')
+vec_sources += files('filters_vec.c', 'rows_vec.c', 'warp_vec.c')
 cuda_sources += files('scale.cu')

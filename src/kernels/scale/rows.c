@@ -70,6 +70,22 @@ static void filter_down(uint8_t *out, const uint8_t *const *rows, const EkTapPai
   }
 }
 
+static void warp(uint8_t *out, EkPlane source, int step, EkPosition first, EkPosition across,
+                 int count)
+{
+  for (int x = 0; x < count; x++) {
+    const EkPosition at = ek_advance(first, across, x);
+    const uint8_t *upper = (const uint8_t *)source.data +
+                           (at.y >> EK_POSITION_BITS) * source.stride +
+                           (at.x >> EK_POSITION_BITS) * step;
+    const uint8_t *lower = upper + source.stride;
+
+    for (int i = 0; i < 4; i++)
+      *out++ = (uint8_t)ek_bilinear(
+          (const int[]){upper[i], upper[i + step], lower[i], lower[i + step]}, at);
+  }
+}
+
 void ek_scale_rows_scalar(EkScaleRows *rows)
 {
   *rows = (EkScaleRows){.blend_across = blend_across,
@@ -79,5 +95,6 @@ void ek_scale_rows_scalar(EkScaleRows *rows)
                         .to_rows = to_rows,
                         .filter_across = filter_across,
                         .filter_down = filter_down,
+                        .warp = warp,
                         .add_deep = ek_add_deep};
 }

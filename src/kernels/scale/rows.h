@@ -6,6 +6,7 @@
 
 enum {
   EK_MAX_STRIP_ROWS = EK_MAX_VECTOR_SIZE,
+  EK_WARP_READ = 8,
 };
 
 /* Cache lines to fetch while a kernel computes: so many for each result, from `address` on. */
@@ -44,6 +45,12 @@ typedef struct EkScaleRows {
   void (*filter_down)(uint8_t *out, const uint8_t *const *rows, const EkTapPair *pairs, int n_pairs,
                       int count);
 
+  /* ek_bilinear() of four bytes, for pixels that are `step` bytes apart, up to 4. It reads
+   * EK_WARP_READ bytes from each result's first pixel, and from the one below. Those all lie within
+   * 2 GiB of the source's start. */
+  void (*warp)(uint8_t *out, EkPlane source, int step, EkPosition first, EkPosition across,
+               int count);
+
   /* Adds `weight` times each 16-bit sample of a source's row. */
   void (*add_deep)(double *sums, const uint8_t *row, double weight, int low_byte, int shift,
                    int count);
@@ -51,7 +58,8 @@ typedef struct EkScaleRows {
 
 EK_DECLARE_ROWS(EkScaleRows, ek_scale_rows)
 
-/* The part of each instruction set's table that filters_vec.c fills. */
+/* The parts of each instruction set's table that filters_vec.c and warp_vec.c fill. */
+EK_EACH_ISA(EK_DECLARE_FILLER, EkScaleRows, ek_scale_warps)
 EK_EACH_ISA(EK_DECLARE_FILLER, EkScaleRows, ek_scale_filters)
 
 /* Compilers make good vectors of this, for each instruction set that they are given. */

@@ -49,4 +49,5 @@ void VEC_SYMBOL(ek_scale_rows)(EkScaleRows *rows)
   rows->blend_across = blend_across;
   rows->blend_down = blend_down;
   VEC_SYMBOL(ek_scale_filters)(rows);
+  VEC_SYMBOL(ek_scale_warps)(rows);
 }

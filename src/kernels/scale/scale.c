@@ -1,4 +1,6 @@
 /* The entry point of scaling and conversion: it checks the arguments and describes the jobs. */
+#include <math.h>
+
 #include "core/parts.h"
 #include "job.h"
 #include "pixels/weights.h"
@@ -16,11 +18,13 @@ typedef struct {
 
 /* Fields and mosaics =========================================================================== */
 
-/* The source as far as it decides the parts. A quarter turn or demosaicing leaves it none. */
+/* The source as far as it decides the parts. An angle, a quarter turn or demosaicing leaves it
+ * none. */
 static const EkImage *parted_source(const EkScaleJob *job, int slot)
 {
   const EkImage *source = job->pictures[slot].source;
-  const bool is_whole = !source || ek_transposes(source->meaning.orientation) ||
+  const bool is_whole = !source || job->pictures[slot].angle != 0 ||
+                        ek_transposes(source->meaning.orientation) ||
                         (source->meaning.bayer && !job->dst->meaning.bayer);
   return is_whole ? NULL : source;
 }
@@ -125,8 +129,8 @@ static EkStatus check_rectangles(EkContext *context, const EkScaleJob *job, int 
   const EkSize grid = ek_parts_grid(first_part(job, slot), &job->dst->format);
 
   EK_REQUIRE(context,
-             is_within(from.x, from.width, 0, src->width) &&
-                 is_within(from.y, from.height, 0, src->height),
+             picture->angle != 0 || (is_within(from.x, from.width, 0, src->width) &&
+                                     is_within(from.y, from.height, 0, src->height)),
              "from, %dx%d at (%d, %d), is empty or not inside the %dx%d source", from.width,
              from.height, from.x, from.y, src->width, src->height);
   EK_REQUIRE(context,
@@ -136,7 +140,8 @@ static EkStatus check_rectangles(EkContext *context, const EkScaleJob *job, int 
              "to, %dx%d at (%d, %d), is empty or reaches past %d", to.width, to.height, to.x, to.y,
              EK_MAX_REACH);
   EK_REQUIRE(context,
-             is_on_grid(from, grid) && (is_on_grid(to, grid) || ek_is_copied(job, picture)),
+             (is_on_grid(from, grid) || picture->angle != 0) &&
+                 (is_on_grid(to, grid) || ek_is_copied(job, picture)),
              "from starts at (%d, %d) and to at (%d, %d), but the grid is %dx%d", from.x, from.y,
              to.x, to.y, grid.width, grid.height);
   EK_REQUIRE(context,
@@ -147,6 +152,25 @@ static EkStatus check_rectangles(EkContext *context, const EkScaleJob *job, int 
              "the window, %dx%d at (%d, %d), is not inside the slot and on its grid", window.width,
              window.height, window.x, window.y);
   return ek_parts_check_corner(context, first_part(job, slot), "to", to.x, to.y);
+}
+
+static EkStatus check_angle(EkContext *context, const EkScaleJob *job, const EkPicture *picture)
+{
+  const EkRect from = picture->from, to = picture->to;
+  const int reach = 4 * EK_MAX_SIDE;
+
+  EK_REQUIRE(context, isfinite(picture->angle), "the angle is %g", picture->angle);
+  EK_REQUIRE(context,
+             is_within(from.x, from.width, -reach, reach) &&
+                 is_within(from.y, from.height, -reach, reach),
+             "from, %dx%d at (%d, %d), is empty or reaches past %d", from.width, from.height,
+             from.x, from.y, reach);
+  EK_REQUIRE(context, ek_max(to.width, to.height) <= EK_MAX_SIDE,
+             "to is %dx%d; with an angle, the most is %d a side", to.width, to.height, EK_MAX_SIDE);
+  EK_REQUIRE(context, !job->params.backdrop && !ek_is_needed_whole(job, picture),
+             "a picture with an angle has no backdrop, and its border cannot repeat parts that are "
+             "cropped");
+  return EK_OK;
 }
 
 static EkStatus check_mosaic(EkContext *context, const EkScaleJob *job, const EkPicture *picture)
@@ -190,6 +214,8 @@ static EkStatus check_slot(EkContext *context, const EkScaleJob *job, int slot)
     return ek_parts_check(context, job->dst, job->count, NULL);
   EK_TRY(check_source(context, job, slot));
   EK_TRY(check_rectangles(context, job, slot));
+  if (picture->angle != 0)
+    EK_TRY(check_angle(context, job, picture));
   if (job->dst->meaning.bayer)
     EK_TRY(check_mosaic(context, job, picture));
   if (ek_max(picture->to.width, picture->to.height) > EK_MAX_SIDE)

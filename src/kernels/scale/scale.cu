@@ -270,3 +270,28 @@ extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
     });
   }
 }
+
+extern "C" __global__ void __launch_bounds__(block_size, least_blocks)
+    ek_scale_warp(const __grid_constant__ EkScaleArguments arguments)
+{
+  const EkLayer &layer = arguments.layers[blockIdx.z].layer;
+  const EkWarp &warp = layer.warp;
+
+#pragma unroll 1
+  for (int result = 0; result < n_results; result++) {
+    const Place place = place_of(layer, result);
+    const EkPosition at =
+        ek_advance(ek_advance(warp.first, warp.across, place.x), warp.down, place.y);
+    const auto sample = [&](int input) { return ek_warped_sample(&layer, input, at); };
+    uint32_t pixel = 0;
+
+    if (layer.target.sample_size == 2) {
+      write_deep_pixel(layer, place, sample);
+      continue;
+    }
+#pragma unroll 1
+    for (int i = 0; place.is_shown && i < layer.shape.reading.n_inputs; i++)
+      pixel |= uint32_t(sample(i)) << 8 * i;
+    write_pixel(layer, place, pixel);
+  }
+}

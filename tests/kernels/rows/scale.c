@@ -137,6 +137,23 @@ static void filter_quads(int width)
   }
 }
 
+static void warp(int width)
+{
+  const int step = each("step", 1, 4, 1), side = 40, row_size = (side - 1) * step + EK_WARP_READ;
+  const int sign = random_in(0, 1) ? 1 : -1;
+  uint8_t *source = exact((size_t)(side + 1) * row_size), *pixels = padded(1, 4 * (size_t)width);
+  const EkPlane plane = {source + (sign < 0 ? side * row_size : 0), (ptrdiff_t)sign * row_size};
+  int64_t ends[4];
+
+  for (int i = 0; i < 4; i++) {
+    ends[i] = (int64_t)random_in(0, side - 1) << EK_POSITION_BITS;
+    ends[i] += random_bits();
+  }
+  CALL(rows.warp, pixels, plane, step, (EkPosition){ends[0], ends[1]},
+       (EkPosition){(ends[2] - ends[0]) / width, (ends[3] - ends[1]) / width}, width);
+  EXPECT(pixels, 4 * (size_t)width);
+}
+
 static void add_deep(int width)
 {
   const int low_byte = random_in(0, 1), shift = random_in(0, 6);
@@ -150,4 +167,4 @@ static void add_deep(int width)
   EXPECT(sums, width * sizeof *sums);
 }
 
-ROW_TEST(ek_scale_rows, rows, blend, filter_down, filter_across, filter_quads, add_deep)
+ROW_TEST(ek_scale_rows, rows, blend, filter_down, filter_across, filter_quads, warp, add_deep)
