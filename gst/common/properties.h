@@ -85,7 +85,7 @@ typedef struct GstEkProperties GstEkProperties;
 
 typedef struct {
   gsize size;         /* of the settings */
-  GstEkPart parts[7]; /* at least the last is empty */
+  GstEkPart parts[9]; /* at least the last is empty */
   /* Optional. Fails for settings that no stream could use. */
   gboolean (*check)(gconstpointer settings, GError **error);
   /* Optional. For active settings that are new; see gst_ek_properties_check_effect(). */

@@ -11,6 +11,7 @@ gboolean gst_ek_is_tensor_meta(const GstMeta *meta)
 void gst_ek_tensor_meta_add(GstBuffer *buffer, GQuark id, EkSampleType type, const gsize dims[4])
 {
   static const GstTensorDataType types[] = {[EK_SAMPLE_U8] = GST_TENSOR_DATA_TYPE_UINT8,
+                                            [EK_SAMPLE_S8] = GST_TENSOR_DATA_TYPE_INT8,
                                             [EK_SAMPLE_U16] = GST_TENSOR_DATA_TYPE_UINT16,
                                             [EK_SAMPLE_F16] = GST_TENSOR_DATA_TYPE_FLOAT16,
                                             [EK_SAMPLE_F32] = GST_TENSOR_DATA_TYPE_FLOAT32};

@@ -4,8 +4,8 @@
 #include "common/format.h"
 #include "placement/conversion.h"
 #include "placement/negotiation.h"
+#include "placement/sizeset.h"
 #include "placement/stereo.h"
-#include "sizeset.h"
 
 typedef enum {
   OFFER_EXACT,
@@ -23,11 +23,11 @@ typedef struct {
 static gboolean output_sizes(GValue *result, const GValue *inputs, const Axis *axis,
                              const PadBorderSettings *settings)
 {
-  if (axis->fixed && settings->trim)
+  if (axis->fixed && settings->padding.trim)
     gst_ek_sizes_up_to(result, axis->fixed);
   else if (axis->fixed)
     g_value_set_int(g_value_init(result, G_TYPE_INT), axis->fixed);
-  else if (settings->placement.scale != GST_EK_SCALE_NONE || settings->aspect.n)
+  else if (settings->placement.scale != GST_EK_SCALE_NONE || settings->padding.aspect.n)
     gst_ek_sizes_up_to(result, G_MAXINT); /* it depends on the other axis */
   else
     return gst_ek_sizes_transform(result, inputs, axis->rule, GST_PAD_SINK);
@@ -112,7 +112,7 @@ static GstCaps *make_offer(Offer offer, const PadBorderSettings *settings, GstPa
                            const GstCaps *caps)
 {
   const GstEkPlacement *placement = &settings->placement;
-  const GstEkSize borders = gst_ek_borders_size(settings->borders);
+  const GstEkSize borders = gst_ek_borders_size(settings->padding.borders);
   const Axis across = {"width", placement->width, {borders.width, placement->multiple}};
   const Axis down = {"height", placement->height, {borders.height, placement->multiple}};
   GstCaps *result = gst_caps_new_empty();
@@ -235,26 +235,14 @@ GstCaps *pad_border_offer_upstream(const PadBorderSettings *settings, GstPad *si
 }
 
 /* With nothing to add, the caps go on untouched if downstream takes them. */
-static gboolean passes_through(const PadBorderLayout *layout, GstCaps *input, GstCaps *output,
+static gboolean passes_through(const GstEkPadLayout *layout, GstCaps *input, GstCaps *output,
                                GstPad *srcpad)
 {
-  return pad_border_layout_adds_nothing(layout) && gst_caps_is_subset(output, input) &&
+  return gst_ek_pad_layout_adds_nothing(layout) && gst_caps_is_subset(output, input) &&
          gst_pad_peer_query_accept_caps(srcpad, input);
 }
 
-static void note_changes(PadBorderLayout *layout, const PadBorderSettings *settings,
-                         const GstEkInput *input, const GstEkTarget *target)
-{
-  const GstEkView *view = &target->view;
-
-  layout->reframes =
-      view->orientation || !gst_ek_rect_equal(view->from, gst_ek_whole_frame(&input->info));
-  layout->converts = gst_ek_colors_differ(&input->info, &view->info) ||
-                     input->info.interlace_mode != view->info.interlace_mode ||
-                     (target->format && gst_ek_has_range(&settings->placement.range));
-}
-
-GstCaps *pad_border_output_caps(PadBorderLayout *layout, const PadBorderSettings *settings,
+GstCaps *pad_border_output_caps(GstEkPadLayout *layout, const PadBorderSettings *settings,
                                 const GstEkInput *input, GstPad *srcpad, GError **error)
 {
   const gboolean must_convert = gst_ek_is_bayer(&input->info) && pad_border_why_demosaic(settings);
@@ -263,9 +251,11 @@ GstCaps *pad_border_output_caps(PadBorderLayout *layout, const PadBorderSettings
   if (!pad_border_settings_suit(settings, gst_caps_get_structure(input->caps, 0), error) ||
       !gst_ek_target_init(&target, srcpad, &settings->placement, input, must_convert, error) ||
       !gst_ek_settings_check_color(&settings->shared, &target.view.info, error) ||
-      !pad_border_layout_solve(layout, settings, &target.view, target.par, target.sizes, error))
+      !gst_ek_pad_layout_solve(layout, &settings->placement, &settings->padding, &target.view,
+                               target.par, target.sizes, error))
     return NULL;
-  note_changes(layout, settings, input, &target);
+  gst_ek_pad_layout_note_changes(layout, input, &target.view,
+                                 target.format && gst_ek_has_range(&settings->placement.range));
 
   GstCaps *output =
       gst_ek_target_caps(&target, layout->canvas, 1,

@@ -17,31 +17,24 @@
 #include "common/bayer.h"
 #include "common/log.h"
 #include "elements.h"
-#include "placement/analytics.h"
 #include "placement/draw.h"
-#include "placement/metas.h"
 #include "placement/negotiation.h"
-#include "placement/picturemeta.h"
-#include "placement/placer.h"
+#include "placement/padder.h"
 #include "rim.h"
 #include "rimpool.h"
 
-G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkPlacer)
+G_DECLARE_FINAL_TYPE(GstPadBorder, gst_pad_border, GST, PAD_BORDER, GstEkPadder)
 
 struct _GstPadBorder {
-  GstEkPlacer parent;
+  GstEkPadder parent;
   PadBorderSettings requested, active;
-
-  /* Written by the streaming thread, with the object lock. */
-  PadBorderLayout layout;
-  gboolean has_layout;
 
   /* The streaming thread's own. */
   gboolean offered_video_meta;
   gboolean picture_is_in_output;
 };
 
-G_DEFINE_TYPE_WITH_CODE(GstPadBorder, gst_pad_border, GST_TYPE_EK_PLACER,
+G_DEFINE_TYPE_WITH_CODE(GstPadBorder, gst_pad_border, GST_TYPE_EK_PADDER,
                         G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE(padborder, "padborder", GST_RANK_NONE, gst_pad_border_get_type())
 
@@ -55,9 +48,9 @@ static PadBorderSettings settings_for_query(GstPadBorder *self)
   GST_OBJECT_LOCK(self);
   PadBorderSettings settings = self->requested;
   settings.may_convert =
-      settings.placement.format_name || (self->has_layout && self->layout.converts);
-  settings.swaps_sides =
-      gst_ek_swaps_sides(gst_ek_input_orientation(&self->parent.input, &settings.placement));
+      settings.placement.format_name || (self->parent.has_layout && self->parent.layout.converts);
+  settings.swaps_sides = gst_ek_swaps_sides(
+      gst_ek_input_orientation(&GST_EK_PLACER(self)->input, &settings.placement));
   GST_OBJECT_UNLOCK(self);
   return settings;
 }
@@ -86,46 +79,32 @@ static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQue
   return TRUE;
 }
 
-static void set_layout(GstPadBorder *self, const PadBorderLayout *layout)
-{
-  const GstEkMapping *mapping = &layout->mapping;
-  const GstEkSize source = gst_ek_mapping_source_size(mapping);
-
-  GST_EK_DEBUG(self, "the %dx%d picture lies as %dx%d at (%d, %d) in %dx%d", source.width,
-               source.height, mapping->picture.width, mapping->picture.height, mapping->picture.x,
-               mapping->picture.y, layout->canvas.width, layout->canvas.height);
-  GST_OBJECT_LOCK(self);
-  self->layout = *layout;
-  self->has_layout = TRUE;
-  GST_OBJECT_UNLOCK(self);
-
-  /* Once upstream may send strides that downstream cannot read, each buffer needs a look. */
-  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self),
-                                     pad_border_layout_adds_nothing(layout) &&
-                                         !self->offered_video_meta);
-}
-
 static GstCaps *negotiate(GstEkPlacer *placer, GError **error)
 {
   GstPadBorder *self = GST_PAD_BORDER(placer);
-  PadBorderLayout layout;
+  GstEkPadLayout layout;
   GstCaps *output = pad_border_output_caps(&layout, &self->active, &placer->input,
                                            GST_BASE_TRANSFORM_SRC_PAD(self), error);
 
-  if (output)
-    set_layout(self, &layout);
+  if (!output)
+    return NULL;
+  gst_ek_padder_set_layout(&self->parent, &layout);
+  /* Once upstream may send strides that downstream cannot read, each buffer needs a look. */
+  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self),
+                                     gst_ek_pad_layout_adds_nothing(&layout) &&
+                                         !self->offered_video_meta);
   return output;
 }
 
 static gboolean apply(GstEkFilter *filter, GError **error)
 {
-  const PadBorderLayout *layout = &GST_PAD_BORDER(filter)->layout;
-  const gboolean added_nothing = pad_border_layout_adds_nothing(layout);
+  const GstEkPadLayout *layout = &GST_EK_PADDER(filter)->layout;
+  const gboolean added_nothing = gst_ek_pad_layout_adds_nothing(layout);
 
   if (!GST_EK_FILTER_CLASS(PARENT_CLASS)->apply(filter, error))
     return FALSE;
   /* Passthrough has no pool. */
-  if (pad_border_layout_adds_nothing(layout) != added_nothing)
+  if (gst_ek_pad_layout_adds_nothing(layout) != added_nothing)
     gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(filter));
   return TRUE;
 }
@@ -134,7 +113,7 @@ static gboolean would_place(GstEkPlacer *placer, const GstEkInput *input, GError
 {
   const PadBorderSettings settings = settings_for_query(GST_PAD_BORDER(placer));
   GstPad *srcpad = GST_BASE_TRANSFORM_SRC_PAD(placer);
-  PadBorderLayout layout;
+  GstEkPadLayout layout;
   g_autoptr(GstCaps) output = pad_border_output_caps(&layout, &settings, input, srcpad, error);
 
   return output && gst_ek_peer_would_start(srcpad, output, 1, error);
@@ -142,16 +121,16 @@ static gboolean would_place(GstEkPlacer *placer, const GstEkInput *input, GError
 
 static gboolean can_skip_the_copy(GstPadBorder *self)
 {
-  const GstEkMapping *mapping = &self->layout.mapping;
+  const GstEkPadLayout *layout = &self->parent.layout;
 
   GST_OBJECT_LOCK(self);
   const gboolean allowed = self->requested.no_copy;
   GST_OBJECT_UNLOCK(self);
   return allowed && !gst_ek_is_bayer(&GST_VIDEO_FILTER(self)->in_info) &&
-         !GST_EK_FILTER(self)->engine.in_cuda_memory && !self->layout.reframes &&
-         !gst_ek_mapping_scales(mapping) && !self->layout.converts && !self->layout.window.width &&
-         !self->active.backdrop && !pad_border_layout_adds_nothing(&self->layout) &&
-         gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, mapping->picture);
+         !GST_EK_FILTER(self)->engine.in_cuda_memory && !layout->reframes &&
+         !gst_ek_mapping_scales(&layout->mapping) && !layout->converts && !layout->window.width &&
+         !self->active.padding.backdrop && !gst_ek_pad_layout_adds_nothing(layout) &&
+         gst_ek_rim_pool_can_hold(&GST_VIDEO_FILTER(self)->out_info, layout->mapping.picture);
 }
 
 /* Passthrough can end at any frame, and not every crop can be followed. */
@@ -173,7 +152,7 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
     self->offered_video_meta = TRUE;
     if (can_skip_the_copy(self)) {
       GST_EK_DEBUG(self, "no-copy: offering upstream buffers that have room for the border");
-      gst_ek_rim_pool_propose(query, &video->out_info, self->layout.mapping.picture);
+      gst_ek_rim_pool_propose(query, &video->out_info, self->parent.layout.mapping.picture);
     }
   }
   if (!PARENT_CLASS->propose_allocation(trans, decide_query, query))
@@ -182,58 +161,12 @@ static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_que
   return TRUE;
 }
 
-/* Metas and events ============================================================================= */
-
-static GstEkMove move_of(GstBaseTransform *trans)
-{
-  const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
-  const GstVideoFilter *video = GST_VIDEO_FILTER(trans);
-
-  return (GstEkMove){&video->in_info, &video->out_info, layout->mapping,
-                     layout->window.width ? layout->window : gst_ek_whole_frame(&video->out_info)};
-}
-
-static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,
-                               GstBuffer *input)
-{
-  const GstEkMove move = move_of(trans);
-
-  return (pad_border_layout_moves_nothing(&GST_PAD_BORDER(trans)->layout) ||
-          !gst_ek_move_meta(output, meta, input, &move)) &&
-         PARENT_CLASS->transform_meta(trans, output, meta, input);
-}
-
-static gboolean copy_metadata(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
-{
-  const PadBorderLayout *layout = &GST_PAD_BORDER(trans)->layout;
-  const GstEkMove move = move_of(trans);
-
-  gst_ek_analytics_reserve(output, gst_ek_analytics_count(input));
-  if (!PARENT_CLASS->copy_metadata(trans, input, output))
-    return FALSE;
-  gst_ek_follow_field_flags(output, &move);
-  if (!pad_border_layout_moves_nothing(layout))
-    gst_ek_picture_meta_add(output, &layout->mapping, layout->canvas, input);
-  return TRUE;
-}
-
-static gboolean src_event(GstBaseTransform *trans, GstEvent *event)
-{
-  GstPadBorder *self = GST_PAD_BORDER(trans);
-
-  GST_OBJECT_LOCK(self);
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && self->has_layout)
-    event = gst_ek_affine_pointer(gst_ek_mapping_to_source(&self->layout.mapping), event);
-  GST_OBJECT_UNLOCK(self);
-  return PARENT_CLASS->src_event(trans, event);
-}
-
 /* Frames ======================================================================================= */
 
 static GstEkInputUse input_use(GstEkFilter *filter)
 {
-  return pad_border_layout_adds_nothing(&GST_PAD_BORDER(filter)->layout) ? GST_EK_INPUT_FORWARD
-                                                                         : GST_EK_INPUT_READ;
+  return gst_ek_pad_layout_adds_nothing(&GST_EK_PADDER(filter)->layout) ? GST_EK_INPUT_FORWARD
+                                                                        : GST_EK_INPUT_READ;
 }
 
 static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *input,
@@ -243,14 +176,14 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   GstBuffer *frame =
       can_skip_the_copy(self) && gst_ek_filter_peer_takes_memory(GST_EK_FILTER(self), input)
           ? gst_ek_rim_pool_reveal(input, &GST_VIDEO_FILTER(self)->out_info,
-                                   self->layout.mapping.picture)
+                                   self->parent.layout.mapping.picture)
           : NULL;
 
   self->picture_is_in_output = frame != NULL;
   if (!frame)
     return PARENT_CLASS->prepare_output_buffer(trans, input, output);
   GST_EK_LOG(self, "no-copy: writing the border around upstream's picture");
-  copy_metadata(trans, input, frame);
+  PARENT_CLASS->copy_metadata(trans, input, frame);
   *output = frame;
   return GST_FLOW_OK;
 }
@@ -259,14 +192,16 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
 {
   GstPadBorder *self = GST_PAD_BORDER(filter);
   const GstVideoFilter *video = GST_VIDEO_FILTER(filter);
-  const GstEkCanvas canvas = {
-      &filter->engine, out, &video->out_info, 1, &self->active.placement, self->active.backdrop};
-  GstEkPlacer *placer = &self->parent;
+  const GstEkCanvas canvas = {&filter->engine,         out,
+                              &video->out_info,        1,
+                              &self->active.placement, self->active.padding.backdrop};
+  GstEkPlacer *placer = GST_EK_PLACER(self);
   GstEkFrame source = *in;
-  GstEkPicture picture = {&source, self->layout.mapping, .window = self->layout.window};
+  GstEkPicture picture = {&source, self->parent.layout.mapping,
+                          .window = self->parent.layout.window};
 
   /* Colours that the input's caps leave open are what downstream says, as in passthrough. */
-  if (!self->layout.converts) {
+  if (!self->parent.layout.converts) {
     source.image.meaning.matrix = out->image.meaning.matrix;
     source.image.meaning.range = out->image.meaning.range;
     source.image.meaning.transfer = out->image.meaning.transfer;
@@ -281,12 +216,7 @@ static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkF
 
 static gboolean stop(GstBaseTransform *trans)
 {
-  GstPadBorder *self = GST_PAD_BORDER(trans);
-
-  GST_OBJECT_LOCK(self);
-  self->has_layout = FALSE;
-  GST_OBJECT_UNLOCK(self);
-  self->offered_video_meta = FALSE;
+  GST_PAD_BORDER(trans)->offered_video_meta = FALSE;
   gst_base_transform_set_passthrough(trans, FALSE);
   return PARENT_CLASS->stop(trans);
 }
@@ -295,7 +225,8 @@ static void gst_pad_border_init(GstPadBorder *self)
 {
   gst_ek_engine_init(&GST_EK_FILTER(self)->engine, self, &pad_border_schema, &self->requested,
                      &self->active);
-  self->parent.placement = &self->active.placement;
+  GST_EK_PLACER(self)->placement = &self->active.placement;
+  self->parent.canvas = &GST_VIDEO_FILTER(self)->out_info;
   /* Upstream takes another pool. */
   g_signal_connect(self, "notify::no-copy", G_CALLBACK(gst_base_transform_reconfigure_sink), NULL);
 }
@@ -310,9 +241,6 @@ static void gst_pad_border_class_init(GstPadBorderClass *klass)
   trans_class->query = query;
   trans_class->propose_allocation = propose_allocation;
   trans_class->prepare_output_buffer = prepare_output_buffer;
-  trans_class->copy_metadata = copy_metadata;
-  trans_class->transform_meta = transform_meta;
-  trans_class->src_event = src_event;
   filter_class->apply = apply;
   filter_class->input_use = input_use;
   filter_class->process = process;

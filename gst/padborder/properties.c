@@ -2,71 +2,33 @@
 
 #include "common/bayer.h"
 
-#define N_SIDES 4
-
-#define FIELD(field) GST_EK_FIELD(PadBorderSettings, field)
-#define LIVE (GST_EK_LIVE | GST_EK_NEGOTIATED)
-#define SIDE(side)                                                                                 \
-  FIELD(borders.side), GST_EK_CURVE | GST_EK_NEGOTIATED, GST_EK_NUMBER(UINT, 0, EK_MAX_SIDE, 0)
-
 /* clang-format off */
 static const GstEkProperty table[] = {
-    {"left", "Pixels to add on the left", SIDE(left)},
-    {"top", "Pixels to add above", SIDE(top)},
-    {"right", "Pixels to add on the right", SIDE(right)},
-    {"bottom", "Pixels to add below", SIDE(bottom)},
-    {"borders", "<left, top, right, bottom> in one change",
-     FIELD(border_list), GST_EK_LIVE, GST_EK_INTS(0, EK_MAX_SIDE, N_SIDES)},
-    {"aspect-ratio", "Grow an automatic width or height to this display aspect ratio (0/1 = off)",
-     FIELD(aspect), LIVE, GST_EK_RATIO},
-    {"trim", "Take width and height as upper bounds, and pad only up to a multiple",
-     FIELD(trim), LIVE, GST_EK_BOOLEAN},
-    {"backdrop", "Fill the border with the picture itself, enlarged and blurred",
-     FIELD(backdrop), LIVE, GST_EK_BOOLEAN},
     {"no-copy", "Let upstream draw straight into the padded frame; only for producers that follow "
                 "a GstVideoMeta's strides",
-     FIELD(no_copy), GST_EK_LIVE, GST_EK_BOOLEAN},
+     GST_EK_FIELD(PadBorderSettings, no_copy), GST_EK_LIVE, GST_EK_BOOLEAN},
     {0},
 };
 /* clang-format on */
 
 static gboolean check(gconstpointer settings, GError **error)
 {
-  const int count = ((const PadBorderSettings *)settings)->border_list.count;
-
-  return count == N_SIDES ||
-         GST_EK_BAD_SETTING(error, "borders has %d values; it takes <left, top, right, bottom>",
-                            count);
-}
-
-/* A conversion may lay transparent pixels over the colour. */
-static const char *why_no_color(const PadBorderSettings *settings)
-{
-  if (settings->placement.format_name)
-    return NULL;
-  return settings->backdrop ? "with backdrop=true"
-                            : gst_ek_settings_why_no_color(&settings->shared);
+  return gst_ek_padding_check(&((const PadBorderSettings *)settings)->padding, error);
 }
 
 static void warn(GstEkProperties *properties)
 {
   const PadBorderSettings *settings = properties->active;
-  const GstEkPlacement *placement = &settings->placement;
-  const gboolean has_size = placement->width && placement->height && !settings->trim;
 
-  gst_ek_placement_warn(properties, placement, has_size);
-  gst_ek_properties_check_effect(properties, "aspect-ratio", has_size,
-                                 "while width and height are both set");
-  gst_ek_properties_check_effect(properties, "trim", !placement->width && !placement->height,
-                                 "without width or height");
-  gst_ek_properties_check_effect(properties, "border-mode", settings->backdrop,
-                                 "with backdrop=true");
-  gst_ek_settings_warn_of_colors(properties, why_no_color(settings));
+  gst_ek_padding_warn(properties, &settings->placement, &settings->padding);
 }
 
 const GstEkSchema pad_border_schema = {
     sizeof(PadBorderSettings),
-    GST_EK_PLACING_PARTS(PadBorderSettings, table),
+    {GST_EK_PLACEMENT_PARTS(PadBorderSettings),
+     {gst_ek_format_properties, offsetof(PadBorderSettings, placement)},
+     {gst_ek_padding_properties, offsetof(PadBorderSettings, padding)},
+     {table, 0}},
     check,
     warn,
 };
@@ -75,7 +37,7 @@ const char *pad_border_why_demosaic(const PadBorderSettings *settings)
 {
   if (settings->placement.scale != GST_EK_SCALE_NONE)
     return "scale";
-  return settings->backdrop ? "backdrop" : NULL;
+  return settings->padding.backdrop ? "backdrop" : NULL;
 }
 
 gboolean pad_border_settings_suit(const PadBorderSettings *settings, const GstStructure *input,

@@ -36,8 +36,11 @@ gboolean gst_ek_find_range(const GstEkCanvas *canvas, GstEkPicture *picture,
                            &picture->range);
 }
 
-gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
+gboolean gst_ek_draw_tensor(const GstEkCanvas *canvas, const GstEkPicture *pictures,
+                            const EkTensor *tensor, const EkTensorParams *values)
 {
+  EkContext *context = canvas->engine->context;
+  const EkImage *image = &canvas->frame->image;
   const GstEkSettings *settings = canvas->engine->active;
   g_autofree EkImage *sources = g_new(EkImage, canvas->count);
   g_autofree EkPicture *placed = g_new0(EkPicture, canvas->count);
@@ -61,7 +64,13 @@ gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
   }
   return gst_ek_engine_check(
       canvas->engine,
-      ek_scale(canvas->engine->context, &canvas->frame->image, placed, canvas->count, &params));
+      tensor ? ek_scale_to_tensor(context, tensor, image, placed, canvas->count, &params, values)
+             : ek_scale(context, image, placed, canvas->count, &params));
+}
+
+gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures)
+{
+  return gst_ek_draw_tensor(canvas, pictures, NULL, NULL);
 }
 
 /* It has a context of its own, since the element's may be on a GPU. */

@@ -27,6 +27,11 @@ gboolean gst_ek_find_range(const GstEkCanvas *canvas, GstEkPicture *picture,
 /* A picture for each slot. */
 gboolean gst_ek_draw(const GstEkCanvas *canvas, const GstEkPicture *pictures);
 
+/* The same into a tensor, unless that is NULL. The canvas's frame then describes one slot, and has
+ * no planes. */
+gboolean gst_ek_draw_tensor(const GstEkCanvas *canvas, const GstEkPicture *pictures,
+                            const EkTensor *tensor, const EkTensorParams *values);
+
 /* A turned copy of a small image in system memory that has a GstVideoMeta, such as an overlay. NULL
  * if that cannot be made. */
 GstBuffer *gst_ek_turn_image(GstBuffer *image, EkOrientation orientation);

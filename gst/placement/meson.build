@@ -7,9 +7,13 @@ plugin_sources += files(
   'mapping.c',
   'metas.c',
   'negotiation.c',
+  'padder.c',
+  'padding.c',
+  'padlayout.c',
   'picturemeta.c',
   'placement.c',
   'placer.c',
+  'sizeset.c',
   'stereo.c',
   'tags.c',
 )

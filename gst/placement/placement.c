@@ -77,6 +77,10 @@ const GstEkProperty gst_ek_placement_properties[] = {
     {"video-direction", "How the picture is turned first (auto = by its orientation tag)",
      FIELD(direction), CURVE, .type = GST_EK_TYPE_ENUM, .initial = GST_VIDEO_ORIENTATION_AUTO,
      .get_type = gst_video_orientation_method_get_type},
+    {0},
+};
+
+const GstEkProperty gst_ek_format_properties[] = {
     {"format", "Convert to " FORMAT_NAMES " (auto = to one of those if downstream needs it, "
                "empty = keep the input's)",
      FIELD(format_name), LIVE, GST_EK_TEXT("", parse_format)},

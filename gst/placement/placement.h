@@ -1,4 +1,4 @@
-/* The properties that say how a picture is placed on a canvas: padborder's frame, or a slot of a
+/* The properties that say how a picture is placed on a canvas: a frame, a tensor, or a slot of a
  * batch. */
 #pragma once
 
@@ -47,14 +47,21 @@ static inline gboolean gst_ek_has_auto_format(const GstEkPlacement *placement)
 /* What `format` may name. It ends in GST_VIDEO_FORMAT_UNKNOWN. */
 extern const GstVideoFormat gst_ek_converted_formats[];
 
+/* Both are tables of a GstEkPlacement. The second has `format` alone. */
 extern const GstEkProperty gst_ek_placement_properties[];
+extern const GstEkProperty gst_ek_format_properties[];
 
-/* A schema's parts: all shared tables, that of the struct's `placement`, and the element's own. */
 /* clang-format off */
+/* Parts of a schema: all shared tables, and those of the struct's `placement` but for `format`. */
+#define GST_EK_PLACEMENT_PARTS(Struct)                                                             \
+  {gst_ek_backend_properties, 0}, {gst_ek_border_properties, 0}, {gst_ek_color_properties, 0},     \
+  {gst_ek_placement_properties, offsetof(Struct, placement)},                                      \
+  {gst_ek_range_properties, offsetof(Struct, placement.range)}
+
+/* All parts of a batch's schema: those, `format`, and the element's own. */
 #define GST_EK_PLACING_PARTS(Struct, table)                                                        \
-  {{gst_ek_backend_properties, 0}, {gst_ek_border_properties, 0}, {gst_ek_color_properties, 0},    \
-   {gst_ek_placement_properties, offsetof(Struct, placement)},                                     \
-   {gst_ek_range_properties, offsetof(Struct, placement.range)}, {table, 0}}
+  {GST_EK_PLACEMENT_PARTS(Struct), {gst_ek_format_properties, offsetof(Struct, placement)},        \
+   {table, 0}}
 /* clang-format on */
 
 /* Whether the properties can be used together. That is left to negotiation, so that they can be set

@@ -41,7 +41,7 @@ static void guess_orientation(GstEkPlacer *self)
 
   other.tagged =
       gst_ek_swaps_sides(other.tagged) ? EK_ORIENTATION_UPRIGHT : EK_ORIENTATION_ROTATE_90;
-  if (self->placement->direction == GST_VIDEO_ORIENTATION_AUTO &&
+  if (self->placement->direction == GST_VIDEO_ORIENTATION_AUTO && !self->input_is_placed &&
       !class_of(self)->would_place(self, &self->input, NULL) &&
       class_of(self)->would_place(self, &other, NULL))
     set_tagged(self, other.tagged);
@@ -93,7 +93,7 @@ static gboolean would_follow(GstEkFilter *filter, GstCaps *caps, int n_slots, GE
 /* A mosaic that stays one is not turned, so its tag stays true. */
 static gboolean output_is_upright(const GstEkPlacer *self)
 {
-  return self->placement->direction != GST_VIDEO_ORIENTATION_IDENTITY &&
+  return self->placement->direction != GST_VIDEO_ORIENTATION_IDENTITY && !self->input_is_placed &&
          !(self->output && gst_ek_structure_is_bayer(gst_caps_get_structure(self->output, 0)));
 }
 
@@ -127,8 +127,10 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_di
   GstEkPlacer *self = GST_EK_PLACER(trans);
   const GstEkInput before = self->input;
 
-  set_tagged(self, gst_ek_tags_orientation(&self->tags));
-  self->input.crop = gst_ek_input_crop(&self->input.info, frame);
+  set_tagged(self,
+             self->input_is_placed ? EK_ORIENTATION_UPRIGHT : gst_ek_tags_orientation(&self->tags));
+  self->input.crop =
+      self->input_is_placed ? (EkRect){0} : gst_ek_input_crop(&self->input.info, frame);
   self->n_frames++;
   if (!gst_ek_input_equal(&before, &self->input))
     self->input_has_changed = self->parent.engine.properties.is_unsettled = TRUE;

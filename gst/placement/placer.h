@@ -1,7 +1,7 @@
 /* The base class of the filters that place their input's picture. It follows the orientation tag
  * and the crop meta, negotiates again when they change, and says downstream what has been turned.
  *
- * A subclass implements GstVideoDirection, has GST_EK_PLACING_PARTS, and sets `placement`. */
+ * A subclass implements GstVideoDirection, has GST_EK_PLACEMENT_PARTS, and sets `placement`. */
 #pragma once
 
 #include "common/filter.h"
@@ -18,7 +18,8 @@ typedef struct {
   GstEkFilter parent;
   const GstEkPlacement *placement; /* in the active settings */
   GstEkInput input;
-  guint64 n_frames; /* with the one under way */
+  gboolean input_is_placed; /* as a batch is, so that no tag or crop applies; a subclass sets it */
+  guint64 n_frames;         /* with the one under way */
   GstEkRangeMemory range;
   gboolean input_has_changed; /* since negotiate(), other than in its caps */
 

@@ -6,14 +6,11 @@
 #define SYSTEM_TENSOR "other/tensors, " TENSOR_FIELDS
 #define CUDA_TENSOR "other/tensors(memory:CUDAMemory), " TENSOR_FIELDS
 
-#define USABLE_FORMATS                                                                             \
+#define PLAIN_FORMATS                                                                              \
   "{ RGBP, RGB, BGRP, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR, GBR, GBRA, GRAY8, "     \
   "GRAY16_LE, GRAY16_BE }"
 
-/* The carrier's stride is an int, also once a GPU has rounded it up. */
-#define MAX_SIZE (GST_EK_MAX_FRAME_SIZE - 4096)
-
-static GstStaticCaps usable_formats = GST_STATIC_CAPS("video/x-raw(ANY), format=" USABLE_FORMATS);
+static GstStaticCaps plain_formats = GST_STATIC_CAPS("video/x-raw(ANY), format=" PLAIN_FORMATS);
 static GstStaticCaps square_pixels = GST_STATIC_CAPS("video/x-raw(ANY), pixel-aspect-ratio=1/1");
 static GstStaticCaps whole_frames = GST_STATIC_CAPS("video/x-raw(ANY), interlace-mode=progressive");
 
@@ -28,9 +25,11 @@ static GstCaps *counterpart(GstPadDirection from, gboolean in_cuda_memory)
   if (from == GST_PAD_SINK)
     return gst_caps_from_string(in_cuda_memory ? CUDA_TENSOR "; " SYSTEM_TENSOR : SYSTEM_TENSOR);
 
+  if (!in_cuda_memory)
+    return gst_ek_template_caps_with_bayer(FALSE);
+
   GstCaps *video = gst_ek_template_caps(FALSE);
-  if (in_cuda_memory)
-    gst_caps_remove_structure(video, 0);
+  gst_caps_remove_structure(video, 0);
   return video;
 }
 
@@ -48,41 +47,21 @@ GstCaps *to_tensor_transform_caps(GstPadDirection from, GstCaps *caps, GstCaps *
   }
   if (filter)
     gst_caps_take(&result, gst_caps_intersect_full(filter, result, GST_CAPS_INTERSECT_FIRST));
-
-  /* Anything else still links, so that it gets the reason. */
-  if (from == GST_PAD_SRC) {
-    g_autoptr(GstCaps) formats = gst_static_caps_get(&usable_formats);
-    g_autoptr(GstCaps) square = gst_static_caps_get(&square_pixels);
-    g_autoptr(GstCaps) progressive = gst_static_caps_get(&whole_frames);
-
-    gst_ek_prefer(&result, formats, filter != NULL);
-    gst_ek_prefer(&result, square, filter != NULL);
-    gst_ek_prefer(&result, progressive, filter != NULL);
-  }
   return result;
 }
 
-static gboolean find_shape(ToTensorShape *shape, const GstVideoInfo *input, gint count,
-                           GError **error)
+/* Where an element upstream does the scaling, it is to convert first, and to correct the shape. */
+void to_tensor_prefer_inputs(GstCaps **inputs, GstEkScale scale, gboolean upstream_is_known)
 {
-  const EkSampleType type = shape->params.type;
-  const gsize n = count, c = gst_ek_color_component_count(input);
-  const gsize h = input->height / count, w = input->width;
-  const guint64 size = (guint64)n * c * h * w *
-                       (type == EK_SAMPLE_F32   ? 4
-                        : type == EK_SAMPLE_F16 ? 2
-                                                : 1);
+  g_autoptr(GstCaps) formats = gst_static_caps_get(&plain_formats);
+  g_autoptr(GstCaps) square = gst_static_caps_get(&square_pixels);
+  g_autoptr(GstCaps) progressive = gst_static_caps_get(&whole_frames);
 
-  if (size > MAX_SIZE) {
-    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-                "A tensor of %dx%d pixels in %s is past the limit of 2 GiB; scale the frames first",
-                input->width, input->height, to_tensor_type_name(type));
-    return FALSE;
+  if (scale == GST_EK_SCALE_NONE) {
+    gst_ek_prefer(inputs, formats, upstream_is_known);
+    gst_ek_prefer(inputs, square, upstream_is_known);
   }
-  *shape = shape->params.layout == EK_LAYOUT_NCHW
-               ? (ToTensorShape){shape->params, count, {n, c, h, w}, size}
-               : (ToTensorShape){shape->params, count, {n, h, w, c}, size};
-  return TRUE;
+  gst_ek_prefer(inputs, progressive, upstream_is_known);
 }
 
 /* NNStreamer puts the innermost axis first, and takes any number of outer 1s or 0s as the same. */
@@ -97,10 +76,12 @@ static gboolean spells(const char *dimensions, const gsize dims[4])
   return TRUE;
 }
 
-static GstCaps *first_fit(const ToTensorShape *shape, GstCaps *offers, GError **error)
+GstCaps *to_tensor_caps(const ToTensorPlan *plan, GstCaps *input, GstPad *srcpad, GError **error)
 {
-  const char *type = to_tensor_type_name(shape->params.type);
-  const gsize *dims = shape->dims;
+  g_autoptr(GstCaps) possible = to_tensor_transform_caps(GST_PAD_SINK, input, NULL);
+  g_autoptr(GstCaps) offers = gst_pad_peer_query_caps(srcpad, possible);
+  const char *type = to_tensor_type_name(plan->params.type);
+  const gsize *dims = plan->dims;
   g_autofree char *ours = g_strdup_printf("%zu:%zu:%zu:%zu", dims[3], dims[2], dims[1], dims[0]);
 
   for (guint i = 0; i < gst_caps_get_size(offers); i++) {
@@ -118,32 +99,15 @@ static GstCaps *first_fit(const ToTensorShape *shape, GstCaps *offers, GError **
   g_set_error(
       error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
       "The tensor has types=%s and dimensions=%s, innermost first, but downstream takes %s. "
-      "They follow `type`, `layout` and the size of the frames",
+      "They follow `type`, `layout`, and `width` and `height` or else the size of the frames",
       type, ours, text);
   return NULL;
 }
 
-GstCaps *to_tensor_plan(ToTensorShape *shape, const ToTensorSettings *settings,
-                        const GstVideoInfo *input, gint count, GstCaps *offers, GError **error)
-{
-  if (!GST_VIDEO_INFO_IS_GRAY(input) &&
-      !(GST_VIDEO_INFO_IS_RGB(input) && input->finfo->bits == 8)) {
-    g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-                "totensor takes 8-bit RGB or grey, but format is %s; set format=RGBP on the "
-                "padborder, padstack or cropstack before it",
-                GST_VIDEO_INFO_NAME(input));
-    return NULL;
-  }
-  return to_tensor_params(settings, input, &shape->params, error) &&
-                 find_shape(shape, input, count, error)
-             ? first_fit(shape, offers, error)
-             : NULL;
-}
-
-GstVideoInfo to_tensor_carrier(const ToTensorShape *shape)
+GstVideoInfo to_tensor_carrier(const ToTensorPlan *plan)
 {
   GstVideoInfo info;
 
-  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGBA, GST_ROUND_UP_4(shape->size) / 4, 1);
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGBA, GST_ROUND_UP_4(plan->size) / 4, 1);
   return info;
 }

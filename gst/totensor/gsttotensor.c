@@ -2,36 +2,31 @@
  * SECTION:element-totensor
  * @title: totensor
  *
- * Turns an RGB or grey frame, or a batch of them, into a dense and normalised tensor.
+ * Turns, converts, scales and places a frame in a dense and normalised tensor, in one pass. It also
+ * takes a batch.
  *
  * ## Example launch line
  * |[
- * gst-launch-1.0 v4l2src ! padborder width=640 height=640 scale=fit format=RGBP ! totensor !
- * fakesink
+ * gst-launch-1.0 v4l2src ! totensor width=640 height=640 scale=fit fill=114 ! fakesink
  * ]|
  *
  * Since: 0.2
  */
+#include "gsttotensor.h"
+
 #include "batch/metas.h"
 #include "caps.h"
-#include "common/filter.h"
 #include "common/log.h"
 #include "common/pools.h"
 #include "common/tensormeta.h"
 #include "elements.h"
+#include "memory.h"
+#include "placement/conversion.h"
 #include "pool.h"
 
-G_DECLARE_FINAL_TYPE(GstToTensor, gst_to_tensor, GST, TO_TENSOR, GstEkFilter)
-
-/* To its base class, the output is the frame of to_tensor_carrier(). */
-struct _GstToTensor {
-  GstEkFilter parent;
-  ToTensorSettings requested, active;
-  ToTensorShape shape;
-};
-
-G_DEFINE_TYPE_WITH_CODE(GstToTensor, gst_to_tensor, GST_TYPE_EK_FILTER,
-                        G_IMPLEMENT_INTERFACE(GST_TYPE_PRESET, NULL))
+G_DEFINE_TYPE_WITH_CODE(GstToTensor, gst_to_tensor, GST_TYPE_EK_PADDER,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_PRESET, NULL)
+                            G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE(totensor, "totensor", GST_RANK_NONE, gst_to_tensor_get_type())
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_to_tensor_parent_class)
@@ -47,6 +42,7 @@ static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
     gst_event_parse_caps(event, &caps);
     gst_structure_get_int(gst_caps_get_structure(caps, 0), "height", &height);
     GST_EK_FILTER(trans)->n_slots = gst_ek_query_slots(trans->sinkpad, height);
+    GST_EK_PLACER(trans)->input_is_placed = GST_EK_FILTER(trans)->n_slots > 1;
   }
   return PARENT_CLASS->sink_event(trans, event);
 }
@@ -57,74 +53,80 @@ static GstCaps *transform_caps(GstBaseTransform *trans, GstPadDirection directio
   return to_tensor_transform_caps(direction, caps, filter);
 }
 
-/* The tensor's caps for frames of `count` pictures, or NULL. */
-static GstCaps *plan(GstToTensor *self, ToTensorShape *shape, const ToTensorSettings *settings,
-                     GstCaps *input, gint count, GError **error)
+static ToTensorSettings requested_settings(GstToTensor *self)
 {
-  g_autoptr(GstCaps) possible = to_tensor_transform_caps(GST_PAD_SINK, input, NULL);
-  g_autoptr(GstCaps) offers = gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(self), possible);
-  GstVideoInfo info;
-
-  if (gst_ek_parse_caps(&info, input))
-    return to_tensor_plan(shape, settings, &info, count, offers, error);
-  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-              "The caps do not describe a video frame");
-  return NULL;
-}
-
-typedef struct {
-  GstToTensor *self;
-  GstCaps *input, *output;
-} Negotiation;
-
-/* The shape is set here, since set_caps() is skipped when the caps come out the same. */
-static gboolean negotiate(gpointer data, GError **error)
-{
-  Negotiation *negotiation = data;
-  GstToTensor *self = negotiation->self;
-  ToTensorShape shape;
-
-  gst_clear_caps(&negotiation->output);
-  negotiation->output =
-      plan(self, &shape, &self->active, negotiation->input, self->parent.n_slots, error);
-  if (negotiation->output)
-    self->shape = shape;
-  return negotiation->output != NULL;
-}
-
-static GstCaps *fixate_caps(GstBaseTransform *trans, GstPadDirection direction, GstCaps *input,
-                            GstCaps *othercaps)
-{
-  Negotiation negotiation = {GST_TO_TENSOR(trans), input, NULL};
-
-  gst_caps_unref(othercaps);
-  return gst_ek_filter_settle(GST_EK_FILTER(trans), negotiate, &negotiation) ? negotiation.output
-                                                                             : gst_caps_new_empty();
-}
-
-static gboolean apply(GstEkFilter *filter, GError **error)
-{
-  GstBaseTransform *trans = GST_BASE_TRANSFORM(filter);
-  g_autoptr(GstCaps) input = gst_pad_get_current_caps(trans->sinkpad);
-  Negotiation negotiation = {GST_TO_TENSOR(filter), input, NULL};
-
-  if (!negotiate(&negotiation, error))
-    return FALSE;
-  gst_ek_filter_change_caps(filter, negotiation.output);
-  return TRUE;
-}
-
-static gboolean would_follow(GstEkFilter *filter, GstCaps *input, gint count, GError **error)
-{
-  GstToTensor *self = GST_TO_TENSOR(filter);
-  ToTensorShape shape;
-
   GST_OBJECT_LOCK(self);
   const ToTensorSettings settings = self->requested;
   GST_OBJECT_UNLOCK(self);
+  return settings;
+}
 
-  g_autoptr(GstCaps) output = plan(self, &shape, &settings, input, count, error);
+static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  GstCaps *filter = NULL, *possible = NULL;
+
+  if (!PARENT_CLASS->query(trans, direction, query))
+    return FALSE;
+  if (direction != GST_PAD_SINK || GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
+    return TRUE;
+  gst_query_parse_caps(query, &filter);
+  gst_query_parse_caps_result(query, &possible);
+
+  g_autoptr(GstCaps) inputs = gst_caps_ref(possible);
+  to_tensor_prefer_inputs(&inputs, requested_settings(GST_TO_TENSOR(trans)).placement.scale,
+                          filter != NULL);
+  gst_ek_avoid_mosaics(trans->sinkpad, &inputs);
+  gst_query_set_caps_result(query, inputs);
+  return TRUE;
+}
+
+/* As to_tensor_plan() counts them. */
+static gint n_slots_of(GstEkPlacer *placer)
+{
+  return placer->input_is_placed ? placer->parent.n_slots : 0;
+}
+
+static GstCaps *negotiate(GstEkPlacer *placer, GError **error)
+{
+  GstToTensor *self = GST_TO_TENSOR(placer);
+  ToTensorPlan plan;
+  GstCaps *output =
+      to_tensor_plan(&plan, &self->active, &placer->input, n_slots_of(placer), error)
+          ? to_tensor_caps(&plan, placer->input.caps, GST_BASE_TRANSFORM_SRC_PAD(self), error)
+          : NULL;
+
+  if (!output)
+    return NULL;
+  self->plan = plan;
+  self->n_plans++;
+  gst_ek_padder_set_layout(&self->parent, &plan.layout);
+  return output;
+}
+
+static gboolean would_take(GstToTensor *self, const GstEkInput *input, gint n_slots, GError **error)
+{
+  const ToTensorSettings settings = requested_settings(self);
+  ToTensorPlan plan;
+  g_autoptr(GstCaps) output =
+      to_tensor_plan(&plan, &settings, input, n_slots, error)
+          ? to_tensor_caps(&plan, input->caps, GST_BASE_TRANSFORM_SRC_PAD(self), error)
+          : NULL;
+
   return output != NULL;
+}
+
+static gboolean would_place(GstEkPlacer *placer, const GstEkInput *input, GError **error)
+{
+  return would_take(GST_TO_TENSOR(placer), input, 0, error);
+}
+
+static gboolean would_follow(GstEkFilter *filter, GstCaps *caps, gint n_slots, GError **error)
+{
+  GstEkInput batch = {.caps = caps};
+
+  return n_slots > 1 && gst_ek_parse_caps(&batch.info, caps)
+             ? would_take(GST_TO_TENSOR(filter), &batch, n_slots, error)
+             : GST_EK_FILTER_CLASS(PARENT_CLASS)->would_follow(filter, caps, n_slots, error);
 }
 
 static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
@@ -134,9 +136,9 @@ static gboolean set_caps(GstBaseTransform *trans, GstCaps *incaps, GstCaps *outc
 
   GST_EK_DEBUG(trans, "caps %" GST_PTR_FORMAT " give %" GST_PTR_FORMAT, incaps, outcaps);
   gst_ek_forget_refusal(trans);
-  video->out_info = to_tensor_carrier(&self->shape);
+  video->out_info = to_tensor_carrier(&self->plan);
   video->negotiated = gst_ek_parse_caps(&video->in_info, incaps) &&
-                      gst_ek_engine_configure(&self->parent.engine, incaps);
+                      gst_ek_engine_configure(&GST_EK_FILTER(self)->engine, incaps);
   return video->negotiated;
 }
 
@@ -144,7 +146,7 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
 {
   g_autoptr(GstCaps) carrier = gst_video_info_to_caps(&GST_VIDEO_FILTER(trans)->out_info);
   g_autoptr(GstBufferPool) carriers = NULL;
-  const guint size = (guint)GST_TO_TENSOR(trans)->shape.size;
+  const guint size = (guint)GST_TO_TENSOR(trans)->plan.size;
   GstCaps *caps = NULL;
 
   gst_query_parse_allocation(query, &caps, NULL);
@@ -154,6 +156,8 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
   GstAllocationParams params = {0};
   g_autoptr(GstAllocator) allocator = gst_ek_query_allocator(query, &params);
 
+  if (!allocator)
+    allocator = to_tensor_allocator_new();
   gst_query_add_allocation_param(for_carrier, allocator, &params);
   if (!gst_ek_engine_decide_dense_allocation(&GST_EK_FILTER(trans)->engine, for_carrier))
     return FALSE;
@@ -169,29 +173,16 @@ static gboolean decide_allocation(GstBaseTransform *trans, GstQuery *query)
 static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_discont,
                                          GstBuffer *input)
 {
-  const gint count = gst_ek_count_slots(input), height = GST_VIDEO_FILTER(trans)->in_info.height;
+  GstEkFilter *filter = GST_EK_FILTER(trans);
+  GstEkPlacer *placer = GST_EK_PLACER(trans);
+  const GValue *slots = to_tensor_slots(input);
+  const gint n_slots = slots ? (gint)gst_value_array_get_size(slots) : 0;
 
-  if (height % count) {
-    GST_EK_ERROR(trans, STREAM, FORMAT,
-                 "The frame's GstPadStackMeta has %d slots, which its %d rows cannot be", count,
-                 height);
-    gst_buffer_unref(input);
-    return GST_FLOW_ERROR;
-  }
-  if (count != GST_TO_TENSOR(trans)->shape.count)
-    gst_base_transform_reconfigure_src(trans);
-  GST_EK_FILTER(trans)->n_slots = count;
+  if (n_slots != n_slots_of(placer))
+    filter->engine.properties.is_unsettled = TRUE;
+  filter->n_slots = MAX(n_slots, 1);
+  placer->input_is_placed = n_slots > 0;
   return PARENT_CLASS->submit_input_buffer(trans, is_discont, input);
-}
-
-static gboolean process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in)
-{
-  const ToTensorShape *shape = &GST_TO_TENSOR(filter)->shape;
-  const EkTensor tensor = {out->image.planes[0].data, shape->size, out->image.memory};
-
-  return gst_ek_engine_check(
-      &filter->engine,
-      ek_to_tensor(filter->engine.context, &tensor, &in->image, shape->count, &shape->params));
 }
 
 static GstFlowReturn transform(GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
@@ -201,9 +192,9 @@ static GstFlowReturn transform(GstBaseTransform *trans, GstBuffer *input, GstBuf
   gst_buffer_set_size(output, (gssize)GST_VIDEO_FILTER(trans)->out_info.size);
 
   const GstFlowReturn flow = PARENT_CLASS->transform(trans, input, output);
-  gst_buffer_set_size(output, (gssize)self->shape.size);
+  gst_buffer_set_size(output, (gssize)self->plan.size);
   gst_ek_tensor_meta_add(output, g_quark_from_string(self->active.name ? self->active.name : ""),
-                         self->shape.params.type, self->shape.dims);
+                         self->plan.params.type, self->plan.dims);
   return flow;
 }
 
@@ -218,8 +209,12 @@ static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMe
 
 static void gst_to_tensor_init(GstToTensor *self)
 {
-  gst_ek_engine_init(&self->parent.engine, self, &to_tensor_schema, &self->requested,
+  gst_ek_engine_init(&GST_EK_FILTER(self)->engine, self, &to_tensor_schema, &self->requested,
                      &self->active);
+  GST_EK_PLACER(self)->placement = &self->active.placement;
+  self->parent.canvas = &self->plan.slot;
+  /* There is no property `format`: a frame is converted whenever that is needed. */
+  self->requested.placement.format_name = (char *)"auto";
 }
 
 static void gst_to_tensor_class_init(GstToTensorClass *klass)
@@ -227,20 +222,21 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_CLASS(klass);
   GstEkFilterClass *filter_class = GST_EK_FILTER_CLASS(klass);
-  g_autoptr(GstCaps) video = gst_ek_template_caps(FALSE);
+  g_autoptr(GstCaps) video = gst_ek_template_caps_with_bayer(FALSE);
   g_autoptr(GstCaps) tensors = to_tensor_src_template();
 
   trans_class->sink_event = sink_event;
   trans_class->transform_caps = transform_caps;
-  trans_class->fixate_caps = fixate_caps;
+  trans_class->query = query;
   trans_class->set_caps = set_caps;
   trans_class->decide_allocation = decide_allocation;
   trans_class->submit_input_buffer = submit_input_buffer;
   trans_class->transform = transform;
   trans_class->transform_meta = transform_meta;
   filter_class->would_follow = would_follow;
-  filter_class->apply = apply;
-  filter_class->process = process;
+  filter_class->process = to_tensor_process;
+  GST_EK_PLACER_CLASS(klass)->negotiate = negotiate;
+  GST_EK_PLACER_CLASS(klass)->would_place = would_place;
 
   gst_ek_log_register(klass, "totensor", "Frames to tensors");
   gst_ek_properties_install(klass, &to_tensor_schema);
@@ -249,6 +245,6 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, tensors));
   gst_element_class_set_static_metadata(element_class, "To tensor", "Filter/Converter/Video/Tensor",
-                                        "Turns a frame or a batch into a normalised tensor",
+                                        "Places a frame or a batch in a normalised tensor",
                                         "The gst-edgekit authors");
 }

@@ -1,1 +1,10 @@
-plugin_sources += files('caps.c', 'gsttotensor.c', 'numbers.c', 'pool.c', 'properties.c')
+plugin_sources += files(
+  'caps.c',
+  'frames.c',
+  'gsttotensor.c',
+  'memory.c',
+  'numbers.c',
+  'plan.c',
+  'pool.c',
+  'properties.c',
+)

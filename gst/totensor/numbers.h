@@ -1,4 +1,4 @@
-/* The type of `mean` and `std`: one number, or one for each channel.
+/* The type of `mean`, `std` and `pad-value`: one number, or one for each channel.
  *
  * gst-launch-1.0 reads a GstValueArray only between < and >, so this is a string. GObject converts
  * an array or a double to it exactly, and back to an array. */

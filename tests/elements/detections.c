@@ -72,6 +72,7 @@ static const struct {
     {"cannyedge", {-4, 10, 50, 50}},
     {"cannyedge output=overlay", {-4, 10, 50, 50}},
     {"totensor", {-4, 10, 50, 50}},
+    {"totensor width=100 height=100 scale=fit", {0, 30, 23, 25}},
 };
 
 /* Several frames, since a buffer from a pool keeps its meta. */

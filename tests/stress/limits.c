@@ -70,7 +70,8 @@ static GPtrArray *extremes(GParamSpec *spec)
     add_text(values, "0/1");
     add_text(values, "1/2147483647");
     add_text(values, "2147483647/1");
-  } else if (strcmp(spec->name, "mean") == 0 || strcmp(spec->name, "std") == 0) {
+  } else if (strcmp(spec->name, "mean") == 0 || strcmp(spec->name, "std") == 0 ||
+             strcmp(spec->name, "pad-value") == 0) {
     add_text(values, "<-3.4e38>");
     add_text(values, "<1e-45,1,3.4e38>");
   } else if (strcmp(spec->name, "label") == 0 || strcmp(spec->name, "tensor-name") == 0) {
@@ -190,8 +191,6 @@ static void try_extremes(Trial trial, GParamSpec *spec)
   for (guint i = 0; i < values->len * G_N_ELEMENTS(formats); i++) {
     trial.value = values->pdata[i / G_N_ELEMENTS(formats)];
     trial.format = formats[i % G_N_ELEMENTS(formats)];
-    if (strcmp(trial.element, "totensor") == 0)
-      trial.format = i % 2 ? "GBR" : "RGBA";
     trial.set_before = -1;
     run_trial(trial);
     trial.set_before = 1;

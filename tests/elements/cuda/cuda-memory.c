@@ -169,6 +169,17 @@ GST_START_TEST(grey_is_not_made_on_the_card)
 }
 GST_END_TEST
 
+static void assert_tensors_equal(const Outcome *actual, const Outcome *expected, guint count)
+{
+  fail_if(actual->error, "%s", actual->error);
+  fail_unless_equals_string(actual->backend, "cuda");
+  fail_unless(actual->samples->len == count && expected->samples->len == count);
+  for (guint i = 0; i < count; i++)
+    assert_results_equal(gst_sample_get_caps(expected->samples->pdata[i]),
+                         gst_sample_get_buffer(actual->samples->pdata[i]),
+                         gst_sample_get_buffer(expected->samples->pdata[i]));
+}
+
 /* A tensor of 3 * 3 * 5 * 33 bytes is no whole number of words. */
 GST_START_TEST(tensors_stay_on_the_card_or_come_down)
 {
@@ -182,21 +193,52 @@ GST_START_TEST(tensors_stay_on_the_card_or_come_down)
   g_autoptr(Outcome) actual =
       run(input, "cudaupload ! " CUDA_CAPS " ! %s%s", chain, stays ? "" : " ! other/tensors");
 
-  fail_if(actual->error, "%s", actual->error);
-  fail_unless_equals_string(actual->backend, "cuda");
-  fail_unless(actual->samples->len == 4 * 3 && expected->samples->len == 4 * 3);
+  assert_tensors_equal(actual, expected, 4 * 3);
   for (guint i = 0; i < actual->samples->len; i++) {
     GstBuffer *ours = gst_sample_get_buffer(actual->samples->pdata[i]);
-    GstMapInfo theirs;
 
     fail_unless_equals_int(gst_memory_is_type(gst_buffer_peek_memory(ours, 0), "gst.cuda.memory"),
                            stays);
     fail_if(gst_buffer_get_video_meta(ours));
-    gst_buffer_map(gst_sample_get_buffer(expected->samples->pdata[i]), &theirs, GST_MAP_READ);
-    fail_unless(gst_buffer_get_size(ours) == theirs.size &&
-                gst_buffer_memcmp(ours, 0, theirs.data, theirs.size) == 0);
-    gst_buffer_unmap(gst_sample_get_buffer(expected->samples->pdata[i]), &theirs);
   }
+}
+GST_END_TEST
+
+static const char *const placed_tensors[] = {
+    "totensor name=subject width=33 height=33 scale=fit scale-like=opencv fill=114",
+    "totensor name=subject width=16 height=24 scale=fit video-direction=90r auto-range=true "
+    "type=int8 quant-scale=0.01 pad-value=0 layout=nhwc",
+    "totensor name=subject width=24 height=24 scale=fit backdrop=true type=float16",
+    "cropstack regions=tiles width=48 height=32 slots=2 ! totensor name=subject pad-value=-1",
+};
+
+GST_START_TEST(a_picture_is_placed_in_its_tensor_on_the_card)
+{
+  const GstVideoInfo info = video_info(__i__ % 2 ? "P010_10LE" : "NV12", 48, 30, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 3);
+  g_autoptr(Outcome) expected = run(input, "%s", placed_tensors[__i__]);
+  g_autoptr(Outcome) actual = run(input, "cudaupload ! " CUDA_CAPS " ! %s", placed_tensors[__i__]);
+
+  assert_tensors_equal(actual, expected, 3);
+}
+GST_END_TEST
+
+/* The sink holds no tensor, so the pool's comes back each time. */
+GST_START_TEST(a_tensor_that_comes_down_to_system_memory_has_its_border)
+{
+  const GstVideoInfo info = video_info("NV12", 48, 30, NULL);
+  GstHarness *rig = rig_new("%s backend=cuda", placed_tensors[0]);
+
+  rig_set_input(rig, &info);
+  for (int i = 0; i < 3; i++) {
+    g_autoptr(GstBuffer) frame = frame_new_random(&info, i);
+    g_autoptr(GstBuffer) expected = rig_run_once(placed_tensors[0], &info, frame, NULL);
+    g_autoptr(GstBuffer) actual = rig_process(rig, frame);
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->sinkpad);
+
+    assert_results_equal(caps, actual, expected);
+  }
+  gst_harness_teardown(rig);
 }
 GST_END_TEST
 
@@ -218,6 +260,9 @@ static Suite *cuda_memory_suite(void)
   tcase_add_loop_test(tcase, caps_offer_cuda_memory_unless_the_backend_is_cpu, 0, N_VIDEO_ELEMENTS);
   tcase_add_loop_test(tcase, scaling_stays_on_the_card, 0, 4);
   tcase_add_loop_test(tcase, tensors_stay_on_the_card_or_come_down, 0, 4);
+  tcase_add_loop_test(tcase, a_picture_is_placed_in_its_tensor_on_the_card, 0,
+                      G_N_ELEMENTS(placed_tensors));
+  tcase_add_test(tcase, a_tensor_that_comes_down_to_system_memory_has_its_border);
   tcase_add_loop_test(tcase, grey_is_not_made_on_the_card, 0, 2);
   tcase_add_loop_test(tcase, a_cuda_pool_has_room_for_what_downstream_holds, 0, 3);
   return suite;

@@ -8,3 +8,13 @@ test('totensor',
   suite: 'elements',
   timeout: 120,
 )
+
+foreach name : ['placing', 'reuse']
+  test('totensor-' + name,
+    executable('test-totensor-' + name, name + '.c', dependencies: element_test_dep),
+    env: element_test_env,
+    depends: plugin,
+    suite: 'elements',
+    timeout: 120,
+  )
+endforeach

@@ -22,7 +22,7 @@ static void assert_tensor(GstBuffer *tensor, const GstVideoInfo *info, GstBuffer
   fail_unless(gst_buffer_memcmp(tensor, 0, expected, size) == 0);
 }
 
-GST_START_TEST(every_format_is_taken_or_gets_the_remedy)
+GST_START_TEST(every_format_is_converted_at_its_own_size)
 {
   static const char *const types[] = {"float32", "float16", "uint8"};
   static const EkSampleType sample_types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8};
@@ -30,6 +30,9 @@ GST_START_TEST(every_format_is_taken_or_gets_the_remedy)
   const gboolean is_grey = GST_VIDEO_INFO_IS_GRAY(&info), is_deep = info.finfo->bits > 8;
   g_autoptr(GstBuffer) plain = frame_new_random(&info, __i__);
   g_autoptr(GstBuffer) frame = frame_restride(&info, plain);
+  GstVideoInfo samples = info;
+  g_autoptr(GstBuffer) converted =
+      rig_run_once(is_grey ? "identity" : "padborder format=RGB", &info, plain, &samples);
 
   for (int i = 0; i < 12; i++) {
     EkTensorParams params = {sample_types[i % 3],      i / 3 % 2, i / 6, 2, {1, 0.5F, 3},
@@ -39,15 +42,12 @@ GST_START_TEST(every_format_is_taken_or_gets_the_remedy)
         params.layout ? "nhwc" : "nchw", params.bgr ? "bgr" : "rgb", is_grey ? "1" : "1,0.5,3");
 
     rig_set_input(rig, &info);
-    if (!is_grey && (is_deep || !GST_VIDEO_INFO_IS_RGB(&info))) {
-      rig_expect_refusal(rig, gst_buffer_ref(frame));
-      rig_expect_error(rig, GST_VIDEO_INFO_NAME(&info), "format=RGBP");
-    } else if (is_deep && params.type == EK_SAMPLE_U8) {
+    if (is_grey && is_deep && params.type == EK_SAMPLE_U8) {
       rig_expect_error(rig, "type=uint8");
     } else {
       for (int again = 0; again < 2; again++) {
         g_autoptr(GstBuffer) tensor = rig_process(rig, frame);
-        assert_tensor(tensor, &info, plain, 1, &params);
+        assert_tensor(tensor, &samples, converted, 1, &params);
       }
       fail_unless_equals_string(caps_field(rig, "types"), types[i % 3]);
       fail_unless_equals_string(caps_field(rig, "dimensions"),
@@ -65,7 +65,7 @@ static const char *const bad_settings[][3] = {
     {"std=<1e-60>", "RGB", "std has a value of 0"},
     {"divisor=1e-60", "RGB", "divisor is too small"},
     {"mean=<1,2>", "RGB", "mean has 2 values, but RGB takes 1 or 3"},
-    {"mean=<1,2,3,4>", "RGBA", "mean has 4 values"},
+    {"mean=<1,2,3,4>", "RGBx", "mean has 4 values"},
     {"std=<1,2,3>", "GRAY8", "std has 3 values, but GRAY8 takes 1"},
     {"mean=<1,red,3>", "RGB", "Value 2 of mean"},
     {"mean=0.5>junk", "RGB", "Value 1 of mean"},
@@ -73,6 +73,10 @@ static const char *const bad_settings[][3] = {
     {"mean=<123.675,116.28,103.53>", "RGB", "divisor=1"},
     {"std=58.4", "GRAY8", "divisor=1"},
     {"mean=30000", "GRAY16_LE", "divisor=1"},
+    {"type=int8", "GRAY16_LE", "type=int8 cannot hold"},
+    {"pad-value=<1,2>", "RGB", "pad-value has 2 values"},
+    {"pad-value=black", "RGB", "Value 1 of pad-value"},
+    {"width=2", "RGB", "scale=down"},
 };
 
 GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
@@ -99,6 +103,25 @@ GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
   }
   rig_expect_warning(rig, "old value stays", bad_settings[__i__][2]);
   rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+static const char *const bad_quantising[][2] = {
+    {"type=int8 quant-scale=0.1 zero-point=128", "from -128 to 127"},
+    {"type=uint8 quant-scale=0.1 zero-point=-1", "from 0 to 255"},
+    {"type=int8 quant-scale=1e-60", "quant-scale is too small"},
+    {"type=int8 quant-scale=1 mean=100", "divisor=1"},
+};
+
+GST_START_TEST(bad_quantising_is_an_error)
+{
+  const GstVideoInfo info = video_info("RGB", 4, 4, NULL);
+  GstHarness *rig = rig_new("totensor %s", bad_quantising[__i__][0]);
+
+  rig_set_input(rig, &info);
+  rig_expect_refusal(rig, frame_new(&info, 0));
+  rig_expect_error(rig, bad_quantising[__i__][1]);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
@@ -172,6 +195,29 @@ GST_START_TEST(saved_presets_keep_their_numbers)
   fail_unless(gst_preset_load_preset(GST_PRESET(loader->element), "saved-again"));
   assert_means(saver, 0.48145466F, 0.2F, 1);
   assert_means(loader, 0.48145466F, 0.2F, 1);
+}
+GST_END_TEST
+
+GST_START_TEST(a_saved_preset_has_the_placement_and_a_stock_one_leaves_it)
+{
+  const char *settings = "totensor width=16 height=16 scale=fit left=2 fill=red pad-value=<1,2,3> "
+                         "type=int8 quant-scale=0.1 zero-point=3 video-direction=180";
+  const GstVideoInfo info = video_info("NV12", 8, 4, NULL);
+  g_autoptr(GstBuffer) frame = frame_new_random(&info, 0);
+  g_autoptr(GstBuffer) expected = rig_run_once(settings, &info, frame, NULL);
+  GstHarness *saver = rig_new("%s", settings);
+  GstHarness *loader = rig_new("totensor");
+
+  fail_unless(gst_preset_save_preset(GST_PRESET(saver->element), "placed"));
+  fail_unless(gst_preset_load_preset(GST_PRESET(loader->element), "placed"));
+  fail_unless(gst_preset_load_preset(GST_PRESET(loader->element), "yolo"));
+  rig_set_input(loader, &info);
+  g_autoptr(GstBuffer) tensor = rig_process(loader, frame);
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(loader->sinkpad);
+  assert_results_equal(caps, tensor, expected);
+  rig_expect_silence(loader);
+  gst_harness_teardown(saver);
+  gst_harness_teardown(loader);
 }
 GST_END_TEST
 
@@ -304,8 +350,8 @@ GST_END_TEST
 GST_START_TEST(results_are_tensors)
 {
   const GstVideoInfo info = video_info("RGB", 8, 4, NULL);
-  GstHarness *rig =
-      rig_new("cropstack regions=tiles slots=2 ! totensor type=float16 tensor-name=input");
+  GstHarness *rig = rig_new("cropstack regions=tiles slots=2 ! totensor type=%s tensor-name=input",
+                            __i__ ? "int8" : "float16");
   gpointer state = NULL;
 
   rig_set_input(rig, &info);
@@ -317,7 +363,9 @@ GST_START_TEST(results_are_tensors)
   fail_if(gst_buffer_iterate_meta_filtered(output, &state, GST_TENSOR_META_API_TYPE));
   const GstTensor *tensor = meta->tensors[0];
   fail_unless_equals_string(g_quark_to_string(tensor->id), "input");
-  fail_unless(tensor->data_type == GST_TENSOR_DATA_TYPE_FLOAT16 && tensor->num_dims == 4);
+  fail_unless(tensor->data_type ==
+                  (__i__ ? GST_TENSOR_DATA_TYPE_INT8 : GST_TENSOR_DATA_TYPE_FLOAT16) &&
+              tensor->num_dims == 4);
   fail_unless(memcmp(tensor->dims, (const gsize[]){2, 3, 4, 8}, 4 * sizeof(gsize)) == 0);
   fail_unless(gst_buffer_peek_memory(tensor->data, 0) == gst_buffer_peek_memory(output, 0));
   gst_harness_teardown(rig);
@@ -332,19 +380,21 @@ static Suite *totensor_suite(void)
 
   write_released_preset();
   suite_add_tcase(suite, tests);
-  tcase_add_loop_test(tests, every_format_is_taken_or_gets_the_remedy, 0, N_FORMATS);
+  tcase_add_loop_test(tests, every_format_is_converted_at_its_own_size, 0, N_FORMATS);
   tcase_add_loop_test(tests, bad_settings_are_an_error_at_the_start_and_a_warning_later, 0,
                       G_N_ELEMENTS(bad_settings));
+  tcase_add_loop_test(tests, bad_quantising_is_an_error, 0, G_N_ELEMENTS(bad_quantising));
   tcase_add_test(tests, numbers_are_read_as_people_type_them);
   tcase_add_test(tests, a_program_sets_and_gets_them_as_an_array);
   tcase_add_test(tests, saved_presets_keep_their_numbers);
+  tcase_add_test(tests, a_saved_preset_has_the_placement_and_a_stock_one_leaves_it);
   tcase_add_test(tests, presets_and_sizes_change_while_playing);
   tcase_add_loop_test(tests, a_batch_has_its_shape_from_the_first_caps, 0, 3);
   tcase_add_test(tests, a_batch_from_elsewhere_has_its_shape_from_its_meta);
   tcase_add_test(tests, the_limit_on_a_side_is_a_slots);
   tcase_add_loop_test(tests, upstream_is_steered_to_rgb_and_square_pixels, 0, 5);
 #ifdef HAVE_TENSOR_META
-  tcase_add_test(tests, results_are_tensors);
+  tcase_add_loop_test(tests, results_are_tensors, 0, 2);
 #endif
   return suite;
 }

@@ -1,7 +1,8 @@
-#include "layout.h"
+#include "padlayout.h"
 
 #include "common/bayer.h"
 #include "common/format.h"
+#include "conversion.h"
 #include "sizeset.h"
 
 /* A layout on its way: the picture has its size, and the canvas has yet to grow. */
@@ -26,10 +27,8 @@ static gboolean check_field_order(int top, const GstVideoInfo *input, GError **e
   return FALSE;
 }
 
-static gboolean check_mosaic(const PadBorderSettings *settings, GError **error)
+static gboolean check_mosaic(GstEkBorders borders, GError **error)
 {
-  const GstEkBorders borders = settings->borders;
-
   if (borders.left % 2 == 0 && borders.top % 2 == 0)
     return TRUE;
   g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
@@ -57,15 +56,15 @@ static GstEkSize room_for_picture(const Draft *draft)
 
 /* Only a picture that is merely copied can start off the grid; otherwise the borders before it grow
  * to that. */
-static void size_picture(Draft *draft, const PadBorderSettings *settings, const GstEkView *view)
+static void size_picture(Draft *draft, const GstEkPlacement *placement, const GstEkPadding *padding,
+                         const GstEkView *view)
 {
-  const GstEkPlacement *placement = &settings->placement;
   const GstVideoInfo *input = &view->info;
   const GstEkSize grid = gst_ek_grid(input);
 
   draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
   if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}) &&
-      placement->scale != GST_EK_SCALE_COVER && !settings->backdrop && !view->orientation)
+      placement->scale != GST_EK_SCALE_COVER && !padding->backdrop && !view->orientation)
     return;
   draft->borders.left = gst_ek_round_up(draft->borders.left, grid.width);
   draft->borders.top = gst_ek_round_up(draft->borders.top, grid.height);
@@ -111,9 +110,9 @@ static gboolean check_axis_fits(const char *axis, int set, int needed, int pictu
   return FALSE;
 }
 
-static gboolean size_canvas(Draft *draft, const PadBorderSettings *settings, GError **error)
+static gboolean size_canvas(Draft *draft, const GstEkPlacement *placement,
+                            const GstEkPadding *padding, GError **error)
 {
-  const GstEkPlacement *placement = &settings->placement;
   const GstEkSize shown = shown_size(draft, placement->scale);
   const GstEkSize borders = gst_ek_borders_size(draft->borders);
   const GstEkSize needed = {shown.width + borders.width, shown.height + borders.height};
@@ -126,8 +125,8 @@ static gboolean size_canvas(Draft *draft, const PadBorderSettings *settings, GEr
 
   GstEkSize canvas = with_set_axes(draft, needed);
   draft->given = rounded_up(draft, canvas, placement->multiple);
-  if (settings->aspect.n)
-    canvas = gst_ek_grow_to_aspect(canvas, settings->aspect, draft->par);
+  if (padding->aspect.n)
+    canvas = gst_ek_grow_to_aspect(canvas, padding->aspect, draft->par);
   draft->canvas = rounded_up(draft, canvas, placement->multiple);
   return TRUE;
 }
@@ -208,7 +207,7 @@ static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GErr
   return TRUE;
 }
 
-static void place_picture(PadBorderLayout *layout, const Draft *draft,
+static void place_picture(GstEkPadLayout *layout, const Draft *draft,
                           const GstEkPlacement *placement, GstEkSize grid)
 {
   const GstEkSize borders = gst_ek_borders_size(draft->borders);
@@ -223,21 +222,20 @@ static void place_picture(PadBorderLayout *layout, const Draft *draft,
     layout->window = (EkRect){draft->borders.left, draft->borders.top, space.width, space.height};
 }
 
-gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSettings *settings,
-                                 const GstEkView *view, GstEkRatio par, const GstCaps *downstream,
-                                 GError **error)
+gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPlacement *placement,
+                                 const GstEkPadding *padding, const GstEkView *view, GstEkRatio par,
+                                 const GstCaps *downstream, GError **error)
 {
   const GstVideoInfo *input = &view->info;
-  const GstEkPlacement *placement = &settings->placement;
   const GstEkSize bound = bounds_of(placement, downstream);
-  Draft draft = {bound, settings->trim ? (GstEkSize){0, 0} : bound, par,
-                 .borders = settings->borders};
+  Draft draft = {bound, padding->trim ? (GstEkSize){0, 0} : bound, par,
+                 .borders = padding->borders};
 
-  if ((gst_ek_is_bayer(input) && !check_mosaic(settings, error)) ||
-      !check_field_order(settings->borders.top, input, error))
+  if ((gst_ek_is_bayer(input) && !check_mosaic(padding->borders, error)) ||
+      !check_field_order(padding->borders.top, input, error))
     return FALSE;
-  size_picture(&draft, settings, view);
-  if (!size_canvas(&draft, settings, error) || !check_limits(&draft, input, error) ||
+  size_picture(&draft, placement, padding, view);
+  if (!size_canvas(&draft, placement, padding, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
   settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);
@@ -245,20 +243,29 @@ gboolean pad_border_layout_solve(PadBorderLayout *layout, const PadBorderSetting
       (gst_ek_is_bayer(input) &&
        !gst_ek_bayer_check_size(draft.canvas.width, draft.canvas.height, error)))
     return FALSE;
-  *layout = (PadBorderLayout){draft.canvas, .mapping.from = view->from,
-                              .mapping.orientation = view->orientation};
+  *layout = (GstEkPadLayout){draft.canvas, .mapping.from = view->from,
+                             .mapping.orientation = view->orientation};
   place_picture(layout, &draft, placement, gst_ek_grid(input));
   return TRUE;
 }
 
-gboolean pad_border_layout_moves_nothing(const PadBorderLayout *layout)
+void gst_ek_pad_layout_note_changes(GstEkPadLayout *layout, const GstEkInput *input,
+                                    const GstEkView *view, gboolean applies_range)
+{
+  layout->reframes =
+      view->orientation || !gst_ek_rect_equal(view->from, gst_ek_whole_frame(&input->info));
+  layout->converts = gst_ek_colors_differ(&input->info, &view->info) ||
+                     input->info.interlace_mode != view->info.interlace_mode || applies_range;
+}
+
+gboolean gst_ek_pad_layout_moves_nothing(const GstEkPadLayout *layout)
 {
   return !layout->reframes &&
          gst_ek_size_equal(layout->canvas, gst_ek_mapping_source_size(&layout->mapping)) &&
          !gst_ek_mapping_scales(&layout->mapping) && !layout->window.width;
 }
 
-gboolean pad_border_layout_adds_nothing(const PadBorderLayout *layout)
+gboolean gst_ek_pad_layout_adds_nothing(const GstEkPadLayout *layout)
 {
-  return pad_border_layout_moves_nothing(layout) && !layout->converts;
+  return gst_ek_pad_layout_moves_nothing(layout) && !layout->converts;
 }

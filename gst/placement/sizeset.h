@@ -4,7 +4,7 @@
 
 #include <gst/gst.h>
 
-/* How padborder changes a free axis: it adds `border`, then rounds up to `multiple`. */
+/* How padding changes a free axis: it adds `border`, then rounds up to `multiple`. */
 typedef struct {
   int border, multiple;
 } GstEkAxisRule;
