@@ -9,12 +9,12 @@ import sys
 import feed
 
 TEST_SOURCE = "videotestsrc pattern=ball num-buffers=3 ! video/x-raw,width=1280,height=720"
-LETTERBOX = "padborder width=640 height=640 scale=fit scale-like=opencv format=RGBP fill=114"
+LETTERBOX = "totensor width=640 height=640 scale=fit scale-like=opencv fill=114"
 
 
 def main(names: list[str]) -> None:
     source = feed.source(names[0]) if names else TEST_SOURCE
-    pipeline = f"{source} ! {LETTERBOX} ! totensor ! {feed.sink(names)}"
+    pipeline = f"{source} ! {LETTERBOX} ! {feed.sink(names)}"
 
     for number, (tensor, buffer) in enumerate(feed.tensors(pipeline)):
         if (box := feed.white_box(tensor[0])) is not None:

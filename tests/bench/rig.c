@@ -81,16 +81,40 @@ static void clear_input(gpointer data)
   gst_buffer_unref(input->frame);
 }
 
-Rig *rig_new(const char *description)
+static GstElement *parse(const char *description)
 {
   gst_init(NULL, NULL);
   g_autoptr(GError) error = NULL;
   GstElement *pipeline =
       gst_parse_launch_full(description, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
-  if (!pipeline) {
+  if (!pipeline)
     g_printerr("%s\n", error->message);
-    return NULL;
+  return pipeline;
+}
+
+bool rig_play(const char *description)
+{
+  g_autoptr(GstElement) pipeline = parse(description);
+  g_autoptr(GError) error = NULL;
+  if (!pipeline)
+    return false;
+
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_autoptr(GstMessage) end = gst_bus_timed_pop_filtered(
+      GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  if (GST_MESSAGE_TYPE(end) == GST_MESSAGE_ERROR) {
+    gst_message_parse_error(end, &error, NULL);
+    g_printerr("%s\n", error->message);
   }
+  return !error;
+}
+
+Rig *rig_new(const char *description)
+{
+  GstElement *pipeline = parse(description);
+  if (!pipeline)
+    return NULL;
 
   Rig *rig = g_new0(Rig, 1);
   g_mutex_init(&rig->lock);

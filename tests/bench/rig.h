@@ -23,6 +23,9 @@ double rig_step(Rig *rig);
 /* One more step, whose result is copied out in the default layout, which must have `size` bytes. */
 bool rig_capture(Rig *rig, void *frame, size_t size);
 
+/* Plays a whole pipeline, which is no rig. FALSE, with the cause on stderr, unless it ends well. */
+bool rig_play(const char *description);
+
 /* The element's active-backend. Valid until the next call. */
 const char *rig_backend(Rig *rig);
 

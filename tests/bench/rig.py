@@ -20,6 +20,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "rig_set_regions": (None, c_void_p, c_void_p, c_int),
     "rig_step": (c_double, c_void_p),
     "rig_capture": (c_bool, c_void_p, c_void_p, c_size_t),
+    "rig_play": (c_bool, c_char_p),
     "rig_backend": (c_char_p, c_void_p),
     "rig_message_field": (c_double, c_void_p, c_char_p),
     "rig_gstreamer_version": (c_char_p,),
@@ -39,6 +40,11 @@ def native() -> ctypes.CDLL:
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
     return library
+
+
+def play(pipeline: str) -> None:
+    if not native().rig_play(pipeline.encode()):
+        raise BenchError(f"cannot play {pipeline}")
 
 
 class Element:

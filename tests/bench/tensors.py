@@ -1,18 +1,25 @@
 """The rows of tensors and crops."""
 
+import subprocess
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
+import kornia_rs
 import numpy as np
 
-from frames import FULL_HD, Frame, mosaic
-from measure import Pairs, Row, timed
-from rig import Element
-from scaling import FIT, SIDE, OpenCvLetterbox, camera
+from frames import FULL_HD, Frame, Size, mosaic
+from measure import Pair, Pairs, Row, timed
+from rig import BenchError, Element, play
+from scaling import GREY, SIDE, OpenCvLetterbox, camera, over_cameras
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 IMAGENET = "mean=<{},{},{}> std=<{},{},{}>".format(*MEAN, *STD)
+YOLO = f"width={SIDE} height={SIDE} scale=fit scale-like=opencv fill={GREY[0]}"
+QUANT_SCALE, ZERO_POINT = 0.004, -128
+CLIP_FRAMES = 50
 
 
 class NumPyTensor:
@@ -33,15 +40,94 @@ class NumPyTensor:
         return self._result
 
 
-def line_pairs() -> Pairs:
-    frame, normalise = camera("NV12", FULL_HD), NumPyTensor()
+@cache
+def letterbox_element() -> str:
+    """Version 0.2, which --against may name, takes two elements for it."""
+    properties = subprocess.check_output(["gst-inspect-1.0", "totensor"], text=True)
+    if "scale-like" in properties:
+        return f"totensor {YOLO}"
+    return f"padborder {YOLO} format=RGBP ! totensor"
+
+
+def require_near(theirs: np.ndarray, ours: np.ndarray, peer: str) -> None:
+    """For a peer with arithmetic of its own, to be sure that it does the same job."""
+    if (levels := 255 * np.abs(theirs - ours).mean()) > 1.5:
+        raise BenchError(f"{peer} differs by {levels:.1f} levels on average")
+
+
+def float_pair(size: Size) -> Pair:
+    frame, normalise = camera("NV12", size), NumPyTensor()
     letterbox = OpenCvLetterbox(frame)
 
     def theirs() -> np.ndarray:
         return normalise(letterbox().transpose(2, 0, 1))
 
-    ours = Element(f"{FIT} scale-like=opencv format=RGBP ! totensor", [frame])
-    yield ours.giving(theirs()), timed(theirs)
+    return Element(letterbox_element(), [frame]).giving(theirs()), timed(theirs)
+
+
+def int8_pair(size: Size) -> Pair:
+    """A table of the 256 results is the quickest way that OpenCV has."""
+    frame, result = camera("NV12", size), np.empty((SIDE, SIDE, 3), np.int8)
+    letterbox = OpenCvLetterbox(frame)
+    values = np.arange(256, dtype=np.float32) / np.float32(255)
+    table = (np.rint(values / np.float32(QUANT_SCALE)) + ZERO_POINT).clip(-128, 127).astype(np.int8)
+
+    def theirs() -> np.ndarray:
+        return cv2.LUT(letterbox(), table, result)
+
+    numbers = f"type=int8 layout=nhwc quant-scale={QUANT_SCALE} zero-point={ZERO_POINT}"
+    return Element(f"{letterbox_element()} {numbers}", [frame]).giving(theirs()), timed(theirs)
+
+
+def kornia_pair(size: Size) -> Pair:
+    """On the CPU it takes no YUV, and no output to reuse."""
+    frame = camera("RGB", size)
+    expected = NumPyTensor()(OpenCvLetterbox(frame)().transpose(2, 0, 1))
+    preprocessor = kornia_rs.Preprocessor(pad_value=GREY[0])
+    theirs = partial(preprocessor.run, frame.data.ravel(), *size, SIDE, SIDE)
+    require_near(theirs().numpy()[0], expected, "kornia-rs")
+    return Element(letterbox_element(), [frame]).giving(expected), timed(theirs)
+
+
+def write_clip(path: Path) -> None:
+    """A pan over the photos, at a security camera's 4 Mbit/s."""
+    planes, raw = camera("I420", FULL_HD).components, path.with_suffix(".raw")
+    with raw.open("wb") as file:
+        for number in range(CLIP_FRAMES):
+            for plane, step in zip(planes, (4, 2, 2), strict=True):
+                np.roll(plane, step * number, axis=1).tofile(file)
+    play(
+        f'filesrc location="{raw}" ! rawvideoparse format=i420 width={FULL_HD[0]}'
+        f" height={FULL_HD[1]} colorimetry=bt601 ! x264enc bitrate=4000 speed-preset=veryfast"
+        f' ! mp4mux ! filesink location="{path}"'
+    )
+    raw.unlink()
+
+
+def program_pairs() -> Pairs:
+    """Each side opens the file, and decodes it on one thread."""
+    decoded = Frame("RGB", camera("RGB", FULL_HD).components)  # its data is read into, as BGR
+    letterbox, normalise = OpenCvLetterbox(decoded), NumPyTensor()
+
+    with TemporaryDirectory() as folder:
+        clip, last = Path(folder) / "clip.mp4", Path(folder) / "last.raw"
+        ours = (
+            f'filesrc location="{clip}" ! qtdemux ! h264parse ! avdec_h264 max-threads=1'
+            f" ! {letterbox_element()}"
+        )
+
+        def theirs() -> np.ndarray:
+            video = cv2.VideoCapture(str(clip), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+            for _ in range(CLIP_FRAMES):
+                if not video.read(decoded.data)[0]:
+                    raise BenchError("OpenCV cannot read the clip")
+                tensor = normalise(letterbox().transpose(2, 0, 1)[::-1])
+            return tensor
+
+        write_clip(clip)
+        play(f'{ours} ! multifilesink location="{last}"')
+        require_near(theirs().ravel(), np.fromfile(last, np.float32), "VideoCapture")
+        yield timed(partial(play, f"{ours} ! fakesink")), timed(theirs)
 
 
 def tensor_pairs(format: str, imagenet: bool, type: str) -> Pairs:
@@ -96,8 +182,12 @@ def growth_pairs() -> Pairs:
 
 
 def tensor_rows() -> Iterator[Row]:
-    peer = "cvtColor, resize, copyMakeBorder, NumPy"
-    yield Row("1080p NV12 to a tensor", peer, line_pairs, 4.5, charted=True)
+    peer = "cvtColor, resize, copyMakeBorder"
+    yield Row("NV12 to a tensor", f"{peer}, NumPy", over_cameras(float_pair), 4.5, charted=True)
+    yield Row("NV12 to an int8 tensor", f"{peer}, LUT", over_cameras(int8_pair))
+    yield Row("RGB to a tensor", "kornia-rs", over_cameras(kornia_pair))
+    name = f"{CLIP_FRAMES} frames of 1080p H.264 to tensors"
+    yield Row(name, "VideoCapture, resize, copyMakeBorder, NumPy", program_pairs)
     for format in ("RGBP", "RGB"):
         for name, imagenet in (("yolo", False), ("imagenet", True)):
             pairs = partial(tensor_pairs, format, imagenet, "float32")

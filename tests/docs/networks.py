@@ -1,5 +1,8 @@
 """Usage: networks.py GST_LAUNCH. Runs the Python examples on videos whose white boxes are known."""
 
+import hashlib
+import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -44,6 +47,14 @@ CLASSIFIER = """
 classifier (float[N, 3, 224, 224] images) => (float[N, 3] scores) {
   scores = ReduceMax<axes = [2, 3], keepdims = 0>(images)
 }"""
+
+# Of what each model's image processor makes of PATTERN, in transformers 4.57. The crop of the first
+# has 231 columns to share.
+HUGGING_FACE = {
+    "microsoft/resnet-50": "52b1ddc5de2c1ed6",
+    "google/vit-base-patch16-224": "885f4c40ce4628b7",
+}
+PATTERN = bytes((x * y + 7 * x) % 256 for y in range(90) for x in range(3 * 160))
 
 
 def lines_of(*command):
@@ -108,8 +119,22 @@ def check_classifier(paths):
     assert lines[0] == f"{paths[0]}, frame 0: class 2, 2.27, 326 45 956 675", lines
 
 
+def check_hugging_face(paths):
+    page = (ROOT / "docs/networks.md").read_text().replace("\\\n", "")
+    picture, tensor = paths[0].with_name("pattern.rgb"), paths[0].with_name("tensor.raw")
+    picture.write_bytes(PATTERN)
+    for model, digest in HUGGING_FACE.items():
+        element = re.search(rf"# {model}\n.* ! (totensor .*) ! fakesink", page)[1]
+        pipeline = (
+            f"filesrc location={picture} ! rawvideoparse format=rgb width=160 height=90"
+            f" ! {element} ! filesink location={tensor}"
+        )
+        lines_of(sys.argv[1], *shlex.split(pipeline))
+        assert hashlib.sha256(tensor.read_bytes()).hexdigest().startswith(digest), model
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         videos = [write_video(Path(folder) / f"video {n}.avi", *v) for n, v in enumerate(VIDEOS)]
-        checks = (check_letterbox, check_batch, check_detector, check_classifier)
+        checks = (check_letterbox, check_batch, check_detector, check_classifier, check_hugging_face)
         sys.exit(tap.run({check.__name__: partial(check, videos) for check in checks}))

@@ -10,7 +10,7 @@ static const struct {
     {"`padborder`", "padborder width=8 height=8 scale=fit"},
     {"`padstack`", "padstack"},
     {"`cropstack`", "cropstack width=8 height=8 slots=1"},
-    {"`totensor`", "totensor"},
+    {"`totensor`", "totensor width=8 height=8 scale=fit"},
 };
 
 static GstBuffer *laden_frame(const GstVideoInfo *info)
