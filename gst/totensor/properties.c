@@ -66,7 +66,7 @@ static const GstEkProperty table[] = {
     {"std", "A number, or a list with one for each channel. Default: <1>",
      FIELD(std_text), LIVE, GST_EK_TEXT("<1>", parse_numbers), .get_type = to_tensor_numbers_type},
     {"pad-value", "The value of a constant border after normalising: a number, or a list with one "
-                  "for each channel. Default: empty, which takes the border's colour",
+                  "for each channel. It starts empty, which takes the border's colour",
      FIELD(pad_text), LIVE, GST_EK_TEXT("", parse_numbers), .get_type = to_tensor_numbers_type},
     {"quant-scale", "An int8 or uint8 is round(value / quant-scale) + zero-point (0 = unset)",
      FIELD(quant_scale), LIVE, GST_EK_NUMBER(DOUBLE, 0, G_MAXFLOAT, 0)},

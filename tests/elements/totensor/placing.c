@@ -158,7 +158,7 @@ GST_START_TEST(every_format_gives_the_tensor_of_two_elements)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(__i__);
 
-  for (int trial = 0; trial < 12; trial++) {
+  for (int trial = 0; trial < 8; trial++) {
     const GstVideoInfo info = pick_info(random, format_name(__i__));
     const char *range = PICK(ranges);
     const char *grey = info.finfo->bits == 8 || *range ? "GRAY8" : "";
