@@ -9,8 +9,8 @@ static void filter_block(const EkSource *source, EkNetworkRows *rows, int top)
 
   for (int s = 0; s < source->n_stretches; s++) {
     rows->inputs = ek_source_rows(source, n_inputs, s);
-    rows->next_input = ek_source_borrows(source, s) ? rows->count * view->src.plane.stride : 0;
-    rows->next_output = strip->straight ? rows->count * view->dst.plane.stride : 0;
+    rows->input_stride = ek_source_borrows(source, s) ? view->src.plane.stride : 0;
+    rows->output_stride = strip->straight ? view->dst.plane.stride : 0;
     for (int i = 0; i < rows->count; i++)
       rows->outputs[i] = ek_strip_target(strip, top + i) + source->stretches[s].start;
     strip->kernels->networks[strip->window->network](rows, source->stretches[s].size);
@@ -59,7 +59,7 @@ static EkRankOffer offer(const EkWindow *window, const EkRankRows *kernels, int 
   const float cost =
       (3 + (float)shape->operations / (float)(3 * shape->rows)) / (float)kernels->lanes;
   /* Each block starts with as many idle steps as the network remembers. */
-  const int block = shape->memory > 2 ? EK_MAX_BLOCK_ROWS : EK_MAX_BLOCK_ROWS / 2;
+  const int block = ek_network_is_quick(shape) ? EK_MAX_BLOCK_ROWS / 4 : EK_MAX_BLOCK_ROWS;
   return shape->memory ? (EkRankOffer){cost, 8192, block} : (EkRankOffer){cost, 16384, shape->rows};
 }
 

@@ -29,4 +29,10 @@ static inline bool ek_network_has_threshold(const EkNetworkShape *shape)
   return shape->percentile == 50 && !shape->memory && !shape->holes;
 }
 
+/* Those that would wait for memory. They take smaller blocks, and fetch the next meanwhile. */
+static inline bool ek_network_is_quick(const EkNetworkShape *shape)
+{
+  return shape->memory <= 2;
+}
+
 extern const EkNetworkShape ek_network_shapes[EK_NETWORK_NONE];

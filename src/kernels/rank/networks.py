@@ -34,7 +34,7 @@ from pathlib import Path
 Cell = tuple[int, int]  # row and column, from the top left of what a step sees
 Value = int  # an index into Graph.nodes
 
-# A step that keeps more values reads them back. Otherwise they would be spilled, and so stored twice.
+# A step that keeps more values reads them back. Otherwise spills would store them a second time.
 MOST_HELD_SLOTS = 100
 
 

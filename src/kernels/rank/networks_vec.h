@@ -10,7 +10,7 @@
 
 enum {
   MAX_STEP_ROWS = 4,
-  PREFETCH_DISTANCE = 128, /* the hardware does not foresee a walk down columns */
+  PREFETCH_DISTANCE = 128, /* to a later column of the same block */
 };
 
 typedef struct {
@@ -55,12 +55,36 @@ EK_INLINE void aim(Step *step, const EkNetworkRows *rows, int top, EkNetworkShap
     step->outputs[row] = rows->outputs[ek_max(top, 0) + row];
 }
 
-/* The hardware loses track of several rows that share a page. */
-EK_INLINE void fetch_next_block(const Step *step, const EkNetworkRows *rows, EkNetworkShape shape)
+/* The hardware foresees neither a walk down columns nor one along several rows of a page. So the
+ * next block is fetched in the order of its memory, by as many bytes in each step as the step
+ * makes. */
+typedef struct {
+  uintptr_t input, output; /* rows */
+  size_t x, size;
+} Fetch;
+
+EK_INLINE Fetch start_fetch(const EkNetworkRows *rows, size_t size, EkNetworkShape shape)
 {
-  for (int row = 0; row < shape.rows; row++) {
-    ek_prefetch((uintptr_t)step->inputs[row] + step->x + rows->next_input);
-    ek_prefetch((uintptr_t)step->outputs[row] + step->x + rows->next_output);
+  const uint8_t *first_new = rows->inputs[2 * shape.radius];
+  return (Fetch){(uintptr_t)first_new + rows->count * rows->input_stride,
+                 (uintptr_t)rows->outputs[0] + rows->count * rows->output_stride, 0, size};
+}
+
+EK_INLINE void fetch_share(Fetch *fetch, const EkNetworkRows *rows, EkNetworkShape shape)
+{
+  const size_t share = shape.rows * sizeof(Lanes);
+  if (!ek_network_is_quick(&shape) || sizeof(Lanes) == sizeof(Sample))
+    return;
+
+  for (size_t line = 0; line < share; line += EK_ALIGN) {
+    ek_prefetch(fetch->input + fetch->x + line);
+    ek_prefetch(fetch->output + fetch->x + line);
+  }
+  fetch->x += share;
+  if (fetch->x >= fetch->size) {
+    fetch->x -= fetch->size;
+    fetch->input += rows->input_stride;
+    fetch->output += rows->output_stride;
   }
 }
 
@@ -80,9 +104,11 @@ EK_INLINE void keep_close_results(Step *step, EkNetworkShape shape, Lanes thresh
 
 /* Walking down is the one way that keeps what is kept in the first-level cache. The steps above the
  * block recall junk, but keep what the first real one needs. */
-EK_INLINE void walk_down(Step *step, const EkNetworkRows *rows, EkNetworkShape shape,
+EK_INLINE void walk_down(Step *step, Fetch *fetch, const EkNetworkRows *rows, EkNetworkShape shape,
                          void (*run)(Step *))
 {
+  const size_t last_column = step->x + 2 * step->pixel_size * shape.radius;
+
   for (int top = -shape.memory * shape.rows; top < rows->count; top += shape.rows) {
     Lanes *const oldest = step->kept[shape.memory];
     for (int age = shape.memory; age > 0; age--)
@@ -91,13 +117,15 @@ EK_INLINE void walk_down(Step *step, const EkNetworkRows *rows, EkNetworkShape s
 
     aim(step, rows, top, shape);
     for (int row = 0; row < shape.rows; row++) {
-      __builtin_prefetch(step->inputs[row] + step->x + PREFETCH_DISTANCE);
+      __builtin_prefetch(step->inputs[row] + last_column + PREFETCH_DISTANCE);
       __builtin_prefetch(step->outputs[row] + step->x + PREFETCH_DISTANCE, 1);
     }
     step->priming = top < 0;
     run(step);
-    if (!step->priming)
-      store_results(step, shape);
+    if (step->priming)
+      continue;
+    store_results(step, shape);
+    fetch_share(fetch, rows, shape);
   }
 }
 
@@ -106,6 +134,7 @@ EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShap
 {
   const int threshold = ek_min(rows->threshold, SAMPLE_MAX);
   Step step = {.pixel_size = rows->pixel_size};
+  Fetch fetch = start_fetch(rows, size, shape);
   for (int age = 0; age <= shape.memory; age++)
     step.kept[age] = kept + age * shape.slots;
   aim(&step, rows, 0, shape);
@@ -113,11 +142,10 @@ EK_INLINE void run_network(const EkNetworkRows *rows, size_t size, EkNetworkShap
   for (size_t x = 0; x < size; x += sizeof(Lanes)) {
     step.x = within(x, size);
     if (shape.memory) {
-      walk_down(&step, rows, shape, run);
+      walk_down(&step, &fetch, rows, shape, run);
       continue;
     }
-    if (x % EK_ALIGN == 0)
-      fetch_next_block(&step, rows, shape);
+    fetch_share(&fetch, rows, shape);
     run(&step);
     if (ek_network_has_threshold(&shape) && threshold)
       keep_close_results(&step, shape, lanes_splat(threshold));

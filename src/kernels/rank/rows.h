@@ -27,8 +27,8 @@ typedef struct EkNetworkRows {
   uint8_t *outputs[EK_MAX_BLOCK_ROWS];
   int count; /* of outputs */
   size_t pixel_size;
-  ptrdiff_t next_input, next_output; /* from a row to the next block's, to fetch it; or 0 */
-  int threshold; /* of keep_close(), or 0; see ek_network_has_threshold() */
+  ptrdiff_t input_stride, output_stride; /* to fetch the next block; 0 in scratch memory */
+  int threshold;                         /* of keep_close(), or 0; see ek_network_has_threshold() */
 } EkNetworkRows;
 
 /* How many samples of a column are at most each of 16 values. A column has at most 63. */

@@ -11,6 +11,7 @@ enum {
 
 typedef struct {
   EkLines *lines;
+  EkLineLayout layouts[4];
   bool by_quads;
   int height;
   int line_pitch; /* a row of the ring holds all lines */
@@ -74,7 +75,7 @@ static Input find_input(const Strips *strips, int line, int top)
   const int last = ek_min(lines->plan->taps.y.end - top, strips->height) - 1;
   Input input;
 
-  input.layout = ek_line_layout(lines->plan, line);
+  input.layout = strips->layouts[line];
   for (int y = 0; y < strips->height; y++)
     input.rows[y] = in_place ? ek_row(&lines->layer->inputs[line], top + ek_min(y, last))
                              : strips->read[ek_min(y, last)][line];
@@ -159,7 +160,8 @@ static void carve_strips(EkCarver *carver, Strips *strips, EkLines *lines)
   strips->lines = lines;
   strips->by_quads = true;
   for (int line = 0; line < plan->n_lines; line++) {
-    widest = ek_max(widest, ek_line_layout(plan, line).size);
+    strips->layouts[line] = ek_line_layout(plan, line);
+    widest = ek_max(widest, strips->layouts[line].size);
     strips->by_quads &= plan->quads[line].n_windows > 0;
   }
   strips->height = strips->by_quads ? EK_QUAD_ROWS : lines->kernels->strip_rows;
