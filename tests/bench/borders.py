@@ -5,6 +5,7 @@ from functools import partial
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from frames import FULL_HD, PHOTOS, Frame, Size, convert, mosaic, tiled
 from measure import Pairs, Row, memcpy, timed
@@ -45,6 +46,25 @@ def memcpy_pairs(format: str, mode: str, drawn: bool = False, size: Size = FULL_
     yield padborder(frame, mode, drawn=drawn), memcpy(padded(frame, mode, (BORDER, BORDER)))
 
 
+def row_memcpy_pairs(format: str) -> Pairs:
+    """The peer writes each row with one memcpy: from the picture, or from one row of a colour."""
+    frame = mosaic(format)
+    output = padded(frame, "constant", (BORDER, BORDER))
+    pixel_size = frame.components[0].itemsize * (frame.data.shape[2:] or (1,))[0]
+    size, padded_size = FULL_HD[0] * pixel_size, (FULL_HD[0] + 2 * BORDER) * pixel_size
+    rows = output.view(np.uint8).reshape(-1, padded_size)
+    # Source rows overlap and the colour repeats, so NumPy cannot join the copies.
+    source = np.resize(frame.data.view(np.uint8), frame.data.nbytes + padded_size - size)
+    picture, color = sliding_window_view(source, padded_size)[::size], rows[0].copy()
+
+    def copy() -> None:
+        rows[:BORDER] = color
+        rows[BORDER : BORDER + len(picture)] = picture
+        rows[BORDER + len(picture) :] = color
+
+    yield padborder(frame, "constant"), timed(copy)
+
+
 def opencv_pairs(mode: str, threads: int = 1) -> Pairs:
     frame = mosaic("RGB")
     output = padded(frame, mode, (BORDER, BORDER))
@@ -76,6 +96,10 @@ def border_rows() -> Iterator[Row]:
         for mode in MODES:
             pairs = partial(memcpy_pairs, format, mode, drawn=True)
             yield Row(f"{format}, {mode}, no copy", "memcpy", pairs, 0.33, cost=True)
+    for format in ("RGB", "RGBA", "NV12", "YUY2", "P010_10LE"):
+        yield Row(
+            f"{format}, constant", "memcpy of each row", partial(row_memcpy_pairs, format), 0.95
+        )
     for mode in MODES:
         constant = mode == "constant"
         yield Row(

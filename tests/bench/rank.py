@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import cv2
+import kornia_rs
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -11,7 +12,9 @@ from frames import FULL_HD, Frame, Size, mosaic, noise
 from measure import Pair, Pairs, Row, memcpy, timed
 from rig import Element
 
+# With AVX-512, 5x5 to 15x15 should also be 1.6 times as fast as version 0.2; see --against.
 MEDIAN_TARGETS = {3: 1.2, 5: 2.5, 7: 30, 9: 15, 11: 1, 13: 1, 15: 1, 21: 1, 31: 1, 63: 1}
+AVX512_MEDIAN_TARGETS = MEDIAN_TARGETS | {3: 1.7}
 FORMATS = ("GRAY8", "RGB")
 PATTERNS = ("box", "cross", "disk")
 
@@ -24,6 +27,14 @@ def median_pair(frame: Frame, side: int, threads: int = 1) -> Pair:
 
 def median_pairs(format: str, side: int, threads: int = 1, size: Size = FULL_HD) -> Pairs:
     yield median_pair(mosaic(format, size), side, threads)
+
+
+def kornia_pairs(side: int) -> Pairs:
+    frame = mosaic("GRAY8")
+    samples = frame.data[..., np.newaxis]
+    theirs = partial(kornia_rs.imgproc.median_blur, samples, side, np.empty_like(samples))
+    ours = Element(f"nonlinearfilter radius={side // 2}", [frame])
+    yield ours.giving(np.asarray(theirs())[..., 0]), timed(theirs)
 
 
 def window(pattern: str, side: int) -> np.ndarray:
@@ -102,8 +113,11 @@ def videomedian_pairs() -> Pairs:
 
 
 def median_rows() -> Iterator[Row]:
+    element = Element("nonlinearfilter", [mosaic("GRAY8")])
+    element()
+    targets = AVX512_MEDIAN_TARGETS if element.backend == "avx512" else MEDIAN_TARGETS
     for format in FORMATS:
-        for side, target in MEDIAN_TARGETS.items():
+        for side, target in targets.items():
             yield Row(
                 f"median {side}x{side}, {format}",
                 "cv2.medianBlur",
@@ -111,6 +125,8 @@ def median_rows() -> Iterator[Row]:
                 target,
                 charted=format == "GRAY8" and side in (3, 5, 7, 9, 15, 63),
             )
+    for side in (3, 5):
+        yield Row(f"median {side}x{side}, GRAY8", "kornia-rs", partial(kornia_pairs, side))
     for side in (3, 5):
         pairs = partial(median_pairs, "GRAY16_LE", side)
         yield Row(f"median {side}x{side}, GRAY16", "cv2.medianBlur", pairs)

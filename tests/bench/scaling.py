@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import cv2
+import kornia_rs
 import numpy as np
 from PIL import Image
 
@@ -95,6 +96,13 @@ def pillow_pair(format: str, method: str, size: Size) -> Pair:
     return ours.giving(letterbox.pad(np.asarray(resize()))), timed(resize)
 
 
+def kornia_pair(method: str, size: Size) -> Pair:
+    """Its pixels are near Pillow's, and it neither pads nor takes an output to reuse."""
+    name = {"cubic": "bicubic", "lanczos": "lanczos"}[method]
+    resize = partial(kornia_rs.imgproc.resize, camera("RGB", size).data, fitted(size)[::-1], name)
+    return pillow_pair("RGB", method, size)[0], timed(resize)
+
+
 def libyuv_pair(size: Size) -> Pair:
     """libyuv scales first, so its pixels are others; nor does it pad."""
     frame, (width, height) = camera("NV12", size), fitted(size)
@@ -156,11 +164,14 @@ def letterbox_rows() -> Iterator[Row]:
     yield Row("P010_10LE to RGB, opencv", peer, over_cameras(deep_pair))
     yield Row("Bayer to RGB, opencv", peer, over_cameras(opencv_pair, "rggb"), 2)
     yield Row("NV12 to RGB, opencv", "libyuv", over_cameras(libyuv_pair))
+    # With AVX-512, Pillow's filters should also be 1.5 times as fast as in 0.2; see --against.
     for method, target in (("linear", 6), ("cubic", 6), ("lanczos", None)):
         pairs = over_cameras(pillow_pair, "RGB", method)
         yield Row(
             f"RGB, pillow {method}", "Image.resize", pairs, target, charted=method == "linear"
         )
+    for method in ("cubic", "lanczos"):  # its linear filter does not smooth
+        yield Row(f"RGB, pillow {method}", "kornia-rs", over_cameras(kornia_pair, method))
     pairs = over_cameras(pillow_pair, "NV12", "linear")
     yield Row("NV12 to RGB, pillow linear", "Image.resize of RGB", pairs)
     pairs = over_cameras(opencv_pair, "NV12", threads=2)
