@@ -155,6 +155,9 @@ void rig_add_input(Rig *rig, const char *caps, void *frame, bool drawn)
   Input input = {.pad = gst_pad_new(NULL, GST_PAD_SRC), .caps = gst_caps_from_string(caps)};
   gst_caps_set_simple(input.caps, "framerate", GST_TYPE_FRACTION, FRAME_RATE, 1, NULL);
   gst_video_info_from_caps(&input.info, input.caps);
+  if (g_str_has_prefix(caps, "video/x-bayer"))
+    gst_video_info_set_format(&input.info, GST_VIDEO_FORMAT_GRAY8, input.info.width,
+                              input.info.height);
   input.frame = wrap(frame, input.info.size, GST_MEMORY_FLAG_READONLY);
   input.drawn = drawn;
 
@@ -165,15 +168,20 @@ void rig_add_input(Rig *rig, const char *caps, void *frame, bool drawn)
   g_array_append_val(rig->inputs, input);
 }
 
-void rig_set_regions(Rig *rig, const int (*boxes)[4], int count)
+void rig_set_regions(Rig *rig, const int (*boxes)[4], const double *angles, int count)
 {
   GstBuffer **frame = &g_array_index(rig->inputs, Input, 0).frame;
   g_autoptr(GstBuffer) old = *frame;
 
   *frame = gst_buffer_copy_region(old, GST_BUFFER_COPY_MEMORY, 0, -1);
-  for (int i = 0; i < count; i++)
-    gst_buffer_add_video_region_of_interest_meta(*frame, "box", boxes[i][0], boxes[i][1],
-                                                 boxes[i][2], boxes[i][3]);
+  for (int i = 0; i < count; i++) {
+    GstVideoRegionOfInterestMeta *region = gst_buffer_add_video_region_of_interest_meta(
+        *frame, "box", boxes[i][0], boxes[i][1], boxes[i][2], boxes[i][3]);
+
+    if (angles)
+      gst_video_region_of_interest_meta_add_param(
+          region, gst_structure_new("rotation", "angle", G_TYPE_DOUBLE, angles[i], NULL));
+  }
 }
 
 static GstBufferPool *agree_on_pool(const Input *input)

@@ -38,5 +38,7 @@ const char *rig_gstreamer_version(void);
 int64_t scratch_of_canny(uint8_t *frame, int width, int height);
 int64_t scratch_of_rank_filter(uint8_t *frame, int width, int height, int radius, int percentile);
 
-/* Regions of interest for the first input's frames, as x, y, width and height. */
-void rig_set_regions(Rig *rig, const int (*boxes)[4], int count);
+/* Regions of interest for the first input's frames, as x, y, width and height. `angles` may be
+ * NULL.
+ */
+void rig_set_regions(Rig *rig, const int (*boxes)[4], const double *angles, int count);

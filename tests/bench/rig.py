@@ -17,7 +17,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "rig_new": (c_void_p, c_char_p),
     "rig_free": (None, c_void_p),
     "rig_add_input": (None, c_void_p, c_char_p, c_void_p, c_bool),
-    "rig_set_regions": (None, c_void_p, c_void_p, c_int),
+    "rig_set_regions": (None, c_void_p, c_void_p, c_void_p, c_int),
     "rig_step": (c_double, c_void_p),
     "rig_capture": (c_bool, c_void_p, c_void_p, c_size_t),
     "rig_play": (c_bool, c_char_p),
@@ -68,8 +68,9 @@ class Element:
             raise BenchError(f"no frame from {self.description}")
         return seconds
 
-    def set_regions(self, boxes: Sequence[Sequence[int]]) -> None:
-        native().rig_set_regions(self._rig, np.array(boxes, np.intc).ctypes, len(boxes))
+    def set_regions(self, boxes: Sequence[Sequence[int]], angles: Sequence[float] = ()) -> None:
+        turns = np.array(angles, np.double).ctypes if angles else None
+        native().rig_set_regions(self._rig, np.array(boxes, np.intc).ctypes, turns, len(boxes))
 
     def output(self, like: np.ndarray) -> np.ndarray:
         self()  # a first frame may take another path than the rest

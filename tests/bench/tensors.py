@@ -1,7 +1,7 @@
 """The rows of tensors and crops."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -170,6 +170,34 @@ def crop_pairs(moving: bool) -> Pairs:
     yield step, timed(theirs, move)
 
 
+def to_source(box: Sequence[int], angle: float, side: int) -> np.ndarray:
+    """The matrix from a square crop of a turned box to the frame, as warpAffine takes it."""
+    corner, size = np.array(box[:2]), np.array(box[2:])
+    cos, sin = np.cos(angle), np.sin(angle)
+    steps = np.array([(cos, -sin), (sin, cos)]) * size / side
+    return np.column_stack([steps, corner + (size - 1) / 2 - steps.sum(1) * (side - 1) / 2])
+
+
+def oriented_pairs() -> Pairs:
+    """Neither side's pixels are exact, so they may differ by 1."""
+    frame, random = camera("RGB", FULL_HD), np.random.default_rng(1)
+    boxes = random.integers((150, 130, 60, 60), (1250, 430, 500, 500), (16, 4)).tolist()
+    angles = random.uniform(-np.pi, np.pi, 16).tolist()
+    matrices = [to_source(*both, 224) for both in zip(boxes, angles, strict=True)]
+    ours = Element("cropstack width=224 height=224 scale=stretch slots=16", [frame])
+    stacked = np.empty((16, 224, 224, 3), np.uint8)
+
+    def theirs() -> None:
+        for matrix, crop in zip(matrices, stacked, strict=True):
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            cv2.warpAffine(frame.data, matrix, (224, 224), crop, flags)
+
+    theirs()
+    ours.set_regions(boxes, angles)
+    ours.compare(abs(ours.output(stacked).astype(int) - stacked) > 1, np.zeros_like(stacked))
+    yield ours, timed(theirs)
+
+
 def many_boxes(count: int) -> Element:
     crops = Element("cropstack width=32 height=32", [camera("RGB", FULL_HD)])
     corners = np.random.default_rng(1).integers(0, 1000, (count, 2))
@@ -195,4 +223,5 @@ def tensor_rows() -> Iterator[Row]:
     yield Row("totensor, RGBP, float16", "NumPy", partial(tensor_pairs, "RGBP", False, "float16"))
     for name, moving in (("the same boxes", False), ("new boxes each frame", True)):
         yield Row(f"16 crops to 224x224, {name}", "resize, stack", partial(crop_pairs, moving), 2)
+    yield Row("16 oriented crops to 224x224", "warpAffine", oriented_pairs, 2)
     yield Row("10,000 boxes of 32x32", "1,000 boxes", growth_pairs, 12, cost=True)

@@ -71,7 +71,7 @@ static void filter_down(uint8_t *out, const uint8_t *const *rows, const EkTapPai
 }
 
 static void warp(uint8_t *out, EkPlane source, int step, EkPosition first, EkPosition across,
-                 int count)
+                 int count, ptrdiff_t ahead)
 {
   for (int x = 0; x < count; x++) {
     const EkPosition at = ek_advance(first, across, x);

@@ -47,9 +47,9 @@ typedef struct EkScaleRows {
 
   /* ek_bilinear() of four bytes, for pixels that are `step` bytes apart, up to 4. It reads
    * EK_WARP_READ bytes from each result's first pixel, and from the one below. Those all lie within
-   * 2 GiB of the source's start. */
+   * 2 GiB of the source's start. What lies `ahead` bytes from each is fetched meanwhile. */
   void (*warp)(uint8_t *out, EkPlane source, int step, EkPosition first, EkPosition across,
-               int count);
+               int count, ptrdiff_t ahead);
 
   /* Adds `weight` times each 16-bit sample of a source's row. */
   void (*add_deep)(double *sums, const uint8_t *row, double weight, int low_byte, int shift,

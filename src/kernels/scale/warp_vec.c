@@ -71,7 +71,7 @@ EK_INLINE void load_corners(vu16 corners[2], const uint64_t *pairs, int step)
 }
 
 /* Volatile, or compilers assemble vectors from the loads, which takes longer. */
-EK_INLINE void read_pairs(volatile Stretch *stretch, EkPlane source, int count)
+EK_INLINE void read_pairs(volatile Stretch *stretch, EkPlane source, ptrdiff_t ahead, int count)
 {
   const uint8_t *upper = source.data, *lower = upper + source.stride;
 
@@ -81,6 +81,7 @@ EK_INLINE void read_pairs(volatile Stretch *stretch, EkPlane source, int count)
       const ptrdiff_t place = stretch->places[x + i];
       uint64_t pairs[2];
 
+      ek_prefetch((uintptr_t)upper + place + ahead);
       memcpy(&pairs[0], upper + place, sizeof *pairs);
       memcpy(&pairs[1], lower + place, sizeof *pairs);
       stretch->upper[x + i / 2 + i % 2 * (LANES / 2)] = pairs[0];
@@ -90,7 +91,7 @@ EK_INLINE void read_pairs(volatile Stretch *stretch, EkPlane source, int count)
 }
 
 static void warp(uint8_t *out, EkPlane source, int step, EkPosition first, EkPosition across,
-                 int count)
+                 int count, ptrdiff_t ahead)
 {
   Track columns = start_track(first.x, across.x), rows = start_track(first.y, across.y);
   Stretch stretch;
@@ -103,7 +104,7 @@ static void warp(uint8_t *out, EkPlane source, int step, EkPosition first, EkPos
                                         follow(&rows, stretch.down + x) * (uint32_t)source.stride);
     for (int x = n; x % LANES; x++) /* results past the last may lie outside */
       stretch.places[x] = 0;
-    read_pairs(&stretch, source, n);
+    read_pairs(&stretch, source, ahead, n);
 
     for (ptrdiff_t x = 0; x < n; x += LANES) {
       const vs16 weights[2] = {(vs16)vec_load(stretch.across + x),

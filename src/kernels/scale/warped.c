@@ -20,6 +20,15 @@ static bool suits_kernel(const EkLayer *layer)
          llabs(layer->inputs->stride) < INT32_MAX / (layer->shape.y.source + 1);
 }
 
+/* A CPU does not foresee reads along a slope, so those of a later row of results are fetched. */
+static ptrdiff_t bytes_ahead(const EkLayer *layer)
+{
+  const EkPosition later = ek_advance((EkPosition){0}, layer->warp.down, 6);
+
+  return (ptrdiff_t)((later.y >> EK_POSITION_BITS) * layer->inputs->stride +
+                     (later.x >> EK_POSITION_BITS) * layer->shape.reading.inputs->step);
+}
+
 static void sample_one(const EkLayer *layer, uint8_t *const channels[4], EkPosition first, int x)
 {
   const EkReading *reading = &layer->shape.reading;
@@ -40,6 +49,8 @@ void ek_draw_warped(EkCarver *carver, const EkLayer *layer, EkIsa isa, int start
   const EkScaleRows kernels = ek_scale_rows(isa);
   const EkPosition across = layer->warp.across;
   uint8_t *pixels = ek_carve_rows(carver, 1, sizeof(uint32_t) * shape->x.count), *channels[4] = {0};
+  const bool has_kernel = suits_kernel(layer);
+  const ptrdiff_t ahead = has_kernel ? bytes_ahead(layer) : 0;
   EkWriter writer;
 
   for (int c = 0; c < shape->reading.n_channels; c++)
@@ -48,7 +59,6 @@ void ek_draw_warped(EkCarver *carver, const EkLayer *layer, EkIsa isa, int start
 
   for (int y = start; y < end && !ek_is_measuring(carver); y++) {
     const EkPosition first = ek_advance(layer->warp.first, layer->warp.down, y);
-    const bool has_kernel = suits_kernel(layer);
     int left = 0, right = shape->x.count;
 
     while (left < right && !(has_kernel && is_inside(shape, ek_advance(first, across, left))))
@@ -61,7 +71,7 @@ void ek_draw_warped(EkCarver *carver, const EkLayer *layer, EkIsa isa, int start
       for (int c = 0; c < shape->reading.n_channels; c++)
         by_place[shape->reading.inputs[c].offset] = channels[c] + left;
       kernels.warp(pixels, *layer->inputs, shape->reading.inputs->step,
-                   ek_advance(first, across, left), across, right - left);
+                   ek_advance(first, across, left), across, right - left, ahead);
       writer.kernels.split(by_place, pixels, sizeof(uint32_t), right - left);
     }
     ek_write_row(&writer, layer->top + y, channels);

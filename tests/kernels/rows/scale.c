@@ -150,7 +150,7 @@ static void warp(int width)
     ends[i] += random_bits();
   }
   CALL(rows.warp, pixels, plane, step, (EkPosition){ends[0], ends[1]},
-       (EkPosition){(ends[2] - ends[0]) / width, (ends[3] - ends[1]) / width}, width);
+       (EkPosition){(ends[2] - ends[0]) / width, (ends[3] - ends[1]) / width}, width, 0);
   EXPECT(pixels, 4 * (size_t)width);
 }
 
