@@ -136,5 +136,11 @@ def check_hugging_face(paths):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         videos = [write_video(Path(folder) / f"video {n}.avi", *v) for n, v in enumerate(VIDEOS)]
-        checks = (check_letterbox, check_batch, check_detector, check_classifier, check_hugging_face)
+        checks = (
+            check_letterbox,
+            check_batch,
+            check_detector,
+            check_classifier,
+            check_hugging_face,
+        )
         sys.exit(tap.run({check.__name__: partial(check, videos) for check in checks}))

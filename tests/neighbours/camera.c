@@ -6,6 +6,7 @@ enum {
   N_FRAMES = 60
 };
 
+#define YOLO "width=64 height=64 scale=fit scale-like=opencv fill=114"
 #define SMALL_CAMERA MOCK_CAMERA " num-buffers=60 ! video/x-raw,width=160"
 
 /* The first holds a dozen frames, the second more than a camera can have, and the third does not
@@ -160,6 +161,24 @@ GST_START_TEST(the_readmes_pipeline_finds_the_squares)
 }
 GST_END_TEST
 
+GST_START_TEST(the_camera_feeds_totensor_alone)
+{
+  g_autoptr(Tap) one =
+      tap_new(MOCK_CAMERA " num-buffers=3 ! totensor " YOLO " ! " TAP " ! fakesink");
+  g_autoptr(Tap) two = NULL;
+
+  tap_play(one);
+  two = tap_new(MOCK_CAMERA " num-buffers=3 ! padborder " YOLO " format=RGB ! totensor ! " TAP
+                            " ! fakesink");
+  tap_play(two);
+  fail_unless(one->samples->len == 3 && two->samples->len == 3);
+  for (guint i = 0; i < 3; i++)
+    assert_results_equal(gst_sample_get_caps(two->samples->pdata[i]),
+                         gst_sample_get_buffer(one->samples->pdata[i]),
+                         gst_sample_get_buffer(two->samples->pdata[i]));
+}
+GST_END_TEST
+
 static Suite *camera_suite(void)
 {
   Suite *suite = suite_create("camera");
@@ -177,6 +196,7 @@ static Suite *camera_suite(void)
   tcase_add_loop_test(tests, a_batch_of_one_camera_reaches_it_too, 0, n_holders);
   tcase_add_loop_test(tests, attached_frames_never_starve_the_camera, 0, 4);
   tcase_add_loop_test(tests, the_camera_picks_a_size_that_fits, 0, 3);
+  tcase_add_test(tests, the_camera_feeds_totensor_alone);
   tcase_add_test(tests, the_readmes_pipeline_finds_the_squares);
   return suite;
 }

@@ -223,16 +223,16 @@ GST_START_TEST(a_picture_is_placed_in_its_tensor_on_the_card)
 }
 GST_END_TEST
 
-/* The sink holds no tensor, so the pool's comes back each time. */
+/* The pool's tensor comes back each time, but finding a range overwrites its copy on the card. */
 GST_START_TEST(a_tensor_that_comes_down_to_system_memory_has_its_border)
 {
   const GstVideoInfo info = video_info("NV12", 48, 30, NULL);
-  GstHarness *rig = rig_new("%s backend=cuda", placed_tensors[0]);
+  GstHarness *rig = rig_new("%s backend=cuda", placed_tensors[1]);
 
   rig_set_input(rig, &info);
   for (int i = 0; i < 3; i++) {
     g_autoptr(GstBuffer) frame = frame_new_random(&info, i);
-    g_autoptr(GstBuffer) expected = rig_run_once(placed_tensors[0], &info, frame, NULL);
+    g_autoptr(GstBuffer) expected = rig_run_once(placed_tensors[1], &info, frame, NULL);
     g_autoptr(GstBuffer) actual = rig_process(rig, frame);
     g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->sinkpad);
 
