@@ -172,7 +172,7 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
     border.slots = &(const EkSlot){0};
     return steps->border(steps, &border);
   }
-  const bool keeps_border = job->values && job->values->params.keeps_border;
+  const bool keeps_border = ek_keeps_border(job);
   if (params.mode == EK_BORDER_CONSTANT && (keeps_border || steps->draws_constant))
     return draw(steps, job, slot, picture, filter, !keeps_border);
 

@@ -93,7 +93,8 @@ static EkStatus border(EkScaleSteps *steps, const EkBorderJob *job)
 static void queue_job(EkContext *context, const void *data)
 {
   EkScaleJob job = *(const EkScaleJob *)data;
-  const EkImage dst = ek_cuda_image(context, job.dst, EK_ACCESS_WRITE);
+  const EkImage dst =
+      ek_cuda_image(context, job.dst, ek_keeps_border(&job) ? EK_ACCESS_UPDATE : EK_ACCESS_WRITE);
   Queue queue = {.steps = {context, true, source, allocate, draw, finish, border}};
 
   job.dst = &dst;

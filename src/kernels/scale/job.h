@@ -13,6 +13,11 @@ typedef struct EkScaleJob {
   const EkValueCanvas *values; /* NULL unless dst is a tensor */
 } EkScaleJob;
 
+static inline bool ek_keeps_border(const EkScaleJob *job)
+{
+  return job->values && job->values->params.keeps_border;
+}
+
 /* Checks the parameters and the pictures of a job whose dst has been checked. Messages count its
  * slots from `first_slot`. */
 EkStatus ek_scale_check(EkContext *context, const EkScaleJob *job, int first_slot);

@@ -363,8 +363,8 @@ GST_START_TEST(a_batchs_borders_and_empty_slots_take_the_pad_value)
 GST_END_TEST
 
 static const char *const not_for_batches[][2] = {
-    {"width=16", "placed already"},   {"top=2", "placed already"},
-    {"width=6 scale=fit", "placed already"},    {"video-direction=180", "placed already"},
+    {"width=16", "placed already"},          {"top=2", "placed already"},
+    {"width=6 scale=fit", "placed already"}, {"video-direction=180", "placed already"},
     {"auto-range=true", "one range"},
 };
 
