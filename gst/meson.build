@@ -24,6 +24,7 @@ subdir('nonlinearfilter')
 subdir('padborder')
 subdir('padstack')
 subdir('totensor')
+subdir('unpad')
 
 plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugin = library('gstedgekit',

@@ -11,6 +11,7 @@ void gst_ek_batch_clear(GstEkBatch *batch)
   for (gint i = 0; i < batch->count; i++) {
     gst_clear_buffer(&batch->slots[i].frame);
     gst_clear_structure(&batch->slots[i].fields);
+    g_clear_pointer(&batch->slots[i].sample, gst_sample_unref);
     gst_clear_object(&batch->slots[i].pad);
   }
   g_clear_pointer(&batch->slots, g_free);
@@ -26,9 +27,18 @@ GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input, GstEkRangeMemor
                      .frame_number = GST_BUFFER_OFFSET_NONE};
 }
 
+/* An oriented box says itself which way is up, so only a mirror is left to undo. Mirrored boxes
+ * keep the direction of their width. */
 GstEkView gst_ek_slot_view(const GstEkBatch *batch, const GstEkSlot *slot)
 {
-  return gst_ek_view(slot->input, slot->from, &batch->placement, &batch->info);
+  if (slot->angle == 0)
+    return gst_ek_view(slot->input, slot->from, &batch->placement, &batch->info);
+
+  GstEkPlacement placement = batch->placement;
+  const gboolean mirrors = gst_ek_input_orientation(slot->input, &placement) >= EK_ORIENTATION_MIRROR;
+
+  placement.direction = mirrors ? GST_VIDEO_ORIENTATION_VERT : GST_VIDEO_ORIENTATION_IDENTITY;
+  return gst_ek_view(slot->input, slot->from, &placement, &batch->info);
 }
 
 const GstEkSlot *gst_ek_batch_first_input(const GstEkBatch *batch)

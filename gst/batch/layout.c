@@ -89,14 +89,30 @@ gboolean gst_ek_layout_target(const GstEkBatch *batch, GstPad *srcpad, GstEkTarg
   return gst_ek_target_init(target, srcpad, &batch->placement, &first, must_convert, error);
 }
 
-static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
+static GstEkSize scaled_size(const GstEkBatch *batch, const GstVideoInfo *picture, GstEkScale scale)
 {
-  const GstEkView view = gst_ek_slot_view(batch, slot);
   GstEkPlacement placement = batch->placement;
 
   placement.scale = scale;
-  return gst_ek_scaled_size(&placement, &view.info, batch->room,
+  return gst_ek_scaled_size(&placement, picture, batch->room,
                             (GstEkRatio){batch->info.par_n, batch->info.par_d});
+}
+
+static gint first_given(gint a, gint b, gint c)
+{
+  return a ? a : b ? b : c;
+}
+
+/* Of what the slot will show, before there is a frame. */
+static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
+{
+  GstVideoInfo info = gst_ek_slot_view(batch, slot).info;
+
+  if (batch->tile) {
+    info.width = first_given(batch->tile->width, batch->placement.width, info.width);
+    info.height = first_given(batch->tile->height, batch->placement.height, info.height);
+  }
+  return scaled_size(batch, &info, scale);
 }
 
 static Largest largest_picture(const GstEkBatch *batch, GstEkScale scale)
@@ -178,9 +194,8 @@ static gint round_down(gint offset, gint cell)
 
 /* The pad's offsets, as far as the picture can follow them. */
 static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, const GstEkView *view,
-                         gboolean is_copied)
+                         GstEkSize grid, gboolean is_copied)
 {
-  const GstEkSize grid = gst_ek_grid(&view->info);
   const gint left = slot->left, top = slot->top;
 
   if (!is_copied)
@@ -208,20 +223,46 @@ static void warn_of_shape(const GstEkBatch *batch, const GstEkSlot *slot, const 
                    GST_PAD_NAME(slot->pad), own->par_n, own->par_d, label->par_n, label->par_d);
 }
 
+/* Where the part `from` lies, if all of `mapping` does as it says. Its corner is on the grid. */
+static GstEkMapping mapping_of_part(const GstEkMapping *mapping, EkRect from, GstEkSize grid)
+{
+  const EkRect to = gst_ek_affine_rect(gst_ek_affine_invert(gst_ek_mapping_to_source(mapping)), from);
+  const gint x = round_down(to.x, grid.width), y = round_down(to.y, grid.height);
+
+  return (GstEkMapping){from,
+                        mapping->orientation,
+                        {x, y, MAX(to.x + to.width - x, 1), MAX(to.y + to.height - y, 1)}, 0};
+}
+
+/* A grown box has the slot's shape to within a pixel, and is to leave no bars. */
+static GstEkScale scale_of(const GstEkBatch *batch, const GstEkSlot *slot)
+{
+  const GstEkScale scale = batch->placement.scale;
+
+  return slot->grown.width && scale == GST_EK_SCALE_FIT ? GST_EK_SCALE_STRETCH : scale;
+}
+
 static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
 {
-  const GstEkView view = gst_ek_slot_view(batch, slot);
+  GstEkSlot whole = *slot;
+
+  whole.from = slot->grown.width ? slot->grown : slot->from;
+
+  const GstEkView view = gst_ek_slot_view(batch, &whole);
+  const GstEkSize grid = gst_ek_grid(&view.info);
   const GstEkSize source = {view.info.width, view.info.height}, canvas = batch->slot_size;
-  const GstEkSize size = picture_size(batch, slot, batch->placement.scale);
+  const GstEkSize size = scaled_size(batch, &view.info, scale_of(batch, slot));
   const gboolean covers = batch->placement.scale == GST_EK_SCALE_COVER;
   const gboolean is_copied = !covers && gst_ek_size_equal(size, source) && !view.orientation &&
                              !gst_ek_colors_differ(&slot->input->info, &batch->info);
-  const EkRect offset = pad_offset(batch, slot, &view, is_copied);
-  EkRect picture = gst_ek_align(&batch->placement, size, canvas, gst_ek_grid(&view.info));
+  const EkRect offset = pad_offset(batch, slot, &view, grid, is_copied);
+  EkRect picture = gst_ek_align(&batch->placement, size, canvas, grid);
 
   picture.x = MAX(picture.x + offset.x, -GST_EK_HUGE_SIDE);
   picture.y = MAX(picture.y + offset.y, -GST_EK_HUGE_SIDE);
-  slot->mapping = (GstEkMapping){view.from, view.orientation, picture};
+  slot->mapping = (GstEkMapping){view.from, view.orientation, picture, slot->angle};
+  if (!gst_ek_rect_equal(whole.from, slot->from))
+    slot->mapping = mapping_of_part(&slot->mapping, slot->from, grid);
   warn_of_shape(batch, slot, &view.info);
 
   const gboolean cropped = MIN(picture.x, picture.y) < 0 || picture.x + size.width > canvas.width ||

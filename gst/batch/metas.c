@@ -2,59 +2,52 @@
 
 #include "common/meta.h"
 #include "common/tensormeta.h"
-#include "placement/picturemeta.h"
 
-#define META_NAME "GstPadStackMeta"
 #define QUERY_NAME "GstPadStackSlots"
-
-#if GST_CHECK_VERSION(1, 24, 0)
-static GstMetaSerializeFunction serialize_all_fields;
-
-/* For another process. An attached frame would become megabytes of text, so it stays behind. */
-static gboolean serialize_meta(const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
-{
-  g_autoptr(GstStructure) fields = gst_structure_copy(((const GstCustomMeta *)meta)->structure);
-  const GValue *slots = gst_structure_get_value(fields, "slots");
-  const GstCustomMeta bare = {*meta, fields};
-
-  for (guint i = 0; slots && i < gst_value_array_get_size(slots); i++)
-    gst_structure_remove_field(g_value_get_boxed(gst_value_array_get_value(slots, i)), "sample");
-  return serialize_all_fields(&bare.meta, data, version);
-}
-#endif
 
 void gst_ek_batch_meta_register(void)
 {
-  G_GNUC_UNUSED GstMetaInfo *info =
-      (GstMetaInfo *)gst_ek_custom_meta_register(META_NAME, gst_ek_custom_meta_keep_if_unmoved);
+  gst_ek_meta_keep_samples_local(
+      gst_ek_custom_meta_register(GST_EK_BATCH_META, gst_ek_custom_meta_keep_if_unmoved));
+}
 
-#if GST_CHECK_VERSION(1, 24, 0)
-  /* A custom meta has no other way to give its own function. */
-  if (!serialize_all_fields) {
-    serialize_all_fields = info->serialize_func;
-    info->serialize_func = serialize_meta;
-  }
-#endif
+static GstEkPlace place_of(const GstEkSlot *slot)
+{
+  if (!slot->frame)
+    return (GstEkPlace){0};
+  if (slot->within)
+    return gst_ek_place_part(slot->within->place, &slot->mapping);
+  if (slot->input->crop.width)
+    return gst_ek_place_part(gst_ek_place_in(slot->frame, gst_ek_whole_frame(&slot->input->info)),
+                             &slot->mapping);
+  return gst_ek_place_whole(gst_ek_place_in(slot->frame, slot->mapping.from), &slot->mapping);
+}
+
+/* A crop of an earlier batch is from that slot's camera and frame. */
+static void inherit_fields(GstStructure *fields, const GstStructure *earlier)
+{
+  static const char *const names[] = {"pad", "pts", "running-time", "frame-number"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+    if (gst_structure_has_field(earlier, names[i]))
+      gst_structure_set_value(fields, names[i], gst_structure_get_value(earlier, names[i]));
 }
 
 static GstStructure *describe_slot(GstEkSlot *slot)
 {
-  const GstEkInput *input = slot->input;
   const GstClockTime pts = slot->frame ? GST_BUFFER_PTS(slot->frame) : GST_CLOCK_TIME_NONE;
+  const GstEkPlace place = place_of(slot);
   GstStructure *fields =
       slot->fields ? g_steal_pointer(&slot->fields) : gst_structure_new_empty("slot");
 
   gst_structure_set(fields, "pad", G_TYPE_STRING, GST_PAD_NAME(slot->pad), "valid", G_TYPE_BOOLEAN,
                     slot->valid, "pts", G_TYPE_UINT64, pts, "running-time", G_TYPE_UINT64,
-                    slot->running_time, "frame-number", G_TYPE_UINT64, slot->frame_number,
-                    "source-x", G_TYPE_INT, 0, "source-y", G_TYPE_INT, 0, NULL);
-  if (!slot->frame)
-    gst_ek_empty_fields_set(fields);
-  else if (slot->from.width || input->crop.width)
-    gst_ek_part_fields_set(fields, &slot->mapping, slot->frame,
-                           (GstEkSize){input->info.width, input->info.height});
-  else
-    gst_ek_picture_fields_set(fields, &slot->mapping, slot->frame);
+                    slot->running_time, "frame-number", G_TYPE_UINT64, slot->frame_number, NULL);
+  gst_ek_slot_write(fields, &place);
+  if (slot->within && slot->within->fields)
+    inherit_fields(fields, slot->within->fields);
+  if (slot->sample)
+    gst_structure_set(fields, "sample", GST_TYPE_SAMPLE, slot->sample, NULL);
   return fields;
 }
 
@@ -70,7 +63,7 @@ static void add_slots(GstEkBatch *batch, GstBuffer *output)
   }
 
   GstStructure *fields =
-      gst_custom_meta_get_structure(gst_buffer_add_custom_meta(output, META_NAME));
+      gst_custom_meta_get_structure(gst_buffer_add_custom_meta(output, GST_EK_BATCH_META));
   gst_structure_take_value(fields, "slots", &slots);
   gst_structure_set(fields, "batch-index", G_TYPE_INT, batch->index, "batch-count", G_TYPE_INT,
                     batch->n_batches, NULL);
@@ -103,16 +96,14 @@ GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoIn
   GstEkMapping mapping = slot->mapping;
 
   mapping.picture.y += bounds.y;
-  return (GstEkMove){&slot->input->info, info, mapping, bounds};
+  return (GstEkMove){&slot->input->info, info, mapping, .bounds = bounds};
 }
 
 gint gst_ek_count_slots(GstBuffer *frame)
 {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, META_NAME);
-  const GValue *slots =
-      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), "slots") : NULL;
+  const GValue *slots = gst_ek_slots_of(frame);
 
-  return slots && GST_VALUE_HOLDS_ARRAY(slots) ? MAX((gint)gst_value_array_get_size(slots), 1) : 1;
+  return slots ? (gint)gst_value_array_get_size(slots) : 1;
 }
 
 gint gst_ek_query_slots(GstPad *sinkpad, gint height)

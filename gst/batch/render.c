@@ -4,8 +4,31 @@
 #include "metas.h"
 #include "placement/draw.h"
 
+/* An oriented box may reach past its picture. What lies there is the border, and not the next slot
+ * of an earlier batch. `own` becomes a view of the frame that has only that picture. */
+static void confine(GstEkPicture *picture, GstEkFrame *own, const GstEkSlot *slot)
+{
+  const GstVideoFormatInfo *format = slot->input->info.finfo;
+  const GstEkSize grid = ek_image_grid(&picture->frame->image);
+  const EkRect bounds = slot->within->bounds;
+  const gint x = gst_ek_round_up(bounds.x, grid.width), y = gst_ek_round_up(bounds.y, grid.height);
+  EkImage *image = &own->image;
+
+  if (x >= bounds.x + bounds.width || y >= bounds.y + bounds.height)
+    return;
+  *own = *picture->frame;
+  image->width = bounds.x + bounds.width - x;
+  image->height = bounds.y + bounds.height - y;
+  for (guint p = 0; p < format->n_planes; p++)
+    image->planes[p].data = (guint8 *)image->planes[p].data +
+                            gst_ek_plane_offset(format, p, image->planes[p].stride, x, y);
+  picture->frame = own;
+  picture->mapping.from.x -= x;
+  picture->mapping.from.y -= y;
+}
+
 /* Maps the slots' frames in turn, into frames[*n_mapped]. Crops of one frame share a mapping, and
- * a range. */
+ * a range. A second half of `frames` is for views. */
 static gboolean map_pictures(const GstEkBatch *batch, const GstEkCanvas *canvas, GstEkFrame *frames,
                              gint *n_mapped, GstEkPicture *pictures)
 {
@@ -30,6 +53,10 @@ static gboolean map_pictures(const GstEkBatch *batch, const GstEkCanvas *canvas,
     last = slot;
     pictures[i] = picture;
     pictures[i].mapping = slot->mapping;
+    if (slot->angle != 0) {
+      pictures[i].window = whole_slot;
+      confine(&pictures[i], &frames[batch->count + i], slot);
+    }
   }
   return TRUE;
 }
@@ -37,7 +64,7 @@ static gboolean map_pictures(const GstEkBatch *batch, const GstEkCanvas *canvas,
 static gboolean draw(const GstEkBatch *batch, GstEkEngine *engine, const GstVideoInfo *info,
                      GstBuffer *output)
 {
-  g_autofree GstEkFrame *frames = g_new(GstEkFrame, batch->count);
+  g_autofree GstEkFrame *frames = g_new(GstEkFrame, 2 * (gsize)batch->count);
   g_autofree GstEkPicture *pictures = g_new0(GstEkPicture, batch->count);
   GstEkFrame stack;
   const GstEkCanvas canvas = {engine, &stack, info, batch->count, .placement = &batch->placement};

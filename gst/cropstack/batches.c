@@ -6,38 +6,89 @@
 #include "common/pools.h"
 #include "common/tensormeta.h"
 #include "gstcropstack.h"
-#include "placement/analytics.h"
-#include "placement/picturemeta.h"
 
-static void fill_slot(GstCropStack *self, GstEkSlot *slot, GstBuffer *frame,
-                      const CropStackRegion *region)
+/* A spare slot has no region. */
+static GstStructure *region_fields(const CropStackJob *job, const CropStackRegion *region, int index)
+{
+  const GstEkObject *object =
+      region && region->object >= 0 ? crop_stack_object(&job->regions, region->object) : NULL;
+  const int number = region ? index : -1;
+  GstStructure *fields = gst_structure_new(
+      "slot", "region-id", G_TYPE_INT, object ? gst_ek_object_id(object) : number, "region-index",
+      G_TYPE_INT, object ? region->object : number, "label", G_TYPE_STRING,
+      object && object->label ? g_quark_to_string(object->label) : "", NULL);
+  GstMeta *tracks = job->contents.has_details ? job->contents.analytics : NULL;
+  guint64 track;
+
+  if (object && gst_ek_object_track(object, tracks, &track))
+    gst_structure_set(fields, "track-id", G_TYPE_UINT64, track, NULL);
+  return fields;
+}
+
+static void fill_slot(GstCropStack *self, GstEkSlot *slot, const CropStackRegion *region)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
+  const CropStackJob *job = &self->job;
 
-  slot->fields = gst_structure_new(
-      "slot", "region-id", G_TYPE_INT, region ? region->id : -1, "label", G_TYPE_STRING,
-      region && region->label ? g_quark_to_string(region->label) : "", NULL);
-  if (!region)
-    return;
   slot->frame_number = self->parent.n_frames - 1;
   if (segment->format == GST_FORMAT_TIME)
     slot->running_time =
-        gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(frame));
-  slot->from = region->box;
-  slot->valid = region->box.width > 0;
+        gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(job->picture));
+  slot->within = region->within;
+  slot->from = region->cut.rect;
+  slot->angle = region->cut.angle;
+  slot->grown = region->grown;
+  slot->valid = slot->from.width > 0;
   if (slot->valid)
-    slot->frame = gst_buffer_ref(frame);
-  else if (gst_ek_first_time(self, "empty"))
+    slot->frame = gst_buffer_ref(job->picture);
+  else if (region->object >= 0 && gst_ek_first_time(self, "empty"))
     GST_EK_WARNING(self, STREAM, FORMAT,
                    "Region %d is empty or lies outside the %dx%d frame. The slots of such regions "
                    "are not valid",
-                   region->id, slot->input->info.width, slot->input->info.height);
+                   gst_ek_object_id(crop_stack_object(&job->regions, region->object)),
+                   slot->input->info.width, slot->input->info.height);
+}
+
+static void attach_frame(GstCropStack *self, const GstEkBatch *batch, GstEkSlot *slot,
+                         const CropStackRegion *region)
+{
+  const CropStackJob *job = &self->job;
+
+  slot->sample =
+      gst_ek_attachment_new(job->lent, slot->pad, slot->input, &GST_BASE_TRANSFORM(self)->segment,
+                            slot->valid ? region->within->place.to_source : GST_EK_IDENTITY);
+
+  GstEkOrigin *origin = gst_ek_origin_of(slot->sample);
+  origin->serial = job->serial;
+  origin->has_more = batch->index + 1 < batch->n_batches;
+  origin->is_tile = region && region->object < 0;
+  origin->object = region ? region->object : -1;
+  origin->slot_size = batch->slot_size;
+}
+
+/* The first slot has the attached frame even if that has no region. */
+static void fill_slots(GstCropStack *self, GstEkBatch *batch)
+{
+  const CropStackJob *job = &self->job;
+
+  for (int i = 0; i < batch->count; i++) {
+    const int index = batch->index * batch->count + i;
+    const gboolean is_used = index < job->regions.count;
+    const CropStackRegion region =
+        is_used ? crop_stack_region(&job->regions, index) : (CropStackRegion){0};
+
+    batch->slots[i].fields = region_fields(job, is_used ? &region : NULL, index);
+    if (is_used)
+      fill_slot(self, &batch->slots[i], &region);
+    if (job->lent && (is_used || i == 0))
+      attach_frame(self, batch, &batch->slots[i], is_used ? &region : NULL);
+  }
 }
 
 static gboolean locates_picture(const GstMeta *meta)
 {
   return meta->info->api == GST_VIDEO_META_API_TYPE ||
-         meta->info->api == GST_VIDEO_CROP_META_API_TYPE || gst_ek_is_picture_meta(meta);
+         meta->info->api == GST_VIDEO_CROP_META_API_TYPE;
 }
 
 /* It says nothing of pixels or their places, like a timecode. Some that do have no tag for that. */
@@ -53,7 +104,8 @@ static gboolean is_note(const GstMeta *meta)
 /* It takes the frame. */
 static CropStackJob new_job(GstBuffer *frame, CropStackRegions regions)
 {
-  const CropStackJob job = {frame, gst_buffer_new(), gst_buffer_new(), regions, 0};
+  CropStackJob job = {frame, gst_buffer_new(), gst_buffer_new(), .serial = gst_util_seqnum_next(),
+                      .regions = regions, .contents = crop_stack_find_contents(&regions, frame)};
   GstMetaTransformCopy whole = {FALSE, 0, -1};
   gpointer state = NULL;
 
@@ -67,6 +119,7 @@ static CropStackJob new_job(GstBuffer *frame, CropStackRegions regions)
 
     if (part && meta->info->transform_func)
       meta->info->transform_func(part, meta, frame, _gst_meta_transform_copy, &whole);
+    job.misses_detections |= !job.contents.analytics && gst_ek_is_analytics(meta);
   }
   return job;
 }
@@ -74,46 +127,20 @@ static CropStackJob new_job(GstBuffer *frame, CropStackRegions regions)
 void crop_stack_end_job(GstCropStack *self)
 {
   crop_stack_regions_clear(&self->job.regions);
+  crop_stack_contents_clear(&self->job.contents);
+  gst_clear_buffer(&self->job.lent);
   gst_clear_buffer(&self->job.picture);
   gst_clear_buffer(&self->job.notes);
   gst_clear_buffer(&self->job.frame);
 }
 
-/* Each region goes into its own slot. */
-static void move_regions(GstCropStack *self, const GstEkBatch *batch, GstBuffer *frame,
-                         const CropStackRegions *regions, GstBuffer *output)
-{
-  gst_ek_analytics_reserve(output, regions->analytics ? batch->count : 0);
-  for (int i = 0; i < batch->count; i++) {
-    if (!batch->slots[i].valid)
-      continue;
-    const CropStackRegion region = crop_stack_region(regions, batch->index * batch->count + i);
-    const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
-
-    GstVideoRegionOfInterestMeta *moved =
-        region.roi ? gst_ek_move_region(output, region.roi, &move) : NULL;
-    if (!region.is_detection)
-      continue;
-
-    const guint id = gst_ek_analytics_move_one(output, regions->analytics, frame, (guint)region.id,
-                                               regions->has_details, &move);
-    if (moved)
-      moved->id = (int)id;
-  }
-}
-
 static GstFlowReturn draw_batch(GstCropStack *self, GstEkBatch *batch, GstBuffer **result)
 {
   const CropStackJob *job = &self->job;
-  const int first = batch->index * batch->count;
-  const int used = MIN(batch->count, job->regions.count - first);
   g_autoptr(GstBufferPool) pool = gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(self));
   g_autoptr(GstBuffer) output = NULL;
 
-  for (int i = 0; i < batch->count; i++) {
-    const CropStackRegion region = crop_stack_region(&job->regions, first + MIN(i, used - 1));
-    fill_slot(self, &batch->slots[i], job->picture, i < used ? &region : NULL);
-  }
+  fill_slots(self, batch);
 
   const GstFlowReturn flow =
       pool ? gst_ek_pool_acquire(batch->element, pool, &output) : GST_FLOW_NOT_NEGOTIATED;
@@ -125,7 +152,9 @@ static GstFlowReturn draw_batch(GstCropStack *self, GstEkBatch *batch, GstBuffer
 
   gst_ek_output_note_pictures(&self->output, batch);
   gst_buffer_copy_into(output, job->notes, GST_BUFFER_COPY_META, 0, -1);
-  move_regions(self, batch, job->frame, &job->regions, output);
+  crop_stack_move_contents(&job->contents, &job->regions, batch, &self->output.info, output);
+  if (!job->regions.count)
+    GST_BUFFER_FLAG_SET(output, GST_BUFFER_FLAG_GAP);
   *result = g_steal_pointer(&output);
   return GST_FLOW_OK;
 }
@@ -145,10 +174,11 @@ static void start_job(GstCropStack *self, const GstEkBatch *batch, GstBuffer *fr
 {
   crop_stack_end_job(self); /* downstream may have refused one of its batches */
   self->job = new_job(frame, crop_stack_find_regions(&self->active.choice, batch, frame));
+  self->job.lent = gst_ek_placer_lend_frame(&self->parent, frame);
 
   GST_EK_LOG(self, "the frame of %" GST_TIME_FORMAT " has %d regions",
              GST_TIME_ARGS(GST_BUFFER_PTS(frame)), self->job.regions.count);
-  if (self->job.regions.missed_detections && gst_ek_first_time(self, "analytics"))
+  if (self->job.misses_detections && gst_ek_first_time(self, "analytics"))
     GST_EK_WARNING(self, CORE, NOT_IMPLEMENTED,
                    "The frames have an analytics meta, whose detections are left out: the plugin "
                    "was built without gstreamer-analytics-1.0");
@@ -168,6 +198,9 @@ GstFlowReturn crop_stack_generate_output(GstBaseTransform *trans, GstBuffer **ou
     start_job(self, &batch, g_steal_pointer(&trans->queued_buf));
   batch.index = job->next_batch++;
   batch.n_batches = (job->regions.count + batch.count - 1) / batch.count;
+  /* Queues set no limit to events, so a gap could not take the frame along. */
+  if (job->lent)
+    batch.n_batches = MAX(batch.n_batches, 1);
 
   const GstFlowReturn flow =
       batch.n_batches ? draw_batch(self, &batch, output) : push_gap(trans->srcpad, job->frame);

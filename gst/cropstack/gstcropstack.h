@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/output.h"
+#include "contents.h"
 #include "placement/placer.h"
 #include "properties.h"
 
@@ -12,7 +13,11 @@ typedef struct {
   GstBuffer *frame;   /* NULL between frames */
   GstBuffer *picture; /* its memory, with the metas that say where the picture lies */
   GstBuffer *notes;   /* no memory, and the metas that go with each batch */
+  GstBuffer *lent;    /* what attach-frames gives away, or NULL */
+  guint serial;
   CropStackRegions regions;
+  CropStackContents contents;
+  gboolean misses_detections; /* this build cannot read them */
   gint next_batch;
 } CropStackJob;
 

@@ -1,1 +1,8 @@
-plugin_sources += files('batches.c', 'gstcropstack.c', 'negotiation.c', 'properties.c', 'regions.c')
+plugin_sources += files(
+  'batches.c',
+  'contents.c',
+  'gstcropstack.c',
+  'negotiation.c',
+  'properties.c',
+  'regions.c',
+)

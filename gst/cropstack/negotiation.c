@@ -1,5 +1,6 @@
 /* How many slots a batch has and how large they are, agreed with downstream. */
 #include "batch/layout.h"
+#include "batch/metas.h"
 #include "common/caps.h"
 #include "gstcropstack.h"
 
@@ -16,49 +17,65 @@ typedef struct {
   GstCropStack *self;
   const CropStackSettings *settings;
   const GstEkInput *input;
+  gint n_pictures; /* in each frame, as far as they are tiled one by one */
 } Subject;
 
-static Subject active_subject(GstCropStack *self)
+static Subject subject_of(GstCropStack *self, const CropStackSettings *settings,
+                          const GstEkInput *input)
 {
-  return (Subject){self, &self->active, &self->parent.input};
+  GstPad *sinkpad = GST_BASE_TRANSFORM_SINK_PAD(self);
+  const gboolean tiles = settings->choice.source == CROP_STACK_TILES;
+
+  return (Subject){self, settings, input,
+                   tiles ? gst_ek_query_slots(sinkpad, input->info.height) : 1};
 }
 
 static GstEkBatch empty_batch(Subject subject, gint count)
 {
   GstCropStack *self = subject.self;
+  const CropStackChoice *choice = &subject.settings->choice;
+  const GstVideoInfo *info = &subject.input->info;
   GstEkBatch batch = gst_ek_batch_new(GST_ELEMENT(self), count);
 
-  for (gint i = 0; i < count; i++)
+  for (gint i = 0; i < count; i++) {
     batch.slots[i] =
         gst_ek_slot_new(GST_BASE_TRANSFORM_SINK_PAD(self), subject.input, &self->parent.range);
+    if (subject.n_pictures > 1)
+      batch.slots[i].from = (EkRect){0, 0, info->width, info->height / subject.n_pictures};
+  }
   batch.placement = subject.settings->placement;
-  /* Tiles show the frame at its own size, also one that is smaller than a tile. */
-  if (subject.settings->choice.source == CROP_STACK_TILES &&
-      batch.placement.scale == GST_EK_SCALE_FIT)
+  if (choice->source != CROP_STACK_TILES)
+    return batch;
+
+  batch.tile = &choice->tile;
+  /* Tiles of the slot's size show the frame at its own, also one that is smaller than a tile. */
+  if (batch.placement.scale == GST_EK_SCALE_FIT && !choice->tile.width && !choice->tile.height)
     batch.placement.scale = GST_EK_SCALE_DOWN;
   return batch;
 }
 
 GstEkBatch crop_stack_new_batch(GstCropStack *self)
 {
-  GstEkBatch batch = empty_batch(active_subject(self), self->output.count);
+  GstEkBatch batch =
+      empty_batch((Subject){self, &self->active, &self->parent.input, 1}, self->output.count);
 
   gst_ek_output_size_batch(&self->output, &batch);
   return batch;
 }
 
 /* For a batch that has its size. 0 past the limit. */
-static gint count_tiles(const GstEkBatch *batch, const CropStackChoice *choice, GError **error)
+static gint count_tiles(const GstEkBatch *batch, Subject subject, GError **error)
 {
-  g_auto(CropStackRegions) tiles = crop_stack_find_regions(choice, batch, NULL);
+  const CropStackChoice *choice = &subject.settings->choice;
+  const CropStackRegions tiles = crop_stack_plan_tiles(choice, batch, subject.n_pictures);
 
   if (tiles.count <= MAX_TILES)
     return tiles.count;
   g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-              "A frame of %dx%d has %d tiles of %dx%d with overlap=%g, and the limit is %d; lower "
-              "`overlap`, or raise `width` and `height`",
-              tiles.view.info.width, tiles.view.info.height, tiles.count, batch->slot_size.width,
-              batch->slot_size.height, choice->overlap, MAX_TILES);
+              "A frame of %dx%d has %d tiles with overlap=%g, and the limit is %d; lower "
+              "`overlap`, or make the tiles larger",
+              subject.input->info.width, subject.input->info.height, tiles.count, choice->overlap,
+              MAX_TILES);
   return 0;
 }
 
@@ -117,7 +134,7 @@ static gint count_slots(Subject subject, GError **error)
   if (!gst_ek_layout_slots(&batch, &target, NULL))
     return count;
 
-  const gint n_tiles = count_tiles(&batch, &settings->choice, error);
+  const gint n_tiles = count_tiles(&batch, subject, error);
   if (!n_tiles)
     return 0;
   return settings->n_slots || shares_height ? count
@@ -127,8 +144,9 @@ static gint count_slots(Subject subject, GError **error)
 GstCaps *crop_stack_negotiate(GstEkPlacer *placer, GError **error)
 {
   GstCropStack *self = GST_CROP_STACK(placer);
-  const gint count = count_slots(active_subject(self), error);
-  g_auto(GstEkBatch) batch = empty_batch(active_subject(self), count);
+  const Subject subject = subject_of(self, &self->active, &placer->input);
+  const gint count = count_slots(subject, error);
+  g_auto(GstEkBatch) batch = empty_batch(subject, count);
 
   if (!count || !gst_ek_output_agree(&self->output, &batch, error))
     return NULL;
@@ -137,7 +155,7 @@ GstCaps *crop_stack_negotiate(GstEkPlacer *placer, GError **error)
   /* The old slots may have stayed, and give other tiles. */
   gst_ek_output_size_batch(&self->output, &batch);
   if (self->active.choice.source == CROP_STACK_TILES &&
-      !count_tiles(&batch, &self->active.choice, error))
+      !count_tiles(&batch, subject, error))
     return NULL;
   return gst_caps_ref(self->output.caps);
 }
@@ -150,7 +168,7 @@ gboolean crop_stack_would_place(GstEkPlacer *placer, const GstEkInput *input, GE
   const CropStackSettings settings = self->requested;
   GST_OBJECT_UNLOCK(self);
 
-  const Subject subject = {self, &settings, input};
+  const Subject subject = subject_of(self, &settings, input);
   const gint count = count_slots(subject, error);
   g_auto(GstEkBatch) batch = empty_batch(subject, count);
 

@@ -6,7 +6,7 @@ typedef struct {
   GstEkSettings shared;
   GstEkPlacement placement;
   CropStackChoice choice;
-  char *label; /* the text of choice.label */
+  char *label; /* the text of choice.labels */
   int n_slots; /* 0 is automatic */
 } CropStackSettings;
 

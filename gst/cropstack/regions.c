@@ -2,120 +2,259 @@
 
 #include <math.h>
 
-#include "common/meta.h"
-#include "placement/analytics.h"
-#include "placement/metas.h"
-
 static EkRect with_corner_on_grid(EkRect box, GstEkSize grid)
 {
-  const int x = box.x % grid.width, y = box.y % grid.height;
+  const int x = box.x & (grid.width - 1), y = box.y & (grid.height - 1);
 
   return (EkRect){box.x - x, box.y - y, box.width + x, box.height + y};
 }
 
+/* Pictures ===================================================================================== */
+
+/* Its corner moves inwards to the grid, so that nothing from outside shows. */
+static EkRect shown_part(const GstEkInputPicture *picture, GstEkSize grid)
+{
+  EkRect part = picture->place.picture;
+
+  if (!gst_ek_clip_rect(&part, picture->slot))
+    return (EkRect){0};
+
+  const int x = gst_ek_round_up(part.x, grid.width), y = gst_ek_round_up(part.y, grid.height);
+  part = (EkRect){x, y, part.x + part.width - x, part.y + part.height - y};
+  return MIN(part.width, part.height) > 0 ? part : (EkRect){0};
+}
+
+/* A frame that has been cut since may still have its meta. */
+static int count_slots(const GValue *slots, const GstVideoInfo *info)
+{
+  const int count = slots ? (int)gst_value_array_get_size(slots) : 0;
+
+  return count && info->height % count == 0 ? count : 0;
+}
+
+static void find_pictures(CropStackRegions *regions, const GstVideoInfo *info, GstBuffer *frame)
+{
+  const GValue *slots = gst_ek_slots_of(frame);
+  const int n_slots = count_slots(slots, info);
+
+  regions->pictures = g_new0(GstEkInputPicture, regions->n_pictures);
+  if (!n_slots)
+    regions->pictures[0] = (GstEkInputPicture){regions->view.from, regions->view.from,
+                                               gst_ek_place_in(frame, gst_ek_whole_frame(info)), NULL};
+  for (int i = 0; i < n_slots; i++) {
+    GstEkInputPicture *picture = &regions->pictures[i];
+    const int height = info->height / n_slots;
+
+    picture->slot = (EkRect){0, i * height, info->width, height};
+    picture->fields = gst_ek_slot_read(slots, i, height, &picture->place);
+    if (picture->fields)
+      picture->bounds = shown_part(picture, regions->grid);
+  }
+}
+
 /* Boxes ======================================================================================== */
 
-/* Grows a box, clips it to the picture, and moves its corner back onto the grid. A turn may make
- * any corner the first, so then all go onto it. */
-static EkRect fit_box(EkRect box, const CropStackRegions *regions, double margin)
+/* The whole text counts too, since a label may have a comma in it. */
+static GArray *parse_labels(GQuark text)
 {
-  const double across = floor(box.width * margin + 0.5), down = floor(box.height * margin + 0.5);
-  const int left = gst_ek_round_position(box.x - across), top = gst_ek_round_position(box.y - down);
-  EkRect grown = {left, top, gst_ek_round_position(across + box.x + box.width) - left,
-                  gst_ek_round_position(down + box.y + box.height) - top};
+  GArray *labels = g_array_new(TRUE, FALSE, sizeof(GQuark));
+  g_auto(GStrv) names = g_strsplit(text ? g_quark_to_string(text) : "", ",", -1);
 
-  if (box.width <= 0 || box.height <= 0 || !gst_ek_clip_rect(&grown, regions->view.from))
-    return (EkRect){0};
-  grown = with_corner_on_grid(grown, regions->grid);
-  if (regions->view.orientation) {
-    grown.width = gst_ek_round_up(grown.width, regions->grid.width);
-    grown.height = gst_ek_round_up(grown.height, regions->grid.height);
-    gst_ek_clip_rect(&grown, regions->view.from);
+  g_array_append_val(labels, text);
+  for (char **name = names; *name; name++) {
+    const GQuark label = g_quark_try_string(g_strstrip(*name));
+
+    if (label)
+      g_array_append_val(labels, label);
   }
-  return grown;
+  return labels;
 }
 
-static void add_box(CropStackRegions *regions, const CropStackChoice *choice,
-                    CropStackRegion region)
+static gboolean is_wanted(const GstEkObject *object, const CropStackChoice *choice,
+                          const GQuark *labels)
 {
-  if (choice->label && choice->label != region.label)
+  while (*labels && *labels != object->label)
+    labels++;
+  return (!choice->labels || *labels) &&
+         (!choice->min_size ||
+          MIN(object->box.rect.width, object->box.rect.height) >= choice->min_size) &&
+         !(choice->min_confidence > 0 && object->confidence < choice->min_confidence);
+}
+
+/* A region's guints hold a negative size, where its detector has swapped two corners. */
+static gboolean is_inside_out(const GstEkObject *object)
+{
+  return object->region && MAX(object->region->w, object->region->h) > G_MAXINT;
+}
+
+/* Adds that much to each side. */
+static EkRect widened(EkRect box, double across, double down)
+{
+  across = floor(across + 0.5);
+  down = floor(down + 0.5);
+
+  const int left = gst_ek_round_position(box.x - across), top = gst_ek_round_position(box.y - down);
+  return (EkRect){left, top, gst_ek_round_position(across + box.x + box.width) - left,
+                  gst_ek_round_position(down + box.y + box.height) - top};
+}
+
+static double pixel_shape(const GstVideoInfo *info)
+{
+  return info->par_n > 0 ? (double)info->par_n / info->par_d : 1;
+}
+
+static EkRect in_slot_shape(EkRect box, const GstEkBatch *batch, gboolean is_turned)
+{
+  const double shown = pixel_shape(&batch->info) * batch->slot_size.width / batch->slot_size.height;
+  const double shape = (is_turned ? 1 / shown : shown) / pixel_shape(&batch->slots->input->info);
+
+  return widened(box, MAX(box.height * shape - box.width, 0) / 2,
+                 MAX(box.width / shape - box.height, 0) / 2);
+}
+
+/* A turn may make any corner the first, so then all go onto the grid. */
+static EkRect on_grid(EkRect box, const CropStackRegions *regions)
+{
+  box = with_corner_on_grid(box, regions->grid);
+  if (regions->view.orientation) {
+    box.width = gst_ek_round_up(box.width, regions->grid.width);
+    box.height = gst_ek_round_up(box.height, regions->grid.height);
+  }
+  return box;
+}
+
+static void cut_box(CropStackRegion *region, GstEkBox box, const CropStackRegions *regions,
+                    const CropStackChoice *choice, const GstEkBatch *batch)
+{
+  const EkRect bounds = region->within->bounds;
+
+  if (box.rect.width <= 0 || box.rect.height <= 0)
     return;
-  region.box = fit_box(region.box, regions, choice->margin);
-  g_array_append_val(regions->boxes, region);
-  regions->count++;
+  box.rect = widened(box.rect, box.rect.width * choice->margin, box.rect.height * choice->margin);
+  if (choice->grow)
+    box.rect = in_slot_shape(box.rect, batch,
+                             box.angle == 0 && gst_ek_swaps_sides(regions->view.orientation));
+
+  GstEkBox cut = box;
+  if (!gst_ek_clip_box(&cut, bounds) || MAX(cut.rect.width, cut.rect.height) > EK_MAX_SIDE)
+    return;
+  if (box.angle == 0) {
+    cut.rect = on_grid(cut.rect, regions);
+    gst_ek_clip_rect(&cut.rect, bounds);
+  }
+  region->cut = cut;
+  if (choice->grow)
+    region->grown = box.angle == 0 ? on_grid(box.rect, regions) : box.rect;
 }
 
-/* A region of interest stands for its twin too. */
-static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice, GstBuffer *frame)
+static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
+                       const GstEkBatch *batch)
 {
-  const guint n_entries = (guint)gst_ek_analytics_count(frame);
-  g_autofree gboolean *is_twin = g_new0(gboolean, n_entries);
-  GstEkDetection found;
-  gpointer state = NULL;
+  g_autoptr(GArray) labels = parse_labels(choice->labels);
 
   regions->boxes = g_array_new(FALSE, FALSE, sizeof(CropStackRegion));
-  regions->analytics = gst_ek_analytics_of(frame);
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta(frame, &state));) {
-    const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *)meta;
+  for (guint i = 0; i < regions->objects->len; i++) {
+    const GstEkObject *object = crop_stack_object(regions, i);
+    const int slot =
+        gst_ek_box_slot(object->box, regions->pictures->slot.height, regions->n_pictures);
+    CropStackRegion region = {.within = &regions->pictures[slot], .object = (int)i};
 
-    if (meta->info->api != GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-      regions->missed_detections |= !regions->analytics && gst_ek_is_analytics(meta);
+    if (!is_wanted(object, choice, (GQuark *)labels->data))
       continue;
-    }
-    const gboolean has_twin = gst_ek_region_has_twin(roi, regions->analytics) && !is_twin[roi->id];
-    const EkRect box = {(int)roi->x, (int)roi->y, (int)roi->w, (int)roi->h}; /* may be negative */
-
-    if (has_twin)
-      is_twin[roi->id] = TRUE;
-    add_box(regions, choice, (CropStackRegion){box, roi->id, roi->roi_type, roi, has_twin});
+    if (!is_inside_out(object))
+      cut_box(&region, object->box, regions, choice, batch);
+    g_array_append_val(regions->boxes, region);
   }
-  for (guint id = 0; id < n_entries; id++)
-    if (!gst_ek_detection(regions->analytics, id, &found))
-      regions->has_details = TRUE;
-    else if (!is_twin[id])
-      add_box(regions, choice, (CropStackRegion){found.box, (int)id, found.label, NULL, TRUE});
+  regions->count = (int)regions->boxes->len;
 }
 
-/* Boxes or tiles =============================================================================== */
+/* Tiles ======================================================================================== */
 
 static GstEkSize upright_size(const GstEkView *view)
 {
   return (GstEkSize){view->info.width, view->info.height};
 }
 
+static int in_proportion(int side, int other, int old_other)
+{
+  return other ? (int)CLAMP(round((double)side * other / old_other), 1, EK_MAX_SIDE) : side;
+}
+
+/* A side that is not given has the slot's, in the ratio that the other has. */
+static GstEkSize tile_size(GstEkSize given, GstEkSize slot)
+{
+  return (GstEkSize){given.width ? given.width : in_proportion(slot.width, given.height, slot.height),
+                     given.height ? given.height : in_proportion(slot.height, given.width, slot.width)};
+}
+
+static CropStackRegions regions_of(const GstEkBatch *batch, EkRect part, int n_pictures)
+{
+  const GstEkView view = gst_ek_view(batch->slots->input, part, &batch->placement, &batch->info);
+
+  return (CropStackRegions){.view = view, .n_pictures = n_pictures, .grid = gst_ek_grid(&view.info)};
+}
+
+CropStackRegions crop_stack_plan_tiles(const CropStackChoice *choice, const GstEkBatch *batch,
+                                       int n_pictures)
+{
+  const GstVideoInfo *info = &batch->slots->input->info;
+  const EkRect first_slot = {0, 0, info->width, info->height / n_pictures};
+  CropStackRegions regions =
+      regions_of(batch, n_pictures > 1 ? first_slot : (EkRect){0}, n_pictures);
+
+  regions.tiles = (EkTileParams){tile_size(choice->tile, batch->slot_size), choice->overlap,
+                                 gst_ek_turned_size(regions.grid, regions.view.orientation)};
+  g_warn_if_fail(
+      ek_tile_count(NULL, &regions.n_tiles, upright_size(&regions.view), &regions.tiles) == EK_OK);
+
+  const gint64 each = (gint64)regions.n_tiles + (choice->full_frame && regions.n_tiles > 1);
+  regions.count = (int)MIN(each * n_pictures, G_MAXINT);
+  return regions;
+}
+
+static CropStackRegion tile_of(const CropStackRegions *regions, int index)
+{
+  const int each = regions->count / regions->n_pictures;
+  const GstEkView *view = &regions->view;
+  const GstEkInputPicture *within = &regions->pictures[index / each];
+  EkRect tile = view->from;
+
+  if (index % each < regions->n_tiles) {
+    g_warn_if_fail(ek_tile(NULL, &tile, upright_size(view), index % each, &regions->tiles) == EK_OK);
+    tile = gst_ek_affine_rect(gst_ek_affine_unturn(view->from, view->orientation), tile);
+  }
+  tile.y += within->slot.y - regions->pictures->slot.y;
+  tile = within->bounds.width ? with_corner_on_grid(tile, regions->grid) : (EkRect){0};
+  return (CropStackRegion){{tile, 0}, .within = within, .object = -1};
+}
+
+/* Boxes or tiles =============================================================================== */
+
 CropStackRegions crop_stack_find_regions(const CropStackChoice *choice, const GstEkBatch *batch,
                                          GstBuffer *frame)
 {
-  const GstEkView view =
-      gst_ek_view(batch->slots->input, (EkRect){0}, &batch->placement, &batch->info);
-  const GstEkSize grid = gst_ek_grid(&view.info);
-  CropStackRegions regions = {
-      .view = view,
-      .grid = grid,
-      .tiles = {batch->slot_size, choice->overlap, gst_ek_turned_size(grid, view.orientation)}};
+  const GstVideoInfo *info = &batch->slots->input->info;
+  const int n_pictures = MAX(count_slots(gst_ek_slots_of(frame), info), 1);
+  CropStackRegions regions = choice->source == CROP_STACK_TILES
+                                 ? crop_stack_plan_tiles(choice, batch, n_pictures)
+                                 : regions_of(batch, (EkRect){0}, n_pictures);
 
-  if (choice->source == CROP_STACK_TILES)
-    g_warn_if_fail(ek_tile_count(NULL, &regions.count, upright_size(&view), &regions.tiles) ==
-                   EK_OK);
-  else
-    find_boxes(&regions, choice, frame);
+  regions.objects = gst_ek_objects_of(frame);
+  find_pictures(&regions, info, frame);
+  if (choice->source == CROP_STACK_META)
+    find_boxes(&regions, choice, batch);
   return regions;
 }
 
 CropStackRegion crop_stack_region(const CropStackRegions *regions, int index)
 {
-  if (regions->boxes)
-    return g_array_index(regions->boxes, CropStackRegion, index);
-
-  const GstEkView *view = &regions->view;
-  EkRect tile = {0};
-
-  g_warn_if_fail(ek_tile(NULL, &tile, upright_size(view), index, &regions->tiles) == EK_OK);
-  tile = gst_ek_affine_rect(gst_ek_affine_unturn(view->from, view->orientation), tile);
-  return (CropStackRegion){with_corner_on_grid(tile, regions->grid), .id = index};
+  return regions->boxes ? g_array_index(regions->boxes, CropStackRegion, index)
+                        : tile_of(regions, index);
 }
 
 void crop_stack_regions_clear(CropStackRegions *regions)
 {
   g_clear_pointer(&regions->boxes, g_array_unref);
+  g_clear_pointer(&regions->objects, g_array_unref);
+  g_clear_pointer(&regions->pictures, g_free);
 }

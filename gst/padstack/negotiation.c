@@ -3,7 +3,6 @@
 #include "batch/offers.h"
 #include "common/caps.h"
 #include "common/log.h"
-#include "common/meta.h"
 #include "common/pools.h"
 #include "gstpadstack.h"
 
@@ -100,7 +99,7 @@ static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *
   if (!gst_ek_engine_propose_allocation(&self->engine, query))
     return FALSE;
   GST_OBJECT_LOCK(self);
-  pad->buffers_promised = self->requested.attach_frames ? frames_held(self) : 0;
+  pad->buffers_promised = self->requested.placement.attach_frames ? frames_held(self) : 0;
   GST_OBJECT_UNLOCK(self);
 
   if (pad->buffers_promised && gst_query_get_n_allocation_pools(query) == 0)
@@ -109,21 +108,15 @@ static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *
   return TRUE;
 }
 
-/* A pool that is streaming may be unable to grow, so only its size tells that it has. What
- * downstream says that it holds is no bound: a queue says nothing, and a filter before it says 0.
- */
 GstBuffer *pad_stack_hold_frame(GstPadStack *self, GstPadStackPad *pad, GstBuffer *frame)
 {
-  const gint held = frames_held(self), limit = gst_ek_buffer_pool_limit(frame);
+  const gint held = frames_held(self);
 
   if (pad->buffers_promised < held) {
     pad->buffers_promised = held;
     gst_pad_push_event(GST_PAD(pad), gst_event_new_reconfigure());
   }
-  if (!limit || (limit > held && pad_stack_pad_lend(pad, frame, self->batches_held)))
-    return gst_buffer_ref(frame);
-  GST_EK_LOG(self, "attaching a copy of the frame of %s, which has few buffers", GST_PAD_NAME(pad));
-  return gst_ek_buffer_copy_deep(frame);
+  return pad_stack_pad_lend(pad, frame, held, self->batches_held);
 }
 
 /* Downstream =================================================================================== */

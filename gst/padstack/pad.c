@@ -197,14 +197,9 @@ GstEkSlot pad_stack_pad_slot(GstPadStackPad *pad, GstBuffer *frame, gboolean is_
   return slot;
 }
 
-GstSample *pad_stack_pad_sample(GstPadStackPad *pad, GstBuffer *frame)
-{
-  return gst_sample_new(frame, pad->shown.caps, &pad->segment, NULL);
-}
-
 void pad_stack_pad_select(GstPadStackPad *pad, GstBuffer *frame)
 {
-  GstSample *sample = frame ? pad_stack_pad_sample(pad, frame) : NULL;
+  GstSample *sample = frame ? gst_sample_new(frame, pad->shown.caps, &pad->segment, NULL) : NULL;
 
   GST_OBJECT_LOCK(pad);
   G_GNUC_UNUSED g_autoptr(GstSample) old = pad->selected;
@@ -229,29 +224,19 @@ GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad)
   return frame;
 }
 
-/* A frame that only we hold has come back. */
-gboolean pad_stack_pad_lend(GstPadStackPad *pad, GstBuffer *frame, guint most)
+/* It may copy, or give frames back to their pool, so the lock is not held meanwhile. */
+GstBuffer *pad_stack_pad_lend(GstPadStackPad *pad, GstBuffer *frame, int promised, int most)
 {
-  g_autoptr(GstBufferList) old = NULL;
-  GstBufferList *lent = gst_buffer_list_new();
-  gboolean is_lent = FALSE;
+  GST_OBJECT_LOCK(pad);
+  GstEkLoans *lent = g_steal_pointer(&pad->lent);
+  GST_OBJECT_UNLOCK(pad);
+
+  GstBuffer *held = gst_ek_lend_frame(&lent, frame, promised, most);
 
   GST_OBJECT_LOCK(pad);
-  old = pad->lent;
-  for (guint i = 0; old && i < gst_buffer_list_length(old); i++) {
-    GstBuffer *other = gst_buffer_list_get(old, i);
-
-    is_lent |= other == frame;
-    if (GST_MINI_OBJECT_REFCOUNT_VALUE(other) > 1)
-      gst_buffer_list_add(lent, gst_buffer_ref(other));
-  }
-  if (!is_lent && gst_buffer_list_length(lent) < most) {
-    gst_buffer_list_add(lent, gst_buffer_ref(frame));
-    is_lent = TRUE;
-  }
   pad->lent = lent;
   GST_OBJECT_UNLOCK(pad);
-  return is_lent;
+  return held;
 }
 
 void pad_stack_pad_forget_lent(GstPadStackPad *pad)

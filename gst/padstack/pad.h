@@ -19,7 +19,7 @@ struct _GstPadStackPad {
   gint left, top;
   GstBuffer *kept;     /* the last frame, for missing=repeat */
   GstSample *selected; /* while `samples-selected` is emitted */
-  GstBufferList *lent; /* attached frames that downstream may still hold, or NULL */
+  GstEkLoans *lent; /* attached frames that downstream may still hold, or NULL */
   PadStackArrivals arrivals;
   gboolean is_live, was_flushed;
   EkOrientation tagged; /* as in `shown` */
@@ -57,17 +57,14 @@ GstBuffer *pad_stack_pad_take(GstPadStackPad *pad);
 /* The pad's slot, with a frame that is new, or repeated, or NULL. It takes the frame. */
 GstEkSlot pad_stack_pad_slot(GstPadStackPad *pad, GstBuffer *frame, gboolean is_new);
 
-/* Its last frame, or a copy of that, with its caps and segment. */
-GstSample *pad_stack_pad_sample(GstPadStackPad *pad, GstBuffer *frame);
-
 /* For `selected`; `frame` may be NULL. */
 void pad_stack_pad_select(GstPadStackPad *pad, GstBuffer *frame);
 
 void pad_stack_pad_keep(GstPadStackPad *pad, GstBuffer *frame);
 GstBuffer *pad_stack_pad_get_kept(GstPadStackPad *pad);
 
-/* Notes that a frame goes downstream. FALSE if `most` others are still there. */
-gboolean pad_stack_pad_lend(GstPadStackPad *pad, GstBuffer *frame, guint most);
+/* gst_ek_lend_frame(), with the pad's loans. */
+GstBuffer *pad_stack_pad_lend(GstPadStackPad *pad, GstBuffer *frame, int promised, int most);
 void pad_stack_pad_forget_lent(GstPadStackPad *pad);
 
 /* Replaces the kept frame with a copy, so that upstream gets its buffer back. */

@@ -21,8 +21,6 @@ static const GstEkProperty table[] = {
     {"timeout", "The longest that a live batch waits after its first frame has come, in "
                 "nanoseconds (0 = until upstream's latency is over)",
      FIELD(timeout), GST_EK_LIVE, GST_EK_NUMBER(UINT64, 0, LONGEST_TIMEOUT, 0)},
-    {"attach-frames", "Give each slot of the meta its source's own frame, as `sample`",
-     FIELD(attach_frames), GST_EK_LIVE, GST_EK_BOOLEAN},
     {0},
 };
 /* clang-format on */

@@ -12,7 +12,6 @@ typedef struct {
   GstEkPlacement placement;
   PadStackMissing missing;
   GstClockTime timeout;
-  gboolean attach_frames;
 } PadStackSettings;
 
 extern const GstEkSchema pad_stack_schema;

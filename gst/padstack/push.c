@@ -84,7 +84,7 @@ static void announce_samples(GstPadStack *self, const GstEkBatch *batch)
 
 static void attach_frames(GstPadStack *self, GstEkBatch *batch)
 {
-  const gboolean attaches = self->active.attach_frames;
+  const gboolean attaches = self->active.placement.attach_frames;
 
   for (GstEkSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
     GstPadStackPad *pad = GST_PAD_STACK_PAD(slot->pad);
@@ -94,9 +94,14 @@ static void attach_frames(GstPadStack *self, GstEkBatch *batch)
     if (!attaches || !slot->frame)
       continue;
     g_autoptr(GstBuffer) frame = pad_stack_hold_frame(self, pad, slot->frame);
-    g_autoptr(GstSample) sample = pad_stack_pad_sample(pad, frame);
 
-    slot->fields = gst_structure_new("slot", "sample", GST_TYPE_SAMPLE, sample, NULL);
+    slot->sample = gst_ek_attachment_new(frame, slot->pad, slot->input, &pad->segment,
+                                         gst_ek_place_in(frame, (EkRect){0}).to_source);
+
+    GstEkOrigin *origin = gst_ek_origin_of(slot->sample);
+    origin->slot_size = batch->slot_size;
+    origin->is_repeat = !slot->valid;
+    origin->entries = g_array_new(FALSE, FALSE, sizeof(GstEkMovedEntry));
   }
 }
 
@@ -113,7 +118,8 @@ static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *ou
       continue;
 
     const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
-    gst_ek_merge_metas(output, slot->frame, &move);
+    gst_ek_merge_metas(output, slot->frame, &move,
+ slot->sample ? gst_ek_origin_of(slot->sample)->entries : NULL);
   }
 }
 

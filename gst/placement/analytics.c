@@ -7,20 +7,23 @@
 
 #include "draw.h"
 
-#define LEFT_OUT G_MAXUINT
 #define USUAL_ENTRY_SIZE 64
+
+/* Reading ====================================================================================== */
+
+static GstAnalyticsRelationMeta *relations_of(GstMeta *meta)
+{
+  return (GstAnalyticsRelationMeta *)meta;
+}
 
 static gboolean is_detection(GstAnalyticsMtd *entry)
 {
   return gst_analytics_mtd_get_mtd_type(entry) == gst_analytics_od_mtd_get_mtd_type();
 }
 
-static EkRect upright_box(GstAnalyticsODMtd *detection, gfloat *confidence)
+static gboolean is_track(GstAnalyticsMtd *entry)
 {
-  EkRect box;
-
-  gst_analytics_od_mtd_get_location(detection, &box.x, &box.y, &box.width, &box.height, confidence);
-  return box;
+  return gst_analytics_mtd_get_mtd_type(entry) == gst_analytics_tracking_mtd_get_mtd_type();
 }
 
 GstMeta *gst_ek_analytics_of(GstBuffer *frame)
@@ -28,23 +31,120 @@ GstMeta *gst_ek_analytics_of(GstBuffer *frame)
   return (GstMeta *)gst_buffer_get_analytics_relation_meta(frame);
 }
 
+guint gst_ek_analytics_length(GstMeta *meta)
+{
+  return meta ? (guint)gst_analytics_relation_get_length(relations_of(meta)) : 0;
+}
+
 gboolean gst_ek_detection(GstMeta *meta, guint id, GstEkDetection *detection)
 {
-  GstAnalyticsMtd entry = {id, (GstAnalyticsRelationMeta *)meta};
-  gfloat confidence;
+  GstAnalyticsMtd entry = {id, relations_of(meta)};
+  EkRect *rect = &detection->box.rect;
+  gfloat angle = 0;
 
-  if (id >= gst_analytics_relation_get_length(entry.meta) || !is_detection(&entry))
+  if (id >= gst_ek_analytics_length(meta) || !is_detection(&entry))
     return FALSE;
-  *detection =
-      (GstEkDetection){upright_box(&entry, &confidence), gst_analytics_od_mtd_get_obj_type(&entry)};
+#if GST_CHECK_VERSION(1, 26, 0)
+  gst_analytics_od_mtd_get_oriented_location(&entry, &rect->x, &rect->y, &rect->width,
+                                             &rect->height, &angle, &detection->confidence);
+#else
+  gst_analytics_od_mtd_get_location(&entry, &rect->x, &rect->y, &rect->width, &rect->height,
+                                    &detection->confidence);
+#endif
+  detection->box.angle = isfinite(angle) ? angle : 0;
+  detection->label = gst_analytics_od_mtd_get_obj_type(&entry);
   return TRUE;
 }
 
-gsize gst_ek_analytics_count(GstBuffer *frame)
+gboolean gst_ek_analytics_mask(GstMeta *meta, guint id, EkRect *place)
 {
-  GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta(frame);
-  return meta ? gst_analytics_relation_get_length(meta) : 0;
+#if GST_CHECK_VERSION(1, 26, 0)
+  GstAnalyticsMtd entry = {id, relations_of(meta)};
+  guint width, height;
+
+  if (gst_analytics_mtd_get_mtd_type(&entry) != gst_analytics_segmentation_mtd_get_mtd_type())
+    return FALSE;
+  gst_buffer_unref(
+      gst_analytics_segmentation_mtd_get_mask(&entry, &place->x, &place->y, &width, &height));
+  place->width = (int)width;
+  place->height = (int)height;
+  return TRUE;
+#else
+  return FALSE;
+#endif
 }
+
+/* A tracker may point from the track to its detection, or the other way. */
+static gboolean are_related(GstAnalyticsRelationMeta *meta, guint a, guint b)
+{
+  return gst_analytics_relation_meta_get_relation(meta, a, b) ||
+         gst_analytics_relation_meta_get_relation(meta, b, a);
+}
+
+static guint64 track_number(GstAnalyticsTrackingMtd *track)
+{
+  GstClockTime first_seen, last_seen;
+  guint64 number;
+  gboolean is_lost;
+
+  gst_analytics_tracking_mtd_get_info(track, &number, &first_seen, &last_seen, &is_lost);
+  return number;
+}
+
+gboolean gst_ek_analytics_track(GstMeta *meta, guint id, guint64 *track)
+{
+  const guint count = gst_ek_analytics_length(meta);
+
+  for (GstAnalyticsMtd other = {0, relations_of(meta)}; other.id < count; other.id++) {
+    if (are_related(other.meta, id, other.id) && is_track(&other)) {
+      *track = track_number(&other);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+gboolean gst_ek_analytics_are_alike(GstMeta *meta, guint id, GstMeta *other, guint other_id)
+{
+  GstAnalyticsMtd a = {id, relations_of(meta)}, b = {other_id, relations_of(other)};
+  EkRect place;
+
+  if (id >= gst_ek_analytics_length(meta) || other_id >= gst_ek_analytics_length(other) ||
+      gst_analytics_mtd_get_mtd_type(&a) != gst_analytics_mtd_get_mtd_type(&b) ||
+      gst_analytics_mtd_get_size(&a) != gst_analytics_mtd_get_size(&b))
+    return FALSE;
+  if (is_detection(&a))
+    return gst_analytics_od_mtd_get_obj_type(&a) == gst_analytics_od_mtd_get_obj_type(&b);
+  if (is_track(&a))
+    return track_number(&a) == track_number(&b);
+
+  const GstAnalyticsMtdImpl *type = (gpointer)gst_analytics_mtd_get_mtd_type(&a);
+  return gst_ek_analytics_mask(meta, id, &place) || !type || type->mtd_meta_transform ||
+         memcmp(gst_analytics_relation_meta_get_mtd_data(a.meta, id),
+                gst_analytics_relation_meta_get_mtd_data(b.meta, other_id),
+                gst_analytics_mtd_get_size(&a)) == 0;
+}
+
+GArray *gst_ek_analytics_relations(GstMeta *meta)
+{
+  GArray *relations = g_array_new(FALSE, FALSE, sizeof(GstEkRelation));
+  const guint count = gst_ek_analytics_length(meta);
+  GstAnalyticsMtd other;
+
+  for (guint id = 0; id < count; id++) {
+    for (gpointer state = NULL; gst_analytics_relation_meta_get_direct_related(
+             relations_of(meta), id, GST_ANALYTICS_REL_TYPE_ANY, GST_ANALYTICS_MTD_TYPE_ANY, &state,
+             &other);) {
+      const GstEkRelation relation = {
+          id, other.id, gst_analytics_relation_meta_get_relation(other.meta, id, other.id)};
+
+      g_array_append_val(relations, relation);
+    }
+  }
+  return relations;
+}
+
+/* Entries ====================================================================================== */
 
 /* A buffer from a pool keeps its emptied meta, which does not tell how much room it has. */
 void gst_ek_analytics_reserve(GstBuffer *output, gsize count)
@@ -79,41 +179,33 @@ static Transfer transfer_of(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                     (GstAnalyticsRelationMeta *)meta, move};
 }
 
-/* Entries ====================================================================================== */
+guint gst_ek_analytics_add_detection(GstMeta *meta, const GstEkDetection *detection)
+{
+  GstAnalyticsMtd added = {.id = GST_EK_NO_ENTRY};
 
 #if GST_CHECK_VERSION(1, 26, 0)
-/* The box turns about its centre. A stretch would shear it, so it keeps its area, and the direction
- * of its width. No rectangle is left of a cut, so it stays whole. FALSE if it is not turned. */
-static gboolean add_oriented(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *detection,
-                             const GstEkMove *move, GstAnalyticsMtd *added)
-{
-  const GstEkAffine map = gst_ek_move_affine(move);
-  gfloat angle, confidence;
-  EkRect box;
+  const EkRect rect = detection->box.rect;
 
-  gst_analytics_od_mtd_get_oriented_location(detection, &box.x, &box.y, &box.width, &box.height,
-                                             &angle, &confidence);
-  if (angle == 0 || !isfinite(angle))
-    return FALSE;
+  gst_analytics_relation_meta_add_oriented_od_mtd(
+      relations_of(meta), detection->label, rect.x, rect.y, rect.width, rect.height,
+      (gfloat)detection->box.angle, detection->confidence, &added);
+#else
+  const EkRect rect = gst_ek_box_bounds(detection->box);
 
-  const double run = map.xx * cos((double)angle) + map.xy * sin((double)angle);
-  const double rise = map.yx * cos((double)angle) + map.yy * sin((double)angle);
-  const double area = fabs(map.xx * map.yy - map.xy * map.yx);
-  const int width = gst_ek_round_position(box.width * hypot(run, rise));
-  const int height = gst_ek_round_position(box.height * area / hypot(run, rise));
-  const gboolean keeps_angles = map.xx == map.yy && map.xx > 0 && map.xy == 0;
-  double x = box.x + box.width / 2.0, y = box.y + box.height / 2.0;
-
-  gst_ek_affine_point(map, &x, &y);
-  return gst_analytics_relation_meta_add_oriented_od_mtd(
-      to, gst_analytics_od_mtd_get_obj_type(detection), gst_ek_round_position(x - width / 2.0),
-      gst_ek_round_position(y - height / 2.0), width, height,
-      keeps_angles ? angle : (gfloat)atan2(rise, run), confidence, added);
+  gst_analytics_relation_meta_add_od_mtd(relations_of(meta), detection->label, rect.x, rect.y,
+                                         rect.width, rect.height, detection->confidence, &added);
+#endif
+  return added.id;
 }
 
+#if GST_CHECK_VERSION(1, 26, 0)
+/* A mask has no angle, so it cannot follow every move. */
 static gboolean add_mask(GstAnalyticsRelationMeta *to, GstAnalyticsSegmentationMtd *entry,
                          const GstEkMove *move, GstAnalyticsMtd *added)
 {
+  if (!gst_ek_affine_keeps_axes(gst_ek_move_affine(move)))
+    return FALSE;
+
   /* No call gives the type, which is the first of the entry's fields. */
   const GstSegmentationType *type =
       gst_analytics_relation_meta_get_mtd_data(entry->meta, entry->id);
@@ -137,22 +229,6 @@ static gboolean add_mask(GstAnalyticsRelationMeta *to, GstAnalyticsSegmentationM
       to, mask, *type, count, ids, place.x, place.y, place.width, place.height, added);
 }
 #endif
-
-static gboolean add_detection(GstAnalyticsRelationMeta *to, GstAnalyticsODMtd *detection,
-                              const GstEkMove *move, GstAnalyticsMtd *added)
-{
-  gfloat confidence;
-  EkRect box = gst_ek_move_rect(move, upright_box(detection, &confidence));
-  G_GNUC_UNUSED const gboolean is_inside = gst_ek_clip_rect(&box, move->bounds);
-
-#if GST_CHECK_VERSION(1, 26, 0)
-  if (is_inside && add_oriented(to, detection, move, added))
-    return TRUE;
-#endif
-  return gst_analytics_relation_meta_add_od_mtd(to, gst_analytics_od_mtd_get_obj_type(detection),
-                                                box.x, box.y, box.width, box.height, confidence,
-                                                added);
-}
 
 /* A type that adjusts its entries knows this move from 1.28 on, and may refuse it. */
 static gboolean adjust(const Transfer *transfer, const GstAnalyticsMtdImpl *type,
@@ -197,82 +273,117 @@ static gboolean can_copy(const Transfer *transfer, GstAnalyticsMtd *entry)
   return add_copy(&trial, entry, &added);
 }
 
-static gboolean add_entry(const Transfer *transfer, GstAnalyticsMtd *entry, GstAnalyticsMtd *added)
+static guint move_entry(const Transfer *transfer, guint id)
 {
-  if (is_detection(entry))
-    return add_detection(transfer->to, entry, transfer->move, added);
+  GstAnalyticsMtd entry = {id, transfer->from}, added;
+  GstEkDetection detection;
+
+  if (gst_ek_detection((GstMeta *)transfer->from, id, &detection)) {
+    detection.box = gst_ek_affine_box(gst_ek_move_affine(transfer->move), detection.box);
+    gst_ek_clip_box(&detection.box, transfer->move->bounds);
+    return gst_ek_analytics_add_detection((GstMeta *)transfer->to, &detection);
+  }
 #if GST_CHECK_VERSION(1, 26, 0)
-  if (gst_analytics_mtd_get_mtd_type(entry) == gst_analytics_segmentation_mtd_get_mtd_type())
-    return add_mask(transfer->to, entry, transfer->move, added);
+  if (gst_analytics_mtd_get_mtd_type(&entry) == gst_analytics_segmentation_mtd_get_mtd_type())
+    return add_mask(transfer->to, &entry, transfer->move, &added) ? added.id : GST_EK_NO_ENTRY;
 #endif
-  return can_copy(transfer, entry) && add_copy(transfer, entry, added);
+  return can_copy(transfer, &entry) && add_copy(transfer, &entry, &added) ? added.id
+                                                                          : GST_EK_NO_ENTRY;
+}
+
+guint gst_ek_analytics_move_entry(GstBuffer *output, GstMeta *to, GstBuffer *input, GstMeta *meta,
+                                  guint id, const GstEkMove *move)
+{
+  return move_entry(&(Transfer){output, input, relations_of(to), relations_of(meta), move}, id);
 }
 
 /* Relations ==================================================================================== */
 
-typedef struct {
-  guint old_id, new_id;
-} Moved;
-
-static Moved move_entry(const Transfer *transfer, guint id)
+void gst_ek_analytics_relate(GstMeta *meta, GstEkRelation relation)
 {
-  GstAnalyticsMtd entry = {id, transfer->from}, added;
-  return (Moved){id, add_entry(transfer, &entry, &added) ? added.id : LEFT_OUT};
+  if (relation.from == GST_EK_NO_ENTRY || relation.to == GST_EK_NO_ENTRY)
+    return;
+  relation.types |=
+      gst_analytics_relation_meta_get_relation(relations_of(meta), relation.from, relation.to);
+  gst_analytics_relation_meta_set_relation(relations_of(meta), relation.types, relation.from,
+                                           relation.to);
 }
 
-static void copy_relation(const Transfer *transfer, Moved first, Moved second)
+void gst_ek_analytics_set_parent(GstMeta *meta, guint id, guint parent)
 {
-  const GstAnalyticsRelTypes types =
-      gst_analytics_relation_meta_get_relation(transfer->from, first.old_id, second.old_id);
+  GstEkDetection detection;
 
-  if (first.new_id != LEFT_OUT && second.new_id != LEFT_OUT)
-    gst_analytics_relation_meta_set_relation(transfer->to, types, first.new_id, second.new_id);
+  if (!gst_ek_detection(meta, id, &detection)) {
+    gst_ek_analytics_relate(meta, (GstEkRelation){parent, id, GST_ANALYTICS_REL_TYPE_RELATE_TO});
+    return;
+  }
+  gst_ek_analytics_relate(meta, (GstEkRelation){parent, id, GST_ANALYTICS_REL_TYPE_CONTAIN});
+  gst_ek_analytics_relate(meta, (GstEkRelation){id, parent, GST_ANALYTICS_REL_TYPE_IS_PART_OF});
 }
 
-static gboolean next_related(GstAnalyticsRelationMeta *meta, guint id, gpointer *state,
-                             GstAnalyticsMtd *related)
+gboolean gst_ek_relation_contains(GstEkRelation relation)
 {
-  return gst_analytics_relation_meta_get_direct_related(meta, id, GST_ANALYTICS_REL_TYPE_ANY,
-                                                        GST_ANALYTICS_MTD_TYPE_ANY, state, related);
+  return (relation.types & GST_ANALYTICS_REL_TYPE_CONTAIN) != 0;
+}
+
+gboolean gst_ek_relation_is_part(GstEkRelation relation)
+{
+  return (relation.types & GST_ANALYTICS_REL_TYPE_IS_PART_OF) != 0;
 }
 
 guint *gst_ek_analytics_move_all(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                                  const GstEkMove *move)
 {
   const Transfer transfer = transfer_of(output, meta, input, move);
-  const guint count = (guint)gst_analytics_relation_get_length(transfer.from);
-  guint *new_ids = g_new(guint, count);
-  GstAnalyticsMtd related;
+  const guint count = gst_ek_analytics_length(meta);
+  g_autoptr(GArray) relations = gst_ek_analytics_relations(meta);
+  guint *new_ids = g_new0(guint, count + 1);
 
   for (guint id = 0; id < count; id++)
-    new_ids[id] = move_entry(&transfer, id).new_id;
-  for (guint id = 0; id < count; id++)
-    for (gpointer state = NULL; next_related(transfer.from, id, &state, &related);)
-      copy_relation(&transfer, (Moved){id, new_ids[id]}, (Moved){related.id, new_ids[related.id]});
+    new_ids[id] = move_entry(&transfer, id);
+  for (guint i = 0; i < relations->len; i++) {
+    const GstEkRelation old = g_array_index(relations, GstEkRelation, i);
+
+    gst_ek_analytics_relate((GstMeta *)transfer.to,
+                            (GstEkRelation){new_ids[old.from], new_ids[old.to], old.types});
+  }
   return new_ids;
 }
 
-/* A tracker may point from the track to its detection, or the other way. */
-static gboolean are_related(GstAnalyticsRelationMeta *meta, guint a, guint b)
+static void append_details(GstAnalyticsRelationMeta *meta, GArray *entries)
 {
-  return gst_analytics_relation_meta_get_relation(meta, a, b) ||
-         gst_analytics_relation_meta_get_relation(meta, b, a);
+  const guint n_detections = entries->len, count = gst_ek_analytics_length((GstMeta *)meta);
+
+  for (GstAnalyticsMtd other = {0, meta}; other.id < count; other.id++) {
+    guint i = 0;
+
+    while (i < n_detections &&
+           !are_related(meta, g_array_index(entries, GstEkMovedEntry, i).old_id, other.id))
+      i++;
+    if (i < n_detections && !is_detection(&other))
+      g_array_append_vals(entries, &(GstEkMovedEntry){.old_id = other.id}, 1);
+  }
 }
 
-guint gst_ek_analytics_move_one(GstBuffer *output, GstMeta *meta, GstBuffer *input, guint id,
+void gst_ek_analytics_move_some(GstBuffer *output, GstMeta *meta, GstBuffer *input, GArray *entries,
                                 gboolean with_details, const GstEkMove *move)
 {
   const Transfer transfer = transfer_of(output, meta, input, move);
-  const Moved detection = move_entry(&transfer, id);
-  const guint count = with_details ? (guint)gst_analytics_relation_get_length(transfer.from) : 0;
 
-  for (GstAnalyticsMtd related = {0, transfer.from}; related.id < count; related.id++) {
-    if (!are_related(transfer.from, id, related.id) || is_detection(&related))
-      continue;
-    const Moved detail = move_entry(&transfer, related.id);
+  if (with_details)
+    append_details(transfer.from, entries);
 
-    copy_relation(&transfer, detection, detail);
-    copy_relation(&transfer, detail, detection);
+  GstEkMovedEntry *moved = (GstEkMovedEntry *)entries->data;
+  for (guint i = 0; i < entries->len; i++)
+    moved[i].new_id = move_entry(&transfer, moved[i].old_id);
+  for (guint i = 0; i < entries->len; i++) {
+    for (guint j = 0; j < entries->len; j++) {
+      const guint types =
+          gst_analytics_relation_meta_get_relation(transfer.from, moved[i].old_id, moved[j].old_id);
+
+      if (types)
+        gst_ek_analytics_relate((GstMeta *)transfer.to,
+                                (GstEkRelation){moved[i].new_id, moved[j].new_id, types});
+    }
   }
-  return detection.new_id;
 }

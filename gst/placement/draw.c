@@ -60,7 +60,7 @@ gboolean gst_ek_draw_tensor(const GstEkCanvas *canvas, const GstEkPicture *pictu
     if (!GST_VIDEO_INFO_IS_INTERLACED(canvas->info) || gst_ek_swaps_sides(mapping->orientation))
       sources[i].meaning.fields = EK_FIELDS_NONE;
     placed[i] = (EkPicture){&sources[i], mapping->from, mapping->picture, pictures[i].window,
-                            .range = pictures[i].range};
+                            pictures[i].range, mapping->angle};
   }
   return gst_ek_engine_check(
       canvas->engine,

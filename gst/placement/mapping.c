@@ -9,6 +9,22 @@ GstEkAffine gst_ek_affine_between(EkRect from, EkRect to)
   return (GstEkAffine){across, 0, to.x - across * from.x, 0, down, to.y - down * from.y};
 }
 
+GstEkAffine gst_ek_affine_rotation(EkRect about, double angle)
+{
+  const double x = about.x + about.width / 2.0, y = about.y + about.height / 2.0;
+  const double c = cos(angle), s = sin(angle);
+
+  return (GstEkAffine){c, -s, x - c * x + s * y, s, c, y - s * x - c * y};
+}
+
+/* A rotation and its inverse leave a little. */
+gboolean gst_ek_affine_keeps_axes(GstEkAffine map)
+{
+  const double along = fabs(map.xx) + fabs(map.yy), across = fabs(map.xy) + fabs(map.yx);
+
+  return MIN(along, across) <= 1e-12 * MAX(along, across);
+}
+
 void gst_ek_affine_point(GstEkAffine map, double *x, double *y)
 {
   const double old_x = *x, old_y = *y;
@@ -47,16 +63,16 @@ int gst_ek_round_position(double position)
 
 EkRect gst_ek_affine_rect(GstEkAffine map, EkRect rect)
 {
-  double x[] = {rect.x, (double)rect.x + MAX(rect.width, 0)};
-  double y[] = {rect.y, (double)rect.y + MAX(rect.height, 0)};
+  const double width = MAX(rect.width, 0), height = MAX(rect.height, 0);
+  double x = rect.x + width / 2, y = rect.y + height / 2;
+  const double across = (fabs(map.xx) * width + fabs(map.xy) * height) / 2;
+  const double down = (fabs(map.yx) * width + fabs(map.yy) * height) / 2;
 
-  gst_ek_affine_point(map, &x[0], &y[0]);
-  gst_ek_affine_point(map, &x[1], &y[1]);
+  gst_ek_affine_point(map, &x, &y);
 
-  const int left = gst_ek_round_position(MIN(x[0], x[1])),
-            top = gst_ek_round_position(MIN(y[0], y[1]));
-  return (EkRect){left, top, gst_ek_round_position(MAX(x[0], x[1])) - left,
-                  gst_ek_round_position(MAX(y[0], y[1])) - top};
+  const int left = gst_ek_round_position(x - across), top = gst_ek_round_position(y - down);
+  return (EkRect){left, top, gst_ek_round_position(x + across) - left,
+                  gst_ek_round_position(y + down) - top};
 }
 
 static gboolean clip_span(int *start, int *size, int bound_start, int bound_size)
@@ -100,6 +116,18 @@ gboolean gst_ek_swaps_sides(EkOrientation orientation)
   return axes[orientation].are_swapped;
 }
 
+EkOrientation gst_ek_affine_orientation(GstEkAffine map)
+{
+  const gboolean are_swapped = fabs(map.xy) > fabs(map.xx);
+  guint found = 0;
+
+  while (axes[found].are_swapped != are_swapped ||
+         axes[found].x_is_reversed != ((are_swapped ? map.xy : map.xx) < 0) ||
+         axes[found].y_is_reversed != ((are_swapped ? map.yx : map.yy) < 0))
+    found++;
+  return (EkOrientation)found;
+}
+
 GstEkSize gst_ek_turned_size(GstEkSize size, EkOrientation orientation)
 {
   return gst_ek_swaps_sides(orientation) ? (GstEkSize){size.height, size.width} : size;
@@ -131,15 +159,19 @@ gboolean gst_ek_mapping_scales(const GstEkMapping *mapping)
 GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping)
 {
   const GstEkSize size = gst_ek_mapping_source_size(mapping);
-
-  return gst_ek_affine_compose(
+  const GstEkAffine straight = gst_ek_affine_compose(
       gst_ek_affine_between(mapping->picture, (EkRect){0, 0, size.width, size.height}),
       gst_ek_affine_unturn(mapping->from, mapping->orientation));
+
+  if (mapping->angle == 0)
+    return straight;
+  return gst_ek_affine_compose(straight, gst_ek_affine_rotation(mapping->from, mapping->angle));
 }
 
 GstEkAffine gst_ek_move_affine(const GstEkMove *move)
 {
-  return gst_ek_affine_invert(gst_ek_mapping_to_source(&move->mapping));
+  return move->exact ? *move->exact
+                     : gst_ek_affine_invert(gst_ek_mapping_to_source(&move->mapping));
 }
 
 GstEvent *gst_ek_affine_pointer(GstEkAffine map, GstEvent *event)

@@ -14,11 +14,23 @@ typedef struct {
 /* Takes the rectangle `from`, which is not empty, onto `to`. */
 GstEkAffine gst_ek_affine_between(EkRect from, EkRect to);
 
+#define GST_EK_IDENTITY ((GstEkAffine){1, 0, 0, 0, 1, 0})
+
+/* Clockwise about the rectangle's centre, in radians. */
+GstEkAffine gst_ek_affine_rotation(EkRect about, double angle);
+
+/* Whether upright rectangles stay upright. */
+gboolean gst_ek_affine_keeps_axes(GstEkAffine map);
+
+/* For such a map, the orientation whose undoing it includes. */
+EkOrientation gst_ek_affine_orientation(GstEkAffine map);
+
 GstEkAffine gst_ek_affine_compose(GstEkAffine first, GstEkAffine then);
 GstEkAffine gst_ek_affine_invert(GstEkAffine map);
 void gst_ek_affine_point(GstEkAffine map, double *x, double *y);
 
-/* Edges are rounded to nearest, so rectangles that touch go on touching. */
+/* The bounds of where it goes. Edges are rounded to nearest, so rectangles that touch go on
+ * touching. */
 EkRect gst_ek_affine_rect(GstEkAffine map, EkRect rect);
 
 /* The nearest whole coordinate, within GST_EK_HUGE_SIDE. Halves go up. */
@@ -40,6 +52,7 @@ typedef struct {
   EkRect from; /* the picture, in its frame as that is stored */
   EkOrientation orientation;
   EkRect picture; /* all of it, upright; it is scaled if the sizes differ */
+  double angle;   /* as in EkPicture */
 } GstEkMapping;
 
 /* The picture's size when it is upright, and not yet scaled. */
@@ -53,6 +66,7 @@ typedef struct {
   const GstVideoInfo *in_info, *out_info;
   GstEkMapping mapping;
   EkRect bounds; /* regions of interest and detections are clipped to this */
+  const GstEkAffine *exact; /* or NULL. The map, where `mapping` only comes near it. */
 } GstEkMove;
 
 /* From the input to the output. */

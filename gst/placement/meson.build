@@ -1,5 +1,8 @@
 plugin_sources += files(
   analytics_dep.found() ? 'analytics.c' : 'analytics-disabled.c',
+  'attach.c',
+  'box.c',
+  'boxtree.c',
   'conversion.c',
   'draw.c',
   'geometry.c',
@@ -7,6 +10,7 @@ plugin_sources += files(
   'mapping.c',
   'metas.c',
   'negotiation.c',
+  'objects.c',
   'padder.c',
   'padding.c',
   'padlayout.c',

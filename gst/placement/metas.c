@@ -1,8 +1,8 @@
 #include "metas.h"
 
-#include "analytics.h"
 #include "common/meta.h"
 #include "draw.h"
+#include "objects.h"
 #include "picturemeta.h"
 
 static int to_int(guint value)
@@ -10,38 +10,13 @@ static int to_int(guint value)
   return (int)MIN(value, G_MAXINT);
 }
 
-/* Detectors store a corner that lies outside the frame as a negative number in the guint. */
-static EkRect box_of(const GstVideoRegionOfInterestMeta *region)
-{
-  return (EkRect){(int)region->x, (int)region->y, to_int(region->w), to_int(region->h)};
-}
-
-/* An id of 0 may also be no id at all, so the label and the place have to agree too. */
-gboolean gst_ek_region_has_twin(const GstVideoRegionOfInterestMeta *region, GstMeta *analytics)
-{
-  GstEkDetection twin;
-
-  return analytics && gst_ek_detection(analytics, (guint)region->id, &twin) &&
-         twin.label == region->roi_type && gst_ek_clip_rect(&twin.box, box_of(region));
-}
-
-/* GStreamer's own transforms lose the parameters. */
 GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
                                                  const GstVideoRegionOfInterestMeta *region,
                                                  const GstEkMove *move)
 {
-  EkRect to = gst_ek_move_rect(move, box_of(region));
+  GstEkBox to = gst_ek_affine_box(gst_ek_move_affine(move), gst_ek_region_box(region));
 
-  if (!gst_ek_clip_rect(&to, move->bounds))
-    return NULL;
-
-  GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id(
-      output, region->roi_type, to.x, to.y, to.width, to.height);
-  moved->id = region->id;
-  moved->parent_id = region->parent_id;
-  for (const GList *param = region->params; param; param = param->next)
-    gst_video_region_of_interest_meta_add_param(moved, gst_structure_copy(param->data));
-  return moved;
+  return gst_ek_clip_box(&to, move->bounds) ? gst_ek_region_add(output, region, to) : NULL;
 }
 
 /* At no particular place. NULL if it cannot be made. */
@@ -141,14 +116,16 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
   return TRUE;
 }
 
-void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move)
+void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move, GArray *entries)
 {
   GstMeta *analytics = gst_ek_analytics_of(input);
   g_autofree guint *new_ids =
       analytics ? gst_ek_analytics_move_all(output, analytics, input, move) : NULL;
-  const guint n_ids = analytics ? (guint)gst_ek_analytics_count(input) : 0;
+  const guint n_ids = new_ids ? gst_ek_analytics_length(analytics) : 0;
   gpointer state = NULL;
 
+  for (guint id = 0; entries && id < n_ids; id++)
+    g_array_append_vals(entries, &(GstEkMovedEntry){id, new_ids[id]}, 1);
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta(input, &state));) {
     const GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *)meta;
 

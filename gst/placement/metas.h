@@ -11,12 +11,8 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                           const GstEkMove *move);
 
 /* The same for all metas of one of several inputs. Detections get new ids, and so do their twins.
- */
-void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move);
-
-/* DL Streamer attaches each object twice, as a region and as a detection with the same id. This
- * says whether `analytics`, which may be NULL, has that twin. */
-gboolean gst_ek_region_has_twin(const GstVideoRegionOfInterestMeta *region, GstMeta *analytics);
+ * Unless `entries` is NULL, it gets a GstEkMovedEntry for each. */
+void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move, GArray *entries);
 
 /* NULL if it lies outside the bounds. */
 GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,

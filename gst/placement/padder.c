@@ -29,7 +29,7 @@ static GstEkMove move_of(GstBaseTransform *trans)
   const GstEkPadLayout *layout = &self->layout;
 
   return (GstEkMove){&GST_VIDEO_FILTER(trans)->in_info, self->canvas, layout->mapping,
-                     layout->window.width ? layout->window : gst_ek_whole_frame(self->canvas)};
+                     .bounds = layout->window.width ? layout->window : gst_ek_whole_frame(self->canvas)};
 }
 
 static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,

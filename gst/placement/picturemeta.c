@@ -1,17 +1,18 @@
 #include "picturemeta.h"
 
+#include "attach.h"
 #include "common/meta.h"
 
 #define META_NAME "GstPadBorderMeta"
 
 static const GstMetaInfo *meta_info;
 
-/* What the fields say. */
-typedef struct {
-  EkRect picture;
-  GstEkSize source;      /* the picture's size before any scaling, turned as it is now */
-  GstEkAffine to_source; /* as that is stored */
-} Place;
+static EkRect whole(GstEkSize size)
+{
+  return (EkRect){0, 0, size.width, size.height};
+}
+
+/* Fields ======================================================================================= */
 
 static gboolean read_matrix(const GstStructure *fields, GstEkAffine *map)
 {
@@ -42,11 +43,15 @@ static void write_matrix(GstStructure *fields, GstEkAffine map)
   gst_structure_take_value(fields, "matrix", &array);
 }
 
-static gboolean read_fields(GstCustomMeta *meta, Place *place)
+static gboolean read_fields(const GstStructure *fields, GstEkPlace *place)
 {
-  const GstStructure *fields = meta ? gst_custom_meta_get_structure(meta) : NULL;
+  const GValue *sample = gst_structure_get_value(fields, "sample");
 
-  return fields && read_matrix(fields, &place->to_source) &&
+  *place = (GstEkPlace){
+      .sample = sample && GST_VALUE_HOLDS_SAMPLE(sample) ? gst_value_get_sample(sample) : NULL};
+  gst_structure_get(fields, "source-x", G_TYPE_INT, &place->source.x, "source-y", G_TYPE_INT,
+                    &place->source.y, NULL);
+  return read_matrix(fields, &place->to_source) &&
          gst_structure_get(fields, "x", G_TYPE_INT, &place->picture.x, "y", G_TYPE_INT,
                            &place->picture.y, "width", G_TYPE_INT, &place->picture.width, "height",
                            G_TYPE_INT, &place->picture.height, "source-width", G_TYPE_INT,
@@ -54,39 +59,82 @@ static gboolean read_fields(GstCustomMeta *meta, Place *place)
                            NULL);
 }
 
-static void write_fields(GstStructure *fields, const Place *place)
+void gst_ek_slot_write(GstStructure *fields, const GstEkPlace *place)
 {
   gst_structure_set(fields, "x", G_TYPE_INT, place->picture.x, "y", G_TYPE_INT, place->picture.y,
                     "width", G_TYPE_INT, place->picture.width, "height", G_TYPE_INT,
-                    place->picture.height, "source-width", G_TYPE_INT, place->source.width,
+                    place->picture.height, "source-x", G_TYPE_INT, place->source.x, "source-y",
+                    G_TYPE_INT, place->source.y, "source-width", G_TYPE_INT, place->source.width,
                     "source-height", G_TYPE_INT, place->source.height, NULL);
   write_matrix(fields, place->to_source);
 }
 
-/* Where the source's picture lies in `input`: as its meta says, or else unmoved in `picture`. */
-static Place place_in(GstBuffer *input, EkRect picture)
+static gboolean read_meta(GstCustomMeta *meta, GstEkPlace *place, GstEkSize *frame)
 {
-  Place place;
+  const GstStructure *fields = meta ? gst_custom_meta_get_structure(meta) : NULL;
 
-  return read_fields((GstCustomMeta *)gst_buffer_get_meta(input, meta_info->api), &place)
-             ? place
-             : (Place){picture, {picture.width, picture.height}, {1, 0, 0, 0, 1, 0}};
+  return fields && read_fields(fields, place) &&
+         gst_structure_get(fields, "frame-width", G_TYPE_INT, &frame->width, "frame-height",
+                           G_TYPE_INT, &frame->height, NULL);
 }
 
-static GstStructure *add_meta(GstBuffer *buffer, GstEkSize frame)
+static GstCustomMeta *add_meta(GstBuffer *buffer, const GstEkPlace *place, GstEkSize frame)
 {
-  GstStructure *fields =
-      gst_custom_meta_get_structure((GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL));
+  GstCustomMeta *meta = (GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL);
+  GstStructure *fields = gst_custom_meta_get_structure(meta);
 
   gst_structure_set(fields, "frame-width", G_TYPE_INT, frame.width, "frame-height", G_TYPE_INT,
                     frame.height, NULL);
+  gst_ek_slot_write(fields, place);
+  if (place->sample)
+    gst_structure_set(fields, "sample", GST_TYPE_SAMPLE, place->sample, NULL);
+  return meta;
+}
+
+gboolean gst_ek_picture_meta_read(GstBuffer *frame, GstEkPlace *place, GstEkSize *size)
+{
+  return read_meta((GstCustomMeta *)gst_buffer_get_meta(frame, meta_info->api), place, size);
+}
+
+const GValue *gst_ek_slots_of(GstBuffer *frame)
+{
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, GST_EK_BATCH_META);
+  const GValue *slots =
+      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), "slots") : NULL;
+
+  return slots && GST_VALUE_HOLDS_ARRAY(slots) && gst_value_array_get_size(slots) ? slots : NULL;
+}
+
+const GstStructure *gst_ek_slot_read(const GValue *slots, int index, int slot_height,
+                                     GstEkPlace *place)
+{
+  const GValue *slot = gst_value_array_get_value(slots, index);
+  const GstStructure *fields = GST_VALUE_HOLDS_STRUCTURE(slot) ? gst_value_get_structure(slot) : NULL;
+  const int top = index * slot_height;
+
+  if (!fields || !read_fields(fields, place))
+    return NULL;
+  place->picture.y += top;
+  place->to_source = gst_ek_affine_compose((GstEkAffine){1, 0, 0, 0, 1, -top}, place->to_source);
   return fields;
 }
 
-static EkRect whole(GstEkSize size)
+GstEkPlace gst_ek_place_in(GstBuffer *frame, EkRect picture)
 {
-  return (EkRect){0, 0, size.width, size.height};
+  GstEkPlace place;
+  GstEkSize size;
+
+  if (gst_ek_picture_meta_read(frame, &place, &size))
+    return place;
+
+  const GValue *slots = gst_ek_slots_of(frame);
+  if (slots && gst_value_array_get_size(slots) == 1 && gst_ek_slot_read(slots, 0, 0, &place) &&
+      place.picture.width > 0)
+    return place;
+  return (GstEkPlace){picture, {0, 0, picture.width, picture.height}, GST_EK_IDENTITY, NULL};
 }
+
+/* Steps ======================================================================================== */
 
 static GstEkSize size_of(const GstVideoInfo *info)
 {
@@ -100,14 +148,14 @@ static EkRect at_least_a_pixel(EkRect rect)
 }
 
 /* Adds a step to the chain: `back` leads from a new result to the one that `place` describes. */
-static void follow(Place *place, GstEkAffine back)
+static void follow(GstEkPlace *place, GstEkAffine back)
 {
   place->picture = at_least_a_pixel(gst_ek_affine_rect(gst_ek_affine_invert(back), place->picture));
   place->to_source = gst_ek_affine_compose(back, place->to_source);
 }
 
 /* FALSE for an unknown transform, and for another element's turn or mirror. */
-static gboolean follow_transform(Place *place, GstEkSize *frame, GQuark type, gpointer data)
+static gboolean follow_transform(GstEkPlace *place, GstEkSize *frame, GQuark type, gpointer data)
 {
   if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
     const GstVideoMetaTransform *scale = data;
@@ -134,20 +182,47 @@ static gboolean follow_transform(Place *place, GstEkSize *frame, GQuark type, gp
 static gboolean transform_meta(GstBuffer *output, GstCustomMeta *meta, GstBuffer *input,
                                GQuark type, gpointer data, gpointer user_data)
 {
-  Place place;
-  GstEkSize frame = {0, 0};
+  GstEkPlace place;
+  GstEkSize frame;
 
-  gst_structure_get(gst_custom_meta_get_structure(meta), "frame-width", G_TYPE_INT, &frame.width,
-                    "frame-height", G_TYPE_INT, &frame.height, NULL);
-  if (!read_fields(meta, &place) || !follow_transform(&place, &frame, type, data))
+  if (!read_meta(meta, &place, &frame) || !follow_transform(&place, &frame, type, data))
     return FALSE;
-  write_fields(add_meta(output, frame), &place);
+  add_meta(output, &place, frame);
   return TRUE;
 }
+
+GstEkPlace gst_ek_place_whole(GstEkPlace before, const GstEkMapping *mapping)
+{
+  const GstEkSize size = gst_ek_turned_size((GstEkSize){before.source.width, before.source.height},
+                                            mapping->orientation);
+
+  follow(&before, gst_ek_mapping_to_source(mapping));
+  before.source = (EkRect){before.source.x, before.source.y, size.width, size.height};
+  return before;
+}
+
+/* An oriented part is given as it lies before its rotation. */
+GstEkPlace gst_ek_place_part(GstEkPlace before, const GstEkMapping *mapping)
+{
+  const EkRect all = {0, 0, before.source.width, before.source.height};
+  const EkOrientation turn = mapping->angle == 0 ? mapping->orientation : EK_ORIENTATION_UPRIGHT;
+  const GstEkAffine to_upright =
+      gst_ek_affine_compose(gst_ek_affine_between(before.picture, all),
+                            gst_ek_affine_invert(gst_ek_affine_unturn(all, turn)));
+  EkRect part = at_least_a_pixel(gst_ek_affine_rect(to_upright, mapping->from));
+
+  part.x += before.source.x;
+  part.y += before.source.y;
+  return (GstEkPlace){mapping->picture, part,
+                      gst_ek_affine_compose(gst_ek_mapping_to_source(mapping), before.to_source), NULL};
+}
+
+/* The meta ===================================================================================== */
 
 void gst_ek_picture_meta_register(void)
 {
   meta_info = gst_ek_custom_meta_register(META_NAME, transform_meta);
+  gst_ek_meta_keep_samples_local(meta_info);
 }
 
 gboolean gst_ek_is_picture_meta(const GstMeta *meta)
@@ -155,41 +230,22 @@ gboolean gst_ek_is_picture_meta(const GstMeta *meta)
   return meta->info == meta_info;
 }
 
-void gst_ek_picture_fields_set(GstStructure *fields, const GstEkMapping *mapping, GstBuffer *input)
-{
-  Place place = place_in(input, mapping->from);
-
-  follow(&place, gst_ek_mapping_to_source(mapping));
-  place.source = gst_ek_turned_size(place.source, mapping->orientation);
-  write_fields(fields, &place);
-}
-
-static void write_part(GstStructure *fields, EkRect picture, EkRect part, GstEkAffine to_source)
-{
-  gst_structure_set(fields, "source-x", G_TYPE_INT, part.x, "source-y", G_TYPE_INT, part.y, NULL);
-  write_fields(fields, &(Place){picture, {part.width, part.height}, to_source});
-}
-
-void gst_ek_part_fields_set(GstStructure *fields, const GstEkMapping *mapping, GstBuffer *input,
-                            GstEkSize frame)
-{
-  const Place before = place_in(input, whole(frame));
-  const GstEkAffine to_upright = gst_ek_affine_compose(
-      gst_ek_affine_between(before.picture, whole(before.source)),
-      gst_ek_affine_invert(gst_ek_affine_unturn(whole(before.source), mapping->orientation)));
-
-  write_part(fields, mapping->picture,
-             at_least_a_pixel(gst_ek_affine_rect(to_upright, mapping->from)),
-             gst_ek_affine_compose(gst_ek_mapping_to_source(mapping), before.to_source));
-}
-
-void gst_ek_empty_fields_set(GstStructure *fields)
-{
-  write_part(fields, (EkRect){0}, (EkRect){0}, (GstEkAffine){0});
-}
-
 void gst_ek_picture_meta_add(GstBuffer *output, const GstEkMapping *mapping, GstEkSize frame,
                              GstBuffer *input)
 {
-  gst_ek_picture_fields_set(add_meta(output, frame), mapping, input);
+  const GstEkPlace place = gst_ek_place_whole(gst_ek_place_in(input, mapping->from), mapping);
+
+  add_meta(output, &place, frame);
+}
+
+void gst_ek_picture_meta_attach(GstBuffer *output, GstEkSize frame, GstSample *sample)
+{
+  GstCustomMeta *meta = (GstCustomMeta *)gst_buffer_get_meta(output, meta_info->api);
+
+  if (!meta) {
+    const GstEkPlace place = gst_ek_place_in(output, whole(frame));
+
+    meta = add_meta(output, &place, frame);
+  }
+  gst_structure_set(gst_custom_meta_get_structure(meta), "sample", GST_TYPE_SAMPLE, sample, NULL);
 }

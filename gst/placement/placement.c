@@ -74,6 +74,8 @@ const GstEkProperty gst_ek_placement_properties[] = {
      FIELD(scale_like), LIVE, GST_EK_ENUM("GstEkScaleLike", peers, GST_EK_LIKE_PILLOW)},
     {"zoom", "Multiplies the size that scale=cover chooses",
      FIELD(zoom), CURVE, GST_EK_NUMBER(DOUBLE, 0.01, 100, 1)},
+    {"attach-frames", "Send each source's own frame along in the meta, as `sample`, for unpad",
+     FIELD(attach_frames), GST_EK_LIVE, GST_EK_BOOLEAN},
     {"video-direction", "How the picture is turned first (auto = by its orientation tag)",
      FIELD(direction), CURVE, .type = GST_EK_TYPE_ENUM, .initial = GST_VIDEO_ORIENTATION_AUTO,
      .get_type = gst_video_orientation_method_get_type},

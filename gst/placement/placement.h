@@ -37,6 +37,7 @@ typedef struct {
   char *format_name;     /* as it was set; a copy of the struct only tells whether it is NULL */
   GstVideoFormat format; /* unknown with no name, which keeps the input's, and with `auto` */
   GstEkRangeSettings range;
+  gboolean attach_frames;
 } GstEkPlacement;
 
 static inline gboolean gst_ek_has_auto_format(const GstEkPlacement *placement)

@@ -2,6 +2,8 @@
 
 #include "common/bayer.h"
 #include "common/log.h"
+#include "common/pools.h"
+#include "picturemeta.h"
 
 G_DEFINE_ABSTRACT_TYPE(GstEkPlacer, gst_ek_placer, GST_TYPE_EK_FILTER)
 
@@ -88,6 +90,68 @@ static gboolean would_follow(GstEkFilter *filter, GstCaps *caps, int n_slots, GE
           class_of(self)->would_place(self, &input, error));
 }
 
+/* Attached frames ============================================================================== */
+
+/* Downstream holds the result that it works on, whatever it says. */
+static int frames_to_lend(const GstEkPlacer *self)
+{
+  return MAX(self->parent.buffers_held, 0) + 1;
+}
+
+GstBuffer *gst_ek_placer_lend_frame(GstEkPlacer *self, GstBuffer *frame)
+{
+  if (self->placement->attach_frames)
+    return gst_ek_lend_frame(&self->loans, frame, frames_to_lend(self) + 1, frames_to_lend(self));
+  gst_clear_buffer_list(&self->loans);
+  return NULL;
+}
+
+/* For a subclass that makes one result of each frame. */
+static GstFlowReturn generate_output(GstBaseTransform *trans, GstBuffer **output)
+{
+  GstEkPlacer *self = GST_EK_PLACER(trans);
+  const GstEkSize size = {self->input.info.width, self->input.info.height};
+  g_autoptr(GstBuffer) frame =
+      trans->queued_buf ? gst_ek_placer_lend_frame(self, trans->queued_buf) : NULL;
+  const GstFlowReturn flow = PARENT_CLASS->generate_output(trans, output);
+
+  if (!frame || !*output || flow != GST_FLOW_OK)
+    return flow;
+  if (!gst_buffer_is_writable(*output)) { /* the frame itself has gone through */
+    g_autoptr(GstBuffer) unchanged = *output;
+
+    *output = gst_ek_share_frame(unchanged);
+  }
+
+  g_autoptr(GstSample) sample =
+      gst_ek_attachment_new(frame, trans->sinkpad, &self->input, &trans->segment,
+                            gst_ek_place_in(frame, (EkRect){0}).to_source);
+  gst_ek_picture_meta_attach(*output, size, sample);
+  return GST_FLOW_OK;
+}
+
+/* The base class has told upstream of those that downstream says it holds. In passthrough
+ * nobody may have answered. */
+static gboolean propose_allocation(GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
+{
+  const GstEkPlacer *self = GST_EK_PLACER(trans);
+  const gboolean is_answered = PARENT_CLASS->propose_allocation(trans, decide_query, query);
+
+  if (!self->placement->attach_frames || (decide_query && !is_answered))
+    return is_answered;
+  if (gst_query_get_n_allocation_pools(query) == 0)
+    gst_query_add_allocation_pool(query, NULL, self->input.info.size, 0, 0);
+  gst_ek_query_hold_buffers(query, 2);
+  return TRUE;
+}
+
+static gboolean query(GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN)
+    gst_clear_buffer_list(&GST_EK_PLACER(trans)->loans);
+  return PARENT_CLASS->query(trans, direction, query);
+}
+
 /* Events and frames ============================================================================ */
 
 /* A mosaic that stays one is not turned, so its tag stays true. */
@@ -113,6 +177,8 @@ static gboolean sink_event(GstBaseTransform *trans, GstEvent *event)
 
   if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
     gst_ek_range_forget_scene(&self->range);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP || GST_EVENT_TYPE(event) == GST_EVENT_CAPS)
+    gst_clear_buffer_list(&self->loans);
   gst_ek_tags_note(&self->tags, trans->sinkpad, event);
   if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) {
     keep_tags_true(self);
@@ -149,6 +215,7 @@ static gboolean stop(GstBaseTransform *trans)
 
   gst_clear_caps(&self->input.caps);
   gst_clear_caps(&self->output);
+  gst_clear_buffer_list(&self->loans);
   gst_ek_tags_clear(&self->tags);
   set_tagged(self, EK_ORIENTATION_UPRIGHT);
   self->range = (GstEkRangeMemory){0};
@@ -169,6 +236,9 @@ static void gst_ek_placer_class_init(GstEkPlacerClass *klass)
 
   trans_class->stop = stop;
   trans_class->fixate_caps = fixate_caps;
+  trans_class->propose_allocation = propose_allocation;
+  trans_class->query = query;
+  trans_class->generate_output = generate_output;
   trans_class->sink_event = sink_event;
   trans_class->submit_input_buffer = submit_input_buffer;
   GST_EK_FILTER_CLASS(klass)->apply = apply;

@@ -4,8 +4,8 @@
  * A subclass implements GstVideoDirection, has GST_EK_PLACEMENT_PARTS, and sets `placement`. */
 #pragma once
 
+#include "attach.h"
 #include "common/filter.h"
-#include "input.h"
 #include "tags.h"
 
 #define GST_TYPE_EK_PLACER (gst_ek_placer_get_type())
@@ -27,6 +27,7 @@ typedef struct {
   GstEkTags tags;
   gboolean tags_say_upright; /* those that downstream has got */
   GstCaps *output;
+  GstEkLoans *loans;
 } GstEkPlacer;
 
 typedef struct {
@@ -42,3 +43,6 @@ typedef struct {
 
 GType gst_ek_placer_get_type(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstEkPlacer, gst_object_unref)
+
+/* What attach-frames is to send along with the input frame's results, or NULL if it is off. */
+GstBuffer *gst_ek_placer_lend_frame(GstEkPlacer *self, GstBuffer *frame);

@@ -1,6 +1,7 @@
 /* Writes the tensor of a frame or a batch. */
 #include "common/log.h"
 #include "gsttotensor.h"
+#include "placement/picturemeta.h"
 #include "memory.h"
 #include "placement/draw.h"
 
@@ -74,15 +75,6 @@ static gboolean draw_picture(GstToTensor *self, const GstEkCanvas *canvas, const
 
 /* A batch ====================================================================================== */
 
-const GValue *to_tensor_slots(GstBuffer *frame)
-{
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, "GstPadStackMeta");
-  const GValue *slots =
-      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), "slots") : NULL;
-
-  return slots && GST_VALUE_HOLDS_ARRAY(slots) && gst_value_array_get_size(slots) ? slots : NULL;
-}
-
 /* The part of a slot that is no border. It is empty for a slot with no picture. */
 static EkRect picture_in(const GValue *slot, EkRect whole)
 {
@@ -116,7 +108,7 @@ static gboolean draw_batch(const GstToTensor *self, const GstEkCanvas *canvas,
                            const EkTensor *tensor, const GstEkFrame *in, gboolean pads)
 {
   GstEkPlacer *placer = GST_EK_PLACER(self);
-  const GValue *slots = to_tensor_slots(in->video.buffer);
+  const GValue *slots = gst_ek_slots_of(in->video.buffer);
   const EkRect whole = gst_ek_whole_frame(canvas->info);
   g_autofree GstEkFrame *frames = g_new(GstEkFrame, canvas->count);
   g_autofree GstEkPicture *pictures = g_new0(GstEkPicture, canvas->count);

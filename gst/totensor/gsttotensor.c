@@ -175,7 +175,7 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *trans, gboolean is_di
 {
   GstEkFilter *filter = GST_EK_FILTER(trans);
   GstEkPlacer *placer = GST_EK_PLACER(trans);
-  const GValue *slots = to_tensor_slots(input);
+  const GValue *slots = gst_ek_slots_of(input);
   const gint n_slots = slots ? (gint)gst_value_array_get_size(slots) : 0;
 
   if (n_slots != n_slots_of(placer))

@@ -18,7 +18,4 @@ struct _GstToTensor {
 
 /* frames.c */
 
-/* The structures of a batch's slots, as an array; NULL for a frame that is no batch. */
-const GValue *to_tensor_slots(GstBuffer *frame);
-
 gboolean to_tensor_process(GstEkFilter *filter, const GstEkFrame *out, const GstEkFrame *in);

@@ -10,7 +10,7 @@ from pathlib import Path
 import tap
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-ELEMENTS = ("cannyedge", "cropstack", "nonlinearfilter", "padborder", "padstack", "totensor")
+ELEMENTS = "cannyedge cropstack nonlinearfilter padborder padstack totensor unpad".split()
 INHERITED = re.compile(r"name|parent|qos|emit-signals|.*latency|start-time.*|current-level-.*")
 
 

@@ -5,6 +5,7 @@ subdir('padborder')
 subdir('padstack')
 subdir('cropstack')
 subdir('totensor')
+subdir('unpad')
 subdir('cuda')
 
 foreach name : ['conversions', 'turns'] + (analytics_dep.found() ? ['detections'] : [])

@@ -153,8 +153,8 @@ static const char *expected_path, *found_path;
 
 GST_START_TEST(the_interface_is_as_listed)
 {
-  static const char *const elements[] = {"cannyedge", "cropstack", "nonlinearfilter",
-                                         "padborder", "padstack",  "totensor"};
+  static const char *const elements[] = {
+      "cannyedge", "cropstack", "nonlinearfilter", "padborder", "padstack", "totensor", "unpad"};
   GList *factories = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "edgekit");
   g_autofree char *expected = NULL;
 

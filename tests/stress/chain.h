@@ -1,4 +1,4 @@
-/* A pipeline of all six elements that records what goes into and out of each:
+/* A pipeline of the six elements that work on pixels. It records what goes into and out of each:
  *
  *   source - padborder - queue - nonlinearfilter - tee - queue - cannyedge - padstack -.
  *                                                     \- queue -------------/          |

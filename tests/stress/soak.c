@@ -1,4 +1,4 @@
-/* Plays short streams through all six elements while caps, properties, position and state change,
+/* Plays short streams through six elements while caps, properties, position and state change,
  * and checks that no frame is lost, reordered or wrong, and that nothing leaks.
  *
  * EDGEKIT_SOAK_FRAMES and EDGEKIT_SOAK_SEED set the length and the seed. The seed fixes every

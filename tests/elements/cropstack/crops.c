@@ -130,7 +130,7 @@ GST_START_TEST(thousands_of_boxes_of_one_label_come_in_order)
   const int count = 3000;
 
   for (int i = 0; i < 2 * count; i++)
-    add_box(frame, i % 2 ? "car" : "face", i / 2, (EkRect){i / 2 % 60, 0, 1 + i / 2 % 4, 9});
+    add_box(frame, i % 2 ? "car" : "face", i / 2, (EkRect){i / 2 % 60, i % 2 * 20, 1 + i / 2 % 4, 9});
   gst_buffer_add_reference_timestamp_meta(frame, GST_CAPS_ANY, 5, 5);
   rig_set_input(rig, &info);
   fail_unless_equals_int(gst_harness_push(rig, gst_buffer_ref(frame)), GST_FLOW_OK);
@@ -297,6 +297,139 @@ GST_START_TEST(a_frame_that_is_smaller_than_a_tile_is_padded)
 }
 GST_END_TEST
 
+/* For a frame of 200x120. */
+static const struct {
+  const char *settings;
+  EkSize slot;
+  int count;
+  EkRect last, last_picture;
+} tile_sizes[] = {
+    {"width=40", {40, 120}, 5, {160, 0, 40, 120}, {0, 0, 40, 120}},
+    {"height=40", {200, 40}, 3, {0, 80, 200, 40}, {0, 0, 200, 40}},
+    {"width=40 video-direction=90r", {40, 200}, 3, {80, 0, 40, 200}, {0, 0, 40, 200}},
+    {"tile-width=50 tile-height=60", {50, 60}, 8, {150, 60, 50, 60}, {0, 0, 50, 60}},
+    {"width=20 height=10 tile-width=100", {20, 10}, 6, {100, 70, 100, 50}, {0, 0, 20, 10}},
+    {"width=80 height=80 tile-height=40", {80, 80}, 15, {160, 80, 40, 40}, {0, 0, 80, 80}},
+    {"width=20 tile-width=100 tile-height=60", {20, 12}, 4, {100, 60, 100, 60}, {0, 0, 20, 12}},
+    {"width=40 height=40 full-frame=true", {40, 40}, 16, {0, 0, 200, 120}, {0, 8, 40, 24}},
+    {"width=200 height=200 full-frame=true", {200, 200}, 1, {0, 0, 200, 120}, {0, 40, 200, 120}},
+};
+
+GST_START_TEST(tiles_have_their_own_size_and_the_full_frame_comes_last)
+{
+  const GstVideoInfo info = video_info("RGB", 200, 120, NULL);
+  const int count = tile_sizes[__i__].count;
+  GstHarness *rig = rig_new("cropstack regions=tiles %s", tile_sizes[__i__].settings);
+
+  rig_set_input(rig, &info);
+  g_autoptr(GstBuffer) batch = rig_process_owned(rig, timed_frame(&info));
+  fail_unless_equals_int(batch_slot_count(batch), count);
+  fail_unless_equals_int(rig_output_info(rig).width, tile_sizes[__i__].slot.width);
+  fail_unless_equals_int(rig_output_info(rig).height, count * tile_sizes[__i__].slot.height);
+  assert_source(batch, count - 1, count - 1, tile_sizes[__i__].last);
+  assert_rect(batch_slot(batch, count - 1).picture, tile_sizes[__i__].last_picture);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+/* Which of a car, a small truck, a doubtful truck and a "tabby, cat" get slots. All ids are 0. */
+static const char *const choices[][2] = {
+    {"", "0123"},
+    {"label=car,truck", "012"},
+    {"label=\" truck , bus\"", "12"},
+    {"label=\"tabby, cat\"", "3"},
+    {"min-size=5", "023"},
+    {"min-confidence=0.5", "013"},
+    {"label=truck min-size=4 min-confidence=0.25", "12"},
+};
+
+GST_START_TEST(labels_sizes_and_confidences_choose_the_boxes)
+{
+  const GstVideoInfo info = video_info("RGB", 40, 30, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+  g_autofree char *element = g_strconcat("cropstack ", choices[__i__][0], NULL);
+  const char *wanted = choices[__i__][1];
+
+  add_box(frame, "car", 0, (EkRect){0, 0, 5, 5});
+  add_box(frame, "truck", 0, (EkRect){10, 0, 9, 4});
+  gst_video_region_of_interest_meta_add_param(
+      gst_buffer_add_video_region_of_interest_meta(frame, "truck", 20, 0, 9, 9),
+      gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, 0.25, NULL));
+  add_box(frame, "tabby, cat", 0, (EkRect){30, 0, 9, 9});
+
+  g_autoptr(GstBuffer) batch = rig_run_once(element, &info, frame, NULL);
+  for (int i = 0; i <= (int)strlen(wanted); i++)
+    fail_unless_equals_int(slot_int(batch, i, "region-index"), wanted[i] ? wanted[i] - '0' : -1);
+}
+GST_END_TEST
+
+/* In a frame of 40x30, for slots of 16x8. */
+static const struct {
+  const char *settings;
+  EkRect box, cut, picture;
+} growths[] = {
+    {"", {16, 10, 4, 8}, {10, 10, 16, 8}, {0, 0, 16, 8}},
+    {"", {4, 10, 32, 2}, {4, 3, 32, 16}, {0, 0, 16, 8}},
+    {"", {0, 10, 4, 8}, {0, 10, 10, 8}, {6, 0, 10, 8}},
+    {"", {36, 28, 8, 2}, {36, 27, 4, 3}, {0, 0, 8, 6}},
+    {"margin=0.5", {0, 0, 4, 4}, {0, 0, 10, 6}, {6, 2, 10, 6}},
+    {"video-direction=90r", {0, 0, 8, 4}, {20, 0, 10, 8}, {0, 0, 10, 8}},
+};
+
+GST_START_TEST(a_grown_box_stays_centred_and_has_the_border_past_the_frame)
+{
+  const GstVideoInfo info = video_info("GRAY8", 40, 30, NULL);
+  g_autoptr(GstBuffer) frame = frame_new(&info, 200);
+  g_autofree char *element =
+      g_strconcat("cropstack width=16 height=8 slots=1 grow=true ", growths[__i__].settings, NULL);
+  const EkRect picture = growths[__i__].picture;
+  GstVideoInfo stacked;
+
+  add_box(frame, "thing", 1, growths[__i__].box);
+  g_autoptr(GstBuffer) batch = rig_run_once(element, &info, frame, &stacked);
+  const EkImage slot = frame_view(&stacked, batch);
+
+  assert_source(batch, 0, 1, growths[__i__].cut);
+  assert_rect(batch_slot(batch, 0).picture, picture);
+  fail_unless_equals_int(count_samples(&slot, 0, 200), picture.width * picture.height);
+}
+GST_END_TEST
+
+static guint64 track_of(GstBuffer *batch, int index)
+{
+  guint64 track = G_MAXUINT64;
+
+  gst_structure_get_uint64(batch_slot_fields(batch, index), "track-id", &track);
+  return track;
+}
+
+GST_START_TEST(a_slot_has_its_regions_track)
+{
+  const GstVideoInfo info = video_info("RGB", 40, 30, NULL);
+  g_autoptr(GstBuffer) frame = timed_frame(&info);
+
+  add_box(frame, "new", 1, (EkRect){0, 0, 5, 5});
+  gst_video_region_of_interest_meta_add_param(
+      gst_buffer_add_video_region_of_interest_meta(frame, "known", 10, 0, 9, 9),
+      gst_structure_new("object_id", "id", G_TYPE_INT, 77, NULL));
+#ifdef HAVE_ANALYTICS
+  GstAnalyticsRelationMeta *meta = gst_buffer_add_analytics_relation_meta(frame);
+  GstAnalyticsMtd found, track;
+
+  gst_analytics_relation_meta_add_tracking_mtd(meta, G_MAXINT64, 0, &track);
+  gst_analytics_relation_meta_add_od_mtd(meta, 1, 20, 0, 5, 5, 1, &found);
+  gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, found.id, track.id);
+#endif
+
+  g_autoptr(GstBuffer) batch = rig_run_once("cropstack", &info, frame, NULL);
+  fail_unless(track_of(batch, 0) == G_MAXUINT64 && track_of(batch, 1) == 77);
+#ifdef HAVE_ANALYTICS
+  fail_unless(track_of(batch, 2) == G_MAXINT64);
+#endif
+}
+GST_END_TEST
+
 GST_START_TEST(overlap_without_tiles_gets_a_warning)
 {
   const GstVideoInfo info = video_info("RGB", 8, 8, NULL);
@@ -351,7 +484,7 @@ GST_START_TEST(detections_are_cut_out)
 
   add_box(frame, "face", 9, (EkRect){0, 0, 4, 4});
   GstAnalyticsRelationMeta *meta = gst_buffer_add_analytics_relation_meta(frame);
-  gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("car"), 1, 1, 5, 5, 1, &found);
+  gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("car"), 21, 1, 5, 5, 1, &found);
   gst_analytics_relation_meta_add_one_cls_mtd(meta, 1, g_quark_from_string("face"), &found);
   gst_analytics_relation_meta_add_od_mtd(meta, g_quark_from_string("face"), -2, 3, 9, 7, 1, &found);
   rig_set_input(rig, &info);
@@ -382,6 +515,10 @@ static Suite *cropstack_suite(void)
   tcase_add_test(tests, tiles_that_no_tensor_could_hold_are_shared_out_evenly);
   tcase_add_loop_test(tests, too_many_tiles_are_refused_before_any_frame, 0, 2);
   tcase_add_test(tests, a_frame_that_is_smaller_than_a_tile_is_padded);
+  tcase_add_loop_test(tests, tiles_have_their_own_size_and_the_full_frame_comes_last, 0, G_N_ELEMENTS(tile_sizes));
+  tcase_add_loop_test(tests, labels_sizes_and_confidences_choose_the_boxes, 0, G_N_ELEMENTS(choices));
+  tcase_add_loop_test(tests, a_grown_box_stays_centred_and_has_the_border_past_the_frame, 0, G_N_ELEMENTS(growths));
+  tcase_add_test(tests, a_slot_has_its_regions_track);
   tcase_add_test(tests, overlap_without_tiles_gets_a_warning);
   tcase_add_test(tests, sources_are_those_before_a_letterbox);
   tcase_add_test(tests, sizes_change_while_playing_as_far_as_downstream_lets_them);

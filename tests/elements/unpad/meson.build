@@ -1,0 +1,10 @@
+test('unpad',
+  executable('test-unpad',
+    'boxes.c', 'main.c', 'streams.c', 'trip.c', analytics_dep.found() ? 'detections.c' : [],
+    dependencies: stack_dep,
+  ),
+  env: element_test_env,
+  depends: plugin,
+  suite: 'elements',
+  timeout: 120,
+)
