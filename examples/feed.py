@@ -1,21 +1,25 @@
-"""What the examples share: sources, and tensors as NumPy arrays with no copy.
+"""What the examples share: sources, tensors as NumPy arrays with no copy, and regions.
 
 They need NumPy and GStreamer's Python bindings (Debian: python3-numpy, python3-gst-1.0).
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count, islice
 from typing import Any
 
 import gi
 import numpy as np
 
 gi.require_version("Gst", "1.0")
-from gi.repository import Gst
+gi.require_version("GstVideo", "1.0")
+from gi.repository import GLib, Gst, GstVideo
 
 Gst.init(None)
 
 Fields = dict[str, Any]
+Region = GstVideo.VideoRegionOfInterestMeta
 
 
 def is_live(name: str) -> bool:
@@ -51,14 +55,77 @@ def samples(description: str) -> Iterator[Gst.Sample]:
         pipeline.set_state(Gst.State.NULL)
 
 
+def play(pipeline: Gst.Pipeline) -> None:
+    """To its end."""
+    pipeline.set_state(Gst.State.PLAYING)
+    try:
+        ends = Gst.MessageType.EOS | Gst.MessageType.ERROR
+        while not (message := pipeline.get_bus().timed_pop_filtered(Gst.SECOND // 10, ends)):
+            pass  # Python notices Ctrl+C only here
+        if message.type == Gst.MessageType.ERROR:
+            sys.exit(message.parse_error()[0].message)
+    finally:
+        pipeline.set_state(Gst.State.NULL)
+
+
+@contextmanager
+def as_array(caps: Gst.Caps, buffer: Gst.Buffer) -> Iterator[np.ndarray]:
+    fields = caps.get_structure(0)
+    shape = [int(side) for side in reversed(fields.get_string("dimensions").split(":"))]
+    with buffer.map(Gst.MapFlags.READ) as mapped:
+        yield np.frombuffer(mapped.data, fields.get_string("types")).reshape(shape)
+
+
 def tensors(description: str) -> Iterator[tuple[np.ndarray, Gst.Buffer]]:
     """Each array is the buffer's own memory, and is valid until the next."""
     for sample in samples(description):
-        caps, buffer = sample.get_caps(), sample.get_buffer()
-        fields = caps.get_structure(0)
-        shape = [int(side) for side in reversed(fields.get_string("dimensions").split(":"))]
-        with buffer.map(Gst.MapFlags.READ) as mapped:
-            yield np.frombuffer(mapped.data, fields.get_string("types")).reshape(shape), buffer
+        buffer = sample.get_buffer()
+        with as_array(sample.get_caps(), buffer) as array:
+            yield array, buffer
+
+
+def add_network(totensor: Gst.Element, network: Callable[[np.ndarray, Gst.Buffer], None]) -> None:
+    """Calls `network` with each tensor, and with the buffer that goes on to unpad in its place.
+
+    Python cannot add metas to the tensor's own buffer, so that is an empty one with its metas.
+    """
+
+    def run(pad: Gst.Pad, probe: Gst.PadProbeInfo) -> Gst.PadProbeReturn:
+        tensor, parts = probe.get_buffer(), Gst.BufferCopyFlags.META | Gst.BufferCopyFlags.TIMESTAMPS
+        result = tensor.copy_region(parts, 0, tensor.get_size())
+        try:
+            with as_array(pad.get_current_caps(), tensor) as array:
+                network(array, result)
+        except (Exception, SystemExit) as error:
+            failure = GLib.Error(f"The network has failed: {error}")
+            totensor.post_message(Gst.Message.new_error(totensor, failure, ""))
+        else:
+            pad.get_peer().chain(result)
+        return Gst.PadProbeReturn.DROP
+
+    totensor.get_static_pad("src").add_probe(Gst.PadProbeType.BUFFER, run)
+
+
+_region_ids = count(1)
+
+
+def add_region(buffer: Gst.Buffer, label: str, box: np.ndarray, confidence: float) -> None:
+    """`box` is (left, top, right, bottom). Each region gets an id of its own."""
+    left, top, right, bottom = (max(round(float(side)), 0) for side in box)
+    if right > left and bottom > top:
+        region = GstVideo.buffer_add_video_region_of_interest_meta(
+            buffer, label, left, top, right - left, bottom - top
+        )
+        region.id = next(_region_ids)
+        region.add_param(Gst.Structure.new_from_string(f"detection, confidence=(double){confidence}"))
+
+
+def regions(buffer: Gst.Buffer) -> list[Region]:
+    """Those of add_region(). Python finds them only by id, so this looks back from the newest."""
+    n_regions = buffer.get_n_meta(GstVideo.video_region_of_interest_meta_api_get_type())
+    ids = range(next(_region_ids), 0, -1)
+    found = (GstVideo.buffer_get_video_region_of_interest_meta_id(buffer, n) for n in ids)
+    return list(islice(filter(None, found), n_regions))[::-1]
 
 
 def as_dict(structure: Gst.Structure) -> Fields:

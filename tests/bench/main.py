@@ -22,6 +22,7 @@ import canny
 import live
 import machine
 import rank
+import regions
 import scaling
 import tensors
 from against import Against
@@ -35,6 +36,7 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Measurable]]]] = {
     "border": ("padborder, 1080p with a border of 64", borders.border_rows),
     "letterbox": ("padborder, 720p to 4K into 640x640", scaling.letterbox_rows),
     "tensor": ("Tensors of 640x640 from 720p to 4K, and crops from 1080p RGB", tensors.tensor_rows),
+    "unpad": ("unpad alone, with regions of interest", regions.unpad_rows),
     "batch": ("padstack, about 640x360 RGB into 640x640", borders.batch_rows),
     "live": ("The age of a healthy RTSP camera's frames, among four", live.age_rows),
     "median": ("Medians at 1080p", rank.median_rows),

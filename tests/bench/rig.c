@@ -21,6 +21,9 @@ struct Rig {
   GArray *inputs;
   guint64 steps;
   char *backend;
+  GArray *findings; /* boxes, or NULL */
+  GstClockTime start;
+  int n_regions;
 
   GMutex lock; /* an aggregator delivers from a thread of its own */
   GCond changed;
@@ -34,11 +37,15 @@ static GstPadProbeReturn on_result(GstPad *pad, GstPadProbeInfo *info, gpointer 
 {
   Rig *rig = data;
   g_mutex_lock(&rig->lock);
+  const GstClockTime before_release = gst_util_get_timestamp();
+  if (rig->findings)
+    rig->n_regions = (int)gst_buffer_get_n_meta(GST_PAD_PROBE_INFO_BUFFER(info),
+                                                GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE);
   if (rig->keep)
     gst_buffer_replace(&rig->kept, GST_PAD_PROBE_INFO_BUFFER(info));
   /* Back to its pool before the next step can start, so that one output buffer is reused. */
   gst_buffer_unref(GST_PAD_PROBE_INFO_BUFFER(info));
-  rig->arrival = gst_util_get_timestamp();
+  rig->arrival = rig->findings ? before_release : gst_util_get_timestamp();
   rig->results++;
   g_cond_signal(&rig->changed);
   g_mutex_unlock(&rig->lock);
@@ -136,6 +143,7 @@ void rig_free(Rig *rig)
 {
   gst_element_set_state(rig->pipeline, GST_STATE_NULL);
   g_array_unref(rig->inputs);
+  g_clear_pointer(&rig->findings, g_array_unref);
   gst_object_unref(rig->output);
   gst_object_unref(rig->element);
   gst_object_unref(rig->pipeline);
@@ -182,6 +190,31 @@ void rig_set_regions(Rig *rig, const int (*boxes)[4], const double *angles, int 
       gst_video_region_of_interest_meta_add_param(
           region, gst_structure_new("rotation", "angle", G_TYPE_DOUBLE, angles[i], NULL));
   }
+}
+
+static GstPadProbeReturn add_findings(GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Rig *rig = data;
+  const int(*boxes)[4] = (gpointer)rig->findings->data;
+
+  for (guint i = 0; i < rig->findings->len; i++)
+    gst_buffer_add_video_region_of_interest_meta(
+        GST_PAD_PROBE_INFO_BUFFER(info), "box", boxes[i][0], boxes[i][1], boxes[i][2], boxes[i][3]);
+  rig->start = gst_util_get_timestamp();
+  return GST_PAD_PROBE_OK;
+}
+
+void rig_set_findings(Rig *rig, const int (*boxes)[4], int count)
+{
+  g_autoptr(GstElement) back = gst_bin_get_by_name(GST_BIN(rig->pipeline), "back");
+
+  rig->findings = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *boxes), boxes, count);
+  gst_pad_add_probe(back->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, add_findings, rig, NULL);
+}
+
+int rig_count_regions(Rig *rig)
+{
+  return rig->n_regions;
 }
 
 static GstBufferPool *agree_on_pool(const Input *input)
@@ -263,11 +296,11 @@ double rig_step(Rig *rig)
       return -1;
   rig->steps++;
 
-  const GstClockTime start = gst_util_get_timestamp();
+  rig->start = gst_util_get_timestamp();
   for (guint i = 0; i < rig->inputs->len; i++)
     if (gst_pad_push(inputs[i].pad, inputs[i].next) != GST_FLOW_OK)
       return -1;
-  return await_result(rig) ? (double)(rig->arrival - start) / GST_SECOND : -1;
+  return await_result(rig) ? (double)(rig->arrival - rig->start) / GST_SECOND : -1;
 }
 
 bool rig_capture(Rig *rig, void *frame, size_t size)

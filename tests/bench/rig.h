@@ -42,3 +42,10 @@ int64_t scratch_of_rank_filter(uint8_t *frame, int width, int height, int radius
  * NULL.
  */
 void rig_set_regions(Rig *rig, const int (*boxes)[4], const double *angles, int count);
+
+/* Such regions for each buffer that reaches the element "back", as a network would add them. A step
+ * is then timed from there. */
+void rig_set_findings(Rig *rig, const int (*boxes)[4], int count);
+
+/* How many regions the last result had. */
+int rig_count_regions(Rig *rig);

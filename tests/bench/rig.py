@@ -18,6 +18,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "rig_free": (None, c_void_p),
     "rig_add_input": (None, c_void_p, c_char_p, c_void_p, c_bool),
     "rig_set_regions": (None, c_void_p, c_void_p, c_void_p, c_int),
+    "rig_set_findings": (None, c_void_p, c_void_p, c_int),
+    "rig_count_regions": (c_int, c_void_p),
     "rig_step": (c_double, c_void_p),
     "rig_capture": (c_bool, c_void_p, c_void_p, c_size_t),
     "rig_play": (c_bool, c_char_p),
@@ -71,6 +73,13 @@ class Element:
     def set_regions(self, boxes: Sequence[Sequence[int]], angles: Sequence[float] = ()) -> None:
         turns = np.array(angles, np.double).ctypes if angles else None
         native().rig_set_regions(self._rig, np.array(boxes, np.intc).ctypes, turns, len(boxes))
+
+    def set_findings(self, boxes: Sequence[Sequence[int]]) -> None:
+        native().rig_set_findings(self._rig, np.array(boxes, np.intc).ctypes, len(boxes))
+
+    @property
+    def n_regions(self) -> int:
+        return int(native().rig_count_regions(self._rig))
 
     def output(self, like: np.ndarray) -> np.ndarray:
         self()  # a first frame may take another path than the rest

@@ -33,7 +33,10 @@ if plugin_deps[0].get_variable('prefix') == '/usr'
   python = find_program('/usr/bin/python3', 'python3')
   docs_tests += {
     'snippets': ['snippets.py', [], {}],
-    'networks': ['networks.py', [gst_launch], {}],
+    'networks': ['networks.py', [gst_launch], {
+      'GST_REGISTRY': meson.current_build_dir() / 'networks-registry.bin',
+      'GST_PLUGIN_LOADING_WHITELIST': docs_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':rsvg:libav',
+    }],
   }
   test('rtsp', python,
     args: files('rtsp.py'),

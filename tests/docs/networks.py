@@ -42,6 +42,14 @@ detector (float[1, 3, 640, 640] images) => (float[1, 1, 6] boxes) {
   boxes = Add(kept, more)
 }"""
 
+# This one finds what is more blue than red.
+BLUE_DETECTOR = DETECTOR.replace("detector (", "blue (").replace(
+    "bright = Round(images)",
+    """weights = Constant<value = float[1, 3, 1, 1] {-1, 0, 1}>()
+  blueness = Conv(images, weights)
+  bright = Round(blueness)""",
+)
+
 # Its classes are the channels.
 CLASSIFIER = """
 classifier (float[N, 3, 224, 224] images) => (float[N, 3] scores) {
@@ -94,13 +102,18 @@ def check_batch(paths):
     assert lines == expected, lines
 
 
-def infer(graph, paths):
+def save_model(graph, folder):
     if not ONNX_PYTHON.exists():
         raise tap.Skipped("no onnxruntime")
-    model = paths[0].with_name(f"{graph.split()[0]}.onnx")
+    model = folder / f"{graph.split()[0]}.onnx"
     lines_of(
         ONNX_PYTHON, "-c", SAVE_MODEL, model, f'<ir_version: 8, opset_import: ["": 13]>{graph}'
     )
+    return model
+
+
+def infer(graph, paths):
+    model = save_model(graph, paths[0].parent)
     return lines_of(ONNX_PYTHON, ROOT / "examples/infer.py", model, *paths)
 
 
@@ -117,6 +130,37 @@ def check_classifier(paths):
     """Blue is (234 / 255 - 0.406) / 0.225. It sees 224 from (116, 16) of 455x256."""
     lines = infer(CLASSIFIER, paths[:2])
     assert lines[0] == f"{paths[0]}, frame 0: class 2, 2.27, 326 45 956 675", lines
+
+
+def check_two_stages(paths):
+    """A blue plate on a white car, which grows to a crop of the second model's size."""
+    picture = paths[0].with_name("car.png")
+    pipeline = (
+        "videotestsrc pattern=blue num-buffers=1 ! video/x-raw,format=RGB,width=90,height=30"
+        " ! padborder left=101 top=200 right=449 bottom=70 fill=white"
+        " ! padborder left=300 top=100 right=340 bottom=320 ! pngenc ! filesink"
+    )
+    lines_of(sys.argv[1], *pipeline.split(), f"location={picture}")
+    models = [save_model(graph, picture.parent) for graph in (DETECTOR, BLUE_DETECTOR)]
+    lines = lines_of(ONNX_PYTHON, ROOT / "tests/docs/stages.py", *models, picture)
+    assert lines == ["1280x720", "car in the frame 300 100 940 400", "plate in car 401 300 491 330"]
+
+
+def check_tiles(paths):
+    """No tile sees all of the box. The overlay draws its outline in green."""
+    video, frames = paths[0].with_name("boxes.mp4"), paths[0].with_name("boxes.rgb")
+    source = write_video(video.with_name("wide.avi"), (1600, 640), (400, 320, 1200, 400), 2)
+    lines = lines_of(
+        ONNX_PYTHON, ROOT / "examples/tiles.py", save_model(DETECTOR, video.parent), source, video
+    )
+    assert lines == [f"frame {frame}: class 7, 400 320 1200 400" for frame in range(2)], lines
+    pipeline = "! qtdemux ! avdec_h264 ! padborder format=RGB ! filesink"
+    lines_of(sys.argv[1], "filesrc", f"location={video}", *pipeline.split(), f"location={frames}")
+    pixels = frames.read_bytes()
+    assert len(pixels) == 2 * 640 * 1600 * 3
+    for frame in range(2):
+        red, green, _ = pixels[((frame * 640 + 400) * 1600 + 800) * 3 :][:3]
+        assert green > red + 100, (red, green)
 
 
 def check_hugging_face(paths):
@@ -141,6 +185,8 @@ if __name__ == "__main__":
             check_batch,
             check_detector,
             check_classifier,
+            check_two_stages,
+            check_tiles,
             check_hugging_face,
         )
         sys.exit(tap.run({check.__name__: partial(check, videos) for check in checks}))

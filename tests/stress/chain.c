@@ -141,7 +141,7 @@ Chain *chain_new(void)
       " ! nonlinearfilter name=rank components=all " SOME_VALUES " ! tee name=tee ! " QUEUE
       " ! cannyedge name=canny output=overlay ! stack.sink_0  tee. ! " QUEUE
       " ! stack.sink_1  padstack name=stack " SOME_VALUES
-      " ! cropstack name=crop regions=tiles slots=1 format=RGBP ! totensor name=tensor"
+      " ! cropstack name=crop regions=tiles slots=2 format=RGBP ! totensor name=tensor"
       " ! appsink name=sink sync=false max-buffers=2 wait-on-eos=false",
       &error));
   fail_if(error, "%s", error ? error->message : "");

@@ -7,6 +7,7 @@ stress_env.set('CK_FORK', 'yes')  # or a failure would wait for the pipeline tha
 
 stress_sources = {
   'soak': files('soak.c', 'chain.c', 'oracle.c', '../../gst/common/color.c', '../../gst/common/log.c'),
+  'returns': files('returns.c'),
   'limits': files('limits.c'),
 }
 

@@ -135,7 +135,7 @@ void check_tensor(GstBuffer *tensor, const Frame *crop)
   const size_t size = ref_tensor_size(&view, &params);
   g_autofree guint8 *expected = g_malloc(size);
 
-  ref_to_tensor(expected, &view, 1, &params);
+  ref_to_tensor(expected, &view, 2, &params);
   fail_unless(GST_BUFFER_PTS(tensor) == GST_BUFFER_PTS(crop->buffer) &&
               gst_buffer_get_size(tensor) == size && !gst_buffer_memcmp(tensor, 0, expected, size));
 }
