@@ -242,10 +242,19 @@ static gboolean passes_through(const GstEkPadLayout *layout, GstCaps *input, Gst
          gst_pad_peer_query_accept_caps(srcpad, input);
 }
 
+static gboolean would_break_mosaic(const PadBorderSettings *settings)
+{
+  const GstEkBorders borders = settings->padding.borders;
+  const gboolean has_width = settings->placement.width && !settings->padding.trim;
+  const gboolean ends_odd = (has_width ? settings->placement.width : borders.right) % 2;
+
+  return pad_border_why_demosaic(settings) || borders.left % 2 || borders.top % 2 || ends_odd;
+}
+
 GstCaps *pad_border_output_caps(GstEkPadLayout *layout, const PadBorderSettings *settings,
                                 const GstEkInput *input, GstPad *srcpad, GError **error)
 {
-  const gboolean must_convert = gst_ek_is_bayer(&input->info) && pad_border_why_demosaic(settings);
+  const gboolean must_convert = gst_ek_is_bayer(&input->info) && would_break_mosaic(settings);
   g_auto(GstEkTarget) target = {0};
 
   if (!pad_border_settings_suit(settings, gst_caps_get_structure(input->caps, 0), error) ||

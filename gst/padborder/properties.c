@@ -1,6 +1,7 @@
 #include "properties.h"
 
 #include "common/bayer.h"
+#include "placement/padder.h"
 
 /* clang-format off */
 static const GstEkProperty table[] = {
@@ -21,6 +22,8 @@ static void warn(GstEkProperties *properties)
   const PadBorderSettings *settings = properties->active;
 
   gst_ek_padding_warn(properties, &settings->placement, &settings->padding);
+  gst_ek_padder_warn_of_colors(properties,
+                               gst_ek_padding_why_no_color(&settings->padding, &settings->shared));
 }
 
 const GstEkSchema pad_border_schema = {

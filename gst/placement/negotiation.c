@@ -39,13 +39,29 @@ static char *refused_field(GstPad *srcpad, const GstCaps *caps, const char *fiel
   return g_strconcat(field, "=", text, NULL);
 }
 
+static gboolean takes_a_converted_format(GstPad *srcpad, const GstCaps *caps)
+{
+  g_autoptr(GstCaps) converted = gst_ek_only_field(caps, "format");
+
+  for (const GstVideoFormat *format = gst_ek_converted_formats; *format; format++) {
+    gst_caps_set_simple(converted, "format", G_TYPE_STRING, gst_video_format_to_string(*format),
+                        NULL);
+    if (gst_ek_peer_takes(srcpad, converted))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static gboolean explain_refusal(GstPad *srcpad, const GstCaps *caps, GError **error)
 {
   g_autofree char *format = refused_field(srcpad, caps, "format");
   g_autofree char *all = gst_caps_to_string(caps);
 
   if (format)
-    return REFUSED(error, "Downstream does not take %s; choose another with `format`", format);
+    return REFUSED(error, "Downstream does not take %s; %s", format,
+                   takes_a_converted_format(srcpad, caps)
+                       ? "set format=auto"
+                       : "put a videoconvert in between, since `format` gives only RGB and grey");
   for (const char *const *field = gst_ek_inherited_fields; *field; field++) {
     g_autofree char *inherited = refused_field(srcpad, caps, *field);
 
@@ -85,19 +101,28 @@ static guint first_taken(GstPad *srcpad, GstCaps *candidates)
   return 0;
 }
 
-static GstVideoFormat choose_format(GstPad *srcpad, const GstEkInput *input, gboolean may_keep)
+/* Whether the input's own format could give what the properties ask for. */
+static gboolean format_may_stay(const GstEkPlacement *placement, const GstEkInput *input)
+{
+  return !gst_ek_has_range(&placement->range) &&
+         !(gst_ek_is_bayer(&input->info) && gst_ek_input_orientation(input, placement));
+}
+
+/* Grey that must be converted lies beside other inputs, which may have colour. */
+static GstVideoFormat choose_format(GstPad *srcpad, const GstEkPlacement *placement,
+                                    const GstEkInput *input, gboolean must_convert)
 {
   g_autoptr(GArray) formats = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
   g_autoptr(GstCaps) candidates = gst_caps_new_empty();
 
   for (const GstVideoFormat *format = gst_ek_converted_formats; *format; format++) {
     const gboolean stays_grey =
-        *format == GST_VIDEO_FORMAT_GRAY8 && GST_VIDEO_INFO_IS_GRAY(&input->info);
+        *format == GST_VIDEO_FORMAT_GRAY8 && GST_VIDEO_INFO_IS_GRAY(&input->info) && !must_convert;
 
     if (gst_ek_can_convert_in(*format, gst_caps_get_features(input->caps, 0), NULL))
       g_array_insert_vals(formats, stays_grey ? 0 : formats->len, format, 1);
   }
-  if (may_keep)
+  if (!must_convert && format_may_stay(placement, input))
     g_array_prepend_vals(formats, &(GstVideoFormat){GST_VIDEO_FORMAT_UNKNOWN}, 1);
   for (guint i = 0; i < formats->len; i++)
     gst_caps_append(candidates, candidate(input, g_array_index(formats, GstVideoFormat, i)));
@@ -160,20 +185,12 @@ static GstCaps *caps_of_view(const GstEkView *view, const GstEkInput *input, Gst
   return caps;
 }
 
-/* Whether the input's own format could give what the properties ask for. */
-static gboolean format_may_stay(const GstEkPlacement *placement, const GstEkInput *input)
-{
-  return !gst_ek_has_range(&placement->range) &&
-         !(gst_ek_is_bayer(&input->info) && gst_ek_input_orientation(input, placement));
-}
-
 gboolean gst_ek_target_init(GstEkTarget *target, GstPad *srcpad, const GstEkPlacement *placement,
                             const GstEkInput *input, gboolean must_convert, GError **error)
 {
-  const GstVideoFormat format =
-      gst_ek_has_auto_format(placement)
-          ? choose_format(srcpad, input, !must_convert && format_may_stay(placement, input))
-          : placement->format;
+  const GstVideoFormat format = gst_ek_has_auto_format(placement)
+                                    ? choose_format(srcpad, placement, input, must_convert)
+                                    : placement->format;
   GstVideoInfo output = gst_ek_converted_info(format, &input->info);
 
   if (!gst_ek_placement_check(placement, error) || !check_turn(placement, &output, error) ||

@@ -23,13 +23,25 @@ void gst_ek_padder_set_layout(GstEkPadder *self, const GstEkPadLayout *layout)
   GST_OBJECT_UNLOCK(self);
 }
 
+/* A conversion may lay transparent pixels over the colour, whatever the border. */
+void gst_ek_padder_warn_of_colors(GstEkProperties *properties, const char *reason)
+{
+  const GstEkPlacer *placer = GST_EK_PLACER(properties->element);
+  const gboolean may_have_alpha =
+      !placer->input.caps || GST_VIDEO_INFO_HAS_ALPHA(&placer->input.info);
+
+  gst_ek_settings_warn_of_colors(properties,
+                                 placer->placement->format_name && may_have_alpha ? NULL : reason);
+}
+
 static GstEkMove move_of(GstBaseTransform *trans)
 {
   const GstEkPadder *self = GST_EK_PADDER(trans);
   const GstEkPadLayout *layout = &self->layout;
 
   return (GstEkMove){&GST_VIDEO_FILTER(trans)->in_info, self->canvas, layout->mapping,
-                     .bounds = layout->window.width ? layout->window : gst_ek_whole_frame(self->canvas)};
+                     .bounds =
+                         layout->window.width ? layout->window : gst_ek_whole_frame(self->canvas)};
 }
 
 static gboolean transform_meta(GstBaseTransform *trans, GstBuffer *output, GstMeta *meta,

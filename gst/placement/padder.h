@@ -27,3 +27,6 @@ GType gst_ek_padder_get_type(void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstEkPadder, gst_object_unref)
 
 void gst_ek_padder_set_layout(GstEkPadder *self, const GstEkPadLayout *layout);
+
+/* For a schema's `warn`. `reason` says why the border does not show its colour, or is NULL. */
+void gst_ek_padder_warn_of_colors(GstEkProperties *properties, const char *reason);

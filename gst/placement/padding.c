@@ -51,8 +51,4 @@ void gst_ek_padding_warn(GstEkProperties *properties, const GstEkPlacement *plac
                                  "without width or height");
   gst_ek_properties_check_effect(properties, "border-mode", padding->backdrop,
                                  "with backdrop=true");
-  /* A conversion may lay transparent pixels over the colour. */
-  gst_ek_settings_warn_of_colors(
-      properties,
-      placement->format_name ? NULL : gst_ek_padding_why_no_color(padding, properties->active));
 }

@@ -29,6 +29,6 @@ gboolean gst_ek_padding_check(const GstEkPadding *padding, GError **error);
 /* Why there is no constant border, as a reason for gst_ek_properties_check_effect(); or NULL. */
 const char *gst_ek_padding_why_no_color(const GstEkPadding *padding, const GstEkSettings *settings);
 
-/* For a schema's `warn`. It covers the placement and the colours too. */
+/* For a schema's `warn`. It covers the placement too, but not the colours. */
 void gst_ek_padding_warn(GstEkProperties *properties, const GstEkPlacement *placement,
                          const GstEkPadding *padding);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "placement/padder.h"
+
 static const EkSampleType sample_types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8,
                                             EK_SAMPLE_S8};
 static const GEnumValue types[] = {
@@ -128,6 +130,8 @@ static void warn(GstEkProperties *properties)
   const char *const in_floats = "without type=int8 or uint8";
 
   gst_ek_padding_warn(properties, &settings->placement, &settings->padding);
+  gst_ek_padder_warn_of_colors(
+      properties, settings->pad.count && !no_color ? "while pad-value is set" : no_color);
   gst_ek_properties_check_effect(properties, "pad-value", settings->pad.count && no_color,
                                  no_color);
   gst_ek_properties_check_effect(properties, "quant-scale", !has_bytes(settings), in_floats);
@@ -151,8 +155,10 @@ static gboolean spread_numbers(float out[3], const ToTensorNumbers *numbers, con
   const guint n_channels = gst_ek_color_component_count(samples);
 
   if (numbers->count != 1 && numbers->count != n_channels)
-    return GST_EK_BAD_SETTING(error, "%s has %u values, but %s takes %s", name, numbers->count,
-                              GST_VIDEO_INFO_NAME(samples), n_channels == 1 ? "1" : "1 or 3");
+    return GST_EK_BAD_SETTING(
+        error, "%s has %u values, but %s takes %s", name, numbers->count,
+        GST_VIDEO_INFO_NAME(samples),
+        n_channels == 1 ? "1; for three channels, put padborder format=RGB in front" : "1 or 3");
   for (guint c = 0; c < n_channels; c++) {
     const double value = numbers->values[c % numbers->count];
 

@@ -191,6 +191,23 @@ GST_START_TEST(hdr_beside_other_video_needs_a_format)
 }
 GST_END_TEST
 
+GST_START_TEST(a_grey_camera_takes_no_colour_from_the_others)
+{
+  g_autoptr(Stack) stack = stack_new(2, "format=auto");
+
+  for (int input = 0; input < 2; input++) {
+    stack_set_input(stack, input, input == __i__ ? "GRAY8" : "BGR", 8, 4, NULL);
+    g_autoptr(GstBuffer) frame = flat_frame(&stack->infos[input], (int[4]){200, 100, 50});
+    stack_push(stack, input, frame, 0);
+  }
+  g_autoptr(GstBuffer) batch = stack_pull(stack);
+
+  fail_unless_equals_string(rig_output_info(stack->out).finfo->name, "RGB");
+  assert_pixel(stack->out, batch, 0, 4 * __i__, (int[4]){200, 200, 200}, 0);
+  assert_pixel(stack->out, batch, 0, 4 * !__i__, (int[4]){200, 100, 50}, 0);
+}
+GST_END_TEST
+
 /* Mosaics ====================================================================================== */
 
 /* A flat (204, 102, 51), which every depth holds exactly or nearly so. */
@@ -227,6 +244,18 @@ GST_START_TEST(a_mosaic_of_any_depth_is_demosaiced)
     assert_pixel(rig, output, 0, 0, (int[4]){204, 102, 51}, 0);
     assert_pixel(rig, output, 9, 5, (int[4]){204, 102, 51}, 0);
   }
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
+GST_START_TEST(auto_demosaics_for_a_border_that_would_cut_the_pattern)
+{
+  static const char *const borders[] = {"left=1 right=1", "top=1", "right=1", "width=11"};
+  GstHarness *rig = rig_new("padborder format=auto %s", borders[__i__]);
+  g_autoptr(GstBuffer) output = process(rig, push_mosaic_caps(rig, "rggb", ""));
+
+  assert_pixel(rig, output, 4, 3, (int[4]){204, 102, 51}, 0);
   rig_expect_silence(rig);
   gst_harness_teardown(rig);
 }
@@ -281,6 +310,24 @@ GST_START_TEST(auto_converts_only_what_downstream_does_not_take)
     rig_expect_silence(rig);
     gst_harness_teardown(rig);
   }
+}
+GST_END_TEST
+
+GST_START_TEST(a_refused_format_gets_advice_that_works)
+{
+  static const char *const cases[][3] = {
+      {"format=auto", "video/x-raw,format=I420", "videoconvert"},
+      {"format=RGB", "video/x-raw,format=I420", "videoconvert"},
+      {"format=RGB", "video/x-raw,format={I420,BGRx}", "format=auto"},
+  };
+  const GstVideoInfo info = video_info("YUY2", 8, 4, NULL);
+  GstHarness *rig = rig_for(0, cases[__i__][0], NULL);
+
+  gst_harness_set_sink_caps_str(rig, cases[__i__][1]);
+  rig_set_input(rig, &info);
+  rig_expect_refusal(rig, frame_new(&info, 0));
+  rig_expect_error(rig, "Downstream does not take format=", cases[__i__][2]);
+  gst_harness_teardown(rig);
 }
 GST_END_TEST
 
@@ -479,11 +526,14 @@ static Suite *conversions_suite(void)
   tcase_add_loop_test(tests, a_label_that_is_left_open_changes_no_sample, 0, G_N_ELEMENTS(labels));
   tcase_add_loop_test(tests, cameras_that_differ_are_converted_to_the_batchs_colours, 0, 3);
   tcase_add_loop_test(tests, hdr_beside_other_video_needs_a_format, 0, 2);
+  tcase_add_loop_test(tests, a_grey_camera_takes_no_colour_from_the_others, 0, 2);
   tcase_add_loop_test(tests, a_mosaic_of_any_depth_is_demosaiced, 0, N_PLACERS);
+  tcase_add_loop_test(tests, auto_demosaics_for_a_border_that_would_cut_the_pattern, 0, 4);
   tcase_add_loop_test(tests, a_batch_of_mosaics_needs_a_format, 1, N_PLACERS);
   tcase_add_loop_test(tests, a_camera_is_asked_for_a_mosaic_only_if_it_has_nothing_else, 0,
                       2 * N_PLACERS);
   tcase_add_loop_test(tests, auto_converts_only_what_downstream_does_not_take, 0, 5);
+  tcase_add_loop_test(tests, a_refused_format_gets_advice_that_works, 0, 3);
   tcase_add_loop_test(tests, interlaced_video_reaches_a_tensor_as_if_it_were_progressive, 0,
                       N_PLACERS);
   tcase_add_loop_test(tests, a_crop_meta_within_the_caps_is_the_picture, 0, N_PLACERS);

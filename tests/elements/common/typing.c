@@ -96,6 +96,10 @@ static const char *const slips[][4] = {
     {"padstack", "zoom=2", "RGB", "zoom has no effect"},
     {"cropstack regions=tiles", "zoom=2", "RGB", "zoom has no effect"},
     {"padborder left=2", "fill=red border-mode=reflect", "RGB", "fill has no effect"},
+    {"padborder left=2 format=BGR", "fill=red border-mode=reflect", "NV12", "fill has no effect"},
+    {"totensor left=2", "fill=red border-mode=reflect", "NV12", "fill has no effect"},
+    {"totensor left=2", "fill=red pad-value=0", "NV12", "fill has no effect while pad-value"},
+    {"totensor left=2", "fill=red pad-value=0", "RGBA", NULL}, /* it shows through the picture */
     {"padborder left=2", "border-value=3 border-mode=wrap", "RGB", "border-value has no effect"},
     {"padborder left=2", "border-color=7 backdrop=true", "RGB", "border-color has no effect"},
     {"padborder left=2", "border-mode=wrap backdrop=true", "RGB", "border-mode has no effect"},

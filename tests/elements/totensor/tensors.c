@@ -67,6 +67,7 @@ static const char *const bad_settings[][3] = {
     {"mean=<1,2>", "RGB", "mean has 2 values, but RGB takes 1 or 3"},
     {"mean=<1,2,3,4>", "RGBx", "mean has 4 values"},
     {"std=<1,2,3>", "GRAY8", "std has 3 values, but GRAY8 takes 1"},
+    {"mean=<0.4,0.5,0.6>", "GRAY8", "padborder format=RGB"},
     {"mean=<1,red,3>", "RGB", "Value 2 of mean"},
     {"mean=0.5>junk", "RGB", "Value 1 of mean"},
     {"mean=0.5;", "RGB", "Value 1 of mean"},
@@ -202,7 +203,7 @@ GST_START_TEST(a_saved_preset_has_the_placement_and_a_stock_one_leaves_it)
 {
   const char *settings = "totensor width=16 height=16 scale=fit left=2 fill=red pad-value=<1,2,3> "
                          "type=int8 quant-scale=0.1 zero-point=3 video-direction=180";
-  const GstVideoInfo info = video_info("NV12", 8, 4, NULL);
+  const GstVideoInfo info = video_info("A420", 8, 4, NULL);
   g_autoptr(GstBuffer) frame = frame_new_random(&info, 0);
   g_autoptr(GstBuffer) expected = rig_run_once(settings, &info, frame, NULL);
   GstHarness *saver = rig_new("%s", settings);
