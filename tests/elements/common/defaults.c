@@ -97,6 +97,34 @@ GST_START_TEST(a_row_is_filtered_to_this)
 }
 GST_END_TEST
 
+/* Red beside blue, with a scratch of 14 levels. Taking the least or greatest U and V as well would
+ * give green or magenta between them. */
+static const guint8 red_and_blue[] = {81, 95, 81,  81,  41,  41,  41,  41,
+                                      90, 90, 240, 240, 240, 240, 110, 110};
+
+/* A row of Y, U and V. */
+static const struct {
+  const char *settings;
+  guint8 output[16];
+} colored_rows[] = {
+    {"function=dilate", {95, 95, 95, 81, 81, 41, 41, 41, 90, 90, 240, 240, 240, 240, 110, 110}},
+    {"function=erode", {81, 81, 81, 41, 41, 41, 41, 41, 90, 90, 240, 240, 240, 240, 110, 110}},
+    {"percentile=90", {95, 95, 95, 81, 81, 41, 41, 41, 90, 90, 240, 240, 240, 240, 110, 110}},
+    {"function=tophat", {16, 30, 16, 16, 16, 16, 16, 16, 128, 128, 128, 128, 128, 128, 128, 128}},
+};
+
+GST_START_TEST(a_colored_row_is_filtered_to_this)
+{
+  g_autofree char *element = g_strconcat("nonlinearfilter ", colored_rows[__i__].settings, NULL);
+  GstHarness *rig = rig_for(element, "Y42B", 8, 1, NULL);
+  g_autoptr(GstBuffer) output = rig_process_owned(rig, gst_buffer_new_memdup(red_and_blue, 16));
+
+  fail_unless(gst_buffer_memcmp(output, 0, colored_rows[__i__].output, 16) == 0);
+  rig_expect_silence(rig);
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 /* BT.709 in real numbers. */
 static double exact_level(const EkImage *yuv, int depth, gboolean is_full, int c, int x, int y)
 {
@@ -187,6 +215,7 @@ static Suite *defaults_suite(void)
   suite_add_tcase(suite, tests);
   tcase_add_loop_test(tests, a_flat_frame_gives_this_pixel, 0, G_N_ELEMENTS(pixels));
   tcase_add_loop_test(tests, a_row_is_filtered_to_this, 0, G_N_ELEMENTS(rows));
+  tcase_add_loop_test(tests, a_colored_row_is_filtered_to_this, 0, G_N_ELEMENTS(colored_rows));
   tcase_add_loop_test(tests, all_bits_of_deep_video_count, 0, 6);
   tcase_add_loop_test(tests, white_is_1_in_a_tensor, 0, 2);
   tcase_add_loop_test(tests, a_picture_is_placed_whole_at_this_size, 0, G_N_ELEMENTS(fits));
