@@ -226,12 +226,14 @@ static void warn_of_shape(const GstEkBatch *batch, const GstEkSlot *slot, const 
 /* Where the part `from` lies, if all of `mapping` does as it says. Its corner is on the grid. */
 static GstEkMapping mapping_of_part(const GstEkMapping *mapping, EkRect from, GstEkSize grid)
 {
-  const EkRect to = gst_ek_affine_rect(gst_ek_affine_invert(gst_ek_mapping_to_source(mapping)), from);
+  const EkRect to =
+      gst_ek_affine_rect(gst_ek_affine_invert(gst_ek_mapping_to_source(mapping)), from);
   const gint x = round_down(to.x, grid.width), y = round_down(to.y, grid.height);
 
   return (GstEkMapping){from,
                         mapping->orientation,
-                        {x, y, MAX(to.x + to.width - x, 1), MAX(to.y + to.height - y, 1)}, 0};
+                        {x, y, MAX(to.x + to.width - x, 1), MAX(to.y + to.height - y, 1)},
+                        0};
 }
 
 /* A grown box has the slot's shape to within a pixel, and is to leave no bars. */
@@ -275,9 +277,27 @@ static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
                    canvas.width, canvas.height);
 }
 
+/* As tiles are. The place then depends on nothing but the size. */
+static gboolean are_alike(const GstEkSlot *a, const GstEkSlot *b)
+{
+  return a->input == b->input && a->within && b->within && a->angle == 0 && b->angle == 0 &&
+         !a->grown.width && !b->grown.width && a->from.width == b->from.width &&
+         a->from.height == b->from.height;
+}
+
 void gst_ek_layout_pictures(GstEkBatch *batch)
 {
-  for (gint i = 0; i < batch->count; i++)
-    if (batch->slots[i].frame)
-      place_picture(batch, &batch->slots[i]);
+  const GstEkSlot *last = NULL;
+
+  for (GstEkSlot *slot = batch->slots; slot < batch->slots + batch->count; slot++) {
+    if (!slot->frame)
+      continue;
+    if (last && are_alike(slot, last)) {
+      slot->mapping = last->mapping;
+      slot->mapping.from = slot->from;
+    } else {
+      place_picture(batch, slot);
+    }
+    last = slot;
+  }
 }

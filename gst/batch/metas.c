@@ -2,6 +2,7 @@
 
 #include "common/meta.h"
 #include "common/tensormeta.h"
+#include "placement/fields.h"
 
 #define QUERY_NAME "GstPadStackSlots"
 
@@ -40,9 +41,11 @@ static GstStructure *describe_slot(GstEkSlot *slot)
   GstStructure *fields =
       slot->fields ? g_steal_pointer(&slot->fields) : gst_structure_new_empty("slot");
 
-  gst_structure_set(fields, "pad", G_TYPE_STRING, GST_PAD_NAME(slot->pad), "valid", G_TYPE_BOOLEAN,
-                    slot->valid, "pts", G_TYPE_UINT64, pts, "running-time", G_TYPE_UINT64,
-                    slot->running_time, "frame-number", G_TYPE_UINT64, slot->frame_number, NULL);
+  GST_EK_SET_FIELD(fields, "pad", G_TYPE_STRING, GST_PAD_NAME(slot->pad));
+  GST_EK_SET_FIELD(fields, "valid", G_TYPE_BOOLEAN, slot->valid);
+  GST_EK_SET_FIELD(fields, "pts", G_TYPE_UINT64, pts);
+  GST_EK_SET_FIELD(fields, "running-time", G_TYPE_UINT64, slot->running_time);
+  GST_EK_SET_FIELD(fields, "frame-number", G_TYPE_UINT64, slot->frame_number);
   gst_ek_slot_write(fields, &place);
   if (slot->within && slot->within->fields)
     inherit_fields(fields, slot->within->fields);

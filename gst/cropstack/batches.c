@@ -6,20 +6,23 @@
 #include "common/pools.h"
 #include "common/tensormeta.h"
 #include "gstcropstack.h"
+#include "placement/fields.h"
 
 /* A spare slot has no region. */
-static GstStructure *region_fields(const CropStackJob *job, const CropStackRegion *region, int index)
+static GstStructure *region_fields(const CropStackJob *job, const CropStackRegion *region,
+                                   int index)
 {
   const GstEkObject *object =
       region && region->object >= 0 ? crop_stack_object(&job->regions, region->object) : NULL;
   const int number = region ? index : -1;
-  GstStructure *fields = gst_structure_new(
-      "slot", "region-id", G_TYPE_INT, object ? gst_ek_object_id(object) : number, "region-index",
-      G_TYPE_INT, object ? region->object : number, "label", G_TYPE_STRING,
-      object && object->label ? g_quark_to_string(object->label) : "", NULL);
+  const GQuark label = object ? object->label : 0;
+  GstStructure *fields = gst_structure_new_empty("slot");
   GstMeta *tracks = job->contents.has_details ? job->contents.analytics : NULL;
   guint64 track;
 
+  GST_EK_SET_FIELD(fields, "region-id", G_TYPE_INT, object ? gst_ek_object_id(object) : number);
+  GST_EK_SET_FIELD(fields, "region-index", G_TYPE_INT, object ? region->object : number);
+  GST_EK_SET_FIELD(fields, "label", G_TYPE_STRING, label ? g_quark_to_string(label) : "");
   if (object && gst_ek_object_track(object, tracks, &track))
     gst_structure_set(fields, "track-id", G_TYPE_UINT64, track, NULL);
   return fields;
@@ -104,8 +107,12 @@ static gboolean is_note(const GstMeta *meta)
 /* It takes the frame. */
 static CropStackJob new_job(GstBuffer *frame, CropStackRegions regions)
 {
-  CropStackJob job = {frame, gst_buffer_new(), gst_buffer_new(), .serial = gst_util_seqnum_next(),
-                      .regions = regions, .contents = crop_stack_find_contents(&regions, frame)};
+  CropStackJob job = {frame,
+                      gst_buffer_new(),
+                      gst_buffer_new(),
+                      .serial = gst_util_seqnum_next(),
+                      .regions = regions,
+                      .contents = crop_stack_find_contents(&regions, frame)};
   GstMetaTransformCopy whole = {FALSE, 0, -1};
   gpointer state = NULL;
 

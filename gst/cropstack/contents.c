@@ -37,7 +37,7 @@ void crop_stack_contents_clear(CropStackContents *contents)
 
 /* What one slot gets. */
 typedef struct {
-  GArray *objects; /* their numbers, its own first; NULL for a slot that is not valid */
+  GArray *objects; /* their numbers, its own first; NULL if there is nothing to move or to list */
   GArray *entries; /* GstEkMovedEntry, with the objects' detections first; or NULL */
   guint n_own;
   GstEkMove move;
@@ -69,7 +69,8 @@ static GArray *detections_among(const GArray *objects, const CropStackRegions *r
   GArray *entries = g_array_new(FALSE, FALSE, sizeof(GstEkMovedEntry));
 
   for (guint i = 0; i < objects->len; i++) {
-    const GstEkMovedEntry entry = {.old_id = crop_stack_object(regions, g_array_index(objects, guint, i))->entry};
+    const GstEkMovedEntry entry = {
+        .old_id = crop_stack_object(regions, g_array_index(objects, guint, i))->entry};
 
     if (entry.old_id != GST_EK_NO_ENTRY)
       g_array_append_val(entries, entry);
@@ -138,7 +139,7 @@ void crop_stack_move_contents(const CropStackContents *contents, const CropStack
   g_autofree Load *loads = g_new0(Load, batch->count);
 
   for (int i = 0; i < batch->count; i++)
-    if (batch->slots[i].valid)
+    if (batch->slots[i].valid && (regions->objects->len || batch->slots[i].sample))
       loads[i] = load_of(contents, regions, batch, i, info);
   move_entries(contents, loads, batch->count, output);
 

@@ -3,8 +3,6 @@
  * children. Node n has the children 2n and 2n + 1. */
 #include "boxtree.h"
 
-#include <stdlib.h>
-
 typedef struct {
   gint64 left, top, right, bottom;
 } Bounds;
@@ -40,9 +38,27 @@ static guint64 leaf_of(EkRect rect, guint number)
   return place << 32 | number;
 }
 
-static int compare_leaves(const void *a, const void *b)
+/* By one byte of their places, keeping the order of equals. */
+static void sort_by_byte(guint64 *to, const guint64 *from, guint count, int shift)
 {
-  return (*(const guint64 *)a > *(const guint64 *)b) - (*(const guint64 *)a < *(const guint64 *)b);
+  guint starts[257] = {0};
+
+  for (guint i = 0; i < count; i++)
+    starts[(guint8)(from[i] >> shift) + 1]++;
+  for (int byte = 1; byte < 256; byte++)
+    starts[byte] += starts[byte - 1];
+  for (guint i = 0; i < count; i++)
+    to[starts[(guint8)(from[i] >> shift)]++] = from[i];
+}
+
+static void sort_leaves(guint64 *leaves, guint count)
+{
+  g_autofree guint64 *spare = g_new0(guint64, count + 1);
+
+  for (int shift = 32; shift < 64; shift += 16) {
+    sort_by_byte(spare, leaves, count, shift);
+    sort_by_byte(leaves, spare, count, shift + 8);
+  }
 }
 
 GstEkBoxTree *gst_ek_box_tree_new(const EkRect *rects, guint count)
@@ -54,7 +70,7 @@ GstEkBoxTree *gst_ek_box_tree_new(const EkRect *rects, guint count)
   *tree = (GstEkBoxTree){n_leaves, g_new(Bounds, 2 * n_leaves), g_new(guint64, n_leaves)};
   for (guint i = 0; i < count; i++)
     tree->leaves[i] = leaf_of(rects[i], i);
-  qsort(tree->leaves, count, sizeof *tree->leaves, compare_leaves);
+  sort_leaves(tree->leaves, count);
   for (gsize i = 0; i < n_leaves; i++)
     tree->nodes[n_leaves + i] = i < count ? bounds_of(rects[(guint32)tree->leaves[i]]) : nothing;
   for (gsize node = n_leaves - 1; node > 0; node--) {
@@ -78,6 +94,11 @@ static gboolean meet(const Bounds *a, const Bounds *b)
   return a->left < b->right && b->left < a->right && a->top < b->bottom && b->top < a->bottom;
 }
 
+static guint number_of(const GstEkBoxTree *tree, gsize leaf_node)
+{
+  return (guint32)tree->leaves[leaf_node - tree->n_leaves];
+}
+
 static int compare_numbers(const void *a, const void *b)
 {
   return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
@@ -98,10 +119,35 @@ void gst_ek_box_tree_find(const GstEkBoxTree *tree, EkRect rect, GArray *found)
       waiting[n_waiting++] = 2 * node;
       waiting[n_waiting++] = 2 * node + 1;
     } else {
-      const guint number = (guint32)tree->leaves[node - tree->n_leaves];
+      const guint number = number_of(tree, node);
       g_array_append_val(found, number);
     }
   }
   if (found->len > 1)
     g_array_sort(found, compare_numbers);
+}
+
+/* Each pair of leaves lies under the two children of exactly one node. */
+void gst_ek_box_tree_for_pairs(const GstEkBoxTree *tree, GstEkPairFunc func, gpointer data)
+{
+  gsize waiting[3 * 32 + 1][2]; /* pairs of nodes of one level; each level leaves at most three */
+
+  for (gsize parent = 1; parent < tree->n_leaves; parent++) {
+    waiting[0][0] = 2 * parent;
+    waiting[0][1] = 2 * parent + 1;
+    for (int n_waiting = 1; n_waiting > 0;) {
+      n_waiting--;
+      const gsize a = waiting[n_waiting][0], b = waiting[n_waiting][1];
+
+      if (!meet(&tree->nodes[a], &tree->nodes[b]))
+        continue;
+      if (a >= tree->n_leaves)
+        func(MIN(number_of(tree, a), number_of(tree, b)),
+             MAX(number_of(tree, a), number_of(tree, b)), data);
+      for (gsize k = 0; k < 4 && a < tree->n_leaves; k++, n_waiting++) {
+        waiting[n_waiting][0] = 2 * a + k / 2;
+        waiting[n_waiting][1] = 2 * b + k % 2;
+      }
+    }
+  }
 }

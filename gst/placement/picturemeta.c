@@ -2,6 +2,7 @@
 
 #include "attach.h"
 #include "common/meta.h"
+#include "fields.h"
 
 #define META_NAME "GstPadBorderMeta"
 
@@ -61,11 +62,14 @@ static gboolean read_fields(const GstStructure *fields, GstEkPlace *place)
 
 void gst_ek_slot_write(GstStructure *fields, const GstEkPlace *place)
 {
-  gst_structure_set(fields, "x", G_TYPE_INT, place->picture.x, "y", G_TYPE_INT, place->picture.y,
-                    "width", G_TYPE_INT, place->picture.width, "height", G_TYPE_INT,
-                    place->picture.height, "source-x", G_TYPE_INT, place->source.x, "source-y",
-                    G_TYPE_INT, place->source.y, "source-width", G_TYPE_INT, place->source.width,
-                    "source-height", G_TYPE_INT, place->source.height, NULL);
+  GST_EK_SET_FIELD(fields, "x", G_TYPE_INT, place->picture.x);
+  GST_EK_SET_FIELD(fields, "y", G_TYPE_INT, place->picture.y);
+  GST_EK_SET_FIELD(fields, "width", G_TYPE_INT, place->picture.width);
+  GST_EK_SET_FIELD(fields, "height", G_TYPE_INT, place->picture.height);
+  GST_EK_SET_FIELD(fields, "source-x", G_TYPE_INT, place->source.x);
+  GST_EK_SET_FIELD(fields, "source-y", G_TYPE_INT, place->source.y);
+  GST_EK_SET_FIELD(fields, "source-width", G_TYPE_INT, place->source.width);
+  GST_EK_SET_FIELD(fields, "source-height", G_TYPE_INT, place->source.height);
   write_matrix(fields, place->to_source);
 }
 
@@ -109,7 +113,8 @@ const GstStructure *gst_ek_slot_read(const GValue *slots, int index, int slot_he
                                      GstEkPlace *place)
 {
   const GValue *slot = gst_value_array_get_value(slots, index);
-  const GstStructure *fields = GST_VALUE_HOLDS_STRUCTURE(slot) ? gst_value_get_structure(slot) : NULL;
+  const GstStructure *fields =
+      GST_VALUE_HOLDS_STRUCTURE(slot) ? gst_value_get_structure(slot) : NULL;
   const int top = index * slot_height;
 
   if (!fields || !read_fields(fields, place))
@@ -214,7 +219,8 @@ GstEkPlace gst_ek_place_part(GstEkPlace before, const GstEkMapping *mapping)
   part.x += before.source.x;
   part.y += before.source.y;
   return (GstEkPlace){mapping->picture, part,
-                      gst_ek_affine_compose(gst_ek_mapping_to_source(mapping), before.to_source), NULL};
+                      gst_ek_affine_compose(gst_ek_mapping_to_source(mapping), before.to_source),
+                      NULL};
 }
 
 /* The meta ===================================================================================== */

@@ -77,7 +77,8 @@ static void place_the_rest(Entry *entries, const UnpadResult *result, const Unpa
   for (guint id = 0; id < count; id++) {
     if (entries[id].fate || !gst_ek_analytics_mask(result->analytics, id, &mask.rect))
       continue;
-    entries[id].slot = &result->slots[gst_ek_box_slot(mask, result->slot_size.height, result->n_slots)];
+    entries[id].slot =
+        &result->slots[gst_ek_box_slot(mask, result->slot_size.height, result->n_slots)];
     entries[id].fate = fate_in(entries[id].slot, target);
     entries[id].is_loose = TRUE;
   }
@@ -106,9 +107,10 @@ static Entry *decide(const UnpadResult *result, const UnpadTarget *target, guint
     const gboolean came_along = result->own_entries[id] != GST_EK_NO_ENTRY;
     const gboolean is_settled = came_along || gst_ek_detection(result->analytics, id, &unused);
 
-    entries[id] = came_along && fate_in(slot, target) == TAKEN
-                      ? (Entry){TAKEN, TRUE, .slot = slot, .id = result->own_entries[id]}
-                      : (Entry){is_settled ? LEFT_OUT : UNDECIDED, is_settled, .id = GST_EK_NO_ENTRY};
+    entries[id] =
+        came_along && fate_in(slot, target) == TAKEN
+            ? (Entry){TAKEN, TRUE, .slot = slot, .id = result->own_entries[id]}
+            : (Entry){is_settled ? LEFT_OUT : UNDECIDED, is_settled, .id = GST_EK_NO_ENTRY};
   }
   for (; *next < target->findings->len && is_from(unpad_finding(target, *next), result); ++*next) {
     UnpadFinding *finding = unpad_finding(target, *next);
@@ -116,7 +118,11 @@ static Entry *decide(const UnpadResult *result, const UnpadTarget *target, guint
 
     if (seen->object.entry != GST_EK_NO_ENTRY)
       entries[seen->object.entry] = (Entry){finding->keeper == finding ? TAKEN : LEFT_OUT,
-                                            TRUE, FALSE, seen->slot, finding, finding->keeper->entry};
+                                            TRUE,
+                                            FALSE,
+                                            seen->slot,
+                                            finding,
+                                            finding->keeper->entry};
   }
   spread_fates(entries, result->relations);
   place_the_rest(entries, result, target);
@@ -135,9 +141,10 @@ static guint move_detail(const UnpadTarget *target, GstMeta *to, const UnpadResu
 
   placed.width = result->slot_size.width;
   placed.height = result->n_slots * result->slot_size.height;
-  return gst_ek_analytics_move_entry(
-      target->output, to, result->metas, result->analytics, id,
-      &(GstEkMove){&placed, target->info, mapping, gst_ek_whole_frame(target->info), &slot->to_frame});
+  return gst_ek_analytics_move_entry(target->output, to, result->metas, result->analytics, id,
+                                     &(GstEkMove){&placed, target->info, mapping,
+                                                  gst_ek_whole_frame(target->info),
+                                                  &slot->to_frame});
 }
 
 /* The crop's detection, or GST_EK_NO_ENTRY. */
@@ -233,6 +240,6 @@ void unpad_add_entries(const UnpadTarget *target)
     const UnpadFinding *finding = unpad_finding(target, i);
 
     if (!finding->has_parent)
-      gst_ek_analytics_set_parent(to, finding->entry, parent_in(finding->sighting->slot, target));
+      gst_ek_analytics_set_parent(to, finding->entry, parent_in(finding->slot, target));
   }
 }

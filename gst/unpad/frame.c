@@ -6,7 +6,8 @@ UnpadFrame *unpad_frame_new(GstSample *sample)
 {
   UnpadFrame *frame = g_new(UnpadFrame, 1);
 
-  *frame = (UnpadFrame){.sample = gst_sample_ref(sample), gst_ek_origin_of(sample),
+  *frame = (UnpadFrame){.sample = gst_sample_ref(sample),
+                        gst_ek_origin_of(sample),
                         gst_ek_objects_of(gst_sample_get_buffer(sample)),
                         g_ptr_array_new_with_free_func((GDestroyNotify)unpad_result_unref)};
   return frame;
@@ -44,7 +45,8 @@ static void collect(UnpadTarget *target, const UnpadResult *result)
 {
   for (guint i = 0; i < result->sightings->len; i++) {
     const UnpadSighting *sighting = &g_array_index(result->sightings, UnpadSighting, i);
-    UnpadFinding finding = {sighting, sighting->object.box, .entry = GST_EK_NO_ENTRY};
+    UnpadFinding finding = {sighting, sighting->slot, sighting->object.label, sighting->object.box,
+                            .entry = GST_EK_NO_ENTRY};
 
     if (sighting->slot->serial != target->serial)
       continue;
@@ -109,7 +111,7 @@ static void set_parents(const UnpadTarget *target)
 
   for (guint i = 0; i < target->findings->len; i++) {
     const UnpadFinding *finding = unpad_finding(target, i);
-    const UnpadSlot *slot = finding->sighting->slot;
+    const UnpadSlot *slot = finding->slot;
     const GstVideoRegionOfInterestMeta *parent = NULL;
 
     if (names_a_parent(finding)) {
@@ -140,11 +142,21 @@ static void add_regions(const UnpadTarget *target)
   set_parents(target);
 }
 
+static guint count_sightings(const UnpadFrame *frame)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < frame->results->len; i++)
+    count += ((UnpadResult *)frame->results->pdata[i])->sightings->len;
+  return count;
+}
+
 void unpad_frame_add_findings(const UnpadFrame *frame, GstBuffer *output, const GstVideoInfo *info,
                               double merge_overlap)
 {
   g_autoptr(GArray) own = gst_ek_objects_of(output);
-  g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(UnpadFinding));
+  g_autoptr(GArray) findings =
+      g_array_sized_new(FALSE, FALSE, sizeof(UnpadFinding), count_sightings(frame));
   UnpadTarget target = {output, info, frame->origin->serial, own, frame->results, findings};
 
   for (guint i = 0; i < frame->results->len; i++)

@@ -19,39 +19,39 @@ static int compare_pairs(const void *left, const void *right)
   return (a->likeness < b->likeness) - (a->likeness > b->likeness);
 }
 
-static void try_pair(GArray *pairs, const UnpadFinding *findings, Pair pair, double least_overlap)
-{
-  const UnpadFinding *a = &findings[pair.first], *b = &findings[pair.second];
+typedef struct {
+  const UnpadFinding *findings;
+  double least_overlap;
+  GArray *pairs;
+} Search;
 
-  if (a->sighting->slot == b->sighting->slot ||
-      a->sighting->object.label != b->sighting->object.label)
+static void try_pair(guint first, guint second, gpointer data)
+{
+  const Search *search = data;
+  const UnpadFinding *a = &search->findings[first], *b = &search->findings[second];
+
+  if (a->slot == b->slot || a->label != b->label)
     return;
 
   const double shared = gst_ek_box_overlap(a->box, b->box);
   const double area = gst_ek_box_area(a->box), other_area = gst_ek_box_area(b->box);
-  if (shared <= least_overlap * MIN(area, other_area) || MIN(area, other_area) <= 0)
-    return;
-  pair.likeness = shared / (area + other_area - shared);
-  g_array_append_val(pairs, pair);
+  if (shared > search->least_overlap * MIN(area, other_area) && MIN(area, other_area) > 0)
+    g_array_append_vals(search->pairs,
+                        &(Pair){first, second, shared / (area + other_area - shared)}, 1);
 }
 
 static GArray *find_pairs(const UnpadFinding *findings, guint count, double least_overlap)
 {
-  GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
-  g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(guint));
+  Search search = {findings, least_overlap, g_array_new(FALSE, FALSE, sizeof(Pair))};
   g_autofree EkRect *bounds = g_new(EkRect, count);
 
   for (guint i = 0; i < count; i++)
     bounds[i] = gst_ek_box_bounds(findings[i].box);
 
   g_autoptr(GstEkBoxTree) tree = gst_ek_box_tree_new(bounds, count);
-  for (guint i = 0; i < count; i++) {
-    gst_ek_box_tree_find(tree, bounds[i], near);
-    for (guint k = 0; k < near->len && g_array_index(near, guint, k) < i; k++)
-      try_pair(pairs, findings, (Pair){g_array_index(near, guint, k), i, 0}, least_overlap);
-  }
-  g_array_sort(pairs, compare_pairs);
-  return pairs;
+  gst_ek_box_tree_for_pairs(tree, try_pair, &search);
+  g_array_sort(search.pairs, compare_pairs);
+  return search.pairs;
 }
 
 /* Each group is a ring, in which `next` leads from one member to another. */
@@ -61,7 +61,7 @@ static gboolean share_a_tile(const UnpadFinding *findings, const guint *next, Pa
 
   do {
     do {
-      if (findings[a].sighting->slot == findings[b].sighting->slot)
+      if (findings[a].slot == findings[b].slot)
         return TRUE;
     } while ((b = next[b]) != pair.second);
   } while ((a = next[a]) != pair.first);

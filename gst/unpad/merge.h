@@ -6,6 +6,8 @@
 /* What the network has found, on its way to the frame. */
 typedef struct UnpadFinding {
   const UnpadSighting *sighting;
+  const UnpadSlot *slot; /* this and the next are the sighting's, and here to spare the cache */
+  GQuark label;
   GstEkBox box;                /* in the frame */
   struct UnpadFinding *keeper; /* the one that stands for it; at first, itself */
 

@@ -55,4 +55,4 @@ def growth_pairs(merged: bool) -> Pairs:
 def unpad_rows() -> Iterator[Row]:
     for name, merged in (("a letterbox", False), ("tiles, merged in fours", True)):
         pairs = partial(growth_pairs, merged)
-        yield Row(f"10,000 boxes from {name}", "1,000 boxes", pairs, 14, cost=True)
+        yield Row(f"10,000 boxes from {name}", "1,000 boxes", pairs, 12, cost=True)
