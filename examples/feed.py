@@ -19,7 +19,6 @@ from gi.repository import GLib, Gst, GstVideo
 Gst.init(None)
 
 Fields = dict[str, Any]
-Region = GstVideo.VideoRegionOfInterestMeta
 
 
 def is_live(name: str) -> bool:
@@ -91,7 +90,10 @@ def add_network(totensor: Gst.Element, network: Callable[[np.ndarray, Gst.Buffer
     """
 
     def run(pad: Gst.Pad, probe: Gst.PadProbeInfo) -> Gst.PadProbeReturn:
-        tensor, parts = probe.get_buffer(), Gst.BufferCopyFlags.META | Gst.BufferCopyFlags.TIMESTAMPS
+        tensor, parts = (
+            probe.get_buffer(),
+            Gst.BufferCopyFlags.META | Gst.BufferCopyFlags.TIMESTAMPS,
+        )
         result = tensor.copy_region(parts, 0, tensor.get_size())
         try:
             with as_array(pad.get_current_caps(), tensor) as array:
@@ -117,10 +119,12 @@ def add_region(buffer: Gst.Buffer, label: str, box: np.ndarray, confidence: floa
             buffer, label, left, top, right - left, bottom - top
         )
         region.id = next(_region_ids)
-        region.add_param(Gst.Structure.new_from_string(f"detection, confidence=(double){confidence}"))
+        region.add_param(
+            Gst.Structure.new_from_string(f"detection, confidence=(double){confidence}")
+        )
 
 
-def regions(buffer: Gst.Buffer) -> list[Region]:
+def regions(buffer: Gst.Buffer) -> list[GstVideo.VideoRegionOfInterestMeta]:
     """Those of add_region(). Python finds them only by id, so this looks back from the newest."""
     n_regions = buffer.get_n_meta(GstVideo.video_region_of_interest_meta_api_get_type())
     ids = range(next(_region_ids), 0, -1)

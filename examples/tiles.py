@@ -2,7 +2,8 @@
 """Find objects in a large picture by tiles, and write an MP4 video with their boxes.
 
 The ONNX model takes (N, 3, H, W) floats, and gives (N, boxes, 6) rows of left, top, right, bottom,
-score and class, as YOLO does when exported with nms=True.
+score and class, as YOLO does when exported with nms=True. The overlay is among GStreamer's bad
+plugins, and the encoder among its ugly ones.
 """
 
 import argparse
@@ -10,12 +11,15 @@ import html
 import itertools
 from pathlib import Path
 
+import gi
 import numpy as np
 import onnxruntime
 
+gi.require_versions({"Gst": "1.0", "GstVideo": "1.0"})
+from gi.repository import GLib, Gst, GstVideo
+
 import feed
 import infer
-from feed import GLib, Gst
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -62,7 +66,7 @@ class Detector:
                 feed.add_region(buffer, label, corners, score)
 
 
-def drawing(region: feed.Region) -> str:
+def drawing(region: GstVideo.VideoRegionOfInterestMeta) -> str:
     label = html.escape(GLib.quark_to_string(region.roi_type))
     return (
         f'<rect x="{region.x}" y="{region.y}" width="{region.w}" height="{region.h}"'

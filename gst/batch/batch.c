@@ -35,7 +35,8 @@ GstEkView gst_ek_slot_view(const GstEkBatch *batch, const GstEkSlot *slot)
     return gst_ek_view(slot->input, slot->from, &batch->placement, &batch->info);
 
   GstEkPlacement placement = batch->placement;
-  const gboolean mirrors = gst_ek_input_orientation(slot->input, &placement) >= EK_ORIENTATION_MIRROR;
+  const gboolean mirrors =
+      gst_ek_input_orientation(slot->input, &placement) >= EK_ORIENTATION_MIRROR;
 
   placement.direction = mirrors ? GST_VIDEO_ORIENTATION_VERT : GST_VIDEO_ORIENTATION_IDENTITY;
   return gst_ek_view(slot->input, slot->from, &placement, &batch->info);

@@ -49,7 +49,7 @@ typedef struct {
   GstEkPlacement placement;
   GstVideoInfo info; /* the output's format, colours, pixel aspect ratio and interlacing */
   GstEkSize slot_size;
-  GstEkSize room; /* what pictures are scaled into; 0 is no bound */
+  GstEkSize room;        /* what pictures are scaled into; 0 is no bound */
   const GstEkSize *tile; /* NULL unless the slots show tiles; a side of 0 is the slot's */
 } GstEkBatch;
 

@@ -59,7 +59,7 @@ static void attach_frame(GstCropStack *self, const GstEkBatch *batch, GstEkSlot 
 
   slot->sample =
       gst_ek_attachment_new(job->lent, slot->pad, slot->input, &GST_BASE_TRANSFORM(self)->segment,
-                            slot->valid ? region->within->place.to_source : GST_EK_IDENTITY);
+                            slot->valid ? slot->within->place.to_source : GST_EK_IDENTITY);
 
   GstEkOrigin *origin = gst_ek_origin_of(slot->sample);
   origin->serial = job->serial;

@@ -154,8 +154,7 @@ GstCaps *crop_stack_negotiate(GstEkPlacer *placer, GError **error)
 
   /* The old slots may have stayed, and give other tiles. */
   gst_ek_output_size_batch(&self->output, &batch);
-  if (self->active.choice.source == CROP_STACK_TILES &&
-      !count_tiles(&batch, subject, error))
+  if (self->active.choice.source == CROP_STACK_TILES && !count_tiles(&batch, subject, error))
     return NULL;
   return gst_caps_ref(self->output.caps);
 }

@@ -49,8 +49,10 @@ static const GstEkProperty table[] = {
 
 static void warn(GstEkProperties *properties)
 {
-  static const char *const for_boxes[] = {"label", "min-size", "min-confidence", "margin", "grow", NULL};
-  static const char *const for_tiles[] = {"tile-width", "tile-height", "full-frame", "overlap", NULL};
+  static const char *const for_boxes[] = {"label",  "min-size", "min-confidence",
+                                          "margin", "grow",     NULL};
+  static const char *const for_tiles[] = {"tile-width", "tile-height", "full-frame", "overlap",
+                                          NULL};
   const CropStackSettings *settings = properties->active;
   const gboolean tiles = settings->choice.source == CROP_STACK_TILES;
 

@@ -39,8 +39,9 @@ static void find_pictures(CropStackRegions *regions, const GstVideoInfo *info, G
 
   regions->pictures = g_new0(GstEkInputPicture, regions->n_pictures);
   if (!n_slots)
-    regions->pictures[0] = (GstEkInputPicture){regions->view.from, regions->view.from,
-                                               gst_ek_place_in(frame, gst_ek_whole_frame(info)), NULL};
+    regions->pictures[0] =
+        (GstEkInputPicture){regions->view.from, regions->view.from,
+                            gst_ek_place_in(frame, gst_ek_whole_frame(info)), NULL};
   for (int i = 0; i < n_slots; i++) {
     GstEkInputPicture *picture = &regions->pictures[i];
     const int height = info->height / n_slots;
@@ -70,6 +71,7 @@ static GArray *parse_labels(GQuark text)
   return labels;
 }
 
+/* A detection's confidence is a float, in which 0.7 is a little less. */
 static gboolean is_wanted(const GstEkObject *object, const CropStackChoice *choice,
                           const GQuark *labels)
 {
@@ -78,7 +80,7 @@ static gboolean is_wanted(const GstEkObject *object, const CropStackChoice *choi
   return (!choice->labels || *labels) &&
          (!choice->min_size ||
           MIN(object->box.rect.width, object->box.rect.height) >= choice->min_size) &&
-         !(choice->min_confidence > 0 && object->confidence < choice->min_confidence);
+         !(choice->min_confidence > 0 && (float)object->confidence < (float)choice->min_confidence);
 }
 
 /* A region's guints hold a negative size, where its detector has swapped two corners. */
@@ -183,24 +185,26 @@ static int in_proportion(int side, int other, int old_other)
 /* A side that is not given has the slot's, in the ratio that the other has. */
 static GstEkSize tile_size(GstEkSize given, GstEkSize slot)
 {
-  return (GstEkSize){given.width ? given.width : in_proportion(slot.width, given.height, slot.height),
-                     given.height ? given.height : in_proportion(slot.height, given.width, slot.width)};
+  return (GstEkSize){
+      given.width ? given.width : in_proportion(slot.width, given.height, slot.height),
+      given.height ? given.height : in_proportion(slot.height, given.width, slot.width)};
 }
 
 static CropStackRegions regions_of(const GstEkBatch *batch, EkRect part, int n_pictures)
 {
   const GstEkView view = gst_ek_view(batch->slots->input, part, &batch->placement, &batch->info);
 
-  return (CropStackRegions){.view = view, .n_pictures = n_pictures, .grid = gst_ek_grid(&view.info)};
+  return (CropStackRegions){
+      .view = view, .n_pictures = n_pictures, .grid = gst_ek_grid(&view.info)};
 }
 
 CropStackRegions crop_stack_plan_tiles(const CropStackChoice *choice, const GstEkBatch *batch,
                                        int n_pictures)
 {
   const GstVideoInfo *info = &batch->slots->input->info;
-  const EkRect first_slot = {0, 0, info->width, info->height / n_pictures};
-  CropStackRegions regions =
-      regions_of(batch, n_pictures > 1 ? first_slot : (EkRect){0}, n_pictures);
+  const EkRect part =
+      n_pictures > 1 ? (EkRect){0, 0, info->width, info->height / n_pictures} : (EkRect){0};
+  CropStackRegions regions = regions_of(batch, part, n_pictures);
 
   regions.tiles = (EkTileParams){tile_size(choice->tile, batch->slot_size), choice->overlap,
                                  gst_ek_turned_size(regions.grid, regions.view.orientation)};
@@ -220,7 +224,8 @@ static CropStackRegion tile_of(const CropStackRegions *regions, int index)
   EkRect tile = view->from;
 
   if (index % each < regions->n_tiles) {
-    g_warn_if_fail(ek_tile(NULL, &tile, upright_size(view), index % each, &regions->tiles) == EK_OK);
+    g_warn_if_fail(ek_tile(NULL, &tile, upright_size(view), index % each, &regions->tiles) ==
+                   EK_OK);
     tile = gst_ek_affine_rect(gst_ek_affine_unturn(view->from, view->orientation), tile);
   }
   tile.y += within->slot.y - regions->pictures->slot.y;

@@ -19,7 +19,7 @@ struct _GstPadStackPad {
   gint left, top;
   GstBuffer *kept;     /* the last frame, for missing=repeat */
   GstSample *selected; /* while `samples-selected` is emitted */
-  GstEkLoans *lent; /* attached frames that downstream may still hold, or NULL */
+  GstEkLoans *lent;    /* attached frames that downstream may still hold, or NULL */
   PadStackArrivals arrivals;
   gboolean is_live, was_flushed;
   EkOrientation tagged; /* as in `shown` */

@@ -119,7 +119,7 @@ static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *ou
 
     const GstEkMove move = gst_ek_slot_move(batch, i, &self->output.info);
     gst_ek_merge_metas(output, slot->frame, &move,
- slot->sample ? gst_ek_origin_of(slot->sample)->entries : NULL);
+                       slot->sample ? gst_ek_origin_of(slot->sample)->entries : NULL);
   }
 }
 

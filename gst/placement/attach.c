@@ -5,9 +5,9 @@
 
 /* clang-format off */
 static G_DEFINE_QUARK(edgekit-origin, origin)
-/* clang-format on */
+    /* clang-format on */
 
-static void free_origin(gpointer data)
+    static void free_origin(gpointer data)
 {
   GstEkOrigin *origin = data;
 

@@ -24,7 +24,8 @@ typedef struct {
   GArray *objects, *entries;
 } GstEkOrigin;
 
-/* `to_source` is the matrix of the frame itself. The origin has a new serial number, and no crop. */
+/* `to_source` is the matrix of the frame itself. The origin has a new serial number, and no crop.
+ */
 GstSample *gst_ek_attachment_new(GstBuffer *frame, GstPad *pad, const GstEkInput *input,
                                  const GstSegment *segment, GstEkAffine to_source);
 

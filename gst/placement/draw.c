@@ -59,8 +59,8 @@ gboolean gst_ek_draw_tensor(const GstEkCanvas *canvas, const GstEkPicture *pictu
     sources[i].meaning.orientation = mapping->orientation;
     if (!GST_VIDEO_INFO_IS_INTERLACED(canvas->info) || gst_ek_swaps_sides(mapping->orientation))
       sources[i].meaning.fields = EK_FIELDS_NONE;
-    placed[i] = (EkPicture){&sources[i], mapping->from, mapping->picture, pictures[i].window,
-                            pictures[i].range, mapping->angle};
+    placed[i] = (EkPicture){&sources[i],        mapping->from,     mapping->picture,
+                            pictures[i].window, pictures[i].range, mapping->angle};
   }
   return gst_ek_engine_check(
       canvas->engine,

@@ -65,7 +65,7 @@ GstEkAffine gst_ek_mapping_to_source(const GstEkMapping *mapping);
 typedef struct {
   const GstVideoInfo *in_info, *out_info;
   GstEkMapping mapping;
-  EkRect bounds; /* regions of interest and detections are clipped to this */
+  EkRect bounds;            /* regions of interest and detections are clipped to this */
   const GstEkAffine *exact; /* or NULL. The map, where `mapping` only comes near it. */
 } GstEkMove;
 

@@ -12,7 +12,8 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
 
 /* The same for all metas of one of several inputs. Detections get new ids, and so do their twins.
  * Unless `entries` is NULL, it gets a GstEkMovedEntry for each. */
-void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move, GArray *entries);
+void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move,
+                        GArray *entries);
 
 /* NULL if it lies outside the bounds. */
 GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,

@@ -1,9 +1,9 @@
 /* Writes the tensor of a frame or a batch. */
 #include "common/log.h"
 #include "gsttotensor.h"
-#include "placement/picturemeta.h"
 #include "memory.h"
 #include "placement/draw.h"
+#include "placement/picturemeta.h"
 
 /* One picture ================================================================================== */
 

@@ -96,10 +96,10 @@ static GstFlowReturn combine_flows(GstUnpad *self)
     GstUnpadPad *outlet = outlets->pdata[i];
     const GstFlowReturn flow = outlet->flow;
 
-    if (flow < GST_FLOW_EOS || (flow == GST_FLOW_FLUSHING && GST_PAD_PARENT(outlet)))
+    if (flow < GST_FLOW_EOS || flow == GST_FLOW_FLUSHING)
       return flow;
     if (gst_pad_is_linked(GST_PAD(outlet)) && combined != GST_FLOW_OK)
-      combined = flow == GST_FLOW_FLUSHING ? combined : flow;
+      combined = flow == GST_FLOW_NOT_LINKED ? combined : flow;
   }
   return combined;
 }

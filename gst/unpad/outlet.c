@@ -27,7 +27,7 @@ void unpad_outlet_start_stream(GstUnpadPad *self, GstPad *sinkpad)
 
   g_autofree char *id = gst_pad_create_stream_id(pad, self->element, GST_PAD_NAME(pad));
   g_autofree char *old_id = gst_pad_get_stream_id(pad);
-  if (g_strcmp0(id, old_id) == 0)
+  if (g_strcmp0(id, old_id) == 0 && !GST_PAD_IS_EOS(pad))
     return;
 
   GstEvent *own = gst_event_new_stream_start(id);
@@ -82,15 +82,20 @@ static void send_segment(GstPad *pad, GstPad *sinkpad, const GstSegment *wanted)
 static GstEvent *with_orientation(GstTagList *tags, EkOrientation orientation)
 {
   static const char *const names[] = {
-      [EK_ORIENTATION_UPRIGHT] = "rotate-0",          [EK_ORIENTATION_ROTATE_90] = "rotate-90",
-      [EK_ORIENTATION_ROTATE_180] = "rotate-180",     [EK_ORIENTATION_ROTATE_270] = "rotate-270",
-      [EK_ORIENTATION_MIRROR] = "flip-rotate-0",      [EK_ORIENTATION_FLIP] = "flip-rotate-180",
-      [EK_ORIENTATION_TRANSPOSE] = "flip-rotate-270", [EK_ORIENTATION_TRANSVERSE] = "flip-rotate-90",
+      [EK_ORIENTATION_UPRIGHT] = "rotate-0",
+      [EK_ORIENTATION_ROTATE_90] = "rotate-90",
+      [EK_ORIENTATION_ROTATE_180] = "rotate-180",
+      [EK_ORIENTATION_ROTATE_270] = "rotate-270",
+      [EK_ORIENTATION_MIRROR] = "flip-rotate-0",
+      [EK_ORIENTATION_FLIP] = "flip-rotate-180",
+      [EK_ORIENTATION_TRANSPOSE] = "flip-rotate-270",
+      [EK_ORIENTATION_TRANSVERSE] = "flip-rotate-90",
   };
   GstTagList *own = tags ? gst_tag_list_copy(tags) : gst_tag_list_new_empty();
 
   if (orientation || !tags || gst_tag_list_get_tag_size(own, GST_TAG_IMAGE_ORIENTATION))
-    gst_tag_list_add(own, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, names[orientation], NULL);
+    gst_tag_list_add(own, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, names[orientation],
+                     NULL);
   return gst_event_new_tag(own);
 }
 
@@ -170,8 +175,9 @@ static void ask_peer(GstUnpadPad *self, GstCaps *caps)
   if (gst_pad_check_reconfigure(GST_PAD(self)) || caps != self->asked_about) {
     g_autoptr(GstQuery) query = gst_query_new_allocation(caps, FALSE);
 
-    self->peer_reads_video_meta = gst_pad_peer_query(GST_PAD(self), query) &&
-                                  gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+    self->peer_reads_video_meta =
+        gst_pad_peer_query(GST_PAD(self), query) &&
+        gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
     self->peer_reads_crop_meta =
         gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL);
     gst_caps_replace(&self->asked_about, caps);
@@ -202,7 +208,8 @@ static gboolean copy_pixels(GstElement *element, GstBuffer *to, GstBuffer *from,
     EkContext *context = ek_context_new();
 
     copy.image.meaning = source.image.meaning;
-    done = context && ek_copy_with_border(context, &copy.image, &source.image, 0, 0, &params) == EK_OK;
+    done =
+        context && ek_copy_with_border(context, &copy.image, &source.image, 0, 0, &params) == EK_OK;
     if (!done)
       GST_EK_OUT_OF_MEMORY(element, "a frame", info->size);
     ek_context_free(context);
@@ -251,7 +258,8 @@ static void note_end(GstUnpadPad *self, GstBuffer *frame)
 /* Its caps cannot be negotiated, so the usual error about that would not help. */
 static GstFlowReturn explain(GstUnpadPad *self, GstFlowReturn flow)
 {
-  g_autoptr(GstCaps) caps = flow == GST_FLOW_NOT_NEGOTIATED ? gst_pad_get_current_caps(GST_PAD(self)) : NULL;
+  g_autoptr(GstCaps) caps =
+      flow == GST_FLOW_NOT_NEGOTIATED ? gst_pad_get_current_caps(GST_PAD(self)) : NULL;
 
   if (!caps || gst_ek_peer_takes(GST_PAD(self), caps))
     return flow;
@@ -331,7 +339,8 @@ void unpad_outlet_push_gap(GstUnpadPad *self, GstPad *sinkpad, UnpadSpan span, G
 
   const GstClockTime from = gst_segment_position_from_running_time(
       &segment, GST_FORMAT_TIME, has_sent ? MAX(span.start, self->end) : span.start);
-  const GstClockTime to = gst_segment_position_from_running_time(&segment, GST_FORMAT_TIME, span.end);
+  const GstClockTime to =
+      gst_segment_position_from_running_time(&segment, GST_FORMAT_TIME, span.end);
 
   self->end = span.end;
   if (GST_CLOCK_TIME_IS_VALID(from) && GST_CLOCK_TIME_IS_VALID(to))

@@ -45,6 +45,7 @@ void unpad_outlet_push_gap(GstUnpadPad *self, GstPad *sinkpad, UnpadSpan span, G
 /* For an event that needs no caps. */
 void unpad_outlet_start_stream(GstUnpadPad *self, GstPad *sinkpad);
 
-/* Takes a pointer event. It is in the frame's coordinates already, so it skips the elements between.
+/* Takes a pointer event. It is in the frame's coordinates already, so it skips the elements
+ * between.
  */
 gboolean unpad_outlet_send_to_source(GstUnpadPad *self, GstEvent *event);

@@ -81,14 +81,15 @@ static gboolean is_near(int start, int size, int other_start, int other_size)
 {
   const int slack = 2 + size / 16;
 
-  return abs(start - other_start) <= slack &&
-         abs(start + size - other_start - other_size) <= slack;
+  return abs(start - other_start) <= slack && abs(start + size - other_start - other_size) <= slack;
 }
 
+/* videoconvert loses a region's parameters, and so its angle. */
 static gboolean lies_where(GstEkBox seen, GstEkBox own, const UnpadSlot *slot)
 {
+  const GstEkBox moved = gst_ek_affine_box(gst_ek_affine_invert(slot->to_frame), own);
   EkRect actual = gst_ek_box_bounds(seen);
-  EkRect expected = gst_ek_box_bounds(gst_ek_affine_box(gst_ek_affine_invert(slot->to_frame), own));
+  EkRect expected = seen.angle == 0 ? moved.rect : gst_ek_box_bounds(moved);
 
   gst_ek_clip_rect(&actual, slot->shown);
   gst_ek_clip_rect(&expected, slot->shown);

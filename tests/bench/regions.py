@@ -43,7 +43,7 @@ def in_tiles(count: int) -> Element:
     last = SIDE - TILE
     middle = objects(count // 4, last, TILE - last)
     corners = enumerate([(0, 0), (last, 0), (0, last), (last, last)])
-    seen = [middle + (-x, slot * TILE - y, 0, 0) for slot, (x, y) in corners]
+    seen = [np.add(middle, (-x, slot * TILE - y, 0, 0)) for slot, (x, y) in corners]
     return way_back(TILES, np.concatenate(seen), count // 4)
 
 

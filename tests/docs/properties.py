@@ -10,7 +10,15 @@ from pathlib import Path
 import tap
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-ELEMENTS = "cannyedge cropstack nonlinearfilter padborder padstack totensor unpad".split()
+ELEMENTS = (
+    "cannyedge",
+    "cropstack",
+    "nonlinearfilter",
+    "padborder",
+    "padstack",
+    "totensor",
+    "unpad",
+)
 INHERITED = re.compile(r"name|parent|qos|emit-signals|.*latency|start-time.*|current-level-.*")
 
 

@@ -130,7 +130,8 @@ GST_START_TEST(thousands_of_boxes_of_one_label_come_in_order)
   const int count = 3000;
 
   for (int i = 0; i < 2 * count; i++)
-    add_box(frame, i % 2 ? "car" : "face", i / 2, (EkRect){i / 2 % 60, i % 2 * 20, 1 + i / 2 % 4, 9});
+    add_box(frame, i % 2 ? "car" : "face", i / 2,
+            (EkRect){i / 2 % 60, i % 2 * 20, 1 + i / 2 % 4, 9});
   gst_buffer_add_reference_timestamp_meta(frame, GST_CAPS_ANY, 5, 5);
   rig_set_input(rig, &info);
   fail_unless_equals_int(gst_harness_push(rig, gst_buffer_ref(frame)), GST_FLOW_OK);
@@ -341,7 +342,7 @@ static const char *const choices[][2] = {
     {"label=\"tabby, cat\"", "3"},
     {"min-size=5", "023"},
     {"min-confidence=0.5", "013"},
-    {"label=truck min-size=4 min-confidence=0.25", "12"},
+    {"label=truck min-size=4 min-confidence=0.35", "12"},
 };
 
 GST_START_TEST(labels_sizes_and_confidences_choose_the_boxes)
@@ -355,7 +356,7 @@ GST_START_TEST(labels_sizes_and_confidences_choose_the_boxes)
   add_box(frame, "truck", 0, (EkRect){10, 0, 9, 4});
   gst_video_region_of_interest_meta_add_param(
       gst_buffer_add_video_region_of_interest_meta(frame, "truck", 20, 0, 9, 9),
-      gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, 0.25, NULL));
+      gst_structure_new("detection", "confidence", G_TYPE_FLOAT, 0.35F, NULL));
   add_box(frame, "tabby, cat", 0, (EkRect){30, 0, 9, 9});
 
   g_autoptr(GstBuffer) batch = rig_run_once(element, &info, frame, NULL);
@@ -419,7 +420,8 @@ GST_START_TEST(a_slot_has_its_regions_track)
 
   gst_analytics_relation_meta_add_tracking_mtd(meta, G_MAXINT64, 0, &track);
   gst_analytics_relation_meta_add_od_mtd(meta, 1, 20, 0, 5, 5, 1, &found);
-  gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, found.id, track.id);
+  gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, found.id,
+                                           track.id);
 #endif
 
   g_autoptr(GstBuffer) batch = rig_run_once("cropstack", &info, frame, NULL);
@@ -515,9 +517,12 @@ static Suite *cropstack_suite(void)
   tcase_add_test(tests, tiles_that_no_tensor_could_hold_are_shared_out_evenly);
   tcase_add_loop_test(tests, too_many_tiles_are_refused_before_any_frame, 0, 2);
   tcase_add_test(tests, a_frame_that_is_smaller_than_a_tile_is_padded);
-  tcase_add_loop_test(tests, tiles_have_their_own_size_and_the_full_frame_comes_last, 0, G_N_ELEMENTS(tile_sizes));
-  tcase_add_loop_test(tests, labels_sizes_and_confidences_choose_the_boxes, 0, G_N_ELEMENTS(choices));
-  tcase_add_loop_test(tests, a_grown_box_stays_centred_and_has_the_border_past_the_frame, 0, G_N_ELEMENTS(growths));
+  tcase_add_loop_test(tests, tiles_have_their_own_size_and_the_full_frame_comes_last, 0,
+                      G_N_ELEMENTS(tile_sizes));
+  tcase_add_loop_test(tests, labels_sizes_and_confidences_choose_the_boxes, 0,
+                      G_N_ELEMENTS(choices));
+  tcase_add_loop_test(tests, a_grown_box_stays_centred_and_has_the_border_past_the_frame, 0,
+                      G_N_ELEMENTS(growths));
   tcase_add_test(tests, a_slot_has_its_regions_track);
   tcase_add_test(tests, overlap_without_tiles_gets_a_warning);
   tcase_add_test(tests, sources_are_those_before_a_letterbox);

@@ -77,6 +77,19 @@ GST_START_TEST(the_frames_own_regions_are_there_once_and_unrounded)
 }
 GST_END_TEST
 
+GST_START_TEST(so_is_an_oriented_one)
+{
+  g_autoptr(Trip) trip = trip_new(200, 100, ways[__i__].elements, "");
+  GstBuffer *frame = trip_frame(trip, 0);
+
+  set_number(add_region(frame, "line", 3, (EkRect){21, 41, 60, 9}), "rotation", "angle", 0.8);
+
+  g_autoptr(GstBuffer) back = trip_finish(trip, trip_start(trip, frame));
+  Region *line = expect_region(back, 0, "line", 3, (EkRect){21, 41, 60, 9});
+  fail_unless(number_of(line, "rotation", "angle") == 0.8 && count_regions(back) == 1);
+}
+GST_END_TEST
+
 GST_START_TEST(an_overlay_can_draw_in_place)
 {
   g_autoptr(Trip) trip = trip_new(200, 100, __i__ ? TILES : LETTERBOX, "");
@@ -348,6 +361,7 @@ TCase *box_tests(void)
                       G_N_ELEMENTS(ways));
   tcase_add_loop_test(tests, the_frames_own_regions_are_there_once_and_unrounded, 0,
                       G_N_ELEMENTS(ways));
+  tcase_add_loop_test(tests, so_is_an_oriented_one, 0, G_N_ELEMENTS(ways));
   tcase_add_loop_test(tests, an_overlay_can_draw_in_place, 0, 2);
   tcase_add_test(tests, a_frame_that_others_hold_is_left_alone);
   tcase_add_test(tests, a_box_is_cut_to_the_picture_and_one_on_the_border_is_dropped);

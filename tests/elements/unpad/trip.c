@@ -88,12 +88,13 @@ int count_regions(GstBuffer *buffer)
 Region *expect_region(GstBuffer *buffer, int index, const char *label, int id, EkRect box)
 {
   gpointer state = NULL;
-  Region *region = NULL;
+  Region *region;
 
   fail_unless(index < count_regions(buffer), "only %d regions", count_regions(buffer));
-  for (int i = 0; i <= index; i++)
+  do
     region = (Region *)gst_buffer_iterate_meta_filtered(buffer, &state,
                                                         GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE);
+  while (index-- > 0);
   fail_unless_equals_string(g_quark_to_string(region->roi_type), label);
   fail_unless_equals_int(region->id, id);
   assert_rect((EkRect){(int)region->x, (int)region->y, (int)region->w, (int)region->h}, box);
