@@ -454,10 +454,11 @@ static void gst_unpad_class_init(GstUnpadClass *klass)
   gst_ek_properties_install(klass, &schema);
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_CAPS_ANY));
-  gst_element_class_add_pad_template(
-      element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, video));
+  /* Once `src` is taken, a link that names no pad tries only the first template. */
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("src_%u", GST_PAD_SRC, GST_PAD_REQUEST, video));
+  gst_element_class_add_pad_template(
+      element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, video));
   gst_element_class_set_static_metadata(
       element_class, "Back to the source's frame", "Filter/Video",
       "Gives back the frame behind a letterbox or a batch, with a network's findings on it",

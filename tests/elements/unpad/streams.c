@@ -327,8 +327,8 @@ GST_START_TEST(a_camera_that_never_delivers_holds_up_neither_the_start_nor_a_see
       "padstack name=stack attach-frames=true ! queue ! unpad name=back "
       "videotestsrc ! video/x-raw,width=32,height=16,framerate=10/1 ! stack.sink_0 "
       "videotestsrc num-buffers=0 ! stack.sink_1 "
-      "back.src_0 ! queue ! fakesink name=out signal-handoffs=true "
-      "back.src_1 ! queue ! videoconvert ! video/x-raw,format=BGR ! fakesink",
+      "back. ! queue ! fakesink name=out signal-handoffs=true "
+      "back. ! queue ! videoconvert ! video/x-raw,format=BGR ! fakesink",
       NULL);
   g_autoptr(GstElement) out = gst_bin_get_by_name(GST_BIN(pipeline), "out");
   int count = 0;
