@@ -10,12 +10,13 @@ enum {
 
 /* Mixes ======================================================================================== */
 
+/* The shift is unsigned, since GCC 12 for 32-bit Arm drops a signed one here. */
 EK_INLINE vf32 load_floats(const uint8_t *row, ptrdiff_t x, EkDepth depth)
 {
   vs32 v = depth.size == 1 ? vec_widen_u8(row + x) : vec_widen_u16(row + 2 * x);
 
   if (depth.size == 2)
-    v = (depth.swapped ? (vs32)vec_swap_bytes((vu16)v) : v) >> depth.shift;
+    v = (vs32)((depth.swapped ? vec_swap_bytes((vu16)v) : (vu16)v) >> depth.shift);
   return __builtin_convertvector(v, vf32);
 }
 
