@@ -81,8 +81,7 @@ typedef struct {
 
 /* Such a loop stores through a volatile pointer. Otherwise compilers assemble vectors from its
  * loads, which takes longer. */
-#define EACH_PIXEL(x, count)                                                                       \
-  _Pragma("GCC unroll 8") for (ptrdiff_t x = 0, end = (ptrdiff_t)(count); x < end; x++)
+#define TABLE_LOOP _Pragma("GCC unroll 8")
 
 EK_INLINE void load_light(vf32 rgb[3], const Stretch *stretch, int x)
 {
@@ -99,8 +98,9 @@ EK_INLINE void find_hlg_gains(Stretch *stretch, int count)
     const vs32 index = ((vs32)EK_LUMINANCE(in[0], in[1], in[2]) >> EK_GAIN_SHIFT) - EK_FIRST_GAIN;
     vec_store(stretch->indices[0] + x, vec_max_s32(index, (vs32){0}));
   }
-  EACH_PIXEL(x, count)
-  ((volatile float *)stretch->gains)[x] = ek_tone_tables.hlg_gain[stretch->indices[0][x]];
+  TABLE_LOOP
+  for (ptrdiff_t x = 0; x < count; x++)
+    ((volatile float *)stretch->gains)[x] = ek_tone_tables.hlg_gain[stretch->indices[0][x]];
 }
 
 EK_INLINE void compress_light(Stretch *stretch, bool hlg, int count)
@@ -127,20 +127,22 @@ static void tone_map(uint8_t *const rgb[3], const uint8_t *const signal[3], bool
   Stretch stretch;
 
   for (int start = 0; start < count; start += STRETCH) {
-    const int n = ek_min(count - start, STRETCH);
+    const int n = ek_min((int)ek_round_up(count - start, LANES), STRETCH);
 
     for (int c = 0; c < 3; c++) {
       const uint16_t *codes = (const uint16_t *)signal[c] + start;
-      EACH_PIXEL(x, ek_round_up(n, LANES))
-      ((volatile float *)stretch.light[c])[x] = light[codes[x]];
+      TABLE_LOOP
+      for (ptrdiff_t x = 0; x < n; x++)
+        ((volatile float *)stretch.light[c])[x] = light[codes[x]];
     }
     if (hlg)
-      find_hlg_gains(&stretch, (int)ek_round_up(n, LANES));
+      find_hlg_gains(&stretch, n);
     compress_light(&stretch, hlg, n);
     for (int c = 0; c < 3; c++) {
       volatile uint8_t *levels = rgb[c] + start;
-      EACH_PIXEL(x, n)
-      levels[x] = ek_tone_tables.levels[stretch.indices[c][x]];
+      TABLE_LOOP
+      for (ptrdiff_t x = 0; x < n; x++)
+        levels[x] = ek_tone_tables.levels[stretch.indices[c][x]];
     }
   }
 }

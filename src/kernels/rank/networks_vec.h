@@ -72,10 +72,10 @@ EK_INLINE Fetch start_fetch(const EkNetworkRows *rows, size_t size, EkNetworkSha
 
 EK_INLINE void fetch_share(Fetch *fetch, const EkNetworkRows *rows, EkNetworkShape shape)
 {
-  const size_t share = shape.rows * sizeof(Lanes);
   if (!ek_network_is_quick(&shape) || sizeof(Lanes) == sizeof(Sample))
     return;
 
+  const size_t share = shape.rows * sizeof(Lanes);
   for (size_t line = 0; line < share; line += EK_ALIGN) {
     ek_prefetch(fetch->input + fetch->x + line);
     ek_prefetch(fetch->output + fetch->x + line);

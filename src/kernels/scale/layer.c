@@ -151,13 +151,8 @@ static void add_output(EkLayer *layer, const Drawing *drawing, int component, in
 {
   const EkFormat *format = &drawing->stored->format;
 
-  if (drawing->style.draws_around) {
-    const uint32_t sample = ek_color_sample(format, drawing->style.border, component);
-    const int unused_bits = 32 - 8 * ek_sample_size(format->type);
-
-    layer->around[layer->target.count] =
-        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(sample) >> unused_bits : sample;
-  }
+  if (drawing->style.draws_around)
+    layer->around[layer->target.count] = ek_color_sample(format, drawing->style.border, component);
   ek_target_add(&layer->target, drawing->stored, component, channel);
 }
 

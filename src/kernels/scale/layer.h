@@ -49,8 +49,7 @@ typedef struct EkLayer {
   int32_t left, top; /* of the results that are shown, on the canvas */
   EkWarp warp;
   bool draws_around;
-  uint32_t
-      around[4]; /* for each of the target's components, its bytes from the lowest address up */
+  uint32_t around[4]; /* for each of the target's components, as it is stored */
 } EkLayer;
 
 #ifndef __CUDACC__

@@ -206,8 +206,8 @@ GST_END_TEST
 
 static const char *const placed_tensors[] = {
     "totensor name=subject width=33 height=33 scale=fit scale-like=opencv fill=114",
-    "totensor name=subject width=16 height=24 scale=fit video-direction=90r auto-range=true "
-    "type=int8 quant-scale=0.01 pad-value=0 layout=nhwc",
+    ("totensor name=subject width=16 height=24 scale=fit video-direction=90r auto-range=true "
+     "type=int8 quant-scale=0.01 pad-value=0 layout=nhwc"),
     "totensor name=subject width=24 height=24 scale=fit backdrop=true type=float16",
     "cropstack regions=tiles width=48 height=32 slots=2 ! totensor name=subject pad-value=-1",
 };
