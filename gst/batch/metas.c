@@ -99,14 +99,7 @@ GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoIn
   GstEkMapping mapping = slot->mapping;
 
   mapping.picture.y += bounds.y;
-  return (GstEkMove){&slot->input->info, info, mapping, .bounds = bounds};
-}
-
-gint gst_ek_count_slots(GstBuffer *frame)
-{
-  const GValue *slots = gst_ek_slots_of(frame);
-
-  return slots ? (gint)gst_value_array_get_size(slots) : 1;
+  return (GstEkMove){&slot->input->info, info, mapping, .bounds = bounds, .is_into_slot = TRUE};
 }
 
 gint gst_ek_query_slots(GstPad *sinkpad, gint height)

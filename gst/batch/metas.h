@@ -12,9 +12,6 @@ void gst_ek_batch_metas_add(GstEkBatch *batch, const GstVideoInfo *info, GstBuff
 /* How the metas of a slot's frame move into the batch. */
 GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoInfo *info);
 
-/* By its meta; 1 for a frame that is no batch. */
-gint gst_ek_count_slots(GstBuffer *frame);
-
 /* Caps do not tell how many slots a frame has, and come before its meta. So this asks upstream
  * about frames of that height, and gives 1 if nobody there makes them. */
 gint gst_ek_query_slots(GstPad *sinkpad, gint height);

@@ -105,9 +105,9 @@ static void move_regions(const Load *load, guint first, guint end, const CropSta
 {
   for (guint i = first; i < end; i++) {
     const GstEkObject *object = crop_stack_object(regions, g_array_index(load->objects, guint, i));
-    GstEkBox box = gst_ek_affine_box(gst_ek_move_affine(&load->move), object->box);
+    GstEkBox box = object->box;
 
-    if (!object->region || !gst_ek_clip_box(&box, load->move.bounds))
+    if (!object->region || !gst_ek_move_box(&load->move, &box))
       continue;
 
     GstVideoRegionOfInterestMeta *moved = gst_ek_region_add(output, object->region, box);

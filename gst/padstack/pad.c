@@ -3,6 +3,7 @@
 #include "common/log.h"
 #include "common/meta.h"
 #include "common/settings.h"
+#include "placement/fields.h"
 
 enum {
   PROP_LEFT = 1,
@@ -186,6 +187,8 @@ GstEkSlot pad_stack_pad_slot(GstPadStackPad *pad, GstBuffer *frame, gboolean is_
 
   slot.frame = frame;
   slot.valid = is_new;
+  slot.fields = gst_structure_new_empty("slot");
+  GST_EK_SET_FIELD(slot.fields, "ended", G_TYPE_BOOLEAN, pad->input.has_ended);
   if (frame) {
     slot.running_time = pad->running_time;
     slot.frame_number = pad->n_frames - 1;

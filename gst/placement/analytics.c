@@ -279,8 +279,7 @@ static guint move_entry(const Transfer *transfer, guint id)
   GstEkDetection detection;
 
   if (gst_ek_detection((GstMeta *)transfer->from, id, &detection)) {
-    detection.box = gst_ek_affine_box(gst_ek_move_affine(transfer->move), detection.box);
-    gst_ek_clip_box(&detection.box, transfer->move->bounds);
+    gst_ek_move_box(transfer->move, &detection.box);
     return gst_ek_analytics_add_detection((GstMeta *)transfer->to, &detection);
   }
 #if GST_CHECK_VERSION(1, 26, 0)

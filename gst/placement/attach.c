@@ -4,10 +4,10 @@
 #include "common/pools.h"
 
 /* clang-format off */
-static G_DEFINE_QUARK(edgekit-origin, origin)
-    /* clang-format on */
+static G_DEFINE_QUARK(edgekit-origin, origin);
+/* clang-format on */
 
-    static void free_origin(gpointer data)
+static void free_origin(gpointer data)
 {
   GstEkOrigin *origin = data;
 

@@ -48,15 +48,29 @@ EkRect gst_ek_box_bounds(GstEkBox box)
                         : gst_ek_affine_rect(gst_ek_affine_rotation(box.rect, box.angle), box.rect);
 }
 
+static gboolean leave_out(GstEkBox *box, EkRect bounds)
+{
+  *box = (GstEkBox){{box->rect.x, box->rect.y, 0, 0}, 0};
+  gst_ek_clip_rect(&box->rect, bounds);
+  return FALSE;
+}
+
 gboolean gst_ek_clip_box(GstEkBox *box, EkRect bounds)
 {
   if (box->angle == 0)
     return gst_ek_clip_rect(&box->rect, bounds);
-  if (gst_ek_box_overlap((GstEkBox){bounds, 0}, *box) > 0)
-    return TRUE;
-  *box = (GstEkBox){{box->rect.x, box->rect.y, 0, 0}, 0};
-  gst_ek_clip_rect(&box->rect, bounds);
-  return FALSE;
+  return gst_ek_box_overlap((GstEkBox){bounds, 0}, *box) > 0 || leave_out(box, bounds);
+}
+
+gboolean gst_ek_move_box(const GstEkMove *move, GstEkBox *box)
+{
+  *box = gst_ek_affine_box(gst_ek_move_affine(move), *box);
+  if (!gst_ek_clip_box(box, move->bounds))
+    return FALSE;
+
+  const double row = CLAMP(box->rect.y + box->rect.height / 2.0, 0, move->out_info->height - 1);
+  const gboolean strays = row < move->bounds.y || row >= move->bounds.y + move->bounds.height;
+  return !(move->is_into_slot && strays) || leave_out(box, move->bounds);
 }
 
 /* The corners of `box`, in coordinates in which `frame` is upright. */

@@ -19,6 +19,10 @@ EkRect gst_ek_box_bounds(GstEkBox box);
  * if any of it is inside. */
 gboolean gst_ek_clip_box(GstEkBox *box, EkRect bounds);
 
+/* Moves and clips it. In a batch, a box counts as that slot's in which its centre lies. So an
+ * oriented one is also left out if its centre would stray into other rows than its own. */
+gboolean gst_ek_move_box(const GstEkMove *move, GstEkBox *box);
+
 static inline double gst_ek_box_area(GstEkBox box)
 {
   return (double)box.rect.width * box.rect.height;

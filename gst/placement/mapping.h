@@ -67,6 +67,7 @@ typedef struct {
   GstEkMapping mapping;
   EkRect bounds;            /* regions of interest and detections are clipped to this */
   const GstEkAffine *exact; /* or NULL. The map, where `mapping` only comes near it. */
+  gboolean is_into_slot;
 } GstEkMove;
 
 /* From the input to the output. */

@@ -14,9 +14,9 @@ GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
                                                  const GstVideoRegionOfInterestMeta *region,
                                                  const GstEkMove *move)
 {
-  GstEkBox to = gst_ek_affine_box(gst_ek_move_affine(move), gst_ek_region_box(region));
+  GstEkBox to = gst_ek_region_box(region);
 
-  return gst_ek_clip_box(&to, move->bounds) ? gst_ek_region_add(output, region, to) : NULL;
+  return gst_ek_move_box(move, &to) ? gst_ek_region_add(output, region, to) : NULL;
 }
 
 /* At no particular place. NULL if it cannot be made. */

@@ -15,7 +15,7 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input,
 void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *move,
                         GArray *entries);
 
-/* NULL if it lies outside the bounds. */
+/* NULL if gst_ek_move_box() leaves it out. */
 GstVideoRegionOfInterestMeta *gst_ek_move_region(GstBuffer *output,
                                                  const GstVideoRegionOfInterestMeta *region,
                                                  const GstEkMove *move);

@@ -144,7 +144,7 @@ static guint move_detail(const UnpadTarget *target, GstMeta *to, const UnpadResu
   return gst_ek_analytics_move_entry(target->output, to, result->metas, result->analytics, id,
                                      &(GstEkMove){&placed, target->info, mapping,
                                                   gst_ek_whole_frame(target->info),
-                                                  &slot->to_frame});
+                                                  .exact = &slot->to_frame});
 }
 
 /* The crop's detection, or GST_EK_NO_ENTRY. */

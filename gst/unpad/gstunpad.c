@@ -68,22 +68,35 @@ static GPtrArray *list_outlets(GstUnpad *self)
   return outlets;
 }
 
-/* padstack's sink_3 leads to src_3. NULL for a camera that nobody has asked for. */
-static GstUnpadPad *outlet_for(GstUnpad *self, const UnpadFrame *frame)
+/* padstack's sink_3 leads to src_3. The one sink pad of the other elements counts as sink_0. */
+static char *outlet_name(const char *input)
 {
-  const char *input = GST_PAD_NAME(frame->origin->pad);
-  g_autofree char *name = g_strconcat("src", input + strlen("sink"), NULL);
+  const char *number = strchr(input, '_');
+
+  return g_strconcat("src", number ? number : "_0", NULL);
+}
+
+/* NULL for a camera that nobody has asked for. */
+static GstUnpadPad *outlet_for(GstUnpad *self, const char *input, gboolean is_first_slot)
+{
+  g_autofree char *name = outlet_name(input);
   GstPad *own = gst_element_get_static_pad(&self->parent, name);
 
   if (own)
     return GST_UNPAD_PAD(own);
-  if (frame->is_first_slot && gst_pad_is_linked(GST_PAD(self->srcpad)))
+  if (strcmp(input, "sink") == 0 || (is_first_slot && gst_pad_is_linked(GST_PAD(self->srcpad))))
     return gst_object_ref(self->srcpad);
+  return NULL;
+}
+
+static void warn_of_missing_outlet(GstUnpad *self, const char *input)
+{
+  g_autofree char *name = outlet_name(input);
+
   if (gst_ek_first_time(self, g_intern_string(name)))
     GST_EK_WARNING(self, CORE, PAD,
                    "The frames of padstack's %s are dropped; link the pad %s to get them", input,
                    name);
-  return NULL;
 }
 
 /* One camera that has ended, or is not linked, does not stop the others. */
@@ -123,9 +136,12 @@ static GstBuffer *take_buffer(GstSample *sample)
 
 static void push_frame(GstUnpad *self, UnpadFrame *frame)
 {
-  g_autoptr(GstUnpadPad) outlet = outlet_for(self, frame);
+  const char *input = GST_PAD_NAME(frame->origin->pad);
+  g_autoptr(GstUnpadPad) outlet = outlet_for(self, input, frame->is_first_slot);
   GstVideoInfo info;
 
+  if (!outlet)
+    warn_of_missing_outlet(self, input);
   if (!outlet || !gst_ek_parse_caps(&info, gst_sample_get_caps(frame->sample)))
     return;
 
@@ -144,6 +160,18 @@ static void push_all_frames(GstUnpad *self)
   for (guint i = 0; i < self->frames->len; i++)
     push_frame(self, self->frames->pdata[i]);
   g_ptr_array_set_size(self->frames, 0);
+}
+
+/* Gaps would not do: none passes an encoder, or can lie past the end of a file's segment. */
+static void end_cameras(GstUnpad *self, const UnpadResult *result)
+{
+  for (int i = 0; i < result->n_slots; i++) {
+    const char *input = g_quark_to_string(result->slots[i].ended_input);
+    g_autoptr(GstUnpadPad) outlet = input ? outlet_for(self, input, i == 0) : NULL;
+
+    if (outlet)
+      unpad_outlet_end(outlet, self->sinkpad);
+  }
 }
 
 /* A sink that gets nothing would keep the whole pipeline from starting. */
@@ -233,6 +261,7 @@ static GstFlowReturn chain(GstPad *pad, GstObject *parent, GstBuffer *buffer)
       last && !last->is_complete ? g_ptr_array_steal_index(frames, frames->len - 1) : NULL;
 
   push_all_frames(self);
+  end_cameras(self, result);
   if (waiting)
     g_ptr_array_add(frames, waiting);
   else
@@ -280,7 +309,8 @@ static void start_streams(GstUnpad *self)
   g_autoptr(GPtrArray) outlets = list_outlets(self);
 
   for (guint i = 0; i < outlets->len; i++)
-    unpad_outlet_start_stream(outlets->pdata[i], self->sinkpad);
+    if (!GST_PAD_IS_EOS(outlets->pdata[i]))
+      unpad_outlet_start_stream(outlets->pdata[i], self->sinkpad);
 }
 
 static gboolean sink_event(GstPad *pad, GstObject *parent, GstEvent *event)

@@ -21,7 +21,11 @@ void unpad_outlet_start_stream(GstUnpadPad *self, GstPad *sinkpad)
   if (!start)
     return;
   if (GST_PAD_TEMPLATE_PRESENCE(GST_PAD_PAD_TEMPLATE(pad)) == GST_PAD_ALWAYS) {
-    gst_pad_push_event(pad, g_steal_pointer(&start));
+    g_autoptr(GstEvent) old = gst_pad_get_sticky_event(pad, GST_EVENT_STREAM_START, 0);
+
+    /* A copy, since a pad does not send the very event that it has already. */
+    if (!old || GST_EVENT_SEQNUM(old) != GST_EVENT_SEQNUM(start) || GST_PAD_IS_EOS(pad))
+      gst_pad_push_event(pad, gst_event_copy(start));
     return;
   }
 
@@ -34,6 +38,21 @@ void unpad_outlet_start_stream(GstUnpadPad *self, GstPad *sinkpad)
   if (gst_event_parse_group_id(start, &group))
     gst_event_set_group_id(own, group);
   gst_pad_push_event(pad, own);
+}
+
+void unpad_outlet_end(GstUnpadPad *self, GstPad *sinkpad)
+{
+  g_autoptr(GstEvent) segment = gst_pad_get_sticky_event(sinkpad, GST_EVENT_SEGMENT, 0);
+
+  if (GST_PAD_IS_EOS(self))
+    return;
+
+  GstEvent *eos = gst_event_new_eos();
+  if (segment)
+    gst_event_set_seqnum(eos, gst_event_get_seqnum(segment));
+  unpad_outlet_start_stream(self, sinkpad);
+  gst_pad_push_event(GST_PAD(self), eos);
+  self->is_up_to_date = FALSE;
 }
 
 static void send_caps(GstPad *pad, GstCaps *caps)
@@ -325,7 +344,7 @@ void unpad_outlet_push_gap(GstUnpadPad *self, GstPad *sinkpad, UnpadSpan span, G
   guint32 seqnum;
 
   if (!GST_CLOCK_TIME_IS_VALID(span.end) || (has_sent && span.end <= self->end + ROUNDING) ||
-      !gst_pad_is_linked(pad))
+      !gst_pad_is_linked(pad) || GST_PAD_IS_EOS(pad))
     return;
 
   g_autoptr(GstCaps) caps =

@@ -29,7 +29,7 @@ typedef struct {
 
 UnpadSpan unpad_running_span(const GstSegment *segment, GstClockTime pts, GstClockTime duration);
 
-/* After a flush, and for a new stream. */
+/* After a flush, and when the element stops. */
 void unpad_outlet_restart(GstUnpadPad *self);
 
 /* Sends what has to come before the sample's frame. */
@@ -45,7 +45,8 @@ void unpad_outlet_push_gap(GstUnpadPad *self, GstPad *sinkpad, UnpadSpan span, G
 /* For an event that needs no caps. */
 void unpad_outlet_start_stream(GstUnpadPad *self, GstPad *sinkpad);
 
-/* Takes a pointer event. It is in the frame's coordinates already, so it skips the elements
- * between.
- */
+/* Sends the end of the stream, once. A further frame starts a new stream. */
+void unpad_outlet_end(GstUnpadPad *self, GstPad *sinkpad);
+
+/* Takes a pointer event, which is in the frame's coordinates and so skips the elements between. */
 gboolean unpad_outlet_send_to_source(GstUnpadPad *self, GstEvent *event);

@@ -35,8 +35,17 @@ static void take_place(UnpadSlot *slot, Source *source, const GstEkPlace *place,
     return;
   *source = (Source){place->sample, .origin = origin};
   *slot = (UnpadSlot){origin->serial, origin->object, place->picture,
-                      gst_ek_affine_compose(place->to_source, origin->from_source)};
+                      .to_frame = gst_ek_affine_compose(place->to_source, origin->from_source)};
   gst_ek_clip_rect(&slot->shown, bounds);
+}
+
+static GQuark ended_input_of(const GstStructure *slot)
+{
+  gboolean has_ended = FALSE;
+
+  return slot && gst_structure_get_boolean(slot, "ended", &has_ended) && has_ended
+             ? g_quark_from_string(gst_structure_get_string(slot, "pad"))
+             : 0;
 }
 
 /* 0x0 if no slot has a frame. A tensor's caps would not tell. */
@@ -67,10 +76,14 @@ static Source *read_slots(UnpadResult *result, GstBuffer *buffer)
   result->slots = g_new0(UnpadSlot, result->n_slots);
 
   Source *sources = g_new0(Source, result->n_slots);
-  for (int i = 0; i < result->n_slots; i++)
-    if (is_single || gst_ek_slot_read(slots, i, size.height, &place))
+  for (int i = 0; i < result->n_slots; i++) {
+    const GstStructure *fields = is_single ? NULL : gst_ek_slot_read(slots, i, size.height, &place);
+
+    if (is_single || fields)
       take_place(&result->slots[i], &sources[i], &place,
                  (EkRect){0, i * size.height, size.width, size.height});
+    result->slots[i].ended_input = ended_input_of(fields);
+  }
   return sources;
 }
 

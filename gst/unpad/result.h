@@ -10,6 +10,7 @@ typedef struct {
 
   EkRect shown; /* the part of the result that is its picture; empty if it has none */
   GstEkAffine to_frame;
+  GQuark ended_input; /* the name of its pad on padstack, if that has ended; or else 0 */
 } UnpadSlot;
 
 /* An object on the result. */

@@ -255,7 +255,7 @@ GST_END_TEST
 
 /* Cameras ====================================================================================== */
 
-/* The second camera is late, and has its own format, size and times. */
+/* The second camera is late, ends early, and has its own format, size and times. */
 GST_START_TEST(each_camera_has_its_own_pad_again)
 {
   g_autoptr(Stack) stack =
@@ -291,10 +291,10 @@ GST_START_TEST(each_camera_has_its_own_pad_again)
 
     g_autoptr(GstBuffer) back = gst_harness_try_pull(outs[0]);
     g_autoptr(GstBuffer) other = gst_harness_try_pull(outs[1]);
-    g_autoptr(GstEvent) gap = last_event(outs[1], GST_EVENT_GAP);
+    g_autoptr(GstEvent) absence = last_event(outs[1], n < 2 ? GST_EVENT_GAP : GST_EVENT_EOS);
     expect_region(back, 0, "cat", 1, (EkRect){4, 8, 12, 16});
     fail_unless(GST_BUFFER_PTS(back) == tick(n) && count_regions(back) == 1);
-    fail_unless((other != NULL) == (n == 1) && (gap != NULL) == (n != 1));
+    fail_unless((other != NULL) == (n == 1) && (absence != NULL) == (n != 1));
     if (!other)
       continue;
     expect_region(other, 1, "dog", 2, (EkRect){8, 4, 24, 32});
@@ -323,13 +323,14 @@ static void count_frame(GstElement *sink, GstBuffer *frame, GstPad *pad, gpointe
 /* A pipeline starts only once each of its sinks has had something. */
 GST_START_TEST(a_camera_that_never_delivers_holds_up_neither_the_start_nor_a_seek)
 {
-  g_autoptr(GstElement) pipeline = gst_parse_launch(
-      "padstack name=stack attach-frames=true ! queue ! unpad name=back "
-      "videotestsrc ! video/x-raw,width=32,height=16,framerate=10/1 ! stack.sink_0 "
-      "videotestsrc num-buffers=0 ! stack.sink_1 "
-      "back. ! queue ! fakesink name=out signal-handoffs=true "
-      "back. ! queue ! videoconvert ! video/x-raw,format=BGR ! fakesink",
-      NULL);
+  g_autofree char *description =
+      g_strdup_printf("padstack name=stack attach-frames=true ! queue ! unpad name=back "
+                      "videotestsrc ! video/x-raw,width=32,height=16,framerate=10/1 ! stack.sink_0 "
+                      "videotestsrc %s ! stack.sink_1 "
+                      "back. ! queue ! fakesink name=out signal-handoffs=true "
+                      "back. ! queue ! videoconvert ! video/x-raw,format=BGR ! fakesink",
+                      __i__ ? "! identity drop-probability=1" : "num-buffers=0");
+  g_autoptr(GstElement) pipeline = gst_parse_launch(description, NULL);
   g_autoptr(GstElement) out = gst_bin_get_by_name(GST_BIN(pipeline), "out");
   int count = 0;
 
@@ -346,6 +347,87 @@ GST_START_TEST(a_camera_that_never_delivers_holds_up_neither_the_start_nor_a_see
   fail_unless(end && GST_MESSAGE_TYPE(end) == GST_MESSAGE_EOS);
   gst_element_set_state(pipeline, GST_STATE_NULL);
   fail_unless_equals_int(count, 5);
+}
+GST_END_TEST
+
+static void expect_ends_and_starts(GstHarness *out, int n_ends, int n_starts)
+{
+  for (GstEvent *event; (event = gst_harness_try_pull_event(out)); gst_event_unref(event)) {
+    n_ends -= GST_EVENT_TYPE(event) == GST_EVENT_EOS;
+    n_starts -= GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START;
+  }
+  fail_unless_equals_int(n_ends, 0);
+  fail_unless_equals_int(n_starts, 0);
+}
+
+/* A muxer of all cameras waits for each, and no gap passes an encoder. The first batch comes again
+ * in place of a camera that is plugged in anew. */
+GST_START_TEST(a_camera_ends_once_and_without_the_others_and_may_come_back)
+{
+  g_autoptr(Stack) stack = stack_new(2, "attach-frames=true");
+  g_autoptr(GstElement) unpad = gst_object_ref_sink(gst_element_factory_make("unpad", NULL));
+  GstHarness *outs[] = {gst_harness_new_with_element(unpad, "sink", "src"),
+                        gst_harness_new_with_element(unpad, NULL, "src_1")};
+  GstHarness *early = outs[__i__], *late = outs[1 - __i__];
+  GstBuffer *batches[3];
+
+  gst_harness_set_src_caps_str(outs[0], "application/x-result");
+  for (int input = 0; input < 2; input++) {
+    stack_set_rate(stack, input, 30);
+    for (int n = 0; n < (input == __i__ ? 1 : 3); n++)
+      stack_push_digit(stack, input, 1, tick(n));
+  }
+  stack_end_inputs(stack);
+  for (int n = 0; n < 3; n++) {
+    batches[n] = stack_pull(stack);
+    fail_unless_equals_int(gst_harness_push(outs[0], gst_buffer_ref(batches[n])), GST_FLOW_OK);
+  }
+  expect_ends_and_starts(early, 1, 1);
+  expect_ends_and_starts(late, 0, 1);
+
+  for (int n = 0; n < 3; n++)
+    fail_unless_equals_int(gst_harness_push(outs[0], batches[n]), GST_FLOW_OK);
+  gst_harness_push_event(outs[0], gst_event_new_eos());
+  expect_ends_and_starts(early, 1, 1);
+  expect_ends_and_starts(late, 1, 0);
+  fail_unless_equals_int(gst_harness_buffers_in_queue(early), 2);
+  gst_harness_teardown(outs[1]);
+  gst_harness_teardown(outs[0]);
+}
+GST_END_TEST
+
+GST_START_TEST(a_single_source_is_camera_0)
+{
+  g_autoptr(Trip) trip = trip_new(20, 20, attachers[__i__], "");
+  GstHarness *out = gst_harness_new_with_padnames("unpad", "sink", "src_0");
+
+  gst_harness_set_src_caps_str(out, "application/x-result");
+  fail_unless_equals_int(gst_harness_push(out, trip_start(trip, trip_frame(trip, 0))), GST_FLOW_OK);
+  fail_unless_equals_int(gst_harness_buffers_in_queue(out), 1);
+  gst_harness_teardown(out);
+}
+GST_END_TEST
+
+/* The slot shows the middle half of the first camera, and the line's centre lies below that. */
+GST_START_TEST(a_slanting_box_at_a_slots_edge_does_not_go_to_the_next_camera)
+{
+  g_autoptr(Stack) stack = stack_new(2, "width=20 height=20 scale=cover attach-frames=true");
+  GstHarness *out = gst_harness_new_with_padnames("unpad", "sink", "src_1");
+
+  gst_harness_set_src_caps_str(out, "application/x-result");
+  for (int input = 0; input < 2; input++) {
+    stack_set_input(stack, input, "RGB", 20, 40, NULL);
+
+    g_autoptr(GstBuffer) frame = frame_new(&stack->infos[input], 0);
+    if (input == 0)
+      set_number(add_region(frame, "line", 1, (EkRect){0, 30, 20, 4}), "rotation", "angle", 0.8);
+    stack_push(stack, input, frame, 0);
+  }
+  fail_unless_equals_int(gst_harness_push(out, stack_pull(stack)), GST_FLOW_OK);
+
+  g_autoptr(GstBuffer) back = gst_harness_try_pull(out);
+  fail_unless_equals_int(count_regions(back), 0);
+  gst_harness_teardown(out);
 }
 GST_END_TEST
 
@@ -382,7 +464,11 @@ TCase *stream_tests(void)
   tcase_add_loop_test(tests, a_click_reaches_the_source_as_it_is, 0, 3);
   tcase_add_test(tests, the_frame_is_no_batch_to_the_next_element);
   tcase_add_test(tests, each_camera_has_its_own_pad_again);
-  tcase_add_test(tests, a_camera_that_never_delivers_holds_up_neither_the_start_nor_a_seek);
+  tcase_add_loop_test(tests, a_camera_that_never_delivers_holds_up_neither_the_start_nor_a_seek, 0,
+                      2);
+  tcase_add_loop_test(tests, a_camera_ends_once_and_without_the_others_and_may_come_back, 0, 2);
+  tcase_add_loop_test(tests, a_single_source_is_camera_0, 0, G_N_ELEMENTS(attachers));
+  tcase_add_test(tests, a_slanting_box_at_a_slots_edge_does_not_go_to_the_next_camera);
   tcase_add_test(tests, a_camera_with_no_pad_gets_a_warning);
   return tests;
 }
