@@ -1,11 +1,14 @@
 reference = static_library('reference',
   'samples.c',
   'border.c',
-  'canny.c', 'convert.c', 'canny-automatic.c',
+  'canny.c', 'canny-automatic.c',
+  'convert.c',
   'rank.c',
   'scale.c',
   'tensor.c',
-  c_args: '-ffp-contract=off',
+  # It is not what is tested, and would take most of the time under a sanitizer.
+  c_args: ['-ffp-contract=off', '-fno-sanitize=address,thread'],
+  override_options: ['optimization=3'],
   include_directories: public_include,
   gnu_symbol_visibility: 'hidden',  # so that its small functions are inlined
 )
