@@ -40,8 +40,9 @@ EK_INLINE void pick_narrow(uint8_t *out, const uint8_t *row, ptrdiff_t ahead, co
             narrow_step(row, places + i * NARROW_BLOCK, windows + 2 * i, n_steps, v * VEC_PARTS);
       vec_store(out + v * VEC_SIZE, picked);
     }
-    ek_prefetch((uintptr_t)row + ahead + windows[0]);
-    if (n_steps > 2)
+    if (ahead)
+      ek_prefetch((uintptr_t)row + ahead + windows[0]);
+    if (ahead && n_steps > 2)
       ek_prefetch((uintptr_t)row + ahead + windows[1]);
     places += VEC_BLOCK_SIZE * n_steps;
     windows += VEC_BLOCK_SIZE / EK_NARROW_WINDOW * n_steps;

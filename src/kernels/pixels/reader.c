@@ -176,6 +176,8 @@ void ek_reader_for_columns(EkReader *reader, EkCarver *carver, const EkReading *
 {
   reader_init(reader, carver, reading, planes, columns->count, isa);
   reader->columns = columns;
+  reader->fetches_as_it_converts = reading->conversion == EK_CONVERT_YUV_TO_RGB ||
+                                   reading->conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
   reader->work = ek_carve_rows(carver, 1, (size_t)reading->input_size * columns->count);
   if (columns->pairs_share_chroma && reader->kernels.chroma_terms)
     reader->terms = ek_carve_rows(carver, EK_TERMS_SIZE, columns->count);
@@ -188,7 +190,7 @@ void ek_reader_for_columns(EkReader *reader, EkCarver *carver, const EkReading *
 }
 
 /* The stored row of an input that has upright row y, or its column if the source is transposed. */
-static int stored_line(const EkReading *reading, int input, int y)
+EK_INLINE int stored_line(const EkReading *reading, int input, int y)
 {
   const EkSampleLayout *layout = &reading->inputs[input];
 
@@ -215,8 +217,8 @@ static const uint8_t *pick_column(EkReader *reader, int input, int column, uint8
   return room;
 }
 
-static const uint8_t *pick_row(const EkReader *reader, int input, int row_number, int ahead,
-                               uint8_t *room)
+EK_INLINE const uint8_t *pick_row(const EkReader *reader, int input, int row_number, int ahead,
+                                  uint8_t *room)
 {
   const EkPicks *picks = &reader->columns->picks[input];
   const uint8_t *row = ek_row(&reader->planes[input], row_number);
@@ -232,7 +234,7 @@ static const uint8_t *pick_row(const EkReader *reader, int input, int row_number
 }
 
 /* As those, with samples that are ready for the conversion. */
-static const uint8_t *read_input(EkReader *reader, int input, int y, int ahead, uint8_t *room)
+EK_INLINE const uint8_t *read_input(EkReader *reader, int input, int y, int ahead, uint8_t *room)
 {
   const EkReading *reading = &reader->reading;
   const bool changes = changes_samples(reading, input);
@@ -249,21 +251,12 @@ static const uint8_t *read_input(EkReader *reader, int input, int y, int ahead, 
   return room;
 }
 
-static void read_channel(EkReader *reader, int input, int y, int ahead, uint8_t *channel)
+EK_INLINE void read_channel(EkReader *reader, int input, int y, int ahead, uint8_t *channel)
 {
   const uint8_t *samples = read_input(reader, input, y, ahead, channel);
 
   if (samples != channel)
     memcpy(channel, samples, (size_t)reader->count * reader->reading.output_size);
-}
-
-/* Converting YUV takes long enough to fetch later rows meanwhile, which is better than while
- * picking.
- */
-static bool fetches_as_it_converts(const EkReading *reading)
-{
-  return reading->conversion == EK_CONVERT_YUV_TO_RGB ||
-         reading->conversion == EK_CONVERT_DEEP_YUV_TO_RGB;
 }
 
 /* Unless the input before it has the same row. */
@@ -281,7 +274,7 @@ static void fetch_row(EkReader *reader, int input, int row)
 
 static void read_converted(EkReader *reader, int y, int ahead, uint8_t *const channels[])
 {
-  const bool fetches = fetches_as_it_converts(&reader->reading);
+  const bool fetches = reader->fetches_as_it_converts;
   bool new_chroma = false;
 
   for (int i = 0; i < reader->reading.n_colors; i++) {
@@ -298,7 +291,8 @@ static void read_converted(EkReader *reader, int y, int ahead, uint8_t *const ch
       fetch_row(reader, i, stored_line(&reader->reading, i, y + ahead));
     new_chroma |= i > 0;
   }
-  ek_fetches_share_out(&reader->fetches, ek_div_up(reader->count, EK_FETCH_STEP));
+  if (fetches)
+    ek_fetches_share_out(&reader->fetches, ek_div_up(reader->count, EK_FETCH_STEP));
   convert(reader, channels, new_chroma, &reader->fetches);
   ek_fetches_clear(&reader->fetches);
 }

@@ -31,7 +31,10 @@ typedef struct EkReader {
   EkTransposer transposers[4];
   int transposer_of[4]; /* inputs that share a plane share one */
   EkToneMapper tone_mapper;
-  EkFetches fetches; /* during the next conversion from YUV; a caller may add to them */
+  /* Converting YUV takes long enough to fetch later rows meanwhile, which is better than while
+   * picking. A caller may then add to `fetches`. */
+  bool fetches_as_it_converts;
+  EkFetches fetches;
 
   const uint8_t *unconverted[3]; /* `gathered`, or the source's own rows */
   uint8_t *gathered[3], *work, *terms, *alpha;

@@ -6,15 +6,16 @@
 static int rows_ahead(const EkLines *lines, int y, int end)
 {
   const EkTapSpan *spans = lines->plan->taps.y.spans;
-  const int n_results = lines->layer->shape.reading.conversion ? 1 : 2;
+  const int n_results = lines->reader.fetches_as_it_converts ? 1 : 2;
 
   return spans[ek_min(y + n_results, end - 1)].first - spans[y].first;
 }
 
 static void fetch_result(EkLines *lines, int y, int part, int n_parts)
 {
-  ek_fetch_written_row(&lines->writer, lines->layer->top + y, part, n_parts,
-                       &lines->reader.fetches);
+  if (lines->reader.fetches_as_it_converts)
+    ek_fetch_written_row(&lines->writer, lines->layer->top + y, part, n_parts,
+                         &lines->reader.fetches);
 }
 
 void ek_draw_nearest(EkCarver *carver, EkLines *lines, int start, int end)

@@ -14,6 +14,14 @@ static bool is_inside(const EkLayerShape *shape, EkPosition at)
          y >= 0 && y + 1 < shape->y.source;
 }
 
+static bool shows_only_color(const EkLayer *layer, EkPosition at)
+{
+  const int64_t x = at.x >> EK_POSITION_BITS, y = at.y >> EK_POSITION_BITS;
+
+  return layer->warp.border_mode == EK_BORDER_CONSTANT &&
+         (x < -1 || x >= layer->shape.x.source || y < -1 || y >= layer->shape.y.source);
+}
+
 static bool suits_kernel(const EkLayer *layer)
 {
   return layer->shape.reading.input_size == 1 &&
@@ -32,9 +40,12 @@ static ptrdiff_t bytes_ahead(const EkLayer *layer)
 static void sample_one(const EkLayer *layer, uint8_t *const channels[4], EkPosition first, int x)
 {
   const EkReading *reading = &layer->shape.reading;
+  const EkPosition at = ek_advance(first, layer->warp.across, x);
+  const bool is_color = shows_only_color(layer, at);
 
   for (int c = 0; c < reading->n_channels; c++) {
-    const int sample = ek_warped_sample(layer, c, ek_advance(first, layer->warp.across, x));
+    const int sample =
+        is_color ? layer->warp.outside[c] << reading->shift : ek_warped_sample(layer, c, at);
 
     if (reading->input_size == 1)
       channels[c][x] = (uint8_t)sample;
