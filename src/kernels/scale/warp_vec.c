@@ -70,8 +70,7 @@ EK_INLINE void load_corners(vu16 corners[2], const uint64_t *pairs, int step)
   corners[1] = (vu16)low_words(even >> 8 * step, odd >> 8 * step);
 }
 
-/* Volatile, or compilers assemble vectors from the loads, which takes longer. */
-EK_INLINE void read_pairs(volatile Stretch *stretch, EkPlane source, ptrdiff_t ahead, int count)
+EK_INLINE void read_pairs(Stretch *stretch, EkPlane source, ptrdiff_t ahead, int count)
 {
   const uint8_t *upper = source.data, *lower = upper + source.stride;
 
