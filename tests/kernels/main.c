@@ -39,7 +39,7 @@ enum {
 };
 
 static struct {
-  const char *path, *except, *suite;
+  const char *path, *suite;
   Effort effort;
   bool bench;
   uint64_t seed;
@@ -265,18 +265,13 @@ static void run_path(const char *name)
 
 static bool parse_options(int argc, char **argv)
 {
-  static const struct option known[] = {{"path", required_argument, NULL, 'p'},
-                                        {"suite", required_argument, NULL, 's'},
-                                        {"effort", required_argument, NULL, 'e'},
-                                        {"seed", required_argument, NULL, 'r'},
-                                        {"bench", no_argument, NULL, 'b'},
-                                        {"except", required_argument, NULL, 'x'},
-                                        {0}};
+  static const struct option known[] = {
+      {"path", required_argument, NULL, 'p'},   {"suite", required_argument, NULL, 's'},
+      {"effort", required_argument, NULL, 'e'}, {"seed", required_argument, NULL, 'r'},
+      {"bench", no_argument, NULL, 'b'},        {0}};
   for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
     if (option == 'p')
       options.path = optarg;
-    else if (option == 'x')
-      options.except = optarg;
     else if (option == 's')
       options.suite = optarg;
     else if (option == 'b')
@@ -297,8 +292,7 @@ static bool is_chosen(int path)
 {
   if (options.path)
     return strcmp(options.path, paths[path]) == 0;
-  return path < EK_COUNT(paths) - N_CUDA_PATHS &&
-         !(options.except && strcmp(options.except, paths[path]) == 0);
+  return path < EK_COUNT(paths) - N_CUDA_PATHS;
 }
 
 int main(int argc, char **argv)
@@ -309,7 +303,7 @@ int main(int argc, char **argv)
     return EXIT_SUCCESS;
   }
   if (!parse_options(argc, argv)) {
-    printf("usage: %s [--path NAME | --except NAME] [--suite NAME] [--effort quick|normal|full] "
+    printf("usage: %s [--path NAME] [--suite NAME] [--effort quick|normal|full] "
            "[--seed N] [--bench]\n",
            argv[0]);
     return EXIT_FAILURE;
