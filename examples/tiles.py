@@ -3,7 +3,7 @@
 
 The ONNX model takes (N, 3, H, W) floats, and gives (N, boxes, 6) rows of left, top, right, bottom,
 score and class, as YOLO does when exported with nms=True. The overlay is among GStreamer's bad
-plugins, and the encoder among its ugly ones.
+plugins, and the encoder among its ugly ones. It uses the elements directly, through PyGObject.
 """
 
 import argparse
@@ -19,7 +19,7 @@ gi.require_versions({"Gst": "1.0", "GstVideo": "1.0"})
 from gi.repository import GLib, Gst, GstVideo
 
 import feed
-import infer
+import network
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -37,13 +37,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def pipeline_for(model: onnxruntime.InferenceSession, arguments: argparse.Namespace) -> str:
     """The last padborder turns a phone's clip upright, and gives it a size that H.264 takes."""
-    given = model.get_inputs()[0]
-    height, width = (side if isinstance(side, int) else arguments.side for side in given.shape[2:])
+    height, width = network.input_size(model, arguments.side)
     return (
         f"{feed.source(arguments.source)} ! cropstack regions=tiles width={width} height={height}"
         " overlap=0.2 full-frame=true slots=1 format=RGBP fill=114 attach-frames=true"
         f" {arguments.cropstack} ! totensor name=tensors"
-        f" type={'float16' if '16' in given.type else 'float32'} {arguments.totensor}"
+        f" type={network.input_type(model)} {arguments.totensor}"
         " ! unpad name=back ! videoconvert ! rsvgoverlay name=overlay ! padborder multiple=2"
         " ! videoconvert ! video/x-raw,format=I420 ! x264enc pass=qual ! mp4mux"
         f' ! filesink location="{arguments.video}"'
@@ -59,8 +58,8 @@ class Detector:
 
     def __call__(self, batch: np.ndarray, buffer: Gst.Buffer) -> None:
         height, width = batch.shape[2:]
-        for slot, result in enumerate(infer.run(self.model, batch)):
-            for number, score, box in infer.findings(result, width, height, self.least):
+        for slot, result in enumerate(network.run(self.model, batch)):
+            for number, score, box in network.findings(result, width, height, self.least):
                 label = self.names[number] if number < len(self.names) else f"class {number}"
                 corners = box.clip(0, (width, height, width, height)) + (0, slot * height) * 2
                 feed.add_region(buffer, label, corners, score)

@@ -26,6 +26,10 @@ subdir('padstack')
 subdir('totensor')
 subdir('unpad')
 
+# The tests that compile parts of the plugin need the rules too; its users do not.
+gstreamer_deps = plugin_deps
+plugin_deps += rules_dep
+
 plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugin = library('gstedgekit',
   plugin_sources,
@@ -48,13 +52,13 @@ meson.add_devenv({
 
 # For applications that link the plugin in, and call GST_PLUGIN_STATIC_REGISTER(edgekit).
 meson.override_dependency('gstedgekit',
-  declare_dependency(link_with: plugin, dependencies: plugin_deps),
+  declare_dependency(link_with: plugin, dependencies: gstreamer_deps),
 )
 if get_option('default_library') != 'shared'
   # What it needs is public, since `pkg-config --static` would also ask for all that GStreamer's
   # shared libraries use, which few machines have.
   pkgconfig.generate(plugin,
-    libraries: [plugin_deps, kernel_deps],
+    libraries: [gstreamer_deps, kernel_deps],
     description: 'The edgekit GStreamer plugin, for static linking',
     install_dir: plugin_install_dir / 'pkgconfig',
   )

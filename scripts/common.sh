@@ -7,7 +7,7 @@ build=$(realpath -m "${EDGEKIT_BUILD:-$root/build}")
 
 # All that the build looks for is here, so it does not matter which script sets it up.
 build_packages=(gcc g++ libc6-dev meson pkg-config libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
-  gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good)
+  python3-dev gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good)
 # Where there is a CUDA toolkit, the plugin also takes GStreamer's CUDA memory.
 if command -v nvcc >/dev/null; then
   build_packages+=(libgstreamer-plugins-bad1.0-dev libgl-dev)

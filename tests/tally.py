@@ -8,17 +8,21 @@ from pathlib import Path
 
 TAP_CASE = re.compile(r"^(not )?ok\b(.*# *SKIP)?", re.MULTILINE | re.IGNORECASE)
 CHECK_SUMMARY = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)", re.MULTILINE)
+PYTEST_SUMMARY = re.compile(r"^(?:\d+ \w+(?:, )?)+ in [\d.]+s", re.MULTILINE)
+PYTEST_COUNT = re.compile(r"(\d+) (passed|skipped|failed|error)")
 OUTCOMES = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
 
 
 def count_cases(result: str, output: str) -> Counter[str]:
-    """A program reports in TAP or as gst-check does, or else is a single case."""
+    """A program reports in TAP or as gst-check or pytest does, or else is a single case."""
     cases: Counter[str] = Counter()
     for failed, skipped in TAP_CASE.findall(output):
         cases["failed" if failed else "skipped" if skipped else "passed"] += 1
     for checks, failures, errors in CHECK_SUMMARY.findall(output):
         cases["failed"] += int(failures) + int(errors)
         cases["passed"] += int(checks) - int(failures) - int(errors)
+    for count, word in PYTEST_COUNT.findall(" ".join(PYTEST_SUMMARY.findall(output))):
+        cases["failed" if word == "error" else word] += int(count)
     if CHECK_SUMMARY.search(output):  # it knows no skips, and counts such a case as passed
         cases["passed"] -= cases["skipped"]
 

@@ -1,5 +1,7 @@
 #include "batch.h"
 
+#include <rules/crop.h>
+
 GstEkBatch gst_ek_batch_new(GstElement *element, gint count)
 {
   return (GstEkBatch){
@@ -27,18 +29,15 @@ GstEkSlot gst_ek_slot_new(gpointer pad, const GstEkInput *input, GstEkRangeMemor
                      .frame_number = GST_BUFFER_OFFSET_NONE};
 }
 
-/* An oriented box says itself which way is up, so only a mirror is left to undo. Mirrored boxes
- * keep the direction of their width. */
 GstEkView gst_ek_slot_view(const GstEkBatch *batch, const GstEkSlot *slot)
 {
   if (slot->angle == 0)
     return gst_ek_view(slot->input, slot->from, &batch->placement, &batch->info);
 
   GstEkPlacement placement = batch->placement;
-  const gboolean mirrors =
-      gst_ek_input_orientation(slot->input, &placement) >= EK_ORIENTATION_MIRROR;
 
-  placement.direction = mirrors ? GST_VIDEO_ORIENTATION_VERT : GST_VIDEO_ORIENTATION_IDENTITY;
+  placement.direction = (GstVideoOrientationMethod)gst_ek_orientation_of_oriented(
+      gst_ek_input_orientation(slot->input, &placement));
   return gst_ek_view(slot->input, slot->from, &placement, &batch->info);
 }
 

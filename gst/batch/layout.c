@@ -1,5 +1,7 @@
 #include "layout.h"
 
+#include <rules/slot.h>
+
 #include "common/bayer.h"
 #include "common/log.h"
 #include "placement/conversion.h"
@@ -9,11 +11,6 @@ typedef struct {
   GstEkSize size;
   const GstEkSlot *widest, *tallest;
 } Largest;
-
-static const char *memory_words(const GstEkInput *input)
-{
-  return gst_ek_caps_are_cuda(input->caps) ? " in CUDA memory" : "";
-}
 
 static const char *transfer_words(const GstEkInput *input)
 {
@@ -34,22 +31,19 @@ static gboolean check_format(const GstEkBatch *batch, const GstEkSlot *slot, con
                              GError **error)
 {
   const GstEkInput *own = slot->input, *wanted = first->input;
-  const gboolean same_memory =
-      gst_ek_caps_are_cuda(own->caps) == gst_ek_caps_are_cuda(wanted->caps);
 
-  if (same_memory && (batch->placement.format_name || stacks_as_it_is(own, wanted)))
+  if (batch->placement.format_name || stacks_as_it_is(own, wanted))
     return TRUE;
-  if (same_memory && gst_ek_is_bayer(&own->info))
+  if (gst_ek_is_bayer(&own->info))
     g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
                 "%s has a Bayer mosaic; set `format` to demosaic it", GST_PAD_NAME(slot->pad));
   else
     g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-                "%s has format %s%s%s, but %s has %s%s%s; all inputs need the same. %s",
+                "%s has format %s%s, but %s has %s%s; all inputs need the same. Set format=RGB, or "
+                "another, on padstack to convert them",
                 GST_PAD_NAME(slot->pad), GST_VIDEO_INFO_NAME(&own->info), transfer_words(own),
-                memory_words(own), GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info),
-                transfer_words(wanted), memory_words(wanted),
-                same_memory ? "Set format=RGB, or another, on padstack to convert them"
-                            : "Put cudaupload or cudadownload before some");
+                GST_PAD_NAME(first->pad), GST_VIDEO_INFO_NAME(&wanted->info),
+                transfer_words(wanted));
   return FALSE;
 }
 
@@ -89,13 +83,10 @@ gboolean gst_ek_layout_target(const GstEkBatch *batch, GstPad *srcpad, GstEkTarg
   return gst_ek_target_init(target, srcpad, &batch->placement, &first, must_convert, error);
 }
 
-static GstEkSize scaled_size(const GstEkBatch *batch, const GstVideoInfo *picture, GstEkScale scale)
+static EkPlaceParams place_params(const GstEkBatch *batch, const GstVideoInfo *picture)
 {
-  GstEkPlacement placement = batch->placement;
-
-  placement.scale = scale;
-  return gst_ek_scaled_size(&placement, picture, batch->room,
-                            (GstEkRatio){batch->info.par_n, batch->info.par_d});
+  return gst_ek_place_params(&batch->placement, picture,
+                             (GstEkRatio){batch->info.par_n, batch->info.par_d});
 }
 
 static gint first_given(gint a, gint b, gint c)
@@ -104,25 +95,27 @@ static gint first_given(gint a, gint b, gint c)
 }
 
 /* Of what the slot will show, before there is a frame. */
-static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, GstEkScale scale)
+static GstEkSize picture_size(const GstEkBatch *batch, const GstEkSlot *slot, gboolean scaled)
 {
-  GstVideoInfo info = gst_ek_slot_view(batch, slot).info;
+  const GstVideoInfo info = gst_ek_slot_view(batch, slot).info;
+  const EkPlaceParams params = place_params(batch, &info);
+  GstEkSize size = {info.width, info.height};
 
   if (batch->tile) {
-    info.width = first_given(batch->tile->width, batch->placement.width, info.width);
-    info.height = first_given(batch->tile->height, batch->placement.height, info.height);
+    size.width = first_given(batch->tile->width, batch->placement.width, info.width);
+    size.height = first_given(batch->tile->height, batch->placement.height, info.height);
   }
-  return scaled_size(batch, &info, scale);
+  return scaled ? gst_ek_scaled_size(&params, size, batch->room) : size;
 }
 
-static Largest largest_picture(const GstEkBatch *batch, GstEkScale scale)
+static Largest largest_picture(const GstEkBatch *batch, gboolean scaled)
 {
   const GstEkSlot *first = gst_ek_batch_first_input(batch);
   Largest largest = {{0, 0}, first, first};
 
   for (gint i = 0; i < batch->count; i++) {
     const GstEkSlot *slot = &batch->slots[i];
-    const GstEkSize size = slot->input->caps ? picture_size(batch, slot, scale) : largest.size;
+    const GstEkSize size = slot->input->caps ? picture_size(batch, slot, scaled) : largest.size;
 
     largest.widest = size.width > largest.size.width ? slot : largest.widest;
     largest.tallest = size.height > largest.size.height ? slot : largest.tallest;
@@ -156,7 +149,6 @@ static gboolean check_size(const GstEkBatch *batch, const Largest *largest, GErr
 gboolean gst_ek_layout_slots(GstEkBatch *batch, const GstEkTarget *target, GError **error)
 {
   const GstEkSize fixed = gst_ek_fixed_size(target->sizes);
-  const gint grid = gst_ek_grid(&target->view.info).height;
   GstEkPlacement *placement = &batch->placement;
 
   if (!placement->width)
@@ -168,28 +160,14 @@ gboolean gst_ek_layout_slots(GstEkBatch *batch, const GstEkTarget *target, GErro
   batch->info.par_d = target->par.d;
   batch->room = (GstEkSize){placement->width, placement->height};
   if (!placement->width && !placement->height)
-    batch->room = largest_picture(batch, GST_EK_SCALE_NONE).size;
+    batch->room = largest_picture(batch, FALSE).size;
 
-  const Largest largest = largest_picture(batch, placement->scale);
-  const gboolean crops =
-      placement->scale == GST_EK_SCALE_COVER && batch->room.width && batch->room.height;
-  const gint width = crops ? batch->room.width : MAX(largest.size.width, batch->room.width);
-  const gint height = crops ? batch->room.height : MAX(largest.size.height, batch->room.height);
-  const gint row_multiple = gst_ek_common_multiple(placement->multiple, grid);
+  const Largest largest = largest_picture(batch, TRUE);
+  const EkPlaceParams params = place_params(batch, &batch->info);
 
-  batch->slot_size.width =
-      placement->width ? placement->width : gst_ek_round_up(width, placement->multiple);
-  batch->slot_size.height = placement->height ? gst_ek_round_up(placement->height, grid)
-                                              : gst_ek_round_up(height, row_multiple);
-  if (placement->scale >= GST_EK_SCALE_STRETCH && batch->room.width && batch->room.height)
-    batch->room = batch->slot_size; /* these fill it, rounded as it is */
+  batch->slot_size = gst_ek_slot_size(&params, (GstEkSize){placement->width, placement->height},
+                                      placement->multiple, largest.size, &batch->room);
   return check_size(batch, &largest, error);
-}
-
-/* For a `cell` that is a power of two. */
-static gint round_down(gint offset, gint cell)
-{
-  return offset & -cell;
 }
 
 /* The pad's offsets, as far as the picture can follow them. */
@@ -199,7 +177,8 @@ static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, const G
   const gint left = slot->left, top = slot->top;
 
   if (!is_copied)
-    return (EkRect){.x = round_down(left, grid.width), .y = round_down(top, grid.height)};
+    return (EkRect){.x = gst_ek_round_down(left, grid.width),
+                    .y = gst_ek_round_down(top, grid.height)};
   if (!GST_VIDEO_INFO_IS_INTERLACED(&view->info))
     return (EkRect){.x = left, .y = top};
 
@@ -207,7 +186,7 @@ static EkRect pad_offset(const GstEkBatch *batch, const GstEkSlot *slot, const G
     GST_EK_WARNING(batch->element, LIBRARY, SETTINGS,
                    "top=%d on %s would swap the fields, so it is rounded down to a multiple of %d",
                    top, GST_PAD_NAME(slot->pad), grid.height);
-  return (EkRect){.x = left, .y = round_down(top, grid.height)};
+  return (EkRect){.x = left, .y = gst_ek_round_down(top, grid.height)};
 }
 
 static void warn_of_shape(const GstEkBatch *batch, const GstEkSlot *slot, const GstVideoInfo *own)
@@ -223,27 +202,6 @@ static void warn_of_shape(const GstEkBatch *batch, const GstEkSlot *slot, const 
                    GST_PAD_NAME(slot->pad), own->par_n, own->par_d, label->par_n, label->par_d);
 }
 
-/* Where the part `from` lies, if all of `mapping` does as it says. Its corner is on the grid. */
-static GstEkMapping mapping_of_part(const GstEkMapping *mapping, EkRect from, GstEkSize grid)
-{
-  const EkRect to =
-      gst_ek_affine_rect(gst_ek_affine_invert(gst_ek_mapping_to_source(mapping)), from);
-  const gint x = round_down(to.x, grid.width), y = round_down(to.y, grid.height);
-
-  return (GstEkMapping){from,
-                        mapping->orientation,
-                        {x, y, MAX(to.x + to.width - x, 1), MAX(to.y + to.height - y, 1)},
-                        0};
-}
-
-/* A grown box has the slot's shape to within a pixel, and is to leave no bars. */
-static GstEkScale scale_of(const GstEkBatch *batch, const GstEkSlot *slot)
-{
-  const GstEkScale scale = batch->placement.scale;
-
-  return slot->grown.width && scale == GST_EK_SCALE_FIT ? GST_EK_SCALE_STRETCH : scale;
-}
-
 static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
 {
   GstEkSlot whole = *slot;
@@ -251,20 +209,25 @@ static void place_picture(const GstEkBatch *batch, GstEkSlot *slot)
   whole.from = slot->grown.width ? slot->grown : slot->from;
 
   const GstEkView view = gst_ek_slot_view(batch, &whole);
-  const GstEkSize grid = gst_ek_grid(&view.info);
+  EkPlaceParams params = place_params(batch, &view.info);
+
+  if (slot->grown.width)
+    params.sizing = gst_ek_sizing_of_grown(params.sizing);
+
+  const GstEkSize grid = params.grid;
   const GstEkSize source = {view.info.width, view.info.height}, canvas = batch->slot_size;
-  const GstEkSize size = scaled_size(batch, &view.info, scale_of(batch, slot));
+  const GstEkSize size = gst_ek_scaled_size(&params, source, batch->room);
   const gboolean covers = batch->placement.scale == GST_EK_SCALE_COVER;
   const gboolean is_copied = !covers && gst_ek_size_equal(size, source) && !view.orientation &&
                              !gst_ek_colors_differ(&slot->input->info, &batch->info);
   const EkRect offset = pad_offset(batch, slot, &view, grid, is_copied);
-  EkRect picture = gst_ek_align(&batch->placement, size, canvas, grid);
+  EkRect picture = gst_ek_align(&params, size, canvas);
 
   picture.x = MAX(picture.x + offset.x, -GST_EK_HUGE_SIDE);
   picture.y = MAX(picture.y + offset.y, -GST_EK_HUGE_SIDE);
   slot->mapping = (GstEkMapping){view.from, view.orientation, picture, slot->angle};
   if (!gst_ek_rect_equal(whole.from, slot->from))
-    slot->mapping = mapping_of_part(&slot->mapping, slot->from, grid);
+    slot->mapping = gst_ek_mapping_of_part(&slot->mapping, slot->from, grid);
   warn_of_shape(batch, slot, &view.info);
 
   const gboolean cropped = MIN(picture.x, picture.y) < 0 || picture.x + size.width > canvas.width ||

@@ -102,6 +102,27 @@ GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoIn
   return (GstEkMove){&slot->input->info, info, mapping, .bounds = bounds, .is_into_slot = TRUE};
 }
 
+void gst_ek_batch_move_edges(const GstEkBatch *batch, const GstEkEdgeSource *source,
+                             const GstVideoInfo *info, GstBuffer *output)
+{
+  GstEkMovedEdges moved = {0};
+
+  for (gint i = 0; i < batch->count; i++) {
+    const GstEkSlot *slot = &batch->slots[i];
+    if (!slot->frame)
+      continue;
+
+    const GstEkMove move = gst_ek_slot_move(batch, i, info);
+    g_auto(GstEkEdgeSource) own =
+        source ? (GstEkEdgeSource){0} : gst_ek_edge_source_of(slot->frame, 1);
+
+    /* The rectangle of an oriented crop is not where its pixels come from. */
+    gst_ek_moved_edges_follow(&moved, source ? source : &own,
+                              slot->angle != 0 ? slot->within->bounds : slot->mapping.from, &move);
+  }
+  gst_ek_moved_edges_attach(&moved, output);
+}
+
 gint gst_ek_query_slots(GstPad *sinkpad, gint height)
 {
   g_autoptr(GstQuery) query = gst_query_new_custom(

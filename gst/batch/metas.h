@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch.h"
+#include "placement/edgemove.h"
 #include "placement/metas.h"
 
 void gst_ek_batch_meta_register(void);
@@ -11,6 +12,11 @@ void gst_ek_batch_metas_add(GstEkBatch *batch, const GstVideoInfo *info, GstBuff
 
 /* How the metas of a slot's frame move into the batch. */
 GstEkMove gst_ek_slot_move(const GstEkBatch *batch, gint index, const GstVideoInfo *info);
+
+/* Moves the edge points and contours of the slots' frames into one meta. For crops, `source` has
+ * those of their frame; otherwise it is NULL. */
+void gst_ek_batch_move_edges(const GstEkBatch *batch, const GstEkEdgeSource *source,
+                             const GstVideoInfo *info, GstBuffer *output);
 
 /* Caps do not tell how many slots a frame has, and come before its meta. So this asks upstream
  * about frames of that height, and gives 1 if nobody there makes them. */

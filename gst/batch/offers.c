@@ -35,6 +35,8 @@ void gst_ek_batch_answer_caps_query(GstQuery *query, GstPad *sinkpad, GstPad *sr
              : gst_caps_intersect_full(formats, any, GST_CAPS_INTERSECT_FIRST);
   g_autoptr(GstCaps) others = other ? gst_ek_only_field(other, format) : gst_caps_new_empty();
 
+  if (other)
+    gst_caps_set_features_simple(others, gst_caps_features_new_any());
   gst_ek_prefer(&offered, others, filter != NULL);
   for (const char *const *field = gst_ek_inherited_fields; *field; field++) {
     g_autoptr(GstCaps) wish = gst_ek_only_field(downstream, *field);

@@ -1,5 +1,6 @@
 #include "render.h"
 
+#include "common/log.h"
 #include "layout.h"
 #include "metas.h"
 #include "placement/draw.h"
@@ -27,6 +28,16 @@ static void confine(GstEkPicture *picture, GstEkFrame *own, const GstEkSlot *slo
   picture->mapping.from.y -= y;
 }
 
+static void warn_of_download(const GstEkEngine *engine, const GstEkSlot *slot)
+{
+  if (!engine->in_cuda_memory && gst_ek_caps_are_cuda(slot->input->caps) &&
+      gst_ek_first_time(engine->element, "cuda-download"))
+    GST_EK_WARNING(engine->element, RESOURCE, SETTINGS,
+                   "Frames are copied through system memory, which is slow: %s is in CUDA memory, "
+                   "but the batch is not, since the first input is not. Put cudaupload before that",
+                   GST_PAD_NAME(slot->pad));
+}
+
 /* Maps the slots' frames in turn, into frames[*n_mapped]. Crops of one frame share a mapping, and
  * a range. A second half of `frames` is for views. */
 static gboolean map_pictures(const GstEkBatch *batch, const GstEkCanvas *canvas, GstEkFrame *frames,
@@ -43,6 +54,7 @@ static gboolean map_pictures(const GstEkBatch *batch, const GstEkCanvas *canvas,
     if (!slot->frame)
       continue;
     if (!last || last->frame != slot->frame || last->input != slot->input) {
+      warn_of_download(canvas->engine, slot);
       if (!gst_ek_engine_map(canvas->engine, &frames[*n_mapped], &slot->input->info, slot->frame,
                              GST_MAP_READ))
         return FALSE;

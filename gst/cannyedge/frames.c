@@ -36,6 +36,10 @@ static EkCannyParams frame_params(GstEkFilter *filter, const GstCannyEdgeSetting
   params.region = (EkRect){region[0], region[1], region[2], region[3]};
   params.edge_width = (int)(settings->edge_width | 1);
   params.opacity = settings->edge_opacity;
+  params.precision = settings->precision;
+  params.sigma = settings->sigma;
+  params.min_length = settings->min_length;
+  params.contour_tolerance = settings->contour_tolerance;
   params.reserve_points = settings->edge_points ? gst_canny_edge_points_reserve : NULL;
 
   /* Grey results keep the defaults, which are the ends of the full range. */
@@ -55,7 +59,9 @@ static EkCannyHistory *history_for(GstCannyEdgeMemory *memory, const GstCannyEdg
       settings->range.smoothing > 0 && (settings->automatic || settings->range.automatic);
 
   if (!smoothed || settings->aperture != last->aperture || settings->norm != last->norm ||
-      settings->blur != last->blur || settings->range.automatic != last->range.automatic ||
+      settings->blur != last->blur || settings->sigma != last->sigma ||
+      settings->precision != last->precision ||
+      settings->range.automatic != last->range.automatic ||
       memcmp(&settings->range.given, &last->range.given, sizeof last->range.given) != 0)
     memory->scene.history = (EkCannyHistory){0};
   memory->last = *settings;
@@ -101,11 +107,13 @@ gboolean gst_canny_edge_process(GstEkFilter *filter, const GstCannyEdgeSettings 
   const gboolean posts = settings->post_messages;
   EkCannyParams params = frame_params(filter, settings, output);
   GstCannyEdgePoints points = {0};
+  EkContours contours = {0};
   Measures measures = {0};
 
   params.history = history_for(memory, settings);
   params.range_used = posts ? &measures.range : NULL;
   params.sharpness = posts ? &measures.sharpness : NULL;
+  params.contours = settings->contours ? &contours : NULL;
   params.user = &points;
   check_region(filter, params.region, &in->image);
   if (!gst_ek_range_check(&memory->scene, &filter->engine, &settings->range,
@@ -118,8 +126,9 @@ gboolean gst_canny_edge_process(GstEkFilter *filter, const GstCannyEdgeSettings 
     g_free(points.points);
     return FALSE;
   }
-  if (settings->edge_points)
-    gst_canny_edge_meta_attach(out->video.buffer, points);
+  if (settings->edge_points || settings->contours)
+    gst_canny_edge_meta_attach(out->video.buffer, settings->edge_points ? &points : NULL,
+                               params.contours);
   if (posts)
     post_stats(filter, in->video.buffer, &measures);
   return TRUE;

@@ -3,7 +3,7 @@
  * @title: cannyedge
  *
  * Finds edges, with the same results as OpenCV's Canny, and draws them alone, over the picture or
- * as a mask.
+ * as a mask. It can also attach them to each frame as sub-pixel points and contours.
  *
  * ## Example launch line
  * |[
@@ -224,5 +224,6 @@ static void gst_canny_edge_class_init(GstCannyEdgeClass *klass)
   gst_ek_filter_class_add_pad_templates(filter_class, FALSE);
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Canny edge detector", "Filter/Effect/Video",
-      "Finds edges with the same results as OpenCV's Canny", "The gst-edgekit authors");
+      "Finds edges as OpenCV's Canny does, and links them into contours",
+      "The gst-edgekit authors");
 }

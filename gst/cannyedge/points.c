@@ -1,12 +1,11 @@
 #include "points.h"
 
 #include "common/meta.h"
-
-static const GstMetaInfo *meta_info;
+#include "placement/edges.h"
 
 void gst_canny_edge_meta_register(void)
 {
-  meta_info = gst_ek_custom_meta_register("GstCannyEdgeMeta", gst_ek_custom_meta_keep_if_unmoved);
+  gst_ek_custom_meta_register(GST_EK_EDGE_META, gst_ek_custom_meta_keep_if_unmoved);
 }
 
 EkEdgePoint *gst_canny_edge_points_reserve(void *user, size_t count)
@@ -17,13 +16,16 @@ EkEdgePoint *gst_canny_edge_points_reserve(void *user, size_t count)
   return found->points;
 }
 
-void gst_canny_edge_meta_attach(GstBuffer *buffer, GstCannyEdgePoints found)
+void gst_canny_edge_meta_attach(GstBuffer *buffer, const GstCannyEdgePoints *points,
+                                const EkContours *contours)
 {
-  g_autoptr(GBytes) bytes = g_bytes_new_take(found.points, found.count * sizeof *found.points);
-  GstMeta *earlier = gst_buffer_get_meta(buffer, meta_info->api);
-  if (earlier)
-    gst_buffer_remove_meta(buffer, earlier);
+  g_auto(GstEkEdges) edges = {.seqnum = gst_util_seqnum_next()};
 
-  GstCustomMeta *meta = (GstCustomMeta *)gst_buffer_add_meta(buffer, meta_info, NULL);
-  gst_structure_set(gst_custom_meta_get_structure(meta), "points", G_TYPE_BYTES, bytes, NULL);
+  if (points)
+    edges.points = g_bytes_new_take(points->points, points->count * sizeof *points->points);
+  if (contours) {
+    edges.contour_points = g_bytes_new(contours->points, contours->n_points * 2 * sizeof(float));
+    edges.contours = g_bytes_new(contours->chains, contours->n_chains * sizeof *contours->chains);
+  }
+  gst_ek_edges_attach(&edges, buffer);
 }

@@ -1,4 +1,4 @@
-/* GstCannyEdgeMeta: a frame's edges as points. */
+/* Puts the points and contours that the kernel layer finds into GstCannyEdgeMeta. */
 #pragma once
 
 #include "common/format.h"
@@ -13,5 +13,7 @@ void gst_canny_edge_meta_register(void);
 /* For EkCannyParams.reserve_points, with a GstCannyEdgePoints. */
 EkEdgePoint *gst_canny_edge_points_reserve(void *user, size_t count);
 
-/* Takes over the points' memory, and replaces any points that the buffer has. */
-void gst_canny_edge_meta_attach(GstBuffer *buffer, GstCannyEdgePoints found);
+/* Either may be NULL. This takes over the points' memory, and replaces any such meta that the
+ * buffer has. */
+void gst_canny_edge_meta_attach(GstBuffer *buffer, const GstCannyEdgePoints *points,
+                                const EkContours *contours);

@@ -3,8 +3,8 @@
 #define MAX_THRESHOLD 1e6
 
 static const GEnumValue threshold_modes[] = {
-    {FALSE, "low-threshold and high-threshold", "manual"},
-    {TRUE, "From each frame's own gradients", "auto"},
+    {FALSE, "Use low-threshold and high-threshold", "manual"},
+    {TRUE, "Choose both from the gradients of each frame", "auto"},
     {0},
 };
 
@@ -20,19 +20,26 @@ static const GEnumValue blurs[] = {
     {0, "No blur", "none"}, {3, "3x3", "3"}, {5, "5x5", "5"}, {7, "7x7", "7"}, {0},
 };
 
+static const GEnumValue precisions[] = {
+    {EK_PRECISION_OPENCV, "Reduce samples to 8 bits first, as OpenCV needs", "opencv"},
+    {EK_PRECISION_FULL, "Keep all bits, to find faint edges in deep video", "full"},
+    {0},
+};
+
 static const GEnumValue sources[] = {
-    {FALSE, "Y, or the grey of R, G and B", "luma"},
-    {TRUE, "The strongest of B, G and R; needs an RGB format", "color"},
+    {FALSE, "Brightness: Y, or the grey of R, G and B", "luma"},
+    {TRUE, "Whichever of R, G and B changes most; this needs an RGB format", "color"},
     {0},
 };
 
 static const GEnumValue outputs[] = {
     {EK_CANNY_EDGES, "White edges on black", "edges"},
     {EK_CANNY_OVERLAY, "The picture, with edges in edge-color", "overlay"},
-    {EK_CANNY_MASK, "The picture on edges, black elsewhere", "mask"},
-    {EK_CANNY_CANDIDATES, "Before tracing: 0, 127 (maybe) or 255", "candidates"},
+    {EK_CANNY_MASK, "The picture where there are edges, and black elsewhere", "mask"},
+    {EK_CANNY_CANDIDATES, "White above the high threshold, and grey above the low one",
+     "candidates"},
     {EK_CANNY_MAGNITUDE, "The gradient's strength", "magnitude"},
-    {EK_CANNY_DIRECTION, "The gradient's direction: 0, 45, 90 or 135", "direction"},
+    {EK_CANNY_DIRECTION, "The gradient's direction in degrees: 0, 45, 90 or 135", "direction"},
     {0},
 };
 
@@ -45,39 +52,55 @@ const char *gst_canny_edge_output_nick(EkCannyOutput output)
 
 /* clang-format off */
 static const GstEkProperty table[] = {
-    {"low-threshold", "A gradient above this continues an edge; in cv::Canny's units",
+    {"low-threshold", "A gradient above this continues an edge. The units are those of cv::Canny",
      FIELD(low_threshold), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, MAX_THRESHOLD, 50)},
-    {"high-threshold", "A gradient above this starts an edge; in cv::Canny's units",
+    {"high-threshold", "A gradient above this starts an edge. The units are those of cv::Canny",
      FIELD(high_threshold), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, MAX_THRESHOLD, 150)},
-    {"threshold-mode", "Where the thresholds come from",
+    {"threshold-mode", "Whether the thresholds are set by hand or follow the scene",
      FIELD(automatic), GST_EK_CURVE,
      GST_EK_ENUM("GstCannyEdgeThresholdMode", threshold_modes, FALSE)},
-    {"aperture", "The Sobel size",
+    {"aperture", "The size of the Sobel filter that measures gradients",
      FIELD(aperture), GST_EK_CURVE, GST_EK_ENUM("GstCannyEdgeAperture", apertures, 3)},
     {"norm", "How a gradient's strength is measured",
      FIELD(norm), GST_EK_CURVE, GST_EK_ENUM("GstCannyEdgeNorm", norms, EK_NORM_L1)},
-    {"blur", "Blur first, as cv::GaussianBlur with sigma 0",
+    {"blur", "The size of a Gaussian blur that removes noise first. For a wider one, set sigma",
      FIELD(blur), GST_EK_CURVE, GST_EK_ENUM("GstCannyEdgeBlur", blurs, 0)},
-    {"source", "What the gradients are taken of",
+    {"source", "Whether to look for changes in brightness or in colour",
      FIELD(color), GST_EK_LIVE, GST_EK_ENUM("GstCannyEdgeSource", sources, FALSE)},
-    {"output", "What is drawn",
+    {"output", "What the output frames show",
      FIELD(output), GST_EK_LIVE | GST_EK_NEGOTIATED,
      GST_EK_ENUM("GstCannyEdgeOutput", outputs, EK_CANNY_EDGES)},
-    {"edge-color", "For output=overlay: 0xAARRGGBB, which is written; edge-opacity blends it",
+    {"edge-color", "The colour of the edges with output=overlay, as 0xAARRGGBB",
      FIELD(edge_color), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, G_MAXUINT32, 0xffff0000)},
     {"post-messages", "Post an element message with each frame's edge count, sharpness, thresholds "
                       "and range",
      FIELD(post_messages), GST_EK_LIVE, GST_EK_BOOLEAN},
-    {"sensitivity", "For threshold-mode=auto: more edges above 1, and fewer below",
+    {"sensitivity", "With threshold-mode=auto, values above 1 find more edges, and values below 1 "
+                    "find fewer",
      FIELD(sensitivity), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0.01, 100, 1)},
-    {"region", "<x, y, width, height>: look at this part of the frame alone",
+    {"region", "The part of the frame to look at, as <x, y, width, height> (empty = all of it)",
      FIELD(region), GST_EK_LIVE, GST_EK_INTS(-EK_MAX_SIDE, EK_MAX_SIDE, 0)},
-    {"edge-width", "Draw edges so many pixels wide; an even number counts as the next odd one",
+    {"edge-width", "How many pixels wide the edges are drawn. An even number is rounded up",
      FIELD(edge_width), GST_EK_CURVE, GST_EK_NUMBER(UINT, 1, EK_MAX_EDGE_WIDTH, 1)},
-    {"edge-opacity", "For output=overlay: how much of edge-color shows",
+    {"edge-opacity", "How opaque the edges are with output=overlay, from 0 to 1",
      FIELD(edge_opacity), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 1, 1)},
-    {"edge-points", "Attach a GstCannyEdgeMeta with each edge's position between pixels",
+    {"edge-points", "Attach the sub-pixel position and the gradient of each edge pixel to the "
+                    "frame, in a GstCannyEdgeMeta",
      FIELD(edge_points), GST_EK_LIVE, GST_EK_BOOLEAN},
+    {"precision", "How many bits of each sample are used",
+     FIELD(precision), GST_EK_LIVE,
+     GST_EK_ENUM("GstCannyEdgePrecision", precisions, EK_PRECISION_OPENCV)},
+    {"sigma", "The standard deviation, in pixels, of a Gaussian blur that takes the place of blur "
+              "(0 = none). It uses all bits of each sample",
+     FIELD(sigma), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, EK_MAX_SIGMA, 0)},
+    {"min-length", "Remove edges that have fewer connected pixels than this",
+     FIELD(min_length), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, G_MAXINT, 0)},
+    {"contours", "Link the edges into chains of sub-pixel points, and attach them to the frame in a "
+                 "GstCannyEdgeMeta",
+     FIELD(contours), GST_EK_LIVE, GST_EK_BOOLEAN},
+    {"contour-tolerance", "Simplify each contour to a polygon that stays within this many pixels of "
+                          "it (0 = keep every point)",
+     FIELD(contour_tolerance), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, EK_MAX_SIDE, 0)},
     {0},
 };
 /* clang-format on */
@@ -116,6 +139,9 @@ static void warn(GstEkProperties *properties)
   gst_ek_properties_check_effect(properties, "edge-opacity", !overlay, "without output=overlay");
   gst_ek_properties_check_effect(properties, "edge-width", settings->output > EK_CANNY_MASK,
                                  "without output=edges, overlay or mask");
+  gst_ek_properties_check_effect(properties, "blur", settings->sigma > 0, "while sigma is set");
+  gst_ek_properties_check_effect(properties, "contour-tolerance", !settings->contours,
+                                 "without contours=true");
   gst_ek_settings_warn_of_colors(properties, gst_ek_settings_why_no_color(&settings->shared));
 }
 

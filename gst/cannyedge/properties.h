@@ -19,6 +19,11 @@ typedef struct {
   guint edge_width;
   double edge_opacity;
   gboolean edge_points;
+  EkPrecision precision;
+  double sigma;
+  int min_length;
+  gboolean contours;
+  double contour_tolerance;
 } GstCannyEdgeSettings;
 
 extern const GstEkSchema gst_canny_edge_schema;

@@ -2,67 +2,15 @@
 
 #include <math.h>
 
-static const struct {
-  const char *name;
-  guint32 rgb;
-} names[] = {
-    {"black", 0x000000},   {"silver", 0xc0c0c0}, {"gray", 0x808080}, {"grey", 0x808080},
-    {"white", 0xffffff},   {"maroon", 0x800000}, {"red", 0xff0000},  {"purple", 0x800080},
-    {"fuchsia", 0xff00ff}, {"green", 0x008000},  {"lime", 0x00ff00}, {"olive", 0x808000},
-    {"yellow", 0xffff00},  {"navy", 0x000080},   {"blue", 0x0000ff}, {"teal", 0x008080},
-    {"aqua", 0x00ffff},
-};
-
-static gboolean parse_numbers(guint64 *rgb, const char *text)
-{
-  g_auto(GStrv) parts = g_strsplit(text, ",", -1);
-  const guint count = g_strv_length(parts);
-  gboolean valid = count == 1 || count == 3;
-
-  for (guint c = 0; valid && c < 3; c++) {
-    guint64 level = 0;
-    const char *number = g_strstrip(parts[c % count]);
-
-    /* A longer one with leading zeros, such as 000080, is meant in hexadecimal. */
-    valid = strlen(number) <= 3 && g_ascii_string_to_unsigned(number, 10, 0, 255, &level, NULL);
-    *rgb = *rgb << 8 | level;
-  }
-  return valid;
-}
-
-static gboolean parse_rgb(guint64 *rgb, const char *text)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
-    if (g_ascii_strcasecmp(text, names[i].name) == 0) {
-      *rgb = names[i].rgb;
-      return TRUE;
-    }
-  if (text[0] != '#')
-    return parse_numbers(rgb, text);
-  return strlen(text) == strlen("#rrggbb") &&
-         g_ascii_string_to_unsigned(text + 1, 16, 0, 0xffffff, rgb, NULL);
-}
-
-/* The six digits of rrggbb or 0xrrggbb, or NULL. */
-static const char *hexadecimal_digits(const char *text)
-{
-  const char *digits = g_ascii_strncasecmp(text, "0x", 2) == 0 ? text + 2 : text;
-  return strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6 ? digits : NULL;
-}
-
 gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error)
 {
-  g_autofree char *bare = g_strstrip(g_utf8_make_valid(text, -1));
-  const char *digits = hexadecimal_digits(bare);
-  guint64 rgb = 0;
+  GstEkReason reason;
 
-  if (parse_rgb(&rgb, bare)) {
-    *argb = GST_EK_BLACK | (guint32)rgb;
+  if (gst_ek_argb_parse(argb, text, &reason))
     return TRUE;
-  }
-  g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-              "\"%s\" is no colour; write %s%s%s" GST_EK_COLOR_FORMS, bare, digits ? "#" : "",
-              digits ? digits : "", digits ? " if it is hexadecimal, or else " : "");
+
+  g_autofree char *message = g_utf8_make_valid(reason.text, -1);
+  g_set_error_literal(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, message);
   return FALSE;
 }
 
@@ -88,11 +36,6 @@ static EkColor quantize(const GstVideoInfo *info, const double values[3], guint3
   for (int c = 0; c < 3; c++)
     color.u[c] = (guint32)fmin(round(offsets[c] + scales[c] * values[c]), largest_sample(info));
   return color;
-}
-
-static double channel(guint32 argb, int shift)
-{
-  return (argb >> shift & 0xff) / 255.0;
 }
 
 /* In cd/m², by ITU-R BT.2408. PQ counts up to 10,000, and HLG is shown with a peak of 1,000. */
@@ -125,22 +68,22 @@ static void encode_as_hdr(double rgb[3], const GstVideoColorimetry *colorimetry)
 
 EkColor gst_ek_color_from_argb(const GstVideoInfo *info, guint32 argb)
 {
-  const gboolean has_opacity = GST_VIDEO_INFO_HAS_ALPHA(info) && (argb >> 24 || argb == 0);
+  const GstEkLevels levels = gst_ek_argb_levels(argb);
   const guint32 alpha =
-      (guint32)round((has_opacity ? channel(argb, 24) : 1) * largest_sample(info));
-  double rgb[] = {channel(argb, 16), channel(argb, 8), channel(argb, 0)};
+      (guint32)round((GST_VIDEO_INFO_HAS_ALPHA(info) ? levels.alpha : 1) * largest_sample(info));
+  double rgb[] = {levels.rgb[0], levels.rgb[1], levels.rgb[2]};
   double kr, kb;
 
   if (gst_ek_transfer(info) != EK_TRANSFER_SDR)
     encode_as_hdr(rgb, &info->colorimetry);
 
-  const double red = rgb[0], green = rgb[1], blue = rgb[2];
+  const double red = rgb[0], blue = rgb[2];
   if (GST_VIDEO_INFO_IS_RGB(info))
     return quantize(info, rgb, alpha);
 
   if (!gst_video_color_matrix_get_Kr_Kb(info->colorimetry.matrix, &kr, &kb))
     gst_video_color_matrix_get_Kr_Kb(GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
-  const double luma = kr * red + (1 - kr - kb) * green + kb * blue;
+  const double luma = gst_ek_luma(rgb, kr, kb);
   return quantize(info, (double[]){luma, (blue - luma) / (2 - 2 * kb), (red - luma) / (2 - 2 * kr)},
                   alpha);
 }

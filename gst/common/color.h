@@ -1,15 +1,11 @@
 /* Colours as samples of a stream. */
 #pragma once
 
+#include <rules/argb.h>
+
 #include "format.h"
 
-#define GST_EK_BLACK 0xff000000U
-#define GST_EK_WHITE 0xffffffffU
-
-#define GST_EK_COLOR_FORMS                                                                         \
-  "a basic CSS name such as white, #rrggbb, a grey such as 114, or r, g, b, with numbers to 255"
-
-/* Reads one of those forms as an opaque 0xAARRGGBB. The error follows a property's name. */
+/* gst_ek_argb_parse(), with a GError. */
 gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error);
 
 /* 0xAARRGGBB by the stream's matrix, range and depth; with no matrix it is BT.601. 0xRRGGBB is

@@ -1,7 +1,7 @@
 /* With no device, CUDA caps are never accepted, so nothing here is ever opened. */
 #include "cudamemory.h"
 
-gboolean gst_ek_cuda_has_device(void)
+gboolean gst_ek_cuda_can_use(int device)
 {
   return FALSE;
 }
@@ -15,7 +15,12 @@ void gst_ek_cuda_free(GstEkCuda *cuda)
 {
 }
 
-gboolean gst_ek_cuda_open(GstEkCuda *cuda)
+int gst_ek_cuda_expected_device(GstEkCuda *cuda, int device)
+{
+  return 0;
+}
+
+gboolean gst_ek_cuda_open(GstEkCuda *cuda, int device)
 {
   return FALSE;
 }
@@ -24,7 +29,7 @@ void gst_ek_cuda_close(GstEkCuda *cuda)
 {
 }
 
-void gst_ek_cuda_set_context(GstEkCuda *cuda, GstContext *context)
+void gst_ek_cuda_set_context(GstEkCuda *cuda, GstContext *context, int device)
 {
 }
 
@@ -38,7 +43,7 @@ gboolean gst_ek_cuda_add_pool(GstEkCuda *cuda, GstQuery *query)
   return FALSE;
 }
 
-gboolean gst_ek_cuda_follow(GstEkCuda *cuda, GstBuffer *input)
+gboolean gst_ek_cuda_follow(GstEkCuda *cuda, GstBuffer *input, int device)
 {
   return FALSE;
 }
@@ -55,6 +60,11 @@ gboolean gst_ek_cuda_map(GstEkCuda *cuda, GstEkFrame *frame, const GstVideoInfo 
 }
 
 gboolean gst_ek_cuda_end(GstEkCuda *cuda)
+{
+  return FALSE;
+}
+
+gboolean gst_ek_cuda_pass_on(GstEkCuda *cuda, GstBuffer *input)
 {
   return FALSE;
 }

@@ -27,11 +27,6 @@ void gst_ek_engine_clear(GstEkEngine *engine)
 
 /* The back end ================================================================================= */
 
-gboolean gst_ek_engine_start(GstEkEngine *engine)
-{
-  return gst_ek_properties_start(&engine->properties);
-}
-
 /* Under the object lock. */
 static GstEkSettings *requested(GstEkEngine *engine)
 {
@@ -46,6 +41,34 @@ static GstEkBackend requested_backend(GstEkEngine *engine)
   return backend;
 }
 
+static int requested_device(GstEkEngine *engine)
+{
+  GST_OBJECT_LOCK(engine->element);
+  const int device = requested(engine)->cuda_device;
+  GST_OBJECT_UNLOCK(engine->element);
+  return device;
+}
+
+/* Or the element would just leave CUDA memory out of its caps. */
+static gboolean check_device(GstEkEngine *engine)
+{
+  const int device = requested_device(engine);
+
+  if (device == GST_EK_ANY_DEVICE || requested_backend(engine) != GST_EK_BACKEND_AUTO ||
+      ek_cuda_can_run(device))
+    return TRUE;
+  GST_EK_ERROR(engine->element, RESOURCE, NOT_FOUND,
+               "cuda-device-id is %d, but no GPU of that number can run the plugin's kernels; "
+               "check nvidia-smi and CUDA_VISIBLE_DEVICES",
+               device);
+  return FALSE;
+}
+
+gboolean gst_ek_engine_start(GstEkEngine *engine)
+{
+  return check_device(engine) && gst_ek_properties_start(&engine->properties);
+}
+
 static void set_active_backend(GstEkEngine *engine, const char *name)
 {
   GST_OBJECT_LOCK(engine->element);
@@ -58,7 +81,7 @@ static void set_active_backend(GstEkEngine *engine, const char *name)
 
 static gboolean open_cuda(GstEkEngine *engine)
 {
-  if (gst_ek_cuda_open(engine->cuda))
+  if (gst_ek_cuda_open(engine->cuda, requested_device(engine)))
     return TRUE;
   GST_EK_REFUSE(engine->element, RESOURCE, NOT_FOUND,
                 "The caps ask for CUDA memory, but GStreamer could not open a CUDA device");
@@ -87,7 +110,7 @@ gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps)
   engine->in_cuda_memory = in_cuda_memory;
 
   if (!in_cuda_memory && requested_backend(engine) == GST_EK_BACKEND_CUDA &&
-      ek_context_open_cuda(engine->context, 0) != EK_OK) {
+      ek_context_open_cuda(engine->context, MAX(requested_device(engine), 0)) != EK_OK) {
     GST_EK_REFUSE(engine->element, RESOURCE, NOT_FOUND,
                   "backend=cuda cannot run: %s; use backend=auto or cpu",
                   ek_context_error(engine->context));
@@ -98,6 +121,9 @@ gboolean gst_ek_engine_configure(GstEkEngine *engine, const GstCaps *caps)
   GST_EK_DEBUG(engine->element, "back end %s, on frames in %s memory", backend,
                in_cuda_memory ? "CUDA" : "system");
   set_active_backend(engine, backend);
+  gst_ek_properties_check_effect(&engine->properties, "cuda-device-id",
+                                 strcmp(backend, "cuda") != 0,
+                                 "on frames in system memory, without backend=cuda");
   return TRUE;
 }
 
@@ -117,7 +143,7 @@ void gst_ek_engine_stop(GstEkEngine *engine)
 
 void gst_ek_engine_set_context(GstEkEngine *engine, GstContext *context)
 {
-  gst_ek_cuda_set_context(engine->cuda, context);
+  gst_ek_cuda_set_context(engine->cuda, context, requested_device(engine));
 }
 
 gboolean gst_ek_engine_answer_query(GstEkEngine *engine, GstQuery *query)
@@ -129,12 +155,29 @@ gboolean gst_ek_engine_answer_query(GstEkEngine *engine, GstQuery *query)
 /* Asked only of CUDA caps, since looking for a device loads the driver. */
 static gboolean offers_cuda_memory(GstEkEngine *engine)
 {
-  return requested_backend(engine) != GST_EK_BACKEND_CPU && gst_ek_cuda_has_device();
+  return requested_backend(engine) != GST_EK_BACKEND_CPU &&
+         gst_ek_cuda_can_use(gst_ek_cuda_expected_device(engine->cuda, requested_device(engine)));
 }
 
-static gboolean is_offered(GstCapsFeatures *features, GstStructure *structure, gpointer engine)
+/* cudaupload asks with both kinds of memory, and uploads only if the answer has CUDA memory first.
+ * System memory stays on offer, since another branch of a tee may need it. */
+static void answer_with_memory(GstEkEngine *engine, GstQuery *query)
 {
-  return !gst_ek_features_are_cuda(features) || offers_cuda_memory(engine);
+  GstCaps *filter = NULL, *caps = NULL;
+
+  gst_query_parse_caps(query, &filter);
+  gst_query_parse_caps_result(query, &caps);
+  if (!gst_ek_caps_name_cuda(caps))
+    return;
+
+  g_autoptr(GstCaps) on_gpu = gst_ek_caps_in_memory(caps, TRUE);
+  g_autoptr(GstCaps) others = gst_ek_caps_in_memory(caps, FALSE);
+  if (!offers_cuda_memory(engine)) {
+    gst_query_set_caps_result(query, others);
+  } else if (filter && gst_ek_caps_name_cuda(filter)) {
+    gst_caps_append(on_gpu, g_steal_pointer(&others));
+    gst_query_set_caps_result(query, on_gpu);
+  }
 }
 
 void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query)
@@ -142,10 +185,7 @@ void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query)
   GstCaps *caps = NULL;
 
   if (GST_QUERY_TYPE(query) == GST_QUERY_CAPS) {
-    gst_query_parse_caps_result(query, &caps);
-    g_autoptr(GstCaps) offered = gst_caps_copy(caps);
-    gst_caps_filter_and_map_in_place(offered, is_offered, engine);
-    gst_query_set_caps_result(query, offered);
+    answer_with_memory(engine, query);
   } else if (GST_QUERY_TYPE(query) == GST_QUERY_ACCEPT_CAPS) {
     gst_query_parse_accept_caps(query, &caps);
     if (gst_ek_caps_are_cuda(caps) && !offers_cuda_memory(engine))
@@ -202,7 +242,8 @@ void gst_ek_engine_snapshot(GstEkEngine *engine, GstClockTime stream_time)
 
 gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input)
 {
-  return engine->in_cuda_memory && gst_ek_cuda_follow(engine->cuda, input);
+  return engine->in_cuda_memory &&
+         gst_ek_cuda_follow(engine->cuda, input, requested_device(engine));
 }
 
 gboolean gst_ek_engine_begin(GstEkEngine *engine, GstBuffer *output)
@@ -246,4 +287,9 @@ gboolean gst_ek_engine_end(GstEkEngine *engine)
                    "n-threads asks for %d threads, but the work goes on with %d: %s",
                    engine->threads.limit, gst_ek_threads_count(&engine->threads), failure->message);
   return !engine->in_cuda_memory || gst_ek_cuda_end(engine->cuda);
+}
+
+gboolean gst_ek_engine_pass_on(GstEkEngine *engine, GstBuffer *input)
+{
+  return !engine->in_cuda_memory || gst_ek_cuda_pass_on(engine->cuda, input);
 }

@@ -50,7 +50,8 @@ void gst_ek_engine_set_context(GstEkEngine *engine, GstContext *context);
 gboolean gst_ek_engine_answer_query(GstEkEngine *engine, GstQuery *query);
 
 /* For a query that the element has answered: takes CUDA memory out of the result of a caps or
- * accept-caps query, if there is no device or `backend` is cpu. */
+ * accept-caps query, if there is no device or `backend` is cpu. Otherwise it puts CUDA memory first
+ * for a neighbour that has it. */
 void gst_ek_engine_restrict_query(GstEkEngine *engine, GstQuery *query);
 
 /* For CUDA caps these put a CUDA pool first in the query. Call them
@@ -68,8 +69,9 @@ gboolean gst_ek_engine_decide_dense_allocation(GstEkEngine *engine, GstQuery *qu
  * GST_CLOCK_TIME_NONE. */
 void gst_ek_engine_snapshot(GstEkEngine *engine, GstClockTime stream_time);
 
-/* Moves to the CUDA context of an input's memory; of several inputs, follow one. TRUE if that is a
- * change, after which the allocation must be decided again. */
+/* Moves to the CUDA context of an input's memory, unless cuda-device-id names another device. Of
+ * several inputs, follow one. TRUE if that is a change, after which the allocation must be decided
+ * again. */
 gboolean gst_ek_engine_follow(GstEkEngine *engine, GstBuffer *input);
 
 gboolean gst_ek_engine_begin(GstEkEngine *engine, GstBuffer *output);
@@ -80,5 +82,8 @@ gboolean gst_ek_engine_map(GstEkEngine *engine, GstEkFrame *frame, const GstVide
 
 gboolean gst_ek_engine_check(GstEkEngine *engine, EkStatus status);
 
-/* Waits for the GPU, unless every buffer has a stream to be ordered on. */
+/* Waits for the GPU only where a buffer has no stream to tell its next user of our work. */
 gboolean gst_ek_engine_end(GstEkEngine *engine);
+
+/* In place of the steps from gst_ek_engine_begin() on, for an input that goes on unchanged. */
+gboolean gst_ek_engine_pass_on(GstEkEngine *engine, GstBuffer *input);

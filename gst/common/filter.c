@@ -261,6 +261,8 @@ static GstFlowReturn prepare_output_buffer(GstBaseTransform *trans, GstBuffer *i
   }
   GST_EK_LOG(self, "sending upstream's buffer on, with no copy");
   self->forwarding = use == GST_EK_INPUT_FORWARD;
+  if (self->forwarding && !gst_ek_engine_pass_on(&self->engine, input))
+    return GST_FLOW_ERROR;
   *output = input;
   return GST_FLOW_OK;
 }

@@ -63,6 +63,27 @@ gboolean gst_ek_caps_are_cuda(const GstCaps *caps)
          gst_ek_features_are_cuda(gst_caps_get_features(caps, 0));
 }
 
+gboolean gst_ek_caps_name_cuda(const GstCaps *caps)
+{
+  for (guint i = 0; i < gst_caps_get_size(caps); i++)
+    if (gst_ek_features_are_cuda(gst_caps_get_features(caps, i)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean is_in_memory(GstCapsFeatures *features, GstStructure *structure, gpointer cuda)
+{
+  return gst_ek_features_are_cuda(features) == GPOINTER_TO_INT(cuda);
+}
+
+GstCaps *gst_ek_caps_in_memory(const GstCaps *caps, gboolean cuda)
+{
+  GstCaps *part = gst_caps_copy(caps);
+
+  gst_caps_filter_and_map_in_place(part, is_in_memory, GINT_TO_POINTER(cuda));
+  return part;
+}
+
 /* GstVideoFormatInfo.poffset, in bytes, with its mistakes put right. */
 static int component_offset(const GstVideoFormatInfo *finfo, int component)
 {

@@ -20,6 +20,12 @@ gboolean gst_ek_features_are_cuda(const GstCapsFeatures *features);
 /* Whether the first structure is in CUDA memory. */
 gboolean gst_ek_caps_are_cuda(const GstCaps *caps);
 
+/* Whether any structure is. One that takes any memory does not count. */
+gboolean gst_ek_caps_name_cuda(const GstCaps *caps);
+
+/* The structures that are in CUDA memory, or else the others. */
+GstCaps *gst_ek_caps_in_memory(const GstCaps *caps, gboolean cuda);
+
 EkFormat gst_ek_format(const GstVideoFormatInfo *finfo);
 
 /* A frame's format, size and meaning, with no planes. This is the one place where caps and buffer

@@ -140,7 +140,7 @@ static gboolean has_extra_rows(const GstEkFrame *frame)
   const GstVideoFormatInfo *finfo = frame->video.info.finfo;
 
   /* Where CUDA memory has room for them, nothing uploads them. */
-  return !gst_memory_is_type(gst_buffer_peek_memory(frame->video.buffer, 0), "gst.cuda.memory") &&
+  return !gst_ek_is_in_cuda_memory(frame->video.buffer) &&
          has_extra_row(frame, finfo->plane[GST_VIDEO_COMP_U]) &&
          has_extra_row(frame, finfo->plane[GST_VIDEO_COMP_V]);
 }

@@ -111,6 +111,12 @@ void gst_ek_query_hold_buffers(GstQuery *query, guint count)
   }
 }
 
+gboolean gst_ek_is_in_cuda_memory(GstBuffer *buffer)
+{
+  return gst_buffer_n_memory(buffer) > 0 &&
+         gst_memory_is_type(gst_buffer_peek_memory(buffer, 0), "gst.cuda.memory");
+}
+
 int gst_ek_buffer_pool_limit(GstBuffer *buffer)
 {
   g_autoptr(GstStructure) config = buffer->pool ? gst_buffer_pool_get_config(buffer->pool) : NULL;
@@ -118,6 +124,8 @@ int gst_ek_buffer_pool_limit(GstBuffer *buffer)
 
   if (config)
     gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &max);
+  else if (gst_ek_is_in_cuda_memory(buffer))
+    max = G_MAXINT;
   return (int)MIN(max, G_MAXINT);
 }
 

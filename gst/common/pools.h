@@ -22,8 +22,11 @@ int gst_ek_query_buffers_held(GstQuery *query);
 /* Adds to that number, for each pool of the query. */
 void gst_ek_query_hold_buffers(GstQuery *query, guint count);
 
+gboolean gst_ek_is_in_cuda_memory(GstBuffer *buffer);
+
 /* How many buffers its pool can have, or 0 for any number. With a limit, upstream may stall if the
- * buffer is kept. */
+ * buffer is kept. CUDA memory of no pool may be one of a decoder's few surfaces. There are as many
+ * of those as the decoder was asked for, and they give G_MAXINT. */
 int gst_ek_buffer_pool_limit(GstBuffer *buffer);
 
 /* Activates the pool and takes a buffer. GST_FLOW_ERROR has been posted. */

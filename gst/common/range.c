@@ -23,12 +23,14 @@ static gboolean parse_range(gpointer part, GError **error)
 
 /* clang-format off */
 const GstEkProperty gst_ek_range_properties[] = {
-    {"input-range", "<low, high>: the samples that count as 0 and 255, in place of the whole range",
+    {"input-range", "The sample values that count as black and white, as <low, high>. Use it for a "
+                    "camera that fills only a part of its format's range",
      FIELD(given), GST_EK_LIVE | GST_EK_NEGOTIATED, GST_EK_INTS(0, G_MAXUINT16, 0),
      .parse = parse_range},
-    {"auto-range", "Take input-range from each frame",
+    {"auto-range", "Measure input-range on each frame, as a thermal camera needs",
      FIELD(automatic), GST_EK_CURVE | GST_EK_NEGOTIATED, GST_EK_BOOLEAN},
-    {"smoothing", "The share of earlier frames in automatic values",
+    {"smoothing", "How slowly automatic values follow the scene, from 0 (each frame has its own) "
+                  "to 1 (those of the first frame stay)",
      FIELD(smoothing), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 1, 0)},
     {0},
 };
@@ -71,21 +73,19 @@ gboolean gst_ek_range_check(GstEkRangeMemory *memory, GstEkEngine *engine,
   return TRUE;
 }
 
+/* A frame that is repeated is measured again, since a GPU does not keep a range for ever. */
 gboolean gst_ek_range_find(GstEkRangeMemory *memory, GstEkEngine *engine,
                            const GstEkRangeSettings *settings, const EkImage *image, EkRect region,
-                           guint64 frame_number, EkRange *range)
+                           guint64 frame_number)
 {
   if (!settings->automatic) {
-    memory->history = (EkCannyHistory){0};
-    memory->automatic = (EkRange){0};
-    *range = gst_ek_given_range(settings);
+    memory->history = memory->earlier = (EkCannyHistory){0};
     return TRUE;
   }
-  if ((!memory->automatic.high || frame_number != memory->frame_number) &&
-      !gst_ek_engine_check(engine, ek_auto_range(engine->context, &memory->automatic, image, region,
-                                                 settings->smoothing, &memory->history)))
-    return FALSE;
+  if (frame_number != memory->frame_number)
+    memory->earlier = memory->history;
+  memory->history = memory->earlier;
   memory->frame_number = frame_number;
-  *range = memory->automatic;
-  return TRUE;
+  return gst_ek_engine_check(engine, ek_auto_range(engine->context, NULL, image, region,
+                                                   settings->smoothing, &memory->history));
 }

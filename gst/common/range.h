@@ -26,9 +26,9 @@ static inline gboolean gst_ek_has_range(const GstEkRangeSettings *settings)
 /* What is kept from one frame of a stream to the next. Zeroed, it starts afresh. */
 typedef struct {
   EkCannyHistory history;
-  EkRange automatic;    /* {0, 0} until one has been found */
-  guint64 frame_number; /* that it is of */
-  guint n_unchecked;    /* frames since one was looked at for a warning */
+  EkCannyHistory earlier; /* as it was before the frame of this number */
+  guint64 frame_number;
+  guint n_unchecked; /* frames since one was looked at for a warning */
   gboolean has_warned;
 } GstEkRangeMemory;
 
@@ -41,8 +41,8 @@ gboolean gst_ek_range_check(GstEkRangeMemory *memory, GstEkEngine *engine,
                             const GstEkRangeSettings *settings, const GstVideoInfo *info,
                             const EkImage *image);
 
-/* The range of a picture that lies in `region` of the frame. Asked again about the frame of one
- * number, it gives the same. */
+/* Finds the automatic range of a picture that lies in `region` of the frame, and leaves it in the
+ * history. Asked again about the frame of one number, it gives the same. */
 gboolean gst_ek_range_find(GstEkRangeMemory *memory, GstEkEngine *engine,
                            const GstEkRangeSettings *settings, const EkImage *image, EkRect region,
-                           guint64 frame_number, EkRange *range);
+                           guint64 frame_number);

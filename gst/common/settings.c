@@ -1,18 +1,20 @@
 #include "settings.h"
 
 static const GEnumValue border_modes[] = {
-    {EK_BORDER_CONSTANT, "One colour: kk abcd kk", "constant"},
+    {EK_BORDER_CONSTANT, "Fill with one colour: kk abcd kk", "constant"},
     {EK_BORDER_REPLICATE, "Repeat the outermost pixel: aa abcd dd", "replicate"},
-    {EK_BORDER_REFLECT, "Mirror at the rim: ba abcd dc", "reflect"},
-    {EK_BORDER_WRAP, "Tile the picture: cd abcd ab", "wrap"},
-    {EK_BORDER_REFLECT101, "Mirror at the outermost pixel: cb abcd cb", "reflect101"},
+    {EK_BORDER_REFLECT, "Mirror the picture: ba abcd dc", "reflect"},
+    {EK_BORDER_WRAP, "Continue with the opposite side: cd abcd ab", "wrap"},
+    {EK_BORDER_REFLECT101, "Mirror without repeating the outermost pixel: cb abcd cb",
+     "reflect101"},
     {0},
 };
 
 static const GEnumValue backends[] = {
-    {GST_EK_BACKEND_AUTO, "Where the frame already is", "auto"},
-    {GST_EK_BACKEND_CPU, "The CPU; CUDA memory is not offered", "cpu"},
-    {GST_EK_BACKEND_CUDA, "The GPU; system memory is copied up and down", "cuda"},
+    {GST_EK_BACKEND_AUTO, "The GPU for frames in CUDA memory, and the CPU for others", "auto"},
+    {GST_EK_BACKEND_CPU, "Always the CPU; CUDA memory is not accepted", "cpu"},
+    {GST_EK_BACKEND_CUDA, "Always the GPU; frames in system memory are copied there and back",
+     "cuda"},
     {0},
 };
 
@@ -20,20 +22,26 @@ static const GEnumValue backends[] = {
 
 /* clang-format off */
 const GstEkProperty gst_ek_backend_properties[] = {
-    {"n-threads", "The most threads to use (0 = one per core); the output stays the same",
+    {"n-threads", "How many threads may work on a frame (0 = one per core). The result is the same "
+                  "for any number",
      FIELD(n_threads), GST_EK_LIVE, GST_EK_NUMBER(UINT, 0, EK_MAX_THREADS, 1)},
-    {"backend", "Where the work is done",
+    {"backend", "Whether the CPU or an NVIDIA GPU does the work",
      FIELD(backend), GST_EK_READY, GST_EK_ENUM("GstEkBackend", backends, GST_EK_BACKEND_AUTO)},
-    {"active-backend", "scalar, portable, sse4, avx2, avx512, neon or cuda, once running",
+    {"cuda-device-id", "The number of the GPU to use (-1 = the one that the frames are on)",
+     FIELD(cuda_device), GST_EK_READY,
+     GST_EK_NUMBER(INT, GST_EK_ANY_DEVICE, G_MAXINT, GST_EK_ANY_DEVICE)},
+    {"active-backend", "What is doing the work once caps are set: cuda, or the CPU's instruction "
+                       "set (scalar, portable, sse4, avx2, avx512 or neon)",
      FIELD(active_backend), .type = GST_EK_TYPE_STATUS},
     {0},
 };
 
 const GstEkProperty gst_ek_border_properties[] = {
-    {"border-mode", "What lies outside the picture",
+    {"border-mode", "How the pixels outside the picture are made up",
      FIELD(border_mode), GST_EK_CURVE,
      GST_EK_ENUM("GstEkBorderMode", border_modes, EK_BORDER_CONSTANT)},
-    {"border-value", "For a constant border: one raw sample for all colour components (-1 = unset)",
+    {"border-value", "The sample value that a constant border has in all colour components, in the "
+                     "format's bit depth, but always 8 bits in cannyedge (-1 = not set)",
      FIELD(border_value), GST_EK_CURVE, GST_EK_NUMBER(INT, -1, G_MAXUINT16, -1)},
     {0},
 };
@@ -57,13 +65,13 @@ static gboolean forget_fill(gpointer part, GError **error)
 
 /* clang-format off */
 const GstEkProperty gst_ek_color_properties[] = {
-    {"border-color", "For a constant border: 0xAARRGGBB",
+    {"border-color", "The colour of a constant border, as 0xAARRGGBB",
      FIELD(border_color), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, G_MAXUINT32, GST_EK_BLACK),
      .parse = forget_fill},
-    {"border-values", "For a constant border: raw samples <Y, U, V, A> or <R, G, B, A>, of which A "
-                      "may be left out; overrides border-value and border-color",
+    {"border-values", "The sample values of a constant border, as <Y, U, V, A> or <R, G, B, A>. "
+                      "A may be left out. This overrides border-value and border-color",
      FIELD(border_values), GST_EK_LIVE | GST_EK_NEGOTIATED, GST_EK_INTS(0, G_MAXUINT16, 0)},
-    {"fill", "Sets border-color to " GST_EK_COLOR_FORMS,
+    {"fill", "The border's colour: " GST_EK_COLOR_FORMS,
      FIELD(fill), GST_EK_LIVE, GST_EK_TEXT("", parse_fill)},
     {0},
 };

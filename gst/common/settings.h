@@ -10,9 +10,12 @@ typedef enum {
   GST_EK_BACKEND_CUDA,
 } GstEkBackend;
 
+#define GST_EK_ANY_DEVICE (-1)
+
 typedef struct {
   guint n_threads;
   GstEkBackend backend;
+  int cuda_device; /* or GST_EK_ANY_DEVICE */
   const char *active_backend;
 
   EkBorderMode border_mode;

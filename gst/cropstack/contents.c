@@ -5,7 +5,8 @@
 CropStackContents crop_stack_find_contents(const CropStackRegions *regions, GstBuffer *frame)
 {
   CropStackContents contents = {frame, gst_ek_analytics_of(frame),
-                                .spare = g_array_new(FALSE, FALSE, sizeof(guint))};
+                                .spare = g_array_new(FALSE, FALSE, sizeof(guint)),
+                                .edges = gst_ek_edge_source_of(frame, regions->count)};
   g_autoptr(GArray) bounds = g_array_new(FALSE, FALSE, sizeof(EkRect));
   guint n_detections = 0;
   int next = 0; /* the regions are in the objects' order */
@@ -33,6 +34,7 @@ void crop_stack_contents_clear(CropStackContents *contents)
 {
   g_clear_pointer(&contents->spare, g_array_unref);
   g_clear_pointer(&contents->tree, gst_ek_box_tree_free);
+  gst_ek_edge_source_clear(&contents->edges);
 }
 
 /* What one slot gets. */
@@ -161,4 +163,5 @@ void crop_stack_move_contents(const CropStackContents *contents, const CropStack
     g_clear_pointer(&load->objects, g_array_unref);
     g_clear_pointer(&load->entries, g_array_unref);
   }
+  gst_ek_batch_move_edges(batch, &contents->edges, info, output);
 }

@@ -1,7 +1,8 @@
-/* The objects that go into a slot with its crop: its own, and those inside it that get no slot. */
+/* What goes into a slot with its crop: its own object, those inside it that get no slot, and
+ * edges. */
 #pragma once
 
-#include "placement/boxtree.h"
+#include "placement/edgemove.h"
 #include "regions.h"
 
 /* Of one frame. */
@@ -13,6 +14,7 @@ typedef struct {
   /*< private >*/
   GArray *spare;      /* the numbers of the objects that get no slot */
   GstEkBoxTree *tree; /* of those, or NULL if there are none */
+  GstEkEdgeSource edges;
 } CropStackContents;
 
 CropStackContents crop_stack_find_contents(const CropStackRegions *regions, GstBuffer *frame);

@@ -1,4 +1,6 @@
 /* How many slots a batch has and how large they are, agreed with downstream. */
+#include <rules/crop.h>
+
 #include "batch/layout.h"
 #include "batch/metas.h"
 #include "common/caps.h"
@@ -6,7 +8,6 @@
 
 enum {
   USUAL_SLOTS = 8,
-  MAX_TILES = EK_MAX_SIDE, /* of a frame; also the most pictures that the kernels stack */
   /* Of a batch that takes all tiles. As three channels of float32, it is still under 2 GiB. */
   MAX_PIXELS = 1 << 27,
   TALLEST_VIDEO = G_MAXINT16, /* that GStreamer's converters take */
@@ -48,8 +49,7 @@ static GstEkBatch empty_batch(Subject subject, gint count)
     return batch;
 
   batch.tile = &choice->tile;
-  /* Tiles of the slot's size show the frame at its own, also one that is smaller than a tile. */
-  if (batch.placement.scale == GST_EK_SCALE_FIT && !choice->tile.width && !choice->tile.height)
+  if (batch.placement.scale == GST_EK_SCALE_FIT && gst_ek_tiles_keep_size(choice->tile))
     batch.placement.scale = GST_EK_SCALE_DOWN;
   return batch;
 }
@@ -69,13 +69,13 @@ static gint count_tiles(const GstEkBatch *batch, Subject subject, GError **error
   const CropStackChoice *choice = &subject.settings->choice;
   const CropStackRegions tiles = crop_stack_plan_tiles(choice, batch, subject.n_pictures);
 
-  if (tiles.count <= MAX_TILES)
+  if (tiles.count <= GST_EK_MAX_TILES)
     return tiles.count;
   g_set_error(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
               "A frame of %dx%d has %d tiles with overlap=%g, and the limit is %d; lower "
               "`overlap`, or make the tiles larger",
               subject.input->info.width, subject.input->info.height, tiles.count, choice->overlap,
-              MAX_TILES);
+              GST_EK_MAX_TILES);
   return 0;
 }
 
@@ -93,7 +93,7 @@ static gint slots_for_tiles(const GstEkTarget *target, GstEkSize tile, gint n_ti
   const gint most = MAX_PIXELS / tile.width / tile.height;
   const gint counts[] = {
       share_out(n_tiles, most),
-      MIN(gst_ek_fixed_size(target->sizes).height / tile.height, MAX_TILES),
+      MIN(gst_ek_fixed_size(target->sizes).height / tile.height, GST_EK_MAX_TILES),
       share_out(n_tiles, MIN(most, TALLEST_VIDEO / tile.height)),
       USUAL_SLOTS,
   };

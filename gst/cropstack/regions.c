@@ -1,13 +1,6 @@
 #include "regions.h"
 
-#include <math.h>
-
-static EkRect with_corner_on_grid(EkRect box, GstEkSize grid)
-{
-  const int x = box.x & (grid.width - 1), y = box.y & (grid.height - 1);
-
-  return (EkRect){box.x - x, box.y - y, box.width + x, box.height + y};
-}
+#include <rules/crop.h>
 
 /* Pictures ===================================================================================== */
 
@@ -89,70 +82,29 @@ static gboolean is_inside_out(const GstEkObject *object)
   return object->region && MAX(object->region->w, object->region->h) > G_MAXINT;
 }
 
-/* Adds that much to each side. */
-static EkRect widened(EkRect box, double across, double down)
-{
-  across = floor(across + 0.5);
-  down = floor(down + 0.5);
-
-  const int left = gst_ek_round_position(box.x - across), top = gst_ek_round_position(box.y - down);
-  return (EkRect){left, top, gst_ek_round_position(across + box.x + box.width) - left,
-                  gst_ek_round_position(down + box.y + box.height) - top};
-}
-
 static double pixel_shape(const GstVideoInfo *info)
 {
   return info->par_n > 0 ? (double)info->par_n / info->par_d : 1;
 }
 
-static EkRect in_slot_shape(EkRect box, const GstEkBatch *batch, gboolean is_turned)
+static GstEkCutParams cut_params(const CropStackRegions *regions, const CropStackChoice *choice,
+                                 const GstEkBatch *batch)
 {
-  const double shown = pixel_shape(&batch->info) * batch->slot_size.width / batch->slot_size.height;
-  const double shape = (is_turned ? 1 / shown : shown) / pixel_shape(&batch->slots->input->info);
-
-  return widened(box, MAX(box.height * shape - box.width, 0) / 2,
-                 MAX(box.width / shape - box.height, 0) / 2);
-}
-
-/* A turn may make any corner the first, so then all go onto the grid. */
-static EkRect on_grid(EkRect box, const CropStackRegions *regions)
-{
-  box = with_corner_on_grid(box, regions->grid);
-  if (regions->view.orientation) {
-    box.width = gst_ek_round_up(box.width, regions->grid.width);
-    box.height = gst_ek_round_up(box.height, regions->grid.height);
-  }
-  return box;
-}
-
-static void cut_box(CropStackRegion *region, GstEkBox box, const CropStackRegions *regions,
-                    const CropStackChoice *choice, const GstEkBatch *batch)
-{
-  const EkRect bounds = region->within->bounds;
-
-  if (box.rect.width <= 0 || box.rect.height <= 0)
-    return;
-  box.rect = widened(box.rect, box.rect.width * choice->margin, box.rect.height * choice->margin);
-  if (choice->grow)
-    box.rect = in_slot_shape(box.rect, batch,
-                             box.angle == 0 && gst_ek_swaps_sides(regions->view.orientation));
-
-  GstEkBox cut = box;
-  if (!gst_ek_clip_box(&cut, bounds) || MAX(cut.rect.width, cut.rect.height) > EK_MAX_SIDE)
-    return;
-  if (box.angle == 0) {
-    cut.rect = on_grid(cut.rect, regions);
-    gst_ek_clip_rect(&cut.rect, bounds);
-  }
-  region->cut = cut;
-  if (choice->grow)
-    region->grown = box.angle == 0 ? on_grid(box.rect, regions) : box.rect;
+  return (GstEkCutParams){
+      .grid = regions->grid,
+      .orientation = regions->view.orientation,
+      .margin = choice->margin,
+      .grow = choice->grow,
+      .slot_shape = pixel_shape(&batch->info) * batch->slot_size.width / batch->slot_size.height,
+      .pixel_shape = pixel_shape(&batch->slots->input->info),
+  };
 }
 
 static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
                        const GstEkBatch *batch)
 {
   g_autoptr(GArray) labels = parse_labels(choice->labels);
+  GstEkCutParams params = cut_params(regions, choice, batch);
 
   regions->boxes = g_array_new(FALSE, FALSE, sizeof(CropStackRegion));
   for (guint i = 0; i < regions->objects->len; i++) {
@@ -163,8 +115,9 @@ static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
 
     if (!is_wanted(object, choice, (GQuark *)labels->data))
       continue;
+    params.bounds = region.within->bounds;
     if (!is_inside_out(object))
-      cut_box(&region, object->box, regions, choice, batch);
+      region.cut = gst_ek_cut_box(&params, object->box, &region.grown);
     g_array_append_val(regions->boxes, region);
   }
   regions->count = (int)regions->boxes->len;
@@ -175,19 +128,6 @@ static void find_boxes(CropStackRegions *regions, const CropStackChoice *choice,
 static GstEkSize upright_size(const GstEkView *view)
 {
   return (GstEkSize){view->info.width, view->info.height};
-}
-
-static int in_proportion(int side, int other, int old_other)
-{
-  return other ? (int)CLAMP(round((double)side * other / old_other), 1, EK_MAX_SIDE) : side;
-}
-
-/* A side that is not given has the slot's, in the ratio that the other has. */
-static GstEkSize tile_size(GstEkSize given, GstEkSize slot)
-{
-  return (GstEkSize){
-      given.width ? given.width : in_proportion(slot.width, given.height, slot.height),
-      given.height ? given.height : in_proportion(slot.height, given.width, slot.width)};
 }
 
 static CropStackRegions regions_of(const GstEkBatch *batch, EkRect part, int n_pictures)
@@ -206,7 +146,7 @@ CropStackRegions crop_stack_plan_tiles(const CropStackChoice *choice, const GstE
       n_pictures > 1 ? (EkRect){0, 0, info->width, info->height / n_pictures} : (EkRect){0};
   CropStackRegions regions = regions_of(batch, part, n_pictures);
 
-  regions.tiles = (EkTileParams){tile_size(choice->tile, batch->slot_size), choice->overlap,
+  regions.tiles = (EkTileParams){gst_ek_tile_size(choice->tile, batch->slot_size), choice->overlap,
                                  gst_ek_turned_size(regions.grid, regions.view.orientation)};
   g_warn_if_fail(
       ek_tile_count(NULL, &regions.n_tiles, upright_size(&regions.view), &regions.tiles) == EK_OK);
@@ -229,7 +169,7 @@ static CropStackRegion tile_of(const CropStackRegions *regions, int index)
     tile = gst_ek_affine_rect(gst_ek_affine_unturn(view->from, view->orientation), tile);
   }
   tile.y += within->slot.y - regions->pictures->slot.y;
-  tile = within->bounds.width ? with_corner_on_grid(tile, regions->grid) : (EkRect){0};
+  tile = within->bounds.width ? gst_ek_with_corner_on_grid(tile, regions->grid) : (EkRect){0};
   return (CropStackRegion){{tile, 0}, .within = within, .object = -1};
 }
 

@@ -1,5 +1,7 @@
 #include "frames.h"
 
+#include <rules/ranks.h>
+
 #include "common/log.h"
 #include "properties.h"
 
@@ -8,46 +10,12 @@ static const NonlinearSettings *settings_of(GstEkFilter *filter)
   return filter->engine.properties.active;
 }
 
-static gboolean subtracts(const NonlinearSettings *settings)
-{
-  return settings->function >= FUNCTION_GRADIENT;
-}
+G_STATIC_ASSERT((int)COMPONENTS_AUTO == GST_EK_COMPONENTS_AUTO);
 
-/* As EkRankParams.components. Any rank but the median would push U and V one way, and tint. */
-static unsigned component_bits(GstEkFilter *filter)
-{
-  const GstVideoInfo *info = &GST_VIDEO_FILTER(filter)->in_info;
-  const NonlinearSettings *settings = settings_of(filter);
-  const gboolean is_median =
-      settings->function == FUNCTION_MEDIAN ||
-      (settings->function == FUNCTION_PERCENTILE && settings->percentile == 50);
-  const unsigned color = (1U << gst_ek_color_component_count(info)) - 1;
-  const unsigned luma = GST_VIDEO_INFO_IS_RGB(info) ? color : 1U << GST_VIDEO_COMP_Y;
-  const unsigned alpha = 1U << GST_VIDEO_COMP_A;
-  const unsigned bits[] = {
-      [COMPONENTS_ALL] = color | alpha,
-      [COMPONENTS_COLOR] = color,
-      [COMPONENTS_LUMA] = luma,
-      [COMPONENTS_ALPHA] = GST_VIDEO_INFO_HAS_ALPHA(info) ? alpha : 0,
-      [COMPONENTS_AUTO] = (is_median ? color : luma) | (subtracts(settings) ? 0 : alpha),
-  };
-  return bits[settings->components];
-}
-
-GstEkInputUse nonlinear_filter_input_use(GstEkFilter *filter)
-{
-  const gboolean has_window =
-      settings_of(filter)->mask.height > 0 || settings_of(filter)->radius > 0;
-
-  return (has_window || subtracts(settings_of(filter))) && component_bits(filter)
-             ? GST_EK_INPUT_READ
-             : GST_EK_INPUT_FORWARD;
-}
-
-static void frame_params(GstEkFilter *filter, EkRankParams *params)
+/* Sets the rank or the morphology, and the components that it works on. */
+static void choose_function(GstEkFilter *filter, EkRankParams *params)
 {
   const NonlinearSettings *settings = settings_of(filter);
-  const GstEkSettings *shared = &settings->shared;
   const GstVideoInfo *info = &GST_VIDEO_FILTER(filter)->in_info;
   const double percentiles[] = {[FUNCTION_MEDIAN] = 50,
                                 [FUNCTION_MIN] = 0,
@@ -58,6 +26,29 @@ static void frame_params(GstEkFilter *filter, EkRankParams *params)
     params->percentile = percentiles[settings->function];
   else
     params->morphology = EK_MORPHOLOGY_OPEN + (settings->function - FUNCTION_OPEN);
+  params->components = gst_ek_rank_components(
+      params, (GstEkComponents)settings->components, gst_ek_color_component_count(info),
+      !GST_VIDEO_INFO_IS_RGB(info), GST_VIDEO_INFO_HAS_ALPHA(info));
+}
+
+GstEkInputUse nonlinear_filter_input_use(GstEkFilter *filter)
+{
+  const gboolean has_window =
+      settings_of(filter)->mask.height > 0 || settings_of(filter)->radius > 0;
+  EkRankParams params = EK_RANK_PARAMS_INIT;
+
+  choose_function(filter, &params);
+  return (has_window || gst_ek_rank_subtracts(&params)) && params.components ? GST_EK_INPUT_READ
+                                                                             : GST_EK_INPUT_FORWARD;
+}
+
+static void frame_params(GstEkFilter *filter, EkRankParams *params)
+{
+  const NonlinearSettings *settings = settings_of(filter);
+  const GstEkSettings *shared = &settings->shared;
+  const GstVideoInfo *info = &GST_VIDEO_FILTER(filter)->in_info;
+
+  choose_function(filter, params);
   params->threshold = settings->threshold;
   params->invalid_value = settings->invalid_value;
   params->pattern = settings->pattern;
@@ -65,9 +56,8 @@ static void frame_params(GstEkFilter *filter, EkRankParams *params)
   params->mask = settings->mask.height > 0 ? settings->mask.cells : NULL;
   params->mask_width = settings->mask.width;
   params->mask_height = settings->mask.height;
-  params->components = component_bits(filter);
   /* A difference of luma is shown as a grey picture. */
-  if (subtracts(settings) && GST_VIDEO_INFO_IS_YUV(info) &&
+  if (gst_ek_rank_subtracts(params) && GST_VIDEO_INFO_IS_YUV(info) &&
       params->components == 1U << GST_VIDEO_COMP_Y) {
     params->black = gst_ek_color_from_argb(info, GST_EK_BLACK).u[GST_VIDEO_COMP_Y];
     params->neutral = 1U << GST_VIDEO_COMP_U | 1U << GST_VIDEO_COMP_V;

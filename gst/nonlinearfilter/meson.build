@@ -1,1 +1,1 @@
-plugin_sources += files('frames.c', 'gstnonlinearfilter.c', 'mask.c', 'properties.c', 'table.c')
+plugin_sources += files('frames.c', 'gstnonlinearfilter.c', 'mask.c', 'properties.c')

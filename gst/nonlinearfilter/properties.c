@@ -4,14 +4,14 @@
 
 static const GEnumValue functions[] = {
     {FUNCTION_MEDIAN, "The middle sample", "median"},
-    {FUNCTION_MIN, "The least sample (erode)", "min"},
-    {FUNCTION_MAX, "The greatest sample (dilate)", "max"},
+    {FUNCTION_MIN, "The smallest sample (erode)", "min"},
+    {FUNCTION_MAX, "The largest sample (dilate)", "max"},
     {FUNCTION_PERCENTILE, "The sample at percentile", "percentile"},
-    {FUNCTION_OPEN, "min, then max: removes light specks", "open"},
+    {FUNCTION_OPEN, "min, then max: removes bright specks", "open"},
     {FUNCTION_CLOSE, "max, then min: fills dark specks", "close"},
-    {FUNCTION_GRADIENT, "max less min: outlines", "gradient"},
-    {FUNCTION_TOPHAT, "What open removes", "tophat"},
-    {FUNCTION_BLACKHAT, "What close fills", "blackhat"},
+    {FUNCTION_GRADIENT, "max minus min: gives outlines", "gradient"},
+    {FUNCTION_TOPHAT, "What open removes: small bright details", "tophat"},
+    {FUNCTION_BLACKHAT, "What close fills: small dark details", "blackhat"},
     {FUNCTION_MIN, "The same as min", "erode"},
     {FUNCTION_MAX, "The same as max", "dilate"},
     {0},
@@ -25,8 +25,7 @@ static const GEnumValue patterns[] = {
 };
 
 static const GEnumValue component_sets[] = {
-    {COMPONENTS_AUTO, "What suits the function and the format, with no tint or transparency",
-     "auto"},
+    {COMPONENTS_AUTO, "Those that can be filtered without tinting or hiding the picture", "auto"},
     {COMPONENTS_ALL, "Colour and alpha", "all"},
     {COMPONENTS_COLOR, "Y, U and V, or R, G and B", "color"},
     {COMPONENTS_LUMA, "Y; on RGB, the same as color", "luma"},
@@ -57,25 +56,28 @@ static gboolean parse_mask(gpointer part, GError **error)
 
 /* clang-format off */
 static const GstEkProperty table[] = {
-    {"function", "Which sample under the window is taken",
+    {"function", "What the filter does with the samples in its window",
      FIELD(function), GST_EK_CURVE,
      GST_EK_ENUM("GstNonlinearFilterFunction", functions, FUNCTION_PERCENTILE)},
-    {"percentile", "The rank that is taken (0 = the least, 50 = the median, 100 = the greatest)",
+    {"percentile", "The sample that function=percentile picks (0 = the smallest, 50 = the median, "
+                   "100 = the largest)",
      FIELD(percentile), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 100, 50)},
-    {"radius", "The window is 2 * radius + 1 wide (0 = passthrough)",
+    {"radius", "The window is 2 * radius + 1 samples wide and tall (0 = passthrough)",
      FIELD(radius), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, EK_MAX_MASK_SIDE >> 1, 1)},
-    {"pattern", "The part of the window that counts",
+    {"pattern", "The shape of the window",
      FIELD(pattern), GST_EK_CURVE,
      GST_EK_ENUM("GstNonlinearFilterPattern", patterns, EK_PATTERN_BOX)},
-    {"mask", "Any other pattern, as rows such as 010/111/010, with odd sides up to 63; overrides "
-             "radius and pattern",
+    {"mask", "A custom window shape, as rows such as 010/111/010, with odd sides of up to 63. It "
+             "overrides radius and pattern",
      FIELD(mask_text), GST_EK_LIVE, GST_EK_TEXT("", parse_mask)},
-    {"components", "What is filtered; the rest is copied",
+    {"components", "The components that are filtered; the rest are copied",
      FIELD(components), GST_EK_CURVE,
      GST_EK_ENUM("GstNonlinearFilterComponents", component_sets, COMPONENTS_AUTO)},
-    {"threshold", "Replace a sample only where the result differs from it by more than this",
+    {"threshold", "Replace a sample only where the result differs from it by more than this. "
+                  "With gradient, tophat and blackhat, results up to this become 0",
      FIELD(threshold), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, G_MAXUINT16, 0)},
-    {"invalid-value", "Samples of this value do not count, and are filled in (-1 = none)",
+    {"invalid-value", "Samples with this value are holes, which are filled from their neighbours "
+                      "(-1 = off)",
      FIELD(invalid_value), GST_EK_CURVE, GST_EK_NUMBER(INT, -1, G_MAXUINT16, -1)},
     {0},
 };

@@ -5,8 +5,8 @@
 
 /* clang-format off */
 static const GstEkProperty table[] = {
-    {"no-copy", "Let upstream draw straight into the padded frame; only for producers that follow "
-                "a GstVideoMeta's strides",
+    {"no-copy", "Let the element in front draw straight into the padded frame. This is safe only "
+                "if that element follows the strides of a GstVideoMeta",
      GST_EK_FIELD(PadBorderSettings, no_copy), GST_EK_LIVE, GST_EK_BOOLEAN},
     {0},
 };

@@ -16,6 +16,7 @@ typedef struct {
   GstClockTime last_stamp;
   guint64 n_timeless;    /* of them, those whose timestamps are missing or stand still */
   guint64 most_timeless; /* that may wait; the pad keeps this true */
+  guint64 n_scarce;      /* those that upstream has few of */
 } PadStackArrivals;
 
 /* For the pad's chain function: notes the frame, and queues it. */

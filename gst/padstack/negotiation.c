@@ -99,10 +99,11 @@ static gboolean propose_allocation(GstAggregator *aggregator, GstAggregatorPad *
   if (!gst_ek_engine_propose_allocation(&self->engine, query))
     return FALSE;
   GST_OBJECT_LOCK(self);
-  pad->buffers_promised = self->requested.placement.attach_frames ? frames_held(self) : 0;
+  pad->buffers_promised =
+      self->requested.placement.attach_frames ? frames_held(self) : FRAMES_IN_HAND;
   GST_OBJECT_UNLOCK(self);
 
-  if (pad->buffers_promised && gst_query_get_n_allocation_pools(query) == 0)
+  if (gst_query_get_n_allocation_pools(query) == 0)
     gst_query_add_allocation_pool(query, NULL, pad->coming.info.size, 0, 0);
   gst_ek_query_hold_buffers(query, pad->buffers_promised);
   return TRUE;

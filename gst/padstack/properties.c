@@ -3,7 +3,7 @@
 #include "batch/batch.h"
 
 static const GEnumValue missing_values[] = {
-    {PAD_STACK_MISSING_FILL, "Fill the slot with the border colour", "fill"},
+    {PAD_STACK_MISSING_FILL, "Show the border colour", "fill"},
     {PAD_STACK_MISSING_REPEAT, "Repeat the input's last picture", "repeat"},
     {0},
 };
@@ -15,11 +15,11 @@ static const GEnumValue missing_values[] = {
 
 /* clang-format off */
 static const GstEkProperty table[] = {
-    {"missing", "What a slot with no new frame shows",
+    {"missing", "What the batch shows for an input that has no new frame",
      FIELD(missing), GST_EK_LIVE,
      GST_EK_ENUM("GstPadStackMissing", missing_values, PAD_STACK_MISSING_FILL)},
-    {"timeout", "The longest that a live batch waits after its first frame has come, in "
-                "nanoseconds (0 = until upstream's latency is over)",
+    {"timeout", "How long a live batch waits for the other inputs after its first frame has "
+                "arrived, in nanoseconds (0 = wait for upstream's latency)",
      FIELD(timeout), GST_EK_LIVE, GST_EK_NUMBER(UINT64, 0, LONGEST_TIMEOUT, 0)},
     {0},
 };

@@ -121,6 +121,7 @@ static void move_metas(GstPadStack *self, const GstEkBatch *batch, GstBuffer *ou
     gst_ek_merge_metas(output, slot->frame, &move,
                        slot->sample ? gst_ek_origin_of(slot->sample)->entries : NULL);
   }
+  gst_ek_batch_move_edges(batch, NULL, &self->output.info, output);
 }
 
 /* Upstream may have ended, and then nobody else would tell. */

@@ -1,38 +1,13 @@
-/* The boxes of regions and detections, which may be oriented. */
+/* The boxes of regions and detections, on their way into a frame or a batch. */
 #pragma once
 
+#include <rules/box.h>
+
 #include "mapping.h"
-
-typedef struct {
-  EkRect rect;  /* before the rotation */
-  double angle; /* in radians, clockwise about the centre */
-} GstEkBox;
-
-/* An upright box stays upright through quarter turns. Any other keeps its area and the direction of
- * its width, since a stretch would shear it. */
-GstEkBox gst_ek_affine_box(GstEkAffine map, GstEkBox box);
-
-/* The upright rectangle around it. */
-EkRect gst_ek_box_bounds(GstEkBox box);
-
-/* As gst_ek_clip_rect(). No rectangle is left of a cut through an oriented box, so that stays whole
- * if any of it is inside. */
-gboolean gst_ek_clip_box(GstEkBox *box, EkRect bounds);
 
 /* Moves and clips it. In a batch, a box counts as that slot's in which its centre lies. So an
  * oriented one is also left out if its centre would stray into other rows than its own. */
 gboolean gst_ek_move_box(const GstEkMove *move, GstEkBox *box);
-
-static inline double gst_ek_box_area(GstEkBox box)
-{
-  return (double)box.rect.width * box.rect.height;
-}
-
-/* The area that both cover. */
-double gst_ek_box_overlap(GstEkBox a, GstEkBox b);
-
-/* The smallest box at the angle of `a` that holds both. */
-GstEkBox gst_ek_box_union(GstEkBox a, GstEkBox b);
 
 /* The slot that a box's centre lies in, or the nearest. */
 int gst_ek_box_slot(GstEkBox box, int slot_height, int n_slots);

@@ -31,9 +31,13 @@ gboolean gst_ek_find_range(const GstEkCanvas *canvas, GstEkPicture *picture,
     gst_ek_range_forget_scene(memory);
     return TRUE;
   }
-  return gst_ek_range_check(memory, canvas->engine, settings, &input->info, image) &&
-         gst_ek_range_find(memory, canvas->engine, settings, image, region, frame_number,
-                           &picture->range);
+  if (!gst_ek_range_check(memory, canvas->engine, settings, &input->info, image) ||
+      !gst_ek_range_find(memory, canvas->engine, settings, image, region, frame_number))
+    return FALSE;
+  picture->range = gst_ek_given_range(settings);
+  picture->has_automatic_range = settings->automatic;
+  picture->history = memory->history;
+  return TRUE;
 }
 
 gboolean gst_ek_draw_tensor(const GstEkCanvas *canvas, const GstEkPicture *pictures,
@@ -59,8 +63,13 @@ gboolean gst_ek_draw_tensor(const GstEkCanvas *canvas, const GstEkPicture *pictu
     sources[i].meaning.orientation = mapping->orientation;
     if (!GST_VIDEO_INFO_IS_INTERLACED(canvas->info) || gst_ek_swaps_sides(mapping->orientation))
       sources[i].meaning.fields = EK_FIELDS_NONE;
-    placed[i] = (EkPicture){&sources[i],        mapping->from,     mapping->picture,
-                            pictures[i].window, pictures[i].range, mapping->angle};
+    placed[i] = (EkPicture){&sources[i],
+                            mapping->from,
+                            mapping->picture,
+                            pictures[i].window,
+                            pictures[i].range,
+                            mapping->angle,
+                            pictures[i].has_automatic_range ? &pictures[i].history : NULL};
   }
   return gst_ek_engine_check(
       canvas->engine,

@@ -8,6 +8,8 @@ typedef struct {
   GstEkMapping mapping;
   EkRect window; /* this and the next as in EkPicture */
   EkRange range;
+  gboolean has_automatic_range;
+  EkCannyHistory history; /* a copy, since a batch may hold several frames of one input */
 } GstEkPicture;
 
 typedef struct {

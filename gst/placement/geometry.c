@@ -1,7 +1,5 @@
 #include "geometry.h"
 
-#include <math.h>
-
 #include "common/format.h"
 
 GstEkSize gst_ek_grid(const GstVideoInfo *info)
@@ -64,22 +62,14 @@ void gst_ek_keep_only_par(GstCaps *caps, GstEkRatio par)
   gst_caps_filter_and_map_in_place(caps, takes_par, &par);
 }
 
-int gst_ek_round_up(int size, int multiple)
+/* Caps may say 0/1 for a ratio that is not known. */
+static EkRatio known_or_square(int n, int d)
 {
-  return (size + multiple - 1) / multiple * multiple;
+  return n > 0 && d > 0 ? (EkRatio){n, d} : (EkRatio){1, 1};
 }
 
-int gst_ek_common_multiple(int a, int b)
-{
-  return a / gst_util_greatest_common_divisor(a, b) * b;
-}
-
-static int saturate(double side)
-{
-  return (int)MIN(side, GST_EK_HUGE_SIDE);
-}
-
-static EkPlaceParams place_params(const GstEkPlacement *placement, GstEkSize grid)
+EkPlaceParams gst_ek_place_params(const GstEkPlacement *placement, const GstVideoInfo *info,
+                                  GstEkRatio par)
 {
   static const EkSizing sizings[] = {
       [GST_EK_SCALE_NONE] = EK_SIZING_NONE,   [GST_EK_SCALE_DOWN] = EK_SIZING_DOWN,
@@ -92,48 +82,8 @@ static EkPlaceParams place_params(const GstEkPlacement *placement, GstEkSize gri
   params.zoom = placement->zoom;
   params.halign = placement->halign;
   params.valign = placement->valign;
-  params.grid = grid;
-  return params;
-}
-
-/* Caps may say 0/1 for a ratio that is not known. */
-static EkRatio known_or_square(int n, int d)
-{
-  return n > 0 && d > 0 ? (EkRatio){n, d} : (EkRatio){1, 1};
-}
-
-/* The library refuses only sizes that are past the limits. Those stay as they are, here and in
- * gst_ek_align(), and get their error from the layout. */
-GstEkSize gst_ek_scaled_size(const GstEkPlacement *placement, const GstVideoInfo *info,
-                             GstEkSize room, GstEkRatio par)
-{
-  EkPlaceParams params = place_params(placement, gst_ek_grid(info));
-  EkSize size = {info->width, info->height};
-
+  params.grid = gst_ek_grid(info);
   params.source_par = known_or_square(info->par_n, info->par_d);
   params.par = known_or_square(par.n, par.d);
-  (void)ek_scaled_size(NULL, &size, size, room, &params);
-  return size;
-}
-
-GstEkSize gst_ek_grow_to_aspect(GstEkSize size, GstEkRatio aspect, GstEkRatio par)
-{
-  const double across = (double)aspect.n * par.d;
-  const double down = (double)aspect.d * par.n;
-
-  if (size.width * down < size.height * across)
-    size.width = saturate(ceil(size.height * across / down));
-  else
-    size.height = saturate(ceil(size.width * down / across));
-  return size;
-}
-
-EkRect gst_ek_align(const GstEkPlacement *placement, GstEkSize size, GstEkSize space,
-                    GstEkSize grid)
-{
-  const EkPlaceParams params = place_params(placement, grid);
-  EkRect to = {0, 0, size.width, size.height};
-
-  (void)ek_align(NULL, &to, size, space, &params);
-  return to;
+  return params;
 }

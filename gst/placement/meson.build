@@ -5,6 +5,8 @@ plugin_sources += files(
   'boxtree.c',
   'conversion.c',
   'draw.c',
+  'edgemove.c',
+  'edges.c',
   'geometry.c',
   'input.c',
   'mapping.c',

@@ -2,6 +2,7 @@
 
 #include "common/meta.h"
 #include "draw.h"
+#include "edgemove.h"
 #include "objects.h"
 #include "picturemeta.h"
 
@@ -67,6 +68,15 @@ static void move_overlay(GstBuffer *output, GstVideoOverlayComposition *overlay,
   gst_buffer_add_video_overlay_composition_meta(output, moved);
 }
 
+static void move_edges(GstBuffer *output, GstBuffer *input, const GstEkMove *move)
+{
+  g_auto(GstEkEdgeSource) source = gst_ek_edge_source_of(input, 1);
+  GstEkMovedEdges moved = {0};
+
+  gst_ek_moved_edges_follow(&moved, &source, move->mapping.from, move);
+  gst_ek_moved_edges_attach(&moved, output);
+}
+
 /* A meta that does not know this transform refuses it. */
 static void move_by_matrix(GstBuffer *output, GstMeta *meta, GstBuffer *input,
                            const GstEkMove *move)
@@ -105,6 +115,8 @@ gboolean gst_ek_move_meta(GstBuffer *output, GstMeta *meta, GstBuffer *input, co
     gst_ek_move_region(output, (GstVideoRegionOfInterestMeta *)meta, move);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
     move_overlay(output, ((GstVideoOverlayCompositionMeta *)meta)->overlay, move);
+  else if (gst_ek_is_edge_meta(meta))
+    move_edges(output, input, move);
   else if (gst_ek_is_picture_meta(meta))
     return TRUE;
   else if (gst_ek_is_analytics(meta))
@@ -137,7 +149,7 @@ void gst_ek_merge_metas(GstBuffer *output, GstBuffer *input, const GstEkMove *mo
         moved->id = (int)new_ids[region->id];
       if (moved && (guint)region->parent_id < n_ids)
         moved->parent_id = (int)new_ids[region->parent_id];
-    } else if (meta != analytics) {
+    } else if (meta != analytics && !gst_ek_is_edge_meta(meta)) {
       gst_ek_move_meta(output, meta, input, move);
     }
   }

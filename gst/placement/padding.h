@@ -1,11 +1,9 @@
 /* The properties that size a canvas around a single picture, beyond those of its placement. */
 #pragma once
 
-#include "geometry.h"
+#include <rules/canvas.h>
 
-typedef struct {
-  int left, top, right, bottom;
-} GstEkBorders;
+#include "geometry.h"
 
 typedef struct {
   union {
@@ -17,11 +15,6 @@ typedef struct {
 } GstEkPadding;
 
 extern const GstEkProperty gst_ek_padding_properties[];
-
-static inline GstEkSize gst_ek_borders_size(GstEkBorders borders)
-{
-  return (GstEkSize){borders.left + borders.right, borders.top + borders.bottom};
-}
 
 /* For a schema's `check`. */
 gboolean gst_ek_padding_check(const GstEkPadding *padding, GError **error);

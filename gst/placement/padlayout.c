@@ -5,16 +5,6 @@
 #include "conversion.h"
 #include "sizeset.h"
 
-/* A layout on its way: the picture has its size, and the canvas has yet to grow. */
-typedef struct {
-  GstEkSize bound; /* `width` and `height`; 0 is none */
-  GstEkSize set;   /* those of them that the canvas must have */
-  GstEkRatio par;
-  GstEkBorders borders;
-  GstEkSize picture, canvas;
-  GstEkSize given; /* the canvas by borders and `multiple` alone; more than that is our choice */
-} Draft;
-
 static gboolean check_field_order(int top, const GstVideoInfo *input, GError **error)
 {
   const int rows = gst_ek_grid(input).height;
@@ -45,90 +35,14 @@ static GstEkSize bounds_of(const GstEkPlacement *placement, const GstCaps *downs
   return (GstEkSize){placement->width, placement->height};
 }
 
-/* Borders that leave no room leave 1, since 0 is no bound; the misfit shows later. */
-static GstEkSize room_for_picture(const Draft *draft)
+static gboolean size_canvas(GstEkDraft *draft, GError **error)
 {
-  const GstEkSize borders = gst_ek_borders_size(draft->borders);
+  GstEkReason reason;
 
-  return (GstEkSize){draft->bound.width ? MAX(draft->bound.width - borders.width, 1) : 0,
-                     draft->bound.height ? MAX(draft->bound.height - borders.height, 1) : 0};
-}
-
-/* Only a picture that is merely copied can start off the grid; otherwise the borders before it grow
- * to that. */
-static void size_picture(Draft *draft, const GstEkPlacement *placement, const GstEkPadding *padding,
-                         const GstEkView *view)
-{
-  const GstVideoInfo *input = &view->info;
-  const GstEkSize grid = gst_ek_grid(input);
-
-  draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
-  if (gst_ek_size_equal(draft->picture, (GstEkSize){input->width, input->height}) &&
-      placement->scale != GST_EK_SCALE_COVER && !padding->backdrop && !view->orientation)
-    return;
-  draft->borders.left = gst_ek_round_up(draft->borders.left, grid.width);
-  draft->borders.top = gst_ek_round_up(draft->borders.top, grid.height);
-  draft->picture = gst_ek_scaled_size(placement, input, room_for_picture(draft), draft->par);
-}
-
-static GstEkSize within(GstEkSize size, GstEkSize bound)
-{
-  return (GstEkSize){bound.width ? MIN(size.width, bound.width) : size.width,
-                     bound.height ? MIN(size.height, bound.height) : size.height};
-}
-
-/* The part of the picture that needs room. */
-static GstEkSize shown_size(const Draft *draft, GstEkScale scale)
-{
-  return scale == GST_EK_SCALE_COVER ? within(draft->picture, room_for_picture(draft))
-                                     : draft->picture;
-}
-
-static GstEkSize with_set_axes(const Draft *draft, GstEkSize size)
-{
-  return (GstEkSize){draft->set.width ? draft->set.width : size.width,
-                     draft->set.height ? draft->set.height : size.height};
-}
-
-static GstEkSize rounded_up(const Draft *draft, GstEkSize size, int multiple)
-{
-  size = (GstEkSize){gst_ek_round_up(size.width, multiple), gst_ek_round_up(size.height, multiple)};
-  return with_set_axes(draft, within(size, draft->bound));
-}
-
-static gboolean check_axis_fits(const char *axis, int set, int needed, int picture,
-                                GstEkScale scale, GError **error)
-{
-  if (!set || needed <= set)
+  if (gst_ek_draft_size(draft, &reason))
     return TRUE;
-  g_set_error(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-              "The picture's %s of %d and borders of %d do not fit into %s=%d; make that at least "
-              "%d, or %s",
-              axis, picture, needed - picture, axis, set, needed,
-              scale == GST_EK_SCALE_NONE ? "set scale=down"
-                                         : "the borders smaller, since scale cannot shrink them");
+  g_set_error_literal(error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, reason.text);
   return FALSE;
-}
-
-static gboolean size_canvas(Draft *draft, const GstEkPlacement *placement,
-                            const GstEkPadding *padding, GError **error)
-{
-  const GstEkSize shown = shown_size(draft, placement->scale);
-  const GstEkSize borders = gst_ek_borders_size(draft->borders);
-  const GstEkSize needed = {shown.width + borders.width, shown.height + borders.height};
-
-  if (!check_axis_fits("width", draft->bound.width, needed.width, shown.width, placement->scale,
-                       error) ||
-      !check_axis_fits("height", draft->bound.height, needed.height, shown.height, placement->scale,
-                       error))
-    return FALSE;
-
-  GstEkSize canvas = with_set_axes(draft, needed);
-  draft->given = rounded_up(draft, canvas, placement->multiple);
-  if (padding->aspect.n)
-    canvas = gst_ek_grow_to_aspect(canvas, padding->aspect, draft->par);
-  draft->canvas = rounded_up(draft, canvas, placement->multiple);
-  return TRUE;
 }
 
 static char *describe_sizes(const GstCaps *caps)
@@ -146,14 +60,14 @@ static char *describe_sizes(const GstCaps *caps)
   return gst_caps_to_string(sizes);
 }
 
-static gboolean check_limits(const Draft *draft, const GstVideoInfo *input, GError **error)
+static gboolean check_limits(const GstEkDraft *draft, const GstVideoInfo *input, GError **error)
 {
   return gst_ek_check_size(GST_VIDEO_INFO_FORMAT(input), draft->canvas.width, draft->canvas.height,
                            1, error);
 }
 
 /* The smallest canvas that holds `least` and that downstream takes, or 0x0. */
-static GstEkSize smallest_taken(const Draft *draft, GstEkSize least, const GstCaps *downstream)
+static GstEkSize smallest_taken(const GstEkDraft *draft, GstEkSize least, const GstCaps *downstream)
 {
   GstEkSize best = {0, 0};
 
@@ -163,8 +77,7 @@ static GstEkSize smallest_taken(const Draft *draft, GstEkSize least, const GstCa
         gst_ek_sizes_at_least(gst_structure_get_value(sizes, "width"), least.width),
         gst_ek_sizes_at_least(gst_structure_get_value(sizes, "height"), least.height)};
 
-    if (size.width && size.height &&
-        gst_ek_size_equal(size, with_set_axes(draft, within(size, draft->bound))) &&
+    if (size.width && size.height && gst_ek_draft_allows(draft, size) &&
         (!best.width || (gint64)size.width * size.height < (gint64)best.width * best.height))
       best = size;
   }
@@ -179,8 +92,10 @@ static int on_grid_if_chosen(int side, int given, int cell, int multiple)
 }
 
 /* Encoders refuse subsampled frames of odd sizes. */
-static void settle_on_grid(Draft *draft, GstEkSize grid, int multiple, const GstCaps *downstream)
+static void settle_on_grid(GstEkDraft *draft, const GstCaps *downstream)
 {
+  const GstEkSize grid = draft->params.grid;
+  const int multiple = draft->multiple;
   const GstEkSize size = {
       on_grid_if_chosen(draft->canvas.width, draft->given.width, grid.width, multiple),
       on_grid_if_chosen(draft->canvas.height, draft->given.height, grid.height, multiple)};
@@ -189,7 +104,7 @@ static void settle_on_grid(Draft *draft, GstEkSize grid, int multiple, const Gst
     draft->canvas = size;
 }
 
-static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GError **error)
+static gboolean grow_to_downstream(GstEkDraft *draft, const GstCaps *downstream, GError **error)
 {
   const GstEkSize best = smallest_taken(draft, draft->canvas, downstream);
 
@@ -207,45 +122,36 @@ static gboolean grow_to_downstream(Draft *draft, const GstCaps *downstream, GErr
   return TRUE;
 }
 
-static void place_picture(GstEkPadLayout *layout, const Draft *draft,
-                          const GstEkPlacement *placement, GstEkSize grid)
-{
-  const GstEkSize borders = gst_ek_borders_size(draft->borders);
-  const GstEkSize space = {draft->canvas.width - borders.width,
-                           draft->canvas.height - borders.height};
-  EkRect *picture = &layout->mapping.picture;
-
-  *picture = gst_ek_align(placement, draft->picture, space, grid);
-  picture->x += draft->borders.left;
-  picture->y += draft->borders.top;
-  if (picture->width > space.width || picture->height > space.height)
-    layout->window = (EkRect){draft->borders.left, draft->borders.top, space.width, space.height};
-}
-
 gboolean gst_ek_pad_layout_solve(GstEkPadLayout *layout, const GstEkPlacement *placement,
                                  const GstEkPadding *padding, const GstEkView *view, GstEkRatio par,
                                  const GstCaps *downstream, GError **error)
 {
   const GstVideoInfo *input = &view->info;
-  const GstEkSize bound = bounds_of(placement, downstream);
-  Draft draft = {bound, padding->trim ? (GstEkSize){0, 0} : bound, par,
-                 .borders = padding->borders};
+  GstEkDraft draft = {
+      .params = gst_ek_place_params(placement, input, par),
+      .source = {input->width, input->height},
+      .bound = bounds_of(placement, downstream),
+      .multiple = placement->multiple,
+      .borders = padding->borders,
+      .aspect = {padding->aspect.n, padding->aspect.d},
+      .trim = padding->trim,
+      .is_redrawn = padding->backdrop || view->orientation,
+  };
 
   if ((gst_ek_is_bayer(input) && !check_mosaic(padding->borders, error)) ||
       !check_field_order(padding->borders.top, input, error))
     return FALSE;
-  size_picture(&draft, placement, padding, view);
-  if (!size_canvas(&draft, placement, padding, error) || !check_limits(&draft, input, error) ||
+  if (!size_canvas(&draft, error) || !check_limits(&draft, input, error) ||
       !grow_to_downstream(&draft, downstream, error) || !check_limits(&draft, input, error))
     return FALSE;
-  settle_on_grid(&draft, gst_ek_grid(input), placement->multiple, downstream);
+  settle_on_grid(&draft, downstream);
   if (!check_limits(&draft, input, error) ||
       (gst_ek_is_bayer(input) &&
        !gst_ek_bayer_check_size(draft.canvas.width, draft.canvas.height, error)))
     return FALSE;
   *layout = (GstEkPadLayout){draft.canvas, .mapping.from = view->from,
                              .mapping.orientation = view->orientation};
-  place_picture(layout, &draft, placement, gst_ek_grid(input));
+  layout->mapping.picture = gst_ek_draft_place(&draft, &layout->window);
   return TRUE;
 }
 

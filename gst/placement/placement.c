@@ -4,8 +4,8 @@ static const GEnumValue scales[] = {
     {GST_EK_SCALE_NONE, "Keep the picture's size", "none"},
     {GST_EK_SCALE_DOWN, "Shrink the picture if it does not fit", "down"},
     {GST_EK_SCALE_FIT, "Shrink or enlarge the picture to fit", "fit"},
-    {GST_EK_SCALE_STRETCH, "Fill the size, whatever the picture's shape", "stretch"},
-    {GST_EK_SCALE_COVER, "Fill the size, keep the shape and crop", "cover"},
+    {GST_EK_SCALE_STRETCH, "Fill the output, whatever the picture's shape", "stretch"},
+    {GST_EK_SCALE_COVER, "Fill the output, keep the shape, and crop the rest", "cover"},
     {0},
 };
 
@@ -18,8 +18,8 @@ static const GEnumValue methods[] = {
 };
 
 static const GEnumValue peers[] = {
-    {GST_EK_LIKE_PILLOW, "Image.resize, which smooths as it shrinks", "pillow"},
-    {GST_EK_LIKE_OPENCV, "cv2.resize, with nearest or linear", "opencv"},
+    {GST_EK_LIKE_PILLOW, "Pillow's Image.resize, which smooths as it shrinks", "pillow"},
+    {GST_EK_LIKE_OPENCV, "OpenCV's cv2.resize: faster, and only nearest or linear", "opencv"},
     {0},
 };
 
@@ -56,27 +56,29 @@ static gboolean parse_format(gpointer part, GError **error)
 
 /* clang-format off */
 const GstEkProperty gst_ek_placement_properties[] = {
-    {"width", "Width of a padded picture (0 = automatic)",
+    {"width", "Width of the output, or of each picture in a batch (0 = automatic)",
      FIELD(width), CURVE, GST_EK_NUMBER(UINT, 0, EK_MAX_SIDE, 0)},
-    {"height", "Height of a padded picture (0 = automatic)",
+    {"height", "Height of the output, or of each picture in a batch (0 = automatic)",
      FIELD(height), CURVE, GST_EK_NUMBER(UINT, 0, EK_MAX_SIDE, 0)},
     {"multiple", "Round an automatic width or height up to a multiple of this",
      FIELD(multiple), LIVE, GST_EK_NUMBER(UINT, 1, EK_MAX_SIDE, 1)},
-    {"halign", "Where the picture sits in spare width (0 = left, 1 = right)",
+    {"halign", "Horizontal position of the picture (0 = left, 1 = right)",
      FIELD(halign), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 1, 0.5)},
-    {"valign", "Where the picture sits in spare height (0 = top, 1 = bottom)",
+    {"valign", "Vertical position of the picture (0 = top, 1 = bottom)",
      FIELD(valign), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, 1, 0.5)},
     {"scale", "How the picture is resized to width and height",
      FIELD(scale), LIVE, GST_EK_ENUM("GstEkScale", scales, GST_EK_SCALE_NONE)},
     {"scale-method", "The filter that resizes the picture",
      FIELD(scale_method), LIVE, GST_EK_ENUM("GstEkScaleMethod", methods, GST_EK_METHOD_LINEAR)},
-    {"scale-like", "The library whose pixels scale-method gives",
+    {"scale-like", "The library whose resized pixels are reproduced exactly",
      FIELD(scale_like), LIVE, GST_EK_ENUM("GstEkScaleLike", peers, GST_EK_LIKE_PILLOW)},
-    {"zoom", "Multiplies the size that scale=cover chooses",
+    {"zoom", "Enlarge the picture further by this factor, with scale=cover",
      FIELD(zoom), CURVE, GST_EK_NUMBER(DOUBLE, 0.01, 100, 1)},
-    {"attach-frames", "Send each source's own frame along in the meta, as `sample`, for unpad",
+    {"attach-frames", "Send the original frame along with the output, so that unpad can give it "
+                      "back",
      FIELD(attach_frames), GST_EK_LIVE, GST_EK_BOOLEAN},
-    {"video-direction", "How the picture is turned first (auto = by its orientation tag)",
+    {"video-direction", "How the picture is rotated or mirrored first (auto = follow its "
+                        "orientation tag)",
      FIELD(direction), CURVE, .type = GST_EK_TYPE_ENUM, .initial = GST_VIDEO_ORIENTATION_AUTO,
      .get_type = gst_video_orientation_method_get_type},
     {0},

@@ -244,7 +244,8 @@ static void gst_to_tensor_class_init(GstToTensorClass *klass)
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, video));
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, tensors));
-  gst_element_class_set_static_metadata(element_class, "To tensor", "Filter/Converter/Video/Tensor",
-                                        "Places a frame or a batch in a normalised tensor",
-                                        "The gst-edgekit authors");
+  gst_element_class_set_static_metadata(
+      element_class, "To tensor", "Filter/Converter/Video/Tensor",
+      "Converts, resizes and normalises frames into a network's input tensor",
+      "The gst-edgekit authors");
 }

@@ -5,11 +5,9 @@
 #pragma once
 
 #include <gst/gst.h>
+#include <rules/values.h>
 
-typedef struct {
-  double values[3]; /* NaN for what is no number */
-  guint count;      /* as given, which may be more than were kept */
-} ToTensorNumbers;
+typedef GstEkNumbers ToTensorNumbers;
 
 GType to_tensor_numbers_type(void);
 

@@ -142,6 +142,38 @@ static void add_regions(const UnpadTarget *target)
   set_parents(target);
 }
 
+/* Edges ======================================================================================== */
+
+/* Where a picture meets its border or the next slot, there is an edge that the frame does not have.
+ * It changes the gradient of the outermost pixel, and so whether the next one is a peak. */
+static EkRect without_rim(EkRect picture)
+{
+  const int rim = 2;
+
+  return (EkRect){picture.x + rim, picture.y + rim, MAX(picture.width - 2 * rim, 0),
+                  MAX(picture.height - 2 * rim, 0)};
+}
+
+/* Those that were found before the frame was attached have only come along. */
+static void add_edges(const UnpadTarget *target)
+{
+  GstEkMovedEdges moved = {0};
+
+  for (guint r = 0; r < target->results->len; r++) {
+    const UnpadResult *result = target->results->pdata[r];
+
+    if (gst_util_seqnum_compare(result->edges.edges.seqnum, target->serial) < 0)
+      continue;
+    for (const UnpadSlot *slot = result->slots; slot < result->slots + result->n_slots; slot++)
+      if (slot->serial == target->serial)
+        gst_ek_moved_edges_add(&moved, &result->edges, without_rim(slot->shown), slot->to_frame,
+                               gst_ek_whole_frame(target->info));
+  }
+  gst_ek_moved_edges_attach(&moved, target->output);
+}
+
+/* The frame ==================================================================================== */
+
 static guint count_sightings(const UnpadFrame *frame)
 {
   guint count = 0;
@@ -167,4 +199,5 @@ void unpad_frame_add_findings(const UnpadFrame *frame, GstBuffer *output, const 
     unpad_merge((UnpadFinding *)findings->data, findings->len, merge_overlap);
   unpad_add_entries(&target);
   add_regions(&target);
+  add_edges(&target);
 }

@@ -480,7 +480,7 @@ static void gst_unpad_class_init(GstUnpadClass *klass)
   element_class->request_new_pad = request_new_pad;
   element_class->release_pad = release_pad;
 
-  gst_ek_log_register(klass, "unpad", "Back to the source's frame");
+  gst_ek_log_register(klass, "unpad", "Back to the original frame");
   gst_ek_properties_install(klass, &schema);
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_CAPS_ANY));
@@ -490,7 +490,7 @@ static void gst_unpad_class_init(GstUnpadClass *klass)
   gst_element_class_add_pad_template(
       element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, video));
   gst_element_class_set_static_metadata(
-      element_class, "Back to the source's frame", "Filter/Video",
-      "Gives back the frame behind a letterbox or a batch, with a network's findings on it",
+      element_class, "Back to the original frame", "Filter/Video",
+      "Restores the original frame, with a network's boxes mapped onto it",
       "The gst-edgekit authors");
 }

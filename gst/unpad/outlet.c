@@ -177,13 +177,27 @@ gboolean unpad_outlet_send_to_source(GstUnpadPad *self, GstEvent *event)
   return FALSE;
 }
 
+/* Upstream chose CUDA memory with no knowledge of our peer, which may take only system memory. */
+static GstCaps *caps_for_peer(GstPad *pad, GstCaps *caps)
+{
+  if (!gst_ek_caps_are_cuda(caps))
+    return gst_caps_ref(caps);
+
+  g_autoptr(GstCaps) current = gst_pad_get_current_caps(pad);
+  g_autoptr(GstCaps) downloaded = gst_caps_copy(caps);
+  gst_caps_set_features(downloaded, 0, NULL);
+  if (current && (gst_caps_is_equal(current, caps) || gst_caps_is_equal(current, downloaded)))
+    return gst_caps_ref(current);
+  return gst_caps_ref(gst_pad_is_linked(pad) && !gst_ek_peer_takes(pad, caps) ? downloaded : caps);
+}
+
 void unpad_outlet_prepare(GstUnpadPad *self, GstPad *sinkpad, GstSample *sample)
 {
   const GstEkOrigin *origin = gst_ek_origin_of(sample);
+  g_autoptr(GstCaps) caps = caps_for_peer(GST_PAD(self), gst_sample_get_caps(sample));
 
   set_input(self, origin->pad);
-  send_sticky_events(self, sinkpad, gst_sample_get_caps(sample), gst_sample_get_segment(sample),
-                     origin->tagged);
+  send_sticky_events(self, sinkpad, caps, gst_sample_get_segment(sample), origin->tagged);
 }
 
 /* Frames ======================================================================================= */
@@ -208,7 +222,11 @@ static gboolean peer_can_read(GstUnpadPad *self, GstBuffer *frame, const GstVide
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(GST_PAD(self));
   const gboolean is_offset = gst_ek_frame_is_offset(info, frame);
 
-  if (!caps || gst_ek_caps_are_cuda(caps) || (!is_offset && gst_ek_has_default_layout(info, frame)))
+  if (!caps || gst_ek_caps_are_cuda(caps))
+    return TRUE;
+  if (gst_ek_is_in_cuda_memory(frame))
+    return FALSE;
+  if (!is_offset && gst_ek_has_default_layout(info, frame))
     return TRUE;
   ask_peer(self, caps);
   return self->peer_reads_video_meta && (!is_offset || self->peer_reads_crop_meta);
@@ -258,7 +276,7 @@ static GstBuffer *plain_copy(GstElement *element, GstBuffer *frame, const GstVid
     GST_EK_OUT_OF_MEMORY(element, "a frame", info->size);
     return NULL;
   }
-  GST_EK_LOG(element, "copying the frame: downstream does not read its strides");
+  GST_EK_LOG(element, "copying the frame: downstream does not read its strides or its memory");
   gst_buffer_replace_all_memory(copy, memory);
   gst_buffer_foreach_meta(copy, drop_layout_meta, (gpointer)gst_ek_frame_crop(info, frame));
   return copy_pixels(element, copy, frame, info) ? g_steal_pointer(&copy) : NULL;

@@ -208,6 +208,7 @@ UnpadResult *unpad_result_new(GstBuffer *buffer, UnpadFrameFunc func, gpointer d
   if (!sources)
     return NULL;
   result->metas = copy_of_findings(buffer);
+  result->edges = gst_ek_edge_source_of(buffer, result->n_slots);
   result->analytics = gst_ek_analytics_of(result->metas);
   result->relations = gst_ek_analytics_relations(result->analytics);
 
@@ -244,6 +245,7 @@ static void clear_result(gpointer data)
   g_free(result->own_entries);
   g_free(result->entry_slots);
   gst_clear_buffer(&result->metas);
+  gst_ek_edge_source_clear(&result->edges);
   g_clear_pointer(&result->sightings, g_array_unref);
   g_clear_pointer(&result->relations, g_array_unref);
 }

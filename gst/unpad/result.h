@@ -2,6 +2,7 @@
 #pragma once
 
 #include "placement/attach.h"
+#include "placement/edgemove.h"
 #include "placement/objects.h"
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
   GArray *sightings, *relations;
   guint *own_entries; /* for each entry, the frame's own that it is a copy of, or GST_EK_NO_ENTRY */
   int *entry_slots;   /* and the slot that such a copy went into */
+  GstEkEdgeSource edges;
 } UnpadResult;
 
 /* Is told of a slot's frame, and gives gst_ek_objects_of() that. */

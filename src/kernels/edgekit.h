@@ -9,11 +9,21 @@
  *     puts(ek_context_error(context));
  *   ek_context_free(context);
  *
- * The rules of every operation:
- *  - Destinations come before sources, and must not overlap them unless the operation says so.
+ * A stack is an image that holds several pictures of one size, one below the other, and a slot is
+ * the place of one of them. A mosaic is raw Bayer video, and a site is one of the four places in
+ * its 2x2 pattern.
+ *
+ * These rules hold for every function, unless its comment says otherwise:
+ *  - The first argument is a context, which lends scratch memory and takes the error message.
+ *  - Destinations come before sources, and must not overlap them. No pointer may be NULL.
+ *  - The caller owns every image, array and struct that it passes. The library keeps no pointer to
+ *    them after the call, but device memory must stay valid until the stream has done the work.
+ *  - Nothing outside an image's rows is read or written, not even the padding of a row.
  *  - Every instruction set, thread count and device gives the same bytes.
- *  - Nothing outside an image's rows is read or written; that includes the padding of a row.
- *  - A bad argument or a failed allocation gives an error. Nothing aborts.
+ *  - A function that returns an EkStatus checks its arguments first. It returns EK_ERROR_ARGUMENT
+ *    if one breaks a rule of this header, EK_ERROR_MEMORY if it cannot get scratch memory, and
+ *    EK_ERROR_CUDA if the driver fails. After the last two, the destination may be partly written.
+ *    Nothing aborts the process.
  *
  * Start each struct of parameters from its _INIT macro, and any other struct from zero. A field
  * that a release adds then has its default once you recompile. The soname changes whenever a struct
@@ -37,9 +47,11 @@ extern "C" {
 #define EK_MAX_REACH (1 << 28) /* of a scaled picture's size and offset */
 #define EK_MAX_MASK_SIDE 63    /* of a rank filter's window */
 #define EK_MAX_EDGE_WIDTH 15
+#define EK_MAX_SIGMA 16
 #define EK_MAX_THREADS 256
 
-/* Of the library that is loaded, as "major.minor.patch". */
+/* Returns the version of the library that is loaded, as "major.minor.patch". The string is
+ * static. */
 EK_API const char *ek_version(void);
 
 /* Errors ======================================================================================= */
@@ -51,12 +63,13 @@ typedef enum EkStatus {
   EK_ERROR_CUDA,     /* no back end, driver or device, or the driver failed */
 } EkStatus;
 
-/* A few fixed words. ek_context_error() gives the cause. */
+/* Returns a static string of a few words for `status`. ek_context_error() gives the exact cause. */
 EK_API const char *ek_status_string(EkStatus status);
 
 /* Images ======================================================================================= */
 
-/* Borders take the types before U64. Scaling, Canny and the rank filter take the first three. */
+/* Scaling, Canny and the rank filter take U8, U16 and U16_SWAPPED. Borders take every type but U64
+ * and S8. */
 typedef enum EkSampleType {
   EK_SAMPLE_U8,
   EK_SAMPLE_U16,
@@ -172,7 +185,7 @@ typedef enum EkOrientation {
  *
  *                borders, rank filter  ek_scale()             ek_to_tensor()  ek_canny()
  *   matrix       -                     converts to dst's      -               -
- *   range        -                     converts to dst's      -               -
+ *   range        -                     converts to dst's      -               shows src in it
  *   transfer     -                     tone-maps              -               -
  *   chroma_site  -                     scales chroma by it    -               -
  *   alpha        -                     see there              -               -
@@ -197,7 +210,7 @@ typedef struct EkMeaning {
   EkOrientation orientation;
 } EkMeaning;
 
-/* A view: it owns nothing. */
+/* An image describes memory that belongs to the caller. */
 typedef struct EkImage {
   EkFormat format;
   int32_t width, height;
@@ -214,25 +227,34 @@ typedef union EkColor {
   float f[4];
 } EkColor;
 
-/* A view of host memory with 1 to 4 interleaved channels. 3 and 4 are taken as R, G, B, A. */
+/* Describes pixels in host memory that have 1 to 4 interleaved `channels` of `type`. Three channels
+ * are taken as R, G and B, and a fourth as alpha. `data` points to the top row, and `stride` is the
+ * distance between rows in bytes.
+ *
+ * Nothing is copied or checked here. An operation that is given a faulty image refuses it. */
 EK_API EkImage ek_image(void *data, ptrdiff_t stride, int32_t width, int32_t height, int channels,
                         EkSampleType type);
 
 /* Contexts ===================================================================================== */
 
-/* Holds scratch memory between calls, so that frames of one size allocate nothing. One thread may
- * use a context at a time; separate contexts share nothing. */
+/* A context holds scratch memory between calls, so that later frames of one size allocate nothing.
+ * One thread may use a context at a time. Separate contexts share nothing. */
 typedef struct EkContext EkContext;
 
-/* NULL when out of memory. It takes the CPU's best instruction set; the environment variable
- * EDGEKIT_CPU (scalar, portable, sse4, avx2, avx512 or neon) caps that. */
+/* Returns a new context, which the caller frees with ek_context_free(), or NULL if memory has run
+ * out. The context uses one thread and the CPU's best instruction set. The environment variable
+ * EDGEKIT_CPU (scalar, portable, sse4, avx2, avx512 or neon) can set a lower one. */
 EK_API EkContext *ek_context_new(void);
+
+/* Frees a context and all memory that it holds, on the host and on the device. NULL is ignored. */
 EK_API void ek_context_free(EkContext *context);
 
-/* Why the last failed call failed. Valid until the next call on the context. */
+/* Returns the reason why the last failed call on `context` failed. The string belongs to the
+ * context, and is valid until the next call on it. */
 EK_API const char *ek_context_error(const EkContext *context);
 
-/* "scalar", "portable", "sse4", "avx2", "avx512", "neon" or "cuda". */
+/* Returns a static string that says where `context` runs its operations: "scalar", "portable",
+ * "sse4", "avx2", "avx512", "neon" or "cuda". */
 EK_API const char *ek_context_backend(const EkContext *context);
 
 /* Calls task(data, i) once for each i below count, in any order and on any threads, and returns
@@ -240,29 +262,46 @@ EK_API const char *ek_context_backend(const EkContext *context);
 typedef void (*EkParallelFor)(void *user, void (*task)(void *data, int index), void *data,
                               int count);
 
-/* The library starts no threads. With this it cuts large images into up to n_threads tasks. */
+/* Lends threads to `context`, since the library starts none. Later operations cut large images into
+ * up to `n_threads` tasks, and pass them to `run` together with `user`. The context keeps both
+ * pointers until it is freed or given others.
+ *
+ * Returns EK_ERROR_ARGUMENT unless `n_threads` is 1 to EK_MAX_THREADS. With one thread, `run` may
+ * be NULL. */
 EK_API EkStatus ek_context_use_threads(EkContext *context, int n_threads, EkParallelFor run,
                                        void *user);
 
-/* Makes all later calls run on a GPU, ordered on `stream` (a CUstream or cudaStream_t; NULL is the
- * default stream). `cuda_context` is a CUcontext, which must outlive its use here; NULL takes the
- * thread's current one, or else the first device's primary one. Calling it again is cheap, so each
- * operation may have its own stream; it is ordered after the last use of the context's scratch
- * memory, and ordering your images between streams is up to you.
+/* Makes all later operations on `context` run on a GPU.
  *
- * A call whose images are all in EK_MEMORY_CUDA returns without waiting, unless scratch memory has
- * to grow. Images in host memory are copied up and down, and the call waits for its result. */
+ * `cuda_context` is a CUcontext. It stays the caller's, and must live until `context` is freed or
+ * given another. NULL takes the thread's current one, or else the first device's primary context.
+ * `stream` is a CUstream or cudaStream_t on which the work is queued, and NULL is the default
+ * stream.
+ *
+ * Calling this again is cheap, so each operation may have its own stream. The library orders the
+ * new stream after the last use of its scratch memory. You order your own images between streams.
+ *
+ * An operation whose images are all in EK_MEMORY_CUDA returns without waiting, unless scratch
+ * memory has to grow or you ask for a result on the host. Images in host memory are copied up and
+ * down, and the call waits for them.
+ *
+ * Returns EK_ERROR_CUDA if the library was built without CUDA, or if there is no driver or device
+ * that can run its kernels. */
 EK_API EkStatus ek_context_use_cuda(EkContext *context, void *cuda_context, void *stream);
 
-/* The same on the primary context of a device, which is held, and on a stream of the EkContext's
- * own. It suits images in host memory, since it shares nothing with other users of the device. */
+/* Works like ek_context_use_cuda(), and has the same errors, but takes the number of a `device`.
+ * The context then holds that device's primary CUDA context and a stream of its own, and releases
+ * both when it is freed. This suits images in host memory. */
 EK_API EkStatus ek_context_open_cuda(EkContext *context, int device);
 
-/* Makes later work on the stream `then` wait for what is queued on `first`, without waiting itself.
- * Both belong to the context's CUDA context. */
+/* Makes later work on the stream `then` wait for all that is queued on the stream `first`. The call
+ * itself does not wait. Both streams belong to the CUDA context that `context` uses.
+ *
+ * Returns EK_ERROR_ARGUMENT if `context` does not use CUDA. */
 EK_API EkStatus ek_context_order_streams(EkContext *context, void *first, void *then);
 
-/* Whether the library has kernels that the device and its driver can load. It opens no context. */
+/* Returns whether the library has kernels that the GPU numbered `device` and its driver can load.
+ * It opens no CUDA context, and returns false if there is no driver or no such device. */
 EK_API bool ek_cuda_can_run(int device);
 
 /* Borders ====================================================================================== */
@@ -294,19 +333,29 @@ typedef struct EkSlot {
   int32_t left, top;
 } EkSlot;
 
-/* Puts src at (left, top) of dst, which has its format, and writes the border around it. What falls
- * outside dst is cropped. A subsampled component lies at floor(offset / subsampling). */
+/* Copies `src` into `dst` with its top left corner at (`left`, `top`), and fills the rest of `dst`
+ * with the border that `params` describes. The offsets may be negative, and what falls outside
+ * `dst` is cropped. A subsampled component is placed at floor(offset / subsampling).
+ *
+ * Returns EK_ERROR_ARGUMENT if the two images differ in format. */
 EK_API EkStatus ek_copy_with_border(EkContext *context, const EkImage *dst, const EkImage *src,
                                     int32_t left, int32_t top, const EkBorderParams *params);
 
-/* The same for `count` sources of any sizes. dst is a stack: `count` pictures of equal height, one
- * below the other, which for interleaved channels is an NHWC batch. In a stack of several, that
- * height is a multiple of the vertical subsampling, and of twice that with fields or a mosaic. */
+/* Does what ek_copy_with_border() does for each of `count` `slots`, whose sources may differ in
+ * size.
+ *
+ * `dst` is a stack: it holds `count` pictures of equal height, one below the other. With
+ * interleaved channels, that is an NHWC batch. If `count` is above 1, a picture's height must be a
+ * multiple of the vertical subsampling, and of twice that with fields or a mosaic. The message of
+ * an error names the slot that is at fault. */
 EK_API EkStatus ek_pad_and_stack(EkContext *context, const EkImage *dst, const EkSlot *slots,
                                  int count, const EkBorderParams *params);
 
-/* Writes the border in place, around the rectangle `valid` of each of a stack's `count` pictures.
- * The result equals that of ek_copy_with_border(). With fields, `valid` has a row of each. */
+/* Writes only the border, in place. `image` is a stack of `count` pictures, each of which already
+ * has its pixels in the rectangle `valid`. The result equals that of ek_copy_with_border().
+ *
+ * Returns EK_ERROR_ARGUMENT if `valid` is empty or not inside a picture, or if it has fewer than
+ * two rows of an image with fields or a mosaic. */
 EK_API EkStatus ek_fill_border(EkContext *context, const EkImage *image, int count, EkRect valid,
                                const EkBorderParams *params);
 
@@ -322,7 +371,7 @@ typedef enum EkFilter {
   EK_FILTER_OPENCV_LINEAR,
 } EkFilter;
 
-/* Samples in their own depth. */
+/* A range of sample values, in the samples' own bit depth. */
 typedef struct EkRange {
   int32_t low, high;
 } EkRange;
@@ -335,9 +384,15 @@ typedef struct EkPicture {
   EkRect window; /* unless empty, `to` is cut to it first, and the border lies around that */
   EkRange range; /* unless {0, 0}, the source's black and white, as in EkCannyParams */
   double angle;  /* in radians: `from` lies turned clockwise about its centre; see ek_scale() */
+
+  /* Unless this is NULL, the range that ek_auto_range() last found with this history takes the
+   * place of `range`. If there is none, or if it was left on the device by another context or too
+   * long ago, the call returns EK_ERROR_ARGUMENT. */
+  const struct EkCannyHistory *range_history;
 } EkPicture;
 
-/* All of `source`, which must not be NULL. */
+/* Returns a picture that shows all of `source` in the rectangle `to`. It points to `source`, which
+ * must not be NULL and must live as long as the picture is used. */
 EK_API EkPicture ek_picture(const EkImage *source, EkRect to);
 
 typedef struct EkScaleParams {
@@ -351,8 +406,9 @@ typedef struct EkScaleParams {
 #define EK_SCALE_PARAMS_INIT {EK_FILTER_LINEAR, EK_BORDER_CONSTANT, {{0, 0, 0, 0}}, false}
 /* clang-format on */
 
-/* Turns, converts, scales and places each picture in its slot of the stack dst, and writes the
- * border around it. The result is that of doing each step to the whole picture, in that order.
+/* Draws each of `count` `pictures` in its slot of `dst`, which is a stack as in ek_pad_and_stack().
+ * A picture is turned upright, converted to dst's format, scaled and placed, and then the border is
+ * written around it. The result is that of doing each step to the whole picture, in that order.
  *
  * Turning follows the source's orientation; dst is upright. Each component is turned alone. A frame
  * that is turned by a quarter counts as progressive, and a flip may swap its fields.
@@ -381,7 +437,10 @@ typedef struct EkScaleParams {
  *
  * The rectangles start on the ek_image_grid() of dst's format with the source's fields. Only a
  * picture that is merely copied, with no window or backdrop, may go wherever ek_copy_with_border()
- * puts one. */
+ * puts one.
+ *
+ * Returns EK_ERROR_ARGUMENT, with a message that names the slot, if a source cannot be converted to
+ * dst's format or a rectangle breaks these rules. */
 EK_API EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures,
                          int count, const EkScaleParams *params);
 
@@ -398,9 +457,9 @@ typedef struct EkRatio {
   int32_t n, d;
 } EkRatio;
 
-/* The smallest steps by which a picture can move and keep its chroma, fields and Bayer pattern in
- * place: 2x2 for NV12, and 2x4 if that is interleaved. Only the format and the meaning are read. An
- * invalid format gives 1x1. */
+/* Returns the grid of `image`: the smallest steps by which a picture can move and keep its chroma,
+ * fields and Bayer pattern in place. That is 2x2 for NV12, and 2x4 if it is interlaced. Only the
+ * format and the meaning are read, and an invalid format gives 1x1. */
 EK_API EkSize ek_image_grid(const EkImage *image);
 
 typedef enum EkSizing {
@@ -423,18 +482,25 @@ typedef struct EkPlaceParams {
 #define EK_PLACE_PARAMS_INIT {EK_SIZING_FIT, 1, 0.5, 0.5, {1, 1}, {1, 1}, {1, 1}}
 /* clang-format on */
 
-/* The size at which a picture of the size `source` is shown in `room`, where a side of 0 is no
- * bound. No side that goes in or comes out is past EK_MAX_REACH.
+/* Writes to `size` how large a picture of the size `source` becomes when it is shown in `room`. A
+ * side of `room` that is 0 sets no bound.
  *
- * FIT and DOWN round to the nearest multiple of the grid within the room, with halves going up, and
- * give at least one cell. COVER is torchvision's Resize: the side that binds is rounded to nearest
- * and the other down, and then both go up to the grid. The source's own size is never rounded. */
+ * FIT and DOWN round to the nearest multiple of the grid that is within the room, and give at least
+ * one step of the grid. Halves go to the even number where the grid is 1, and up otherwise. COVER
+ * follows torchvision's Resize: the side that just covers the room is rounded to nearest and the
+ * other side down, and then both go up to the grid. The source's own size is never rounded.
+ *
+ * Returns EK_ERROR_ARGUMENT if `source` is empty, or if a side is above EK_MAX_REACH. No side of
+ * the result is above that either. */
 EK_API EkStatus ek_scaled_size(EkContext *context, EkSize *size, EkSize source, EkSize room,
                                const EkPlaceParams *params);
 
-/* Where the alignment puts a picture of `size` in `room`. The corner is rounded down to the grid,
- * and is negative for a picture that is cropped. What COVER crops is shared as by torchvision's
- * CenterCrop, with halves going to even, and leaves no gap. Sides are 1 to EK_MAX_REACH. */
+/* Writes to `to` where the alignment in `params` puts a picture of `size` in `room`. The corner is
+ * rounded down to the grid, and is negative if the picture is cropped. COVER shares what it crops
+ * between the two sides as torchvision's CenterCrop does, with halves going to even, and leaves no
+ * gap.
+ *
+ * Returns EK_ERROR_ARGUMENT unless every side is 1 to EK_MAX_REACH. */
 EK_API EkStatus ek_align(EkContext *context, EkRect *to, EkSize size, EkSize room,
                          const EkPlaceParams *params);
 
@@ -448,13 +514,18 @@ typedef struct EkTileParams {
 #define EK_TILE_PARAMS_INIT {{640, 640}, 0, {1, 1}}
 /* clang-format on */
 
-/* How many tiles cover a frame, whose sides are 1 to EK_MAX_SIDE. */
+/* Writes to `count` how many tiles cover a frame of the size `frame`.
+ *
+ * Returns EK_ERROR_ARGUMENT unless the frame's sides are 1 to EK_MAX_SIDE. */
 EK_API EkStatus ek_tile_count(EkContext *context, int *count, EkSize frame,
                               const EkTileParams *params);
 
-/* Tile number `index`, counted row by row. It lies within the frame, and starts on the grid. The
- * last of a row or column ends at the frame's edge, and grows by what the grid moves it back. The
- * others have the given size, or a cell's if that is larger. */
+/* Writes to `tile` the rectangle of tile number `index` of such a frame, counted row by row from 0.
+ * Every tile lies within the frame and starts on the grid. The last tile of a row or column ends at
+ * the frame's edge, so it grows if the grid moves its start back. The others have the size in
+ * `params`, but at least one step of the grid.
+ *
+ * Returns EK_ERROR_ARGUMENT if the frame has no such tile. */
 EK_API EkStatus ek_tile(EkContext *context, EkRect *tile, EkSize frame, int index,
                         const EkTileParams *params);
 
@@ -465,7 +536,7 @@ typedef enum EkLayout {
   EK_LAYOUT_NHWC,
 } EkLayout;
 
-/* Room for a dense array. It owns nothing. */
+/* Memory for a dense array, which belongs to the caller. */
 typedef struct EkTensor {
   void *data;  /* on CUDA, a multiple of the sample size */
   size_t room; /* in bytes */
@@ -497,22 +568,25 @@ typedef struct EkTensorParams {
   {EK_SAMPLE_F32, EK_LAYOUT_NCHW, false, 255, {0, 0, 0}, {1, 1, 1}, 0, 0, false, {0, 0, 0}, false}
 /* clang-format on */
 
-/* Writes (x / divisor - mean) / std for each sample of a stack of `count` pictures, with each step
- * in float, as NumPy does it. F16 is that value rounded to nearest even. S8 and U8 are
- * round(value / quant_scale) + zero_point, with halves to even and saturated, as in ONNX's
- * QuantizeLinear.
+/* Fills the tensor `dst` from `src`, which is a stack of `count` pictures. Each sample x becomes (x
+ * / divisor - mean) / std, with each step in float, as NumPy does it. F16 is that value rounded to
+ * nearest even. S8 and U8 are round(value / quant_scale) + zero_point, with halves going to even
+ * and saturated, as in ONNX's QuantizeLinear.
  *
- * src is 8-bit RGB in any layout, which gives 3 channels, or grey of 8 or 16 bits, which gives 1.
- * Alpha is dropped. */
+ * 8-bit RGB in any layout gives 3 channels, and its alpha is dropped. Grey of 8 or 16 bits gives 1.
+ *
+ * Returns EK_ERROR_ARGUMENT if `src` has another format, or if `dst` has too little room. */
 EK_API EkStatus ek_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *src, int count,
                              const EkTensorParams *params);
 
-/* ek_scale() and then ek_to_tensor(), in one pass and with no image between them. `slot` stands for
- * one picture of that image, and its planes are not read. It is 8-bit RGB without alpha, or grey:
+/* Does ek_scale() with `scale` and then ek_to_tensor() with `params`, in one pass and with no image
+ * between them. `slot` gives the size and format that one picture of that image would have, and its
+ * planes are not read. It is 8-bit RGB without alpha, or grey:
  *
  *   EkImage slot = ek_image(NULL, 0, 640, 640, 3, EK_SAMPLE_U8);
  *
- * Every picture's rectangles start on the grid. */
+ * The rectangles of all `count` `pictures` must start on the grid. The errors are those of the two
+ * functions. */
 EK_API EkStatus ek_scale_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *slot,
                                    const EkPicture *pictures, int count, const EkScaleParams *scale,
                                    const EkTensorParams *params);
@@ -527,7 +601,10 @@ typedef enum EkNorm {
 /* The first three paint: a subsampled sample counts as an edge if any of its pixels is one. The
  * others are levels. A dst of one component takes them as they are, saturated to its depth; any
  * other gets 0 to 255 as shades from `background` to `foreground`, which must then agree in any
- * subsampled component. */
+ * subsampled component.
+ *
+ * If a range is set or automatic, the overlay and the mask show all of src through it. The range's
+ * ends become black and white in Y, or in R, G and B. Chroma and alpha stay as they are. */
 typedef enum EkCannyOutput {
   EK_CANNY_EDGES,      /* `foreground` on `background`, in any format */
   EK_CANNY_OVERLAY,    /* `foreground` on src; dst has src's format and may be src */
@@ -537,9 +614,14 @@ typedef enum EkCannyOutput {
   EK_CANNY_DIRECTION,  /* 0, 45, 90 or 135 */
 } EkCannyOutput;
 
-/* What automatic values carry from one frame to the next. Zero it to start afresh. */
+/* What automatic values carry from one frame to the next. Zero it to start afresh. A blank frame,
+ * such as a camera gives while its shutter is closed, leaves it as it is.
+ *
+ * A call on CUDA that does not wait leaves the values on the device, and the history only refers to
+ * them. It then starts afresh on any other context, and may do so after 32767 other calls with a
+ * history on this one. */
 typedef struct EkCannyHistory {
-  int64_t opaque[8]; /* it has room for two fields */
+  int64_t opaque[12]; /* it has room for two fields and a range */
 } EkCannyHistory;
 
 /* The first pixel's centre is (0.5, 0.5), and a point never leaves its pixel. The gradient is the
@@ -547,6 +629,39 @@ typedef struct EkCannyHistory {
 typedef struct EkEdgePoint {
   float x, y, gx, gy;
 } EkEdgePoint;
+
+/* At full precision, a sample v counts as v * 255 / largest, or as its place in the range. Nothing
+ * is rounded to a whole number on the way to the edges: not grey, a blur, a gradient or a
+ * threshold. So thresholds and gradients keep their units, and may be far below 1. Automatic
+ * thresholds may then be that low too. Only EK_CANNY_MAGNITUDE is rounded, to the nearest. */
+typedef enum EkPrecision {
+  EK_PRECISION_OPENCV, /* samples are brought to 8 bits first */
+  EK_PRECISION_FULL,
+} EkPrecision;
+
+/* A chain of `count` points from number `first` on. If it is closed, its last point leads back to
+ * its first, which is not repeated, and it runs clockwise. */
+typedef struct EkContour {
+  int32_t first, count, closed;
+} EkContour;
+
+/* With no tolerance, each edge pixel's point is in exactly one chain, and neighbours in a chain are
+ * neighbours in the picture. At a junction, the two branches that make the straightest line are one
+ * chain, and the others end. Chains come in the row order of their topmost pixels.
+ *
+ * With a tolerance, a chain keeps only some of its points, and the others lie within that distance
+ * of the polygon. An open chain keeps both its ends, and a closed one at least two points. Canny
+ * may miss a pixel at a corner, so a chain of 16 points or more also becomes closed if its ends lie
+ * within twice the tolerance, and within 4 pixels. A blur rounds corners. For one vertex at each,
+ * choose a tolerance above twice its sigma, and EK_NORM_L2.
+ *
+ * The arrays are in host memory. They belong to the context, and are valid until the next call on
+ * it. */
+typedef struct EkContours {
+  const EkContour *chains;
+  const float *points; /* x and y of each, as in EkEdgePoint */
+  size_t n_chains, n_points;
+} EkContours;
 
 typedef struct EkCannyParams {
   double low, high; /* as in cv::Canny: not negative, in either order */
@@ -563,17 +678,32 @@ typedef struct EkCannyParams {
   /* Unless it is {0, 0}, a sample v is clamped to this and becomes, in place of its top 8 bits,
    * ((v - low) * 255 + (high - low) / 2) / (high - low). 0 <= low < high <= 65535. */
   EkRange range;
-  bool automatic_range; /* take it from the image, but wide enough that noise stays small */
-  double sensitivity;   /* 0.01 to 100: automatic thresholds are divided by it */
-  double smoothing;     /* 0 to 1: the share of `history` in automatic values */
-  EkRect region;        /* unless empty, its part of the image is taken as the whole image */
-  int edge_width;       /* odd, to 15: edges are painted dilated by a box, within the region */
-  double opacity;       /* 0 to 1, of the overlay */
+  /* Takes the range from the image, but wide enough that noise stays small. A small object that is
+   * far brighter or darker than all else is clipped, so that the rest keeps its edges. */
+  bool automatic_range;
+  double sensitivity; /* 0.01 to 100: automatic thresholds are divided by it */
+  double smoothing;   /* 0 to 1: the share of `history` in automatic values */
+  EkRect region;      /* unless empty, its part of the image is taken as the whole image */
+  int edge_width;     /* odd, to 15: edges are painted dilated by a box, within the region */
+  double opacity;     /* 0 to 1, of the overlay */
+
+  EkPrecision precision;
+  /* 0 to EK_MAX_SIGMA. Unless it is 0, a Gaussian of this standard deviation takes the place of
+   * `blur`, and the precision is full. It reaches (int)(4 * sigma + 0.5) pixels, with the border
+   * reflect101. It weakens a step's gradient to about 0.8 / sigma, so lower the thresholds. */
+  double sigma;
+  /* 0 or more. After tracing, each 8-connected group of fewer edge pixels is removed from the
+   * painted outputs, the count, the points and the contours. The candidates, magnitude and
+   * direction stay as they are. */
+  int32_t min_length;
+  double contour_tolerance; /* in pixels, 0 or more; see EkContours */
+
+  EkCannyHistory *history; /* read and written, unless it is NULL */
 
   /* Each of these may be NULL. On CUDA, the call waits if one is not. */
-  EkCannyHistory *history; /* read and written */
-  EkRange *range_used;     /* for the top 8 bits, all of the depth */
-  double *sharpness;       /* the mean of gx^2 + gy^2 */
+  EkRange *range_used;  /* for the top 8 bits, all of the depth */
+  double *sharpness;    /* the mean of gx^2 + gy^2 */
+  EkContours *contours; /* the edge pixels, linked into chains */
   /* Is called once if there are edges, for host memory that takes a point for each edge pixel, in
    * row order. If it returns NULL, the call fails with EK_ERROR_MEMORY. */
   EkEdgePoint *(*reserve_points)(void *user, size_t count);
@@ -584,7 +714,8 @@ typedef struct EkCannyParams {
 #define EK_CANNY_PARAMS_INIT                                                                       \
   {50, 150, false, false, 3, 0, EK_NORM_L1, EK_BORDER_REPLICATE, 0,                                \
    EK_CANNY_EDGES, {{65535, 65535, 65535, 65535}}, {{0, 0, 0, 0}},                                 \
-   {0, 0}, false, 1, 0, {0, 0, 0, 0}, 1, 1, NULL, NULL, NULL, NULL, NULL}
+   {0, 0}, false, 1, 0, {0, 0, 0, 0}, 1, 1, EK_PRECISION_OPENCV, 0, 0, 0,                          \
+   NULL, NULL, NULL, NULL, NULL, NULL}
 /* clang-format on */
 
 typedef struct EkCannyStats {
@@ -592,39 +723,63 @@ typedef struct EkCannyStats {
   double low, high;     /* the thresholds in use; set by hand, they give the same edges */
 } EkCannyStats;
 
-/* The whole detector. dst has src's size. `stats` may be NULL; on CUDA, asking for it waits.
+/* Finds the edges of `src`, and writes the output that `params` chooses to `dst`. Unless `stats` is
+ * NULL, it also writes the count of edge pixels and the thresholds there. On CUDA, the call then
+ * waits for the result.
  *
- * Each field has automatic values of its own, and the thresholds and range that are reported are
- * the top field's. The region, counts, sharpness and points are those of the frame. A field's rows
- * lie two apart, so there a point may lie up to a row from its pixel's centre. */
+ * In an interlaced frame, each field is blurred, traced, measured against `min_length` and linked
+ * on its own. So a still object has a contour in each field, and those of the top field come first.
+ * Each field also has automatic values of its own, and those of the top field are reported. The
+ * region, counts, points, gradients of points and contours are in the frame's geometry. A field's
+ * rows lie two apart, so a point may lie up to a row from its pixel's centre.
+ *
+ * Returns EK_ERROR_ARGUMENT if the images differ in size, if `src` is a mosaic, or if `dst` does
+ * not suit the output. */
 EK_API EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
                          const EkCannyParams *params, EkCannyStats *stats);
 
-/* Where the samples that Canny reads lie, but for a few hot or dead pixels. On CUDA it waits. */
+/* Writes to `found` the range in which the samples of `src` lie, leaving out a few hot or dead
+ * pixels. It looks at the samples that ek_canny() would read. On CUDA, the call waits for the
+ * result. */
 EK_API EkStatus ek_canny_survey(EkContext *context, EkRange *found, const EkImage *src);
 
-/* The range that ek_canny() takes with `automatic_range`, for the `range` of an EkPicture. `region`
- * lies inside src, and its corner moves back to a chroma sample's. `smoothing` and `history`, which
- * may be NULL, are as in EkCannyParams. No meaning is read, and on CUDA it waits. */
+/* Writes to `range` what ek_canny() would choose with `automatic_range`, so that you can use it as
+ * the `range` of an EkPicture. It looks at `region` of `src`, whose corner it first moves left and
+ * up to a chroma sample's. `smoothing` and `history` are as in EkCannyParams, and `history` may be
+ * NULL. The source's meaning is not read.
+ *
+ * On CUDA, the call waits for the result, unless `range` is NULL. It then only updates `history`,
+ * which you can give to a picture as its `range_history`. That works on the CPU too.
+ *
+ * Returns EK_ERROR_ARGUMENT if `region` is empty or not inside `src`, or if both `range` and
+ * `history` are NULL. */
 EK_API EkStatus ek_auto_range(EkContext *context, EkRange *range, const EkImage *src, EkRect region,
                               double smoothing, EkCannyHistory *history);
 
-/* The detector's three stages, on images of one size and one component.
+/* The next three functions are the detector's stages. The images of a call have one size and one
+ * component each. Other sizes or sample types give EK_ERROR_ARGUMENT.
  *
- * S16 gradients give a U32 magnitude and S32 ones a U64 magnitude, so nothing overflows. For
- * EK_NORM_L2 it is the square, gx^2 + gy^2. `direction` is U8. */
+ * This stage turns the gradients `gx` and `gy` into a `magnitude` and a `direction`, which is U8
+ * and holds 0, 45, 90 or 135. S16 gradients need a U32 magnitude and S32 gradients a U64 one, so
+ * that nothing overflows. If `norm` is EK_NORM_L2, the magnitude is the square, gx^2 + gy^2. */
 EK_API EkStatus ek_canny_polar(EkContext *context, const EkImage *magnitude,
                                const EkImage *direction, const EkImage *gx, const EkImage *gy,
                                EkNorm norm);
 
-/* Writes the U8 map: 255 where a peak exceeds `high`, 127 where it exceeds `low`, otherwise 0. The
- * thresholds are in the magnitude's units. Any direction but 0, 45 and 90 counts as 135. */
+/* Keeps the peaks of `magnitude` along `direction`, and writes the U8 map `candidates`. It has 255
+ * where a peak exceeds `high`, 127 where one exceeds only `low`, and 0 elsewhere. The thresholds
+ * are in the magnitude's units. Any direction but 0, 45 and 90 counts as 135.
+ *
+ * Returns EK_ERROR_ARGUMENT if the images differ in size, or `magnitude` is not U32 or U64. */
 EK_API EkStatus ek_canny_suppress(EkContext *context, const EkImage *candidates,
                                   const EkImage *magnitude, const EkImage *direction, uint64_t low,
                                   uint64_t high);
 
-/* Writes 255 for each 255 of a U8 map and each 127 that is 8-connected to one through 127s, and 0
- * for the rest. `edges` may be `candidates`. */
+/* Turns the U8 map `candidates` into the U8 map `edges`, which may be the same image. Each 255
+ * stays, and each 127 that is 8-connected to a 255 through other 127s becomes 255. All else becomes
+ * 0.
+ *
+ * Returns EK_ERROR_ARGUMENT if the maps differ in size, or are not U8. */
 EK_API EkStatus ek_canny_trace(EkContext *context, const EkImage *edges, const EkImage *candidates);
 
 /* Rank filter ================================================================================== */
@@ -672,10 +827,12 @@ typedef struct EkRankParams {
    EK_MORPHOLOGY_NONE, 0, -1, 0, 0}
 /* clang-format on */
 
-/* Of the n valid samples under the window, sorted, each sample of dst is number
- * min(n - 1, floor(n * percentile / 100)); with none it is invalid. dst has src's size and format.
+/* Filters `src` into `dst`. For each sample, the n valid samples under the window are sorted, and
+ * the result is number min(n - 1, floor(n * percentile / 100)), counted from 0. If none is valid,
+ * the result is the invalid value. For a mosaic, the bits of `components` stand for its red, green
+ * and blue sites.
  *
- * For a mosaic, the bits of `components` stand for its red, green and blue sites. */
+ * Returns EK_ERROR_ARGUMENT if the images differ in size or format. */
 EK_API EkStatus ek_rank_filter(EkContext *context, const EkImage *dst, const EkImage *src,
                                const EkRankParams *params);
 

@@ -150,6 +150,67 @@ def wide_pair(frame: Frame) -> Pair:
     return Element("cannyedge edge-width=5", [frame]).giving(without_ipp(work)), timed(work)
 
 
+def min_length_pair(frame: Frame) -> Pair:
+    """OpenCV is timed for measuring the groups alone, and not for removing the short ones."""
+    least, find_edges, labels = 20, Canny().opencv(frame), np.empty(frame.data.shape, np.int32)
+
+    def measure_groups() -> np.ndarray:
+        return cv2.connectedComponentsWithStats(find_edges(), labels)[2][:, cv2.CC_STAT_AREA]
+
+    kept = without_ipp(measure_groups) >= least
+    expected = (kept[labels] & (labels > 0)).astype(np.uint8) * 255
+    return Element(f"cannyedge min-length={least}", [frame]).giving(expected), timed(measure_groups)
+
+
+def contours_pair(frame: Frame) -> Pair:
+    find_edges = Canny().opencv(frame)
+    ours = Element("cannyedge contours=true", [frame]).giving(without_ipp(find_edges))
+    return ours, timed(lambda: cv2.findContours(find_edges(), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE))
+
+
+def share_within_a_pixel(edges: np.ndarray, of: np.ndarray) -> float:
+    near = cv2.dilate(of, np.ones((3, 3), np.uint8))
+    return float(np.count_nonzero(edges & near) / np.count_nonzero(edges))
+
+
+def sigma_pair(frame: Frame) -> Pair:
+    """OpenCV is timed in 8 bits, its quickest. Our edges are checked against its floats."""
+    sigma, low, high, gain = 3, 15, 45, 100
+    ours = Element(f"cannyedge sigma={sigma} low-threshold={low} high-threshold={high}", [frame])
+    levels = cv2.GaussianBlur(frame.data.astype(np.float32), (0, 0), sigma)
+    gx, gy = (
+        cv2.Sobel(levels, cv2.CV_32F, dx, 1 - dx, scale=gain, borderType=cv2.BORDER_REPLICATE)
+        .round()
+        .astype(np.int16)
+        for dx in (1, 0)
+    )
+    found, right = ours.output(frame.data), cv2.Canny(gx, gy, low * gain, high * gain)
+    if min(share_within_a_pixel(found, right), share_within_a_pixel(right, found)) < 0.99:
+        raise BenchError(f"wrong edges from {ours.description}")
+    smooth, edges = np.empty_like(frame.data), np.empty_like(frame.data)
+
+    def work() -> np.ndarray:
+        return cv2.Canny(cv2.GaussianBlur(frame.data, (0, 0), sigma, smooth), low, high, edges)
+
+    return ours, timed(work)
+
+
+def precision_pair(photo: Frame) -> Pair:
+    """With 12 bits, so that OpenCV's gradients fit the 16 that its Canny takes."""
+    gain = 16
+    frame = Frame("GRAY16_LE", [np.minimum(photo.data >> 4, 255 * gain)])
+    samples, edges = frame.data.view(np.int16), np.empty(frame.data.shape, np.uint8)
+    gx, gy = np.empty_like(samples), np.empty_like(samples)
+
+    def work() -> np.ndarray:
+        cv2.Sobel(samples, cv2.CV_16S, 1, 0, gx, borderType=cv2.BORDER_REPLICATE)
+        cv2.Sobel(samples, cv2.CV_16S, 0, 1, gy, borderType=cv2.BORDER_REPLICATE)
+        return cv2.Canny(gx, gy, 50 * gain, 150 * gain, edges)
+
+    ours = Element(f"cannyedge precision=full input-range=<0,{255 * gain}>", [frame])
+    return ours.giving(without_ipp(work)), timed(work)
+
+
 def cost_pairs(setting: str) -> Pairs:
     for frame in photos("GRAY8"):
         yield Element(f"cannyedge {setting}", [frame]), Canny().element(frame)
@@ -163,6 +224,13 @@ def inspection_rows() -> Iterator[Row]:
         pairs = partial(map, partial(thermal_pair, automatic=automatic), photos("GRAY8"))
         yield Row(f"GRAY16, {name}", peer, pairs, 5)
     yield Row("edge-width=5", "Canny, dilate", lambda: map(wide_pair, photos("GRAY8")), 6)
+    for name, peer, pair, format, speed_up in (
+        ("min-length=20", "Canny, connectedComponentsWithStats", min_length_pair, "GRAY8", 6),
+        ("contours=true", "Canny, findContours", contours_pair, "GRAY8", 3),
+        ("sigma=3", "GaussianBlur, Canny", sigma_pair, "GRAY8", 2),
+        ("GRAY16, precision=full", "two Sobels, Canny", precision_pair, "GRAY16_LE", 4),
+    ):
+        yield Row(name, peer, partial(map, pair, photos(format)), speed_up)
     for setting, target in (
         ("post-messages=true", 1.15),
         ("edge-points=true", 2),

@@ -21,6 +21,7 @@ import borders
 import canny
 import live
 import machine
+import package
 import rank
 import regions
 import scaling
@@ -43,6 +44,7 @@ GROUPS: dict[str, tuple[str, Callable[[], Iterable[Measurable]]]] = {
     "minmax": ("Erosion and dilation at 1080p", rank.extreme_rows),
     "morphology": ("Morphology, GRAY8 at 1080p", rank.morphology_rows),
     "repair": ("Medians that repair, at 1080p", rank.repair_rows),
+    "python": ("The Python package, on a picture of 8x8", package.call_rows),
     "sizes": ("From 480p to 8K", machine.size_rows),
     "threads": ("Two threads on each side", machine.thread_rows),
     "cpu": ("Instruction sets; OpenCV keeps its best", machine.instruction_set_rows),

@@ -4,7 +4,7 @@
 #include <time.h>
 
 enum {
-  GATE_SECONDS = 5,
+  GATE_MICROSECONDS = 5000000,
 };
 
 void *gpu_function(const char *name)
@@ -37,16 +37,29 @@ void gpu_open(void)
   CU(cuCtxSetCurrent, context);
 }
 
+double microseconds_now(void)
+{
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
+}
+
 static void wait_at_gate(void *data)
 {
   Gate *gate = data;
-  const time_t deadline = time(NULL) + GATE_SECONDS;
+  const double deadline = microseconds_now() + gate->microseconds;
   while (!gate->open && !gate->forced)
-    gate->forced = time(NULL) > deadline;
+    gate->forced = microseconds_now() > deadline;
+}
+
+void gate_close_for(Gate *gate, CUstream stream, int microseconds)
+{
+  gate->open = gate->forced = false;
+  gate->microseconds = microseconds;
+  CU(cuLaunchHostFunc, stream, wait_at_gate, gate);
 }
 
 void gate_close(Gate *gate, CUstream stream)
 {
-  gate->open = gate->forced = false;
-  CU(cuLaunchHostFunc, stream, wait_at_gate, gate);
+  gate_close_for(gate, stream, GATE_MICROSECONDS);
 }

@@ -21,10 +21,14 @@ void gpu_expect_success(CUresult result, const char *name, const char *file, int
 /* Makes the first device's primary context current. */
 void gpu_open(void);
 
+double microseconds_now(void);
+
 /* Work on a stream stays behind a closed gate. The gate gives way after some seconds, so a host
  * that waits for the stream is found out instead of hanging. */
 typedef struct {
   atomic_bool open, forced;
+  int microseconds;
 } Gate;
 
 void gate_close(Gate *gate, CUstream stream);
+void gate_close_for(Gate *gate, CUstream stream, int microseconds);

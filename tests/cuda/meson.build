@@ -38,7 +38,8 @@ gpu_dep = declare_dependency(sources: 'gpu.c', dependencies: [check_dep, cuda_he
 test('stand-in', executable('test-stand-in', 'stand-in.c', dependencies: gpu_dep),
   env: stand_in_env, depends: stand_in_libraries, protocol: 'tap', suite: 'cuda')
 
-bench_cuda = executable('bench-cuda', 'bench/content.c', 'bench/main.c', 'bench/rows.c',
+bench_cuda = executable('bench-cuda',
+  'bench/content.c', 'bench/frames.c', 'bench/main.c', 'bench/rows.c', 'bench/timing.c',
   dependencies: [gpu_dep, kernel_internals_dep])
 test('bench-runs', bench_cuda,
   args: '--smoke',
@@ -48,3 +49,7 @@ test('bench-runs', bench_cuda,
   suite: 'cuda',
   timeout: 120,
 )
+if cuda_is_emulated
+  test('gpu-check', find_program('gpu-check'),
+    args: bench_cuda, env: cuda_test_env, depends: cuda_test_depends, suite: 'cuda', timeout: 120)
+endif

@@ -15,6 +15,7 @@ gst_launch = gst_tools / 'gst-launch-1.0'
 # name: [script, its arguments, further environment]
 docs_tests = {
   'pipelines': ['pipelines.py', [gst_launch, 'cpu'], {}],
+  'links': ['links.py', [], {}],
   'masks': ['masks.py', [gst_launch], {}],
   'messages': ['messages.py', [gst_launch], {}],
   'properties': ['properties.py', [gst_tools / 'gst-inspect-1.0'], {}],
@@ -32,6 +33,8 @@ endif
 if plugin_deps[0].get_variable('prefix') == '/usr'
   python = find_program('/usr/bin/python3', 'python3')
   docs_tests += {
+    'measuring': ['measuring.py', [], {}],
+    'tutorial': ['tutorial.py', [], {}],
     'snippets': ['snippets.py', [], {}],
     'networks': ['networks.py', [gst_launch], {
       'GST_REGISTRY': meson.current_build_dir() / 'networks-registry.bin',

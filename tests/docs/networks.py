@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import tap
@@ -88,16 +89,24 @@ def boxes_in(frame):
     return [(n, " ".join(map(str, box))) for n, box in shown]
 
 
+def need_package():
+    if not find_spec("gst_edgekit"):
+        raise tap.Skipped("the build has no Python package")
+
+
 def check_letterbox(paths):
+    need_package()
     lines = lines_of(sys.executable, ROOT / "examples/letterbox.py", paths[0])
-    assert lines == [f"frame {frame}: 160 320 640 400" for frame in range(2)], lines
+    found = "boxes [[160, 320, 640, 400]], crops (1, 3, 112, 112)"
+    assert lines == [f"frame {frame}: {found}" for frame in range(2)], lines
 
 
 def check_batch(paths):
+    need_package()
     expected = []
     for frame in range(2):
-        expected += [f"batch of shape (4, 3, 640, 640) at {frame / 30:.3f} s"]
-        expected += [f"  sink_{n}: {box}" for n, box in boxes_in(frame)]
+        expected += ["batch of shape (4, 3, 640, 640)"]
+        expected += [f"  source {n} at {frame / 30:.3f} s: {box}" for n, box in boxes_in(frame)]
     lines = lines_of(sys.executable, ROOT / "examples/batch.py", *paths)
     assert lines == expected, lines
 
@@ -113,6 +122,7 @@ def save_model(graph, folder):
 
 
 def infer(graph, paths):
+    need_package()
     model = save_model(graph, paths[0].parent)
     return lines_of(ONNX_PYTHON, ROOT / "examples/infer.py", model, *paths)
 

@@ -1,6 +1,8 @@
 """Usage: pipelines.py GST_LAUNCH cpu|cuda. Runs the pipelines of the README and the manual.
 
 A test source stands in for cameras, files and streams, and a fakesink for windows and networks.
+An upload and a download stand in for NVIDIA's codecs. In a pipeline for CUDA, each of our elements
+must say that it has run on the GPU.
 """
 
 import os
@@ -22,6 +24,9 @@ FRAMES = "num-buffers=3"
 # Not every GStreamer has these; any other unknown element is a fault of the page.
 OPTIONAL_ELEMENTS = {"x264enc", "cudaupload", "cudadownload"}
 
+PIXEL_ELEMENTS = {"cannyedge", "cropstack", "nonlinearfilter", "padborder", "padstack", "totensor"}
+
+NVIDIA_CODEC = re.compile(r"nv\w+(dec|enc)")
 SOURCE = re.compile(r"\w+src|uridecodebin3?")
 CAMERA = re.compile(r"v4l2src|libcamerasrc")
 DECODING = re.compile(r"decodebin3?|\w+(demux|parse|depay|dec)|avdec_\w+|video/x-h26.*")
@@ -63,17 +68,29 @@ def with_stand_ins(parts: list[Part]) -> Iterator[str]:
                 yield from ("!", "jpegenc")
         elif SOURCE.fullmatch(name):
             yield from ("videotestsrc", FRAMES, *label, "!")
-            parts = list(dropwhile(lambda p: p == ["!"] or DECODING.fullmatch(p[0]), parts))
+            rest = list(dropwhile(lambda p: p == ["!"] or DECODING.fullmatch(p[0]), parts))
+            if any(NVIDIA_CODEC.fullmatch(p[0]) for p in parts[: -len(rest)]):
+                yield from ("video/x-raw,format=NV12", "!", "cudaupload", "!")
+            parts = rest
+        elif NVIDIA_CODEC.fullmatch(name):
+            yield from ("cudadownload", "!", "fakesink")
+            return
         elif OUTWARD_SINK.fullmatch(name):
             yield from ("fakesink", *label)
         else:
             yield from (name, *properties)
 
 
+def uses_cuda(words: list[str]) -> bool:
+    return any("cuda" in word or NVIDIA_CODEC.fullmatch(word) for word in words)
+
+
 def check(gst_launch: str, words: list[str]) -> None:
     start = words.index("gst-launch-1.0")
     variables = dict(word.split("=", 1) for word in words[:start])
-    command = [gst_launch, *with_stand_ins(split_parts(words[start + 1 :]))]
+    parts = split_parts(words[start + 1 :])
+    is_for_gpu = uses_cuda(words)
+    command = [gst_launch, *["-v"] * is_for_gpu, *with_stand_ins(parts)]
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(
             command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
@@ -84,6 +101,10 @@ def check(gst_launch: str, words: list[str]) -> None:
     output = done.stdout + done.stderr
     is_clean = done.returncode == 0 and "Got EOS" in output and "WARNING" not in output
     assert is_clean, f"{shlex.join(command)}\n{output}"
+    if is_for_gpu:
+        backends = dict(re.findall(r"(\w+): active-backend = \"?([a-z]\w+)", output))
+        expected = ["cuda" for name, *_ in parts if name in PIXEL_ELEMENTS]
+        assert list(backends.values()) == expected, f"{shlex.join(command)}\n{backends}"
 
 
 def main() -> int:
@@ -91,8 +112,9 @@ def main() -> int:
     checks = {
         f"{page.relative_to(ROOT)}:{line}": partial(check, gst_launch, words)
         for page in (*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md")))
+        if page.name != "tutorial.md"  # tutorial.py runs that as it is typed
         for line, words in commands(page)
-        if any("cuda" in word for word in words) == (backend == "cuda")
+        if uses_cuda(words) == (backend == "cuda")
         if not any("$(" in word for word in words)  # masks.py gives that one a shell
     }
     return tap.run(checks)

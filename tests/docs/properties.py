@@ -63,9 +63,10 @@ def normalized(value: str) -> str | float:
 
 
 def check(gst_inspect: str, element: str) -> None:
-    """The page of all elements may have rows that are not this one's."""
+    """The shared pages may have rows that are not this element's."""
     own_page = (DOCS / f"{element}.md").read_text()
-    page = (DOCS / "elements.md").read_text() + own_page
+    shared = ["elements.md", *(["placing.md"] if "placing.md#properties" in own_page else [])]
+    page = "".join((DOCS / name).read_text() for name in shared) + own_page
     rows, properties = table_rows(page), inspect(gst_inspect, element)
     own = {name for name in properties if not INHERITED.fullmatch(name)}
     faults = [f"{name} has no row" for name in own - rows.keys()]

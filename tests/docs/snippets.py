@@ -106,6 +106,18 @@ def check_a_parts_width():
     assert abs(width_of_dark_part(sample.get_buffer()) - 123.25) < 0.05
 
 
+def check_contours_are_read():
+    contours_of = function_of("cannyedge.md", "contours_of")
+    square = "videotestsrc pattern=white ! video/x-raw,format=GRAY8,width=60,height=40"
+    finder = "cannyedge norm=l2 contours=true contour-tolerance=3"
+    sample = first_sample(f"{square} ! padborder left=20 top=10 right=9 bottom=9 ! {finder}")
+    [(points, closed)] = contours_of(sample.get_buffer())
+    expected = [(20, 10), (80, 10), (80, 50), (20, 50)]
+    first = points.sum(axis=1).argmin()
+    assert closed and np.abs(np.roll(points, -first, axis=0) - expected).max() < 2, points
+    assert not list(contours_of(first_sample(f"{square} ! {finder}").get_buffer()))
+
+
 def check_still_images_equal_opencvs():
     """The digests are of cv2.Canny(cv2.imread(photo), 100, 200), from OpenCV 5.1."""
     chain = re.search(r"photo.jpg ! (.*) ! pngenc", (DOCS / "cannyedge.md").read_text())[1]

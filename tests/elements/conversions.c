@@ -415,7 +415,7 @@ static guint thermal(int x, int y)
 
 static guint warmer(int x, int y)
 {
-  return thermal(x, y) + 640;
+  return thermal(x, y) + 512;
 }
 
 static int count_levels(GstHarness *rig, GstBuffer *output)
@@ -450,7 +450,7 @@ GST_START_TEST(a_thermal_camera_gets_all_levels_or_one_warning)
 }
 GST_END_TEST
 
-/* The range goes halfway, to <8120, 8760>. With a range for each tile, or a step for each batch, it
+/* The range goes halfway, to <8056, 8696>. With a range for each tile, or a step for each batch, it
  * would be another. */
 GST_START_TEST(a_smoothed_range_takes_one_step_for_each_frame)
 {
@@ -466,10 +466,10 @@ GST_START_TEST(a_smoothed_range_takes_one_step_for_each_frame)
     gst_buffer_unref(gst_harness_pull(rig));
 
   g_autoptr(GstBuffer) first = process(rig, frame_new_drawn(&info, warmer));
-  assert_pixel(rig, first, 0, 0, (int[4]){128}, 0);
+  assert_pixel(rig, first, 0, 0, (int[4]){102}, 0);
   if (__i__ == 2) {
     g_autoptr(GstBuffer) second = gst_harness_pull(rig);
-    assert_pixel(rig, second, 0, 0, (int[4]){230}, 0); /* 8440 + 256 */
+    assert_pixel(rig, second, 0, 0, (int[4]){204}, 0); /* 8312 + 256 */
   }
   gst_harness_teardown(rig);
 }

@@ -8,7 +8,7 @@ subdir('totensor')
 subdir('unpad')
 subdir('cuda')
 
-foreach name : ['conversions', 'turns'] + (analytics_dep.found() ? ['detections'] : [])
+foreach name : ['conversions', 'edges', 'turns'] + (analytics_dep.found() ? ['detections'] : [])
   test(name,
     executable('test-' + name, name + '.c', dependencies: stack_dep),
     env: element_test_env,

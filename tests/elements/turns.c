@@ -394,17 +394,6 @@ GST_START_TEST(an_overlay_turns_with_its_picture)
 }
 GST_END_TEST
 
-GST_START_TEST(edge_points_do_not_outlive_a_half_turn)
-{
-  const GstVideoInfo info = video_info("GRAY8", 48, 32, NULL);
-  GstHarness *rig = tagged_rig("cannyedge edge-points=true ! padborder", &info, tags[2 * __i__]);
-  g_autoptr(GstBuffer) output = rig_process_owned(rig, frame_new_drawn(&info, marked));
-
-  fail_unless_equals_int(gst_buffer_get_custom_meta(output, "GstCannyEdgeMeta") == NULL, __i__);
-  gst_harness_teardown(rig);
-}
-GST_END_TEST
-
 static Suite *turns_suite(void)
 {
   Suite *suite = suite_create("turns");
@@ -424,7 +413,6 @@ static Suite *turns_suite(void)
                       G_N_ELEMENTS(tags));
   tcase_add_test(tests, the_other_fields_describe_the_upright_picture);
   tcase_add_loop_test(tests, an_overlay_turns_with_its_picture, 0, 2);
-  tcase_add_loop_test(tests, edge_points_do_not_outlive_a_half_turn, 0, 2);
   return suite;
 }
 

@@ -166,9 +166,12 @@ GST_START_TEST(the_interface_is_as_listed)
   list_report("padborder left=2", "GstPadBorderMeta");
   list_report("padstack", "GstPadStackMeta");
   list_report("cropstack regions=tiles", "GstPadStackMeta");
-  list_report("cannyedge edge-points=true", "GstCannyEdgeMeta");
+  list_report("cannyedge edge-points=true contours=true", "GstCannyEdgeMeta");
   list_report("cannyedge post-messages=true", NULL);
   list_preset("cannyedge", "saved-by-0.1");
+  list_preset("cannyedge", "saved-by-0.2");
+  list_preset("totensor", "saved-by-0.2");
+  list_preset("totensor", "defaults-of-0.2");
 
   g_autofree char *found = g_string_free(list, FALSE);
   fail_unless(g_file_set_contents(found_path, found, -1, NULL));

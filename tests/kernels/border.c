@@ -239,6 +239,19 @@ static void test_many_slots(const Path *path)
   check_fill(path, i420, EK_BORDER_WRAP, (Size){10, 4}, 40, (EkRect){3, 1, 4, 2});
 }
 
+/* CUDA has a short way for a picture's interior, where a thread's rows lie far apart. */
+static void test_tall_pictures_at_every_alignment(const Path *path)
+{
+  for (int left = 0; left < by_effort(path, 17, 17, 170); left++) {
+    const NamedFormat format =
+        left % 2 ? random_format() : (NamedFormat){"GRAY8", *video_format("GRAY8")};
+    const EkRect rect = {left, random_in(0, 3), random_in(30, 60), random_in(100, 130)};
+    const Size size = {left + rect.width + random_in(0, 9), rect.y + rect.height + random_in(0, 9)};
+    check_copy(path, format, left, size, rect);
+    check_fill(path, format, left, size, 1, rect);
+  }
+}
+
 static void test_video_sizes(const Path *path)
 {
   static const char *const names[] = {"RGB", "NV12", "YUY2", "P010_10LE"};
@@ -367,6 +380,7 @@ const Test border_tests[] = {
     {"any offset", test_any_offset, false},
     {"borders wider than the picture", test_borders_wider_than_the_picture, false},
     {"many slots", test_many_slots, false},
+    {"tall pictures at every alignment", test_tall_pictures_at_every_alignment, false},
     {"video sizes", test_video_sizes, false},
     {"bad arguments", test_bad_arguments, false},
     {0},

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness.h"
+#include "scenes.h"
 
 #define GRAY8 video_format("GRAY8")
 
@@ -47,6 +47,17 @@ static EkCannyParams random_params(void)
   return params;
 }
 
+/* A wide blur leaves weak gradients, so the thresholds come down with it. */
+static void make_precise(EkCannyParams *params)
+{
+  params->precision = (EkPrecision)random_in(0, 1);
+  if (params->precision == EK_PRECISION_FULL && random_in(0, 1))
+    return;
+  params->sigma = random_in(1, random_in(0, 7) ? 30 : 160) / 10.0;
+  params->low /= 1 + 2 * params->sigma;
+  params->high /= 1 + 2 * params->sigma;
+}
+
 /* Each is set now and then, so that they come alone and together. */
 static void add_extras(EkCannyParams *params, const EkImage *src)
 {
@@ -64,6 +75,9 @@ static void add_extras(EkCannyParams *params, const EkImage *src)
                               random_in(1, src->width), random_in(1, src->height + 1)};
   params->edge_width = random_in(0, 1) ? 1 : 1 + 2 * random_in(1, 7);
   params->opacity = random_in(0, 1) ? 1 : random_in(0, 100) / 100.0;
+  params->min_length = random_in(0, 2) ? 0 : random_in(1, 30);
+  if (random_in(0, 2) == 0)
+    make_precise(params);
 }
 
 /* All that a call tells besides the picture. */
@@ -71,21 +85,8 @@ typedef struct {
   EkCannyHistory history;
   EkRange range;
   double sharpness;
-  Picture *points; /* one row, so that it lies between guard pages */
+  EdgePoints edges;
 } Findings;
-
-static EkEdgePoint *reserve_points(void *user, size_t count)
-{
-  const EkFormat floats = packed_format(4, EK_SAMPLE_F32);
-  const bool were_aligned = pictures_keep_samples_aligned;
-  Findings *findings = user;
-
-  CHECK(!findings->points && count > 0);
-  pictures_keep_samples_aligned = true;
-  findings->points = picture_new(&floats, (int)count, 1);
-  pictures_keep_samples_aligned = were_aligned;
-  return picture_host(findings->points)->planes[0].data;
-}
 
 static EkCannyParams asking_for(const EkCannyParams *given, Findings *findings, unsigned wishes)
 {
@@ -93,43 +94,50 @@ static EkCannyParams asking_for(const EkCannyParams *given, Findings *findings, 
   params.history = wishes & 1 ? &findings->history : NULL;
   params.range_used = wishes & 2 ? &findings->range : NULL;
   params.sharpness = wishes & 4 ? &findings->sharpness : NULL;
-  params.reserve_points = wishes & 8 ? reserve_points : NULL;
-  params.user = findings;
+  params.reserve_points = wishes & 8 ? keep_points : NULL;
+  params.user = &findings->edges;
   return params;
 }
 
-static void compare_findings(const Findings *found, const Findings *right, uint64_t edge_pixels)
+static void compare_findings(const Findings *found, const Findings *right)
 {
-  CHECK(memcmp(&found->history, &right->history, sizeof found->history) == 0);
   CHECK(found->range.low == right->range.low && found->range.high == right->range.high);
   CHECK(found->sharpness == right->sharpness);
-  CHECK(!found->points == !right->points);
-  CHECK(!found->points || memcmp(picture_host(found->points)->planes[0].data,
-                                 picture_host(right->points)->planes[0].data,
-                                 edge_pixels * sizeof(EkEdgePoint)) == 0);
+  CHECK(found->edges.count == right->edges.count);
+  CHECK(!found->edges.count || memcmp(found->edges.points, right->edges.points,
+                                      right->edges.count * sizeof(EkEdgePoint)) == 0);
 }
+
+/* The path's and the reference's. On CUDA, ours may only refer to values on the device. */
+typedef struct {
+  EkCannyHistory ours, right;
+} Histories;
 
 /* Runs the path and the reference, into a new picture or, with no format, in place. */
 static EkCannyStats compare_after(const Path *path, Picture *src, const EkFormat *format,
-                                  const EkCannyParams *p, EkCannyHistory *history)
+                                  const EkCannyParams *p, Histories *histories)
 {
   const EkImage *in = picture_host(src);
   Picture *dst = format ? picture_new(format, in->width, in->height) : src;
   Picture *expected = picture_clone(dst);
   const bool counted = random_in(0, 1);
-  const unsigned wishes = (random_in(0, 1) ? random_in(0, 15) : 0) | (history != NULL);
-  Findings found = {.history = history ? *history : (EkCannyHistory){{0}}}, right = found;
+  const unsigned wishes = (random_in(0, 1) ? random_in(0, 15) : 0) | (histories != NULL);
+  const bool waits =
+      strcmp(ek_context_backend(path->context), "cuda") != 0 || counted || wishes > 1;
+  const Histories before = histories ? *histories : (Histories){0};
+  Findings found = {.history = before.ours}, right = {.history = before.right};
   const EkCannyParams ours = asking_for(p, &found, wishes), theirs = asking_for(p, &right, wishes);
 
   describe(
       "%dx%d, %d components of type %d to %d of %d%s, output %d, aperture %d, norm %d, blur %d, "
       "colour %d, border %d, thresholds %g %g %d, range %d %d %d, region %d %d %d %d, width %d, "
-      "opacity %g",
+      "opacity %g, precision %d, sigma %g, least length %d",
       in->width, in->height, in->format.n_components, in->format.type,
       picture_host(dst)->format.n_components, picture_host(dst)->format.type,
       format ? "" : " in place", p->output, p->aperture, p->norm, p->blur, p->color, p->border_mode,
       p->low, p->high, p->automatic, p->range.low, p->range.high, p->automatic_range, p->region.x,
-      p->region.y, p->region.width, p->region.height, p->edge_width, p->opacity);
+      p->region.y, p->region.width, p->region.height, p->edge_width, p->opacity, p->precision,
+      p->sigma, p->min_length);
   const EkCannyStats right_stats = ref_canny(picture_host(expected), in, &theirs);
   EkCannyStats stats = {0};
   CHECK_OK(path, ek_canny(path->context, picture_send(path, dst), picture_send(path, src), &ours,
@@ -137,9 +145,10 @@ static EkCannyStats compare_after(const Path *path, Picture *src, const EkFormat
   picture_expect(path, dst, expected);
   CHECK(!counted || (stats.edge_pixels == right_stats.edge_pixels && stats.low == right_stats.low &&
                      stats.high == right_stats.high));
-  compare_findings(&found, &right, right_stats.edge_pixels);
-  if (history)
-    *history = found.history;
+  compare_findings(&found, &right);
+  CHECK(!waits || memcmp(&found.history, &right.history, sizeof found.history) == 0);
+  if (histories)
+    *histories = (Histories){found.history, right.history};
   return right_stats;
 }
 
@@ -161,6 +170,36 @@ static void every_width(const Path *path)
       pictures_free();
     }
   CHECK(edges > 1000);
+}
+
+static void every_width_at_full_precision(const Path *path)
+{
+  uint64_t edges = 0;
+  for (int width = 1; width <= by_effort(path, 70, 200, 300); width += by_effort(path, 3, 1, 1)) {
+    const EkFormat *format = width % 2 ? GRAY8 : video_format("GRAY16_LE");
+    const int height = random_in(1, width % 16 == 1 ? 150 : 10);
+    EkCannyParams params = random_params();
+
+    make_precise(&params);
+    edges += compare(path, scene_new(format, width, height), GRAY8, &params).edge_pixels;
+    pictures_free();
+  }
+  CHECK(edges > 200);
+}
+
+/* The largest lengths keep only groups that wind through many words and tiles. */
+static void least_lengths(const Path *path)
+{
+  uint64_t edges = 0;
+  for (int i = 0; i < by_effort(path, 6, 40, 100); i++) {
+    const int width = i % 4 ? random_in(1, 300) : 64 * random_in(1, 4);
+    EkCannyParams params = EK_CANNY_PARAMS_INIT;
+
+    params.min_length = i == 5 ? INT32_MAX : random_in(2, 4 << i % 8);
+    edges += compare(path, scene_new(GRAY8, width, random_in(1, 80)), GRAY8, &params).edge_pixels;
+    pictures_free();
+  }
+  CHECK(edges > 200);
 }
 
 static void compare_output(const Path *path, const EkFormat *format, EkCannyOutput output,
@@ -246,8 +285,10 @@ static void automatic_values_over_frames(const Path *path)
     const int width = random_in(1, i ? 150 : by_effort(path, 700, 700, 4000)),
               height = random_in(1, 70);
     EkCannyParams params = random_params();
-    EkCannyHistory history = {{0}};
+    Histories histories = {0};
 
+    if (i % 3 == 2)
+      make_precise(&params);
     params.smoothing = random_in(0, 10) / 10.0;
     params.sensitivity = random_in(2, 30) / 10.0;
     for (int frame = 0; frame < 3; frame++) {
@@ -259,7 +300,7 @@ static void automatic_values_over_frames(const Path *path)
       CHECK(found.low == right.low && found.high == right.high);
       params.automatic = random_in(0, 5);
       params.automatic_range = random_in(0, 3);
-      compare_after(path, src, GRAY8, &params, &history);
+      compare_after(path, src, GRAY8, &params, &histories);
       pictures_free();
     }
   }
@@ -334,6 +375,28 @@ static void aligned_rows(const Path *path)
     ref_canny(&views[1], picture_host(src), &params);
     CHECK_OK(path, ek_canny(path->context, &views[0], picture_send(path, src), &params, NULL));
     picture_expect(path, room, expected);
+    pictures_free();
+  }
+}
+
+/* That way also takes a source and pairs of chroma. Images in host memory reach CUDA aligned. */
+static void aligned_planes(const Path *path)
+{
+  static const char *const names[] = {"NV12", "NV61", "I420", "GBR"};
+  for (int i = 0; i < 12; i++) {
+    const EkFormat *format = video_format(names[i / 3]);
+    const int width = 8 * random_in(1, 40), height = random_in(1, 20);
+    Picture *src = scene_new(format, width, height), *dst = picture_new(format, width, height);
+    Picture *expected = picture_clone(dst);
+    EkCannyParams params = EK_CANNY_PARAMS_INIT;
+
+    describe("%s %dx%d, output %d", names[i / 3], width, height, i % 3);
+    params.output = (EkCannyOutput)(i % 3);
+    params.foreground = random_color();
+    params.background = random_color();
+    ref_canny(picture_host(expected), picture_host(src), &params);
+    CHECK_OK(path, ek_canny(path->context, picture_host(dst), picture_host(src), &params, NULL));
+    picture_expect(path, dst, expected);
     pictures_free();
   }
 }
@@ -460,20 +523,6 @@ static void tracing_any_map(const Path *path)
   }
 }
 
-/* A square spiral from the rim inward, of `value` on 0, with arms `thickness` wide. */
-static void draw_spiral(const EkImage *image, int thickness, int value)
-{
-  const int width = image->width / thickness, height = image->height / thickness;
-  for (int y = 0; y < image->height; y++)
-    for (int x = 0; x < image->width; x++) {
-      const int i = x / thickness, j = y / thickness;
-      const int ring = (int)fmin(fmin(i, width - 1 - i), fmin(j, height - 1 - j));
-      const bool turn =
-          i == ring && j == ring + 1 && 2 * ring + 4 < (width < height ? width : height);
-      ref_set(image, 0, x, y, (ring % 2 == 0) != turn ? value : 0);
-    }
-}
-
 static void weak_spiral(const Path *path)
 {
   const int width = by_effort(path, 280, 640, 1920), height = by_effort(path, 72, 360, 1080);
@@ -579,6 +628,8 @@ static void chosen_thresholds_work_by_hand(const Path *path)
     EkCannyStats stats;
 
     params.automatic = true;
+    if (i % 2)
+      make_precise(&params);
     CHECK_OK(path, ek_canny(path->context, picture_send(path, automatic), picture_send(path, src),
                             &params, &stats));
     params.automatic = false;
@@ -610,9 +661,10 @@ static void refuses_bad_arguments(const Path *path)
   const EkImage *small = picture_host(picture_new(GRAY8, 8, 7));
   const EkImage *nv12 = picture_host(picture_new(video_format("NV12"), 8, 8));
   const EkCannyParams good = EK_CANNY_PARAMS_INIT;
-  EkCannyParams bad[] = {good, good, good, good, good, good, good, good, good,
-                         good, good, good, good, good, good, good, good, good};
+  EkCannyParams bad[25];
 
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+    bad[i] = good;
   bad[0].high = -1;
   bad[1].low = -1;
   bad[2].high = NAN;
@@ -631,6 +683,13 @@ static void refuses_bad_arguments(const Path *path)
   bad[15].edge_width = -1;
   bad[16].edge_width = 17;
   bad[17].opacity = 1.5;
+  bad[18].precision = (EkPrecision)2;
+  bad[19].sigma = -1;
+  bad[20].sigma = 16.5;
+  bad[21].sigma = NAN;
+  bad[22].min_length = -1;
+  bad[23].contour_tolerance = -1;
+  bad[24].contour_tolerance = NAN;
   for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
     describe("bad parameters %zu", i);
     CHECK(ek_canny(path->context, dst, src, &bad[i], NULL) == EK_ERROR_ARGUMENT);
@@ -651,6 +710,8 @@ static void refuses_bad_arguments(const Path *path)
 
 const Test canny_tests[] = {
     {"every width", every_width, false},
+    {"every width at full precision", every_width_at_full_precision, false},
+    {"least lengths", least_lengths, false},
     {"every format and output", every_format_and_output, false},
     {"every width of each layout", every_width_of_each_layout, false},
     {"large frames", large_frames, false},
@@ -667,6 +728,7 @@ const Test canny_tests[] = {
     {"stretching every sample", stretching_every_sample, false},
     {"regions and widths across words", regions_and_widths_across_words, false},
     {"aligned rows", aligned_rows, false},
+    {"aligned planes", aligned_planes, false},
     {"no room for points", no_room_for_points, false},
     {0},
 };

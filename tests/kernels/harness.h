@@ -3,7 +3,7 @@
  *   test-kernels [--path NAME] [--suite NAME] [--effort quick|normal|full] [--seed N] [--bench]
  *
  * Without --path it runs all CPU paths. It prints TAP, in which a path that this machine or build
- * lacks is skipped. --list names the operations' suites. --bench makes the suite `rows` time
+ * lacks is skipped. --list names the suites that run on CUDA. --bench makes the suite `rows` time
  * each kernel too. */
 #pragma once
 
@@ -33,8 +33,8 @@ typedef struct {
   bool once; /* it tests the reference or a table, so it runs on the scalar path alone */
 } Test;
 
-extern const Test border_tests[], canny_tests[], part_tests[], peer_tests[], rank_tests[],
-    row_tests[], scale_tests[], tensor_tests[];
+extern const Test border_tests[], canny_tests[], contour_tests[], edge_tests[], part_tests[],
+    peer_tests[], rank_tests[], row_tests[], scale_tests[], tensor_tests[];
 
 /* Names the case under way, for the message of a failure or a crash. */
 void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -79,6 +79,9 @@ typedef struct Picture Picture;
 
 /* Device memory needs it; on the host, wide samples may lie at odd addresses. */
 extern bool pictures_keep_samples_aligned;
+
+/* Rows are then as well aligned as their size, up to 16 bytes. */
+extern bool pictures_keep_rows_aligned;
 
 Picture *picture_new(const EkFormat *format, int width, int height);
 Picture *picture_clone(const Picture *picture); /* the same bytes, row padding included */

@@ -24,9 +24,11 @@ typedef struct {
 } Suite;
 
 static const Suite suites[] = {
-    {"peers", peer_tests, true},     {"rows", row_tests, true},    {"border", border_tests, false},
-    {"canny", canny_tests, false},   {"rank", rank_tests, false},  {"scale", scale_tests, false},
-    {"tensor", tensor_tests, false}, {"parts", part_tests, false},
+    {"peers", peer_tests, true},        {"rows", row_tests, true},
+    {"border", border_tests, false},    {"canny", canny_tests, false},
+    {"rank", rank_tests, false},        {"scale", scale_tests, false},
+    {"tensor", tensor_tests, false},    {"parts", part_tests, false},
+    {"contours", contour_tests, false}, {"edges", edge_tests, true},
 };
 
 /* The instruction sets of all builds, so that one that is missing here shows as skipped. */
@@ -34,8 +36,7 @@ static const char *const paths[] = {"scalar",       "portable", "sse4",    "avx2
                                     "avx512_simde", "neon",     "threads", "cuda", "cuda-staged"};
 
 enum {
-  FIRST_OPERATION = 2, /* the suites before it check the reference and single kernels */
-  N_CUDA_PATHS = 2,    /* the last ones, which run only when they are named */
+  N_CUDA_PATHS = 2, /* the last ones, which run only when they are named */
 };
 
 static struct {
@@ -298,8 +299,9 @@ static bool is_chosen(int path)
 int main(int argc, char **argv)
 {
   if (argc == 2 && strcmp(argv[1], "--list") == 0) {
-    for (int s = FIRST_OPERATION; s < EK_COUNT(suites); s++)
-      puts(suites[s].name);
+    for (int s = 0; s < EK_COUNT(suites); s++)
+      if (!suites[s].per_isa)
+        puts(suites[s].name);
     return EXIT_SUCCESS;
   }
   if (!parse_options(argc, argv)) {

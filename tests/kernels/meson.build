@@ -5,7 +5,7 @@ endforeach
 
 test_kernels = executable('test-kernels',
   'device.c', 'formats.c', 'main.c', 'picture.c',
-  'border.c', 'canny.c', 'parts.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
+  'border.c', 'canny.c', 'contours.c', 'edges.c', 'parts.c', 'peers.c', 'rank.c', 'scale.c', 'tensor.c',
   'rows/buffers.c', 'rows/check.c',
   'rows/border.c', 'rows/canny.c', 'rows/pixels.c', 'rows/rank.c', 'rows/scale.c',
   generated_headers,
@@ -20,12 +20,12 @@ test_kernels = executable('test-kernels',
 # Emulators and sanitizers are slow.
 effort = meson.is_cross_build() or get_option('b_sanitize') != 'none' ? 'quick' : 'normal'
 
-foreach suite : ['peers', 'rows', 'border', 'canny', 'rank', 'scale', 'tensor', 'parts']
+foreach suite : ['peers', 'rows', 'border', 'canny', 'contours', 'edges', 'rank', 'scale', 'tensor', 'parts']
   test('kernels-' + suite, test_kernels,
     args: ['--suite', suite, '--effort', effort],
     protocol: 'tap', suite: suite == 'peers' ? ['kernels', 'peers'] : 'kernels', timeout: 300,
   )
-  if suite not in ['peers', 'rows']
+  if suite not in ['peers', 'rows', 'edges']
     foreach path : ['cuda', 'cuda-staged']
       test('@0@-@1@'.format(path, suite), test_kernels,
         args: ['--suite', suite, '--path', path, '--effort', cuda_is_emulated ? 'quick' : effort],

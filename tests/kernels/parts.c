@@ -356,7 +356,7 @@ static void expect_woven_points(const Report *frame, const Report fields[2])
     for (const EkEdgePoint *own = field->points; own < field->points + field->n_points; own++) {
       if ((int)own->y != row)
         continue;
-      CHECK(point->x == own->x && point->gx == own->gx && point->gy == own->gy);
+      CHECK(point->x == own->x && point->gx == own->gx && point->gy == own->gy / 2);
       const float offset = own->y - (float)row - 0.5F, woven = (float)y + 0.5F + 2 * offset;
       CHECK(point->y == woven);
       point++;

@@ -112,6 +112,47 @@ static void check_canny(int aperture, EkNorm norm, int blur, bool color)
   expect_same(edges, expected);
 }
 
+/* The share of the edge pixels in `edges` that have one of `other` within a pixel. */
+static double share_near(const EkImage *edges, const EkImage *other)
+{
+  int count = 0, n_near = 0;
+
+  for (int y = 0; y < edges->height; y++)
+    for (int x = 0; x < edges->width; x++) {
+      const bool is_edge = ref_get(edges, 0, x, y);
+      bool near = false;
+
+      for (int j = ek_max(y - 1, 0); j < ek_min(y + 2, edges->height); j++)
+        for (int i = ek_max(x - 1, 0); i < ek_min(x + 2, edges->width); i++)
+          near |= ref_get(other, 0, i, j) != 0;
+      count += is_edge;
+      n_near += is_edge && near;
+    }
+  CHECK(count > 200);
+  return (double)n_near / count;
+}
+
+static void test_precise_canny(const Path *path)
+{
+  static const int sigmas[] = {0, 1, 3, 9};
+
+  for (int i = 0; i < EK_COUNT(sigmas); i++) {
+    const EkImage *source = load("source-precise");
+    const EkImage *expected = load("precise%d-l%d", sigmas[i], 1 + i % 2),
+                  *edges = new_like(expected);
+    EkCannyParams params = EK_CANNY_PARAMS_INIT;
+
+    params.precision = EK_PRECISION_FULL;
+    params.sigma = sigmas[i];
+    params.norm = (EkNorm)(i % 2);
+    params.low = 40.5 / (1 + sigmas[i]);
+    params.high = 120.0 / (1 + sigmas[i]);
+    ref_canny(edges, source, &params);
+    CHECK(share_near(edges, expected) >= 0.99 && share_near(expected, edges) >= 0.99);
+    pictures_free();
+  }
+}
+
 static void test_canny(const Path *path)
 {
   for (int color = 0; color <= 1; color++)
@@ -306,6 +347,7 @@ const Test peer_tests[] = {
     {"cvtColor", test_cvt_color, true},
     {"grey, blur and Sobel", test_grey_blur_and_sobel, true},
     {"Canny", test_canny, true},
+    {"Canny at full precision", test_precise_canny, true},
     {"copyMakeBorder", test_copy_make_border, true},
     {"medianBlur", test_median_blur, true},
     {"erode, dilate and morphologyEx", test_erode_and_dilate, true},

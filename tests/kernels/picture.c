@@ -58,7 +58,7 @@ static void plane_new(Picture *picture, int plane, size_t row_size, int rows, in
                       : (EkPlane){block->bytes + (rows - 1) * pitch, -(ptrdiff_t)pitch};
 }
 
-bool pictures_keep_samples_aligned;
+bool pictures_keep_samples_aligned, pictures_keep_rows_aligned;
 
 Picture *picture_new_meaning(const EkFormat *format, int width, int height, EkMeaning meaning)
 {
@@ -78,7 +78,9 @@ Picture *picture_new_meaning(const EkFormat *format, int width, int height, EkMe
     plane_new(picture, component->plane,
               (size_t)ref_width(&picture->host, c) * component->step * sample_size,
               ref_height(&picture->host, c) + has_extra_row,
-              pictures_keep_samples_aligned ? sample_size : 1);
+              pictures_keep_rows_aligned      ? 16
+              : pictures_keep_samples_aligned ? sample_size
+                                              : 1);
   }
   return picture;
 }

@@ -295,13 +295,41 @@ static void networks_with_holes(const Path *path)
 {
   static const Window windows[] = {EK_HOLED_NETWORKS(NETWORK_WINDOW)};
   for (int i = 0; i < EK_COUNT(windows); i++)
-    for (int round = by_effort(path, 1, 8, 100); round > 0; round--) {
+    for (int round = by_effort(path, 3, 8, 100); round > 0; round--) {
       const EkFormat format = packed_format(1, random_type());
       EkRankParams params = params_for(windows[i]);
       params.invalid_value = random_invalid(&format);
       compare(path, &format, random_in(1, round % 4 ? 70 : 10), random_in(1, round % 4 ? 12 : 90),
               &params);
     }
+}
+
+/* CUDA has a kernel of its own for 3x3 windows on rows of whole words. */
+static void small_windows_on_whole_words(const Path *path)
+{
+  static const double percentiles[] = {50, 50, 0, 100};
+  pictures_keep_rows_aligned = true;
+  for (int f = 0; f < n_video_formats; f++)
+    for (int round = by_effort(path, 3, 6, 60); round > 0; round--) {
+      EkRankParams params =
+          params_for((Window){(EkPattern)random_in(0, 1), 1, percentiles[random_in(0, 3)]});
+      params.components = random_in(0, 1) ? 15 : random_in(0, 15);
+      const bool is_wide = random_in(0, 3) == 0;
+      compare(path, &video_formats[f].format, 8 * (is_wide ? 4 * random_in(4, 9) : random_in(1, 4)),
+              random_in(1, is_wide ? 6 : 40), &params);
+    }
+  pictures_keep_rows_aligned = false;
+}
+
+static void extremes_with_holes(const Path *path)
+{
+  for (int round = by_effort(path, 8, 24, 200); round > 0; round--) {
+    const EkFormat format = packed_format(random_in(1, 2), random_type());
+    EkRankParams params =
+        params_for((Window){(EkPattern)random_in(0, 2), random_in(0, 5), 100 * (round % 2)});
+    params.invalid_value = random_invalid(&format);
+    compare(path, &format, random_in(1, 70), random_in(1, 18), &params);
+  }
 }
 
 /* Several turns of the ring between two steps, and rows that are read from it in place. */
@@ -323,7 +351,6 @@ static void morphology_over_many_rows(const Path *path)
   }
 }
 
-/* These span several of the tiles that are sorted. */
 /* With these borders a box reads its rows as they lie, and subtracts in the same pass. */
 static void boxes_without_rims(const Path *path)
 {
@@ -350,6 +377,7 @@ static void boxes_without_rims(const Path *path)
   }
 }
 
+/* These span several of the tiles that are sorted. */
 static void large_deep_boxes(const Path *path)
 {
   for (int round = 0; round < by_effort(path, 2, 8, 60); round++) {
@@ -628,6 +656,8 @@ const Test rank_tests[] = {
     {"networks on long rows", networks_on_long_rows, false},
     {"extras at every width", extras_at_every_width, false},
     {"networks with holes", networks_with_holes, false},
+    {"extremes with holes", extremes_with_holes, false},
+    {"small windows on whole words", small_windows_on_whole_words, false},
     {"morphology over many rows", morphology_over_many_rows, false},
     {"boxes without rims", boxes_without_rims, false},
     {"large deep boxes", large_deep_boxes, false},

@@ -119,6 +119,18 @@ static const char *meaning_words(const EkPicture *picture)
   return words;
 }
 
+/* The reference gets the automatic range as numbers, and the library gets only the history. */
+static void use_history(const Path *path, EkPicture *known, EkPicture *sent,
+                        EkCannyHistory *history)
+{
+  const EkRect all = {0, 0, sent->source->width, sent->source->height};
+
+  *history = (EkCannyHistory){{0}};
+  CHECK_OK(path, ek_auto_range(path->context, &known->range, sent->source, all, 0, NULL));
+  CHECK_OK(path, ek_auto_range(path->context, NULL, sent->source, all, 0, history));
+  sent->range_history = history;
+}
+
 /* `sources` has what the pictures show. */
 static void check_stack(const Path *path, const EkFormat *format, Size size, Picture **sources,
                         const EkPicture *pictures, int count, const EkScaleParams *params)
@@ -128,13 +140,17 @@ static void check_stack(const Path *path, const EkFormat *format, Size size, Pic
     picture_meaning(dst)->alpha = EK_ALPHA_NONE;
   Picture *expected = picture_clone(dst);
   EkPicture sent[MAX_SLOTS];
+  EkCannyHistory histories[MAX_SLOTS];
 
   for (int i = 0; i < count; i++) {
     const EkImage slot =
         ref_crop(picture_host(expected), (EkRect){0, i * size.height, size.width, size.height});
-    ref_scale(&slot, &pictures[i], params);
-    sent[i] = pictures[i];
-    sent[i].source = pictures[i].source ? picture_send(path, sources[i]) : NULL;
+    EkPicture known = sent[i] = pictures[i];
+
+    sent[i].source = known.source ? picture_send(path, sources[i]) : NULL;
+    if (known.source && known.range.high && !random_in(0, 2))
+      use_history(path, &known, &sent[i], &histories[i]);
+    ref_scale(&slot, &known, params);
   }
   CHECK_OK(path, ek_scale(path->context, picture_send(path, dst), sent, count, params));
   picture_expect(path, dst, expected);
@@ -209,6 +225,27 @@ static void test_whole_ratios(const Path *path)
     }
 }
 
+/* A GPU reads each of these in a way of its own, and the more a picture shrinks, the smaller its
+ * tiles are. Every picture here has several. */
+static void test_tiles(const Path *path)
+{
+  static const char *const pairs[][2] = {
+      {"NV12", "RGB"},  {"I420", "GBR"},      {"YUY2", "BGR"},           {"P010_10LE", "RGB"},
+      {"RGB", "RGB"},   {"RGBA", "RGB"},      {"RGBA", "RGBA"},          {"NV12", "NV12"},
+      {"RGB", "GRAY8"}, {"GRAY16_BE", "RGB"}, {"P010_10LE", "P010_10LE"}};
+  static const int percents[] = {40, 130, 300, 330, 600, 900, 1700, 3000, 6000};
+
+  for (int i = 0; i < EK_COUNT(pairs) * EK_COUNT(percents); i += by_effort(path, 4, 1, 1)) {
+    const char *const *pair = pairs[i % EK_COUNT(pairs)];
+    const int percent = percents[i / EK_COUNT(pairs)], side = ek_clamp(11000 / percent, 5, 35);
+    const Size size = {random_in(side, side * 5 / 4), random_in(side, side * 5 / 4)};
+    const Size given = {size.width * percent / 100, size.height * percent / 100};
+
+    check_whole(path, named(pair[0]), named(pair[1]),
+                i % 3 ? EK_FILTER_LINEAR : random_in(0, N_FILTERS - 1), given, size);
+  }
+}
+
 static void test_frames(const Path *path)
 {
   static const Size sizes[] = {{1280, 720}, {1920, 1080}, {2688, 1520}, {3840, 2160}};
@@ -225,7 +262,7 @@ static void test_frames(const Path *path)
 
 static void test_extreme_ratios(const Path *path)
 {
-  const int side = by_effort(path, 700, EK_MAX_SIDE, EK_MAX_SIDE);
+  const int side = by_effort(path, 1100, EK_MAX_SIDE, EK_MAX_SIDE);
 
   for (int filter = 0; filter < N_FILTERS; filter++)
     for (int turned = 0; turned < 2; turned++) {
@@ -367,6 +404,30 @@ static void test_stacks(const Path *path)
     check_random_stack(path, random_in(2, MAX_SLOTS), i % 5 == 4);
 }
 
+/* So many boxes of one frame that a GPU makes their taps itself. */
+static void test_crops(const Path *path)
+{
+  static const EkFilter filters[] = {EK_FILTER_LINEAR, EK_FILTER_CUBIC, EK_FILTER_OPENCV_LINEAR};
+
+  for (int i = 0; i < by_effort(path, 3, 6, 200); i++) {
+    const EkScaleParams params = params_for(filters[i % EK_COUNT(filters)]);
+    const NamedFormat format = named(i % 2 ? "NV12" : "RGB");
+    const Size slot = {random_in(20, 50), 2 * random_in(10, 25)};
+    Picture *frame = picture_new_meaning(video_format("NV12"), 200, 150,
+                                         (EkMeaning){.chroma_site = EK_CHROMA_TOP_LEFT});
+    Picture *sources[MAX_SLOTS / 2];
+    EkPicture pictures[EK_COUNT(sources)];
+
+    for (int crop = 0; crop < EK_COUNT(sources); crop++) {
+      sources[crop] = frame;
+      pictures[crop] = random_picture(picture_host(frame), &format.format, slot);
+      pictures[crop].to = (EkRect){-2, 2, slot.width + crop, slot.height};
+    }
+    describe("to %s %dx%d, filter %d", format.name, slot.width, slot.height, params.filter);
+    check_stack(path, &format.format, slot, sources, pictures, EK_COUNT(sources), &params);
+  }
+}
+
 static void test_backdrop(const Path *path)
 {
   for (int i = 0; i < by_effort(path, 40, 400, 3000); i++)
@@ -454,11 +515,20 @@ static void test_every_turn(const Path *path)
 }
 
 const Test scale_tests[] = {
-    {"every width", test_every_width, false}, {"every format", test_every_format, false},
-    {"every turn", test_every_turn, false},   {"whole ratios", test_whole_ratios, false},
-    {"frames", test_frames, false},           {"extreme ratios", test_extreme_ratios, false},
-    {"a deep ring", test_deep_ring, false},   {"placing", test_placing, false},
-    {"stacks", test_stacks, false},           {"backdrop", test_backdrop, false},
-    {"kept tables", test_kept_tables, false}, {"flat stays flat", test_flat_stays_flat, false},
-    {"all colours", test_all_colors, false},  {0},
+    {"every width", test_every_width, false},
+    {"every format", test_every_format, false},
+    {"every turn", test_every_turn, false},
+    {"whole ratios", test_whole_ratios, false},
+    {"frames", test_frames, false},
+    {"extreme ratios", test_extreme_ratios, false},
+    {"a deep ring", test_deep_ring, false},
+    {"placing", test_placing, false},
+    {"stacks", test_stacks, false},
+    {"backdrop", test_backdrop, false},
+    {"kept tables", test_kept_tables, false},
+    {"flat stays flat", test_flat_stays_flat, false},
+    {"all colours", test_all_colors, false},
+    {"tiles", test_tiles, false},
+    {"crops", test_crops, false},
+    {0},
 };

@@ -174,6 +174,7 @@ static void refuses_bad_tensors(void)
 static void refuses_bad_placing_in_tensors(void)
 {
   const EkScaleParams scale = EK_SCALE_PARAMS_INIT;
+  const EkCannyHistory no_range = {{0}};
   EkPicture pictures[2];
   EkTensor tensor;
   EkImage slot;
@@ -185,6 +186,7 @@ static void refuses_bad_placing_in_tensors(void)
   REFUSES_PLACING(slot = ek_image(NULL, 0, 8, 8, 1, EK_SAMPLE_U16));
   REFUSES_PLACING(pictures[1].from.x = 1);
   REFUSES_PLACING(pictures[1].range = (EkRange){9, 9});
+  REFUSES_PLACING(pictures[1].range_history = &no_range);
   REFUSES_PLACING(params.tensor.has_pad_value = true, params.tensor.pad_value[2] = NAN);
 }
 

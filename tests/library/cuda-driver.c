@@ -2,6 +2,7 @@
  * stand-in, which counts calls and fails on request. */
 #include <stdlib.h>
 
+#include "cuda/driver.h"
 #include "gpu.h"
 #include "operations.h"
 
@@ -149,6 +150,20 @@ static void canny_takes_a_fixed_number_of_launches(void)
   ek_context_free(context);
 }
 
+/* Only code for Hopper or later has the wait that an early launch needs. */
+static void launches_early_only_what_can_wait(void)
+{
+  for (int capability = 89; capability <= 90; capability++) {
+    EkContext *context = ek_context_new();
+    const unsigned before = calls("cuLaunchKernelEx");
+    DRIVER(stand_in_pose_as)(capability, false, CUDA_VERSION);
+    CHECK_OK(context, attach_and_try(operation_named("canny"), context));
+    CHECK((calls("cuLaunchKernelEx") > before) ==
+          (EK_LAUNCHES_EARLY && EK_HAS_EARLY_LAUNCH && capability == 90));
+    ek_context_free(context);
+  }
+}
+
 /* For any gpu_archs within 7.0 to 12.x. FIRST_ARCH is also there as PTX. */
 static void knows_which_cards_it_runs_on(void)
 {
@@ -219,6 +234,7 @@ int main(void)
   RUN(names_a_lack_of_memory);
   RUN(names_a_failure_on_the_way);
   RUN(allocates_nothing_after_the_first_frame);
+  RUN(launches_early_only_what_can_wait);
   RUN(knows_which_cards_it_runs_on);
   RUN(opens_a_context_and_a_stream_of_its_own);
   RUN(canny_takes_a_fixed_number_of_launches);

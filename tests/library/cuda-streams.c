@@ -54,6 +54,9 @@ static void returns_while_the_stream_is_held(void)
 {
   const Lane lane = lane_new();
   for (const Operation *operation = operations; operation->name; operation++) {
+    if (operation_waits(operation))
+      continue;
+
     EkContext *context = ek_context_new();
     run_frame(&lane, operation, context);
 
@@ -177,6 +180,143 @@ static void uploads_outlive_the_callers_copy(void)
   lane_free(&lane);
 }
 
+enum {
+  SIDE = 48,
+  N_SCENES = 2,
+  N_FRAMES = 6,
+};
+
+/* Two videos that take turns. The second is interlaced. */
+typedef struct {
+  uint8_t sources[N_FRAMES][N_SCENES][SIDE * SIDE], results[N_FRAMES][N_SCENES][SIDE * SIDE];
+} Films;
+
+/* Steps whose height differs in each frame, scene and field. */
+static void shoot(Films *films)
+{
+  for (int frame = 0; frame < N_FRAMES; frame++)
+    for (int scene = 0; scene < N_SCENES; scene++)
+      for (int i = 0; i < SIDE * SIDE; i++) {
+        const int x = i % SIDE, y = i / SIDE;
+        const int contrast = 1 + (3 * frame + 2 * scene + (scene ? y % 2 : 0)) % 5;
+        films->sources[frame][scene][i] = (uint8_t)(contrast * 16 * (x / 12));
+      }
+}
+
+static void smooth(EkContext *context, uintptr_t films, EkMemory memory, int frame, int scene,
+                   EkCannyHistory *history, EkCannyStats *stats)
+{
+  const uintptr_t at = films + (uintptr_t)(frame * N_SCENES + scene) * SIDE * SIDE;
+  EkImage src = ek_image((void *)at, SIDE, SIDE, SIDE, 1, EK_SAMPLE_U8);
+  src.memory = memory;
+  src.meaning.fields = scene ? EK_FIELDS_INTERLEAVED : EK_FIELDS_NONE;
+  EkImage dst = src;
+  dst.planes[0].data = (void *)(at + offsetof(Films, results));
+
+  /* The range shows in a magnitude, and the thresholds in the candidates. */
+  EkCannyParams params = EK_CANNY_PARAMS_INIT;
+  params.output = frame % 2 ? EK_CANNY_CANDIDATES : EK_CANNY_MAGNITUDE;
+  params.automatic = params.automatic_range = true;
+  params.smoothing = 0.75;
+  params.history = history;
+  CHECK_OK(context, ek_canny(context, &dst, &src, &params, stats));
+}
+
+/* The first history starts afresh midway, and the second goes back to an earlier copy. */
+static void smooth_films(EkContext *context, uintptr_t films, EkMemory memory,
+                         EkCannyHistory histories[N_SCENES])
+{
+  EkCannyHistory earlier = {{0}};
+  for (int frame = 0; frame < N_FRAMES; frame++) {
+    if (frame == 1)
+      earlier = histories[1];
+    if (frame == 3) {
+      histories[0] = (EkCannyHistory){{0}};
+      histories[1] = earlier;
+    }
+    for (int scene = 0; scene < N_SCENES; scene++)
+      smooth(context, films, memory, frame, scene, &histories[scene], NULL);
+  }
+}
+
+static void smoothing_does_not_wait(void)
+{
+  static Films right, found;
+  const Lane lane = lane_new();
+  EkContext *cpu = ek_context_new(), *context = ek_context_new();
+  EkCannyHistory right_histories[N_SCENES] = {{{0}}}, histories[N_SCENES] = {{{0}}};
+  CUdeviceptr device;
+
+  shoot(&right);
+  CU(cuMemAlloc, &device, sizeof right);
+  CU(cuMemcpyHtoDAsync, device, &right, sizeof right, lane.stream);
+  smooth_films(cpu, (uintptr_t)&right, EK_MEMORY_HOST, right_histories);
+  CHECK_OK(context, ek_context_use_cuda(context, NULL, lane.stream));
+  smooth_films(context, device, EK_MEMORY_CUDA, (EkCannyHistory[N_SCENES]){{{0}}});
+
+  Gate gate;
+  gate_close(&gate, lane.stream);
+  smooth_films(context, device, EK_MEMORY_CUDA, histories);
+  CHECK(!gate.forced);
+  gate.open = true;
+  CU(cuMemcpyDtoHAsync, &found, device, sizeof found, lane.stream);
+  CU(cuStreamSynchronize, lane.stream);
+  CHECK(memcmp(&found, &right, sizeof right) == 0);
+
+  /* A call that waits brings the values back to the host. */
+  for (int scene = 0; scene < N_SCENES; scene++) {
+    EkCannyStats stats;
+    smooth(cpu, (uintptr_t)&right, EK_MEMORY_HOST, 0, scene, &right_histories[scene], &stats);
+    smooth(context, device, EK_MEMORY_CUDA, 0, scene, &histories[scene], &stats);
+  }
+  CHECK(memcmp(histories, right_histories, sizeof histories) == 0);
+
+  ek_context_free(cpu);
+  ek_context_free(context);
+  CU(cuMemFree, device);
+  lane_free(&lane);
+}
+
+/* Whether the context makes the same of a frame with this history as with none. */
+static bool starts_afresh(EkContext *context, EkCannyHistory history)
+{
+  static Films with, without;
+  shoot(&with);
+  shoot(&without);
+  smooth(context, (uintptr_t)&without, EK_MEMORY_HOST, 2, 0, &(EkCannyHistory){{0}}, NULL);
+  smooth(context, (uintptr_t)&with, EK_MEMORY_HOST, 2, 0, &history, NULL);
+  return memcmp(&with, &without, sizeof with) == 0;
+}
+
+static void keep_many(EkContext *context, const void *count)
+{
+  EkTicket ticket;
+  for (int i = 0; i < *(const int *)count; i++)
+    ek_cuda_keep(context, &ticket);
+}
+
+static void a_history_never_takes_the_values_of_another(void)
+{
+  static Films films;
+  EkContext *cpu = ek_context_new(), *first = ek_context_new(), *second = ek_context_new();
+  EkCannyHistory history = {{0}};
+
+  shoot(&films);
+  CHECK_OK(first, ek_context_use_cuda(first, NULL, NULL));
+  CHECK_OK(second, ek_context_use_cuda(second, NULL, NULL));
+  smooth(second, (uintptr_t)&films, EK_MEMORY_HOST, 1, 0, &(EkCannyHistory){{0}}, NULL);
+  smooth(first, (uintptr_t)&films, EK_MEMORY_HOST, 1, 0, &history, NULL);
+  CHECK(starts_afresh(cpu, history));
+  CHECK(starts_afresh(second, history));
+
+  CHECK_OK(first, ek_cuda_run(first, keep_many, &(int){EK_KEPT_COUNT - 3}));
+  CHECK(!starts_afresh(first, history));
+  CHECK(starts_afresh(first, history));
+  ek_context_free(cpu);
+  ek_context_free(first);
+  ek_context_free(second);
+}
+
 int main(void)
 {
   gpu_open();
@@ -184,5 +324,7 @@ int main(void)
   RUN(a_new_stream_follows_the_old_one);
   RUN(moves_between_cuda_contexts);
   RUN(uploads_outlive_the_callers_copy);
+  RUN(smoothing_does_not_wait);
+  RUN(a_history_never_takes_the_values_of_another);
   return check_done();
 }

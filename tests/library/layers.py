@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "src" / "kernels"
 PLUGIN = ROOT / "gst"
+OTHER_C = [ROOT / "src" / "rules", ROOT / "python" / "kernels", ROOT / "python" / "streams"]
 
 # What a folder may include besides itself and edgekit.h. Any other is an operation, or an element.
 BELOW_AN_OPERATION = {"core", "simd", "cuda", "pixels"}
@@ -76,7 +77,7 @@ def circles(what, graph):
 def faults():
     yield from upward_includes(KERNELS, BELOW_IN_KERNELS, BELOW_AN_OPERATION)
     yield from upward_includes(PLUGIN, BELOW_IN_PLUGIN, BELOW_AN_ELEMENT)
-    for top in (KERNELS, PLUGIN):
+    for top in (KERNELS, PLUGIN, *OTHER_C):
         yield from circles("includes", include_graph(top))
         yield from circles("calls", call_graph(top))
     for path in sources(KERNELS):

@@ -29,6 +29,8 @@ static EkStatus fill_border(EkContext *context, const EkImage *const *images, co
                         (const EkBorderParams *)params);
 }
 
+static EkContours contours;
+
 static EkStatus canny(EkContext *context, const EkImage *const *images, const Params *params)
 {
   return ek_canny(context, images[0], images[1], (const EkCannyParams *)params, NULL);
@@ -110,6 +112,10 @@ const Operation operations[] = {
               .output = EK_CANNY_OVERLAY, .automatic_range = true, .sensitivity = 4,
               .region = {3, 2, 30, 15}, .edge_width = 3, .opacity = 0.5}},
    2, {PLAIN(U8), PLAIN(U8)}},
+  {"canny, contours", canny,
+   {.canny = {.automatic = true, .aperture = 3, .sensitivity = 8, .edge_width = 1, .sigma = 1,
+              .min_length = 3, .contour_tolerance = 1, .contours = &contours}},
+   2, {PLAIN(U8), PLAIN(U16)}},
   {"canny_polar", polar, {{0}}, 4, {PLAIN(U32), PLAIN(U8), PLAIN(S16), PLAIN(S16)}},
   {"canny_suppress", suppress, {{0}}, 3, {PLAIN(U8), PLAIN(U32), PLAIN(U8)}},
   {"canny_trace", trace, {{0}}, 2, {PLAIN(U8), PLAIN(U8)}},
@@ -128,6 +134,11 @@ const Operation *operation_named(const char *name)
   while (strcmp(operation->name, name) != 0)
     operation++;
   return operation;
+}
+
+bool operation_waits(const Operation *operation)
+{
+  return operation->call == canny && operation->params.canny.contours;
 }
 
 /* Values that mean something as directions and as candidates, too. */

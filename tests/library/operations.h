@@ -39,6 +39,9 @@ typedef struct {
 
 const Operation *operation_named(const char *name);
 
+/* Whether a result is on the host, so that the call waits for a GPU. */
+bool operation_waits(const Operation *operation);
+
 /* Before any call, and after this one on the CPU. The second lasts until it is asked for again. */
 const Pixels *pixels_before(void);
 const Pixels *pixels_after(const Operation *operation);

@@ -1,5 +1,6 @@
 /* Automatic thresholds and ranges, by sorting. Fractions are in 65536ths. */
 #include <math.h>
+#include <string.h>
 
 #include "canny.h"
 
@@ -7,6 +8,8 @@ enum {
   ONE = 65536,
   PIECE = 16
 };
+
+static const int floors[] = {0, 16, 192, 160}; /* by aperture / 2 */
 
 typedef struct {
   int sum, zeros;
@@ -42,8 +45,12 @@ static bool stands_out(const Piece *piece, int step)
   return is_flat(piece - step) != is_flat(piece) && is_flat(piece + step) != is_flat(piece);
 }
 
-/* Frees the pieces. */
-static int64_t noise_ceiling(Piece *pieces, int across, int rows)
+typedef struct {
+  int tenth, median;
+} Quiet;
+
+/* The sums of the quiet pieces. It frees the pieces. */
+static Quiet quiet_sums(Piece *pieces, int across, int rows)
 {
   int *sums = allocate((size_t)across * rows, sizeof *sums), n = 0;
   for (int y = 0; y < rows; y++)
@@ -57,24 +64,31 @@ static int64_t noise_ceiling(Piece *pieces, int across, int rows)
     }
   qsort(sums, n, sizeof *sums, compare);
 
-  const int tenth = sums[n / 10], median = sums[n / 2];
+  const Quiet quiet = {sums[n / 10], sums[n / 2]};
   free(sums);
   free(pieces);
-  return (int64_t)(fmin(6.5 * tenth, 4.75 * median) / PIECE * ONE);
+  return quiet;
 }
 
-/* A pair of values moves toward `now`, unless it is new. */
-static void follow(int64_t after[2], const int64_t before[2], const int64_t now[2],
-                   double smoothing)
+static int64_t noise_ceiling(Piece *pieces, int across, int rows)
 {
-  for (int i = 0; i < 2; i++)
-    after[i] = now[i] + (before[1] ? (before[i] - now[i]) * lround(smoothing * ONE) / ONE : 0);
+  const Quiet quiet = quiet_sums(pieces, across, rows);
+  return (int64_t)(fmin(6.5 * quiet.tenth, 4.75 * quiet.median) / PIECE * ONE);
+}
+
+/* `now` moves toward the pair `before`, if that is known. It is remembered unless it is blank. */
+static void follow(int64_t now[2], int64_t after[2], const int64_t before[2], bool known,
+                   bool blank, double smoothing)
+{
+  for (int i = 0; i < 2; i++) {
+    now[i] += known && !blank ? (before[i] - now[i]) * lround(smoothing * ONE) / ONE : 0;
+    after[i] = blank ? before[i] : now[i];
+  }
 }
 
 EkCannyStats ref_choose_thresholds(const EkImage *src, const EkCannyParams *params,
                                    const EkCannyHistory *before, EkCannyHistory *after)
 {
-  static const int floors[] = {0, 16, 192, 160};
   const EkImage gx = plane_like(src, EK_SAMPLE_S16), gy = plane_like(src, EK_SAMPLE_S16);
   EkCannyParams l1 = *params;
   l1.norm = EK_NORM_L1;
@@ -98,20 +112,88 @@ EkCannyStats ref_choose_thresholds(const EkImage *src, const EkCannyParams *para
 
   const int fifths = params->norm == EK_NORM_L2 ? 4 : 5, unit = params->aperture == 7 ? 16 : 1;
   const int64_t strong = larger(samples[n * 9 / 10], (int64_t)3 * samples[n / 2]) * fifths / 5;
-  const int64_t now[] = {noise_ceiling(pieces, across, rows) * fifths / 5,
-                         larger(strong, floors[params->aperture / 2]) * ONE};
+  const int64_t ceiling = noise_ceiling(pieces, across, rows);
+  int64_t now[] = {ceiling * fifths / 5, larger(strong, floors[params->aperture / 2]) * ONE};
+  follow(now, after->opaque, before->opaque, before->opaque[1], !samples[n * 9 / 10] && !ceiling,
+         params->smoothing);
   free(samples);
   plane_free(&gx);
   plane_free(&gy);
-  follow(after->opaque, before->opaque, now, params->smoothing);
 
-  const int64_t noise = after->opaque[0] / lround(params->sensitivity * ONE);
-  const int64_t high = larger(after->opaque[1] / lround(params->sensitivity * ONE), noise);
+  const int64_t noise = now[0] / lround(params->sensitivity * ONE);
+  const int64_t high = larger(now[1] / lround(params->sensitivity * ONE), noise);
   const int64_t low = larger(high * 2 / 5, noise / 2);
   return (EkCannyStats){0, (double)(low * unit), (double)(high * unit)};
 }
 
-static EkRange survey(const EkImage *src, int64_t *noise)
+/* A float that is not negative as an int of the same order, with so many bits of its mantissa. */
+static int truncated(float value, int bits)
+{
+  int code;
+  memcpy(&code, &value, sizeof code);
+  return code >> (23 - bits) << (23 - bits);
+}
+
+static float float_of(int code)
+{
+  float value;
+  memcpy(&value, &code, sizeof value);
+  return value;
+}
+
+static Piece precise_piece(const float *levels)
+{
+  float sums[PIECE];
+  Piece piece = {0};
+
+  for (int i = 0; i < PIECE; i++) {
+    sums[i] = levels[i];
+    piece.zeros += levels[i] == 0;
+  }
+  for (int gap = 1; gap < PIECE; gap *= 2)
+    for (int i = 0; i < PIECE; i += 2 * gap)
+      sums[i] += sums[i + gap];
+  piece.sum = truncated(sums[0], 12);
+  return piece;
+}
+
+EkCannyStats ref_choose_precise_thresholds(const EkImage *src, const float *levels, float per_level,
+                                           float kept, const EkCannyParams *params,
+                                           const EkCannyHistory *before, EkCannyHistory *after)
+{
+  const int rows = rows_of(src), across = src->width / PIECE;
+  int *samples = allocate((size_t)rows * src->width, sizeof *samples), n = 0;
+  Piece *pieces = allocate((size_t)rows * across, sizeof *pieces);
+
+  for (int row = 0; row < rows; row++) {
+    const float *line = levels + (ptrdiff_t)row_at(src, row) * src->width;
+    for (int x = 0; x < src->width; x++)
+      samples[n++] = line[x] < 0x1.08p-17F ? 0 : truncated(line[x], 5);
+    for (int i = 0; i < across; i++)
+      pieces[row * across + i] = precise_piece(line + (ptrdiff_t)i * PIECE);
+  }
+  qsort(samples, n, sizeof *samples, compare);
+
+  const Quiet quiet = quiet_sums(pieces, across, rows);
+  const float ceiling =
+      fminf((9 - 2.5F * kept) * float_of(quiet.tenth), 4.75F * float_of(quiet.median)) / PIECE;
+  const float strong = fmaxf(float_of(samples[n * 9 / 10]), 3 * float_of(samples[n / 2]));
+  const int radius = params->aperture / 2;
+  const float least = (float)floors[radius] * kept / per_level;
+  const float norm = params->norm == EK_NORM_L2 ? 0.8F : 1;
+  int64_t now[] = {(int64_t)(ceiling * norm * ONE), (int64_t)(fmaxf(strong * norm, least) * ONE)};
+  follow(now, after->opaque, before->opaque, before->opaque[1], strong == 0 && ceiling == 0,
+         params->smoothing);
+  free(samples);
+
+  const float sensitivity = (float)lround(params->sensitivity * ONE);
+  const float noise = (float)now[0] / sensitivity, high = fmaxf((float)now[1] / sensitivity, noise);
+  const float low = fmaxf(high * 0.4F, noise / 2);
+  const double unit = params->aperture == 7 ? 16 : 1;
+  return (EkCannyStats){0, low * unit, high * unit};
+}
+
+static EkRange survey(const EkImage *src, EkRange *bulk, int64_t *noise)
 {
   const int rows = rows_of(src) * (src->format.rgb ? 3 : 1),
             across = (src->width + PIECE - 1) / PIECE;
@@ -143,6 +225,8 @@ static EkRange survey(const EkImage *src, int64_t *noise)
   qsort(highs, n, sizeof *highs, compare);
 
   const EkRange found = {lows[n / 256], highs[n - 1 - n / 256]};
+  const int outliers = ref_clamp(16 + n / 64, 0, n / 8);
+  *bulk = (EkRange){lows[outliers], highs[n - 1 - outliers]};
   *noise = noise_ceiling(pieces, across, rows);
   free(lows);
   free(highs);
@@ -152,7 +236,8 @@ static EkRange survey(const EkImage *src, int64_t *noise)
 EkRange ref_canny_survey(const EkImage *src)
 {
   int64_t noise;
-  return survey(src, &noise);
+  EkRange bulk;
+  return survey(src, &bulk, &noise);
 }
 
 static EkRange widened(int64_t low, int64_t high, int64_t least, int most)
@@ -165,13 +250,19 @@ static EkRange widened(int64_t low, int64_t high, int64_t least, int most)
 EkRange ref_choose_range(const EkImage *src, const EkCannyParams *params,
                          const EkCannyHistory *before, EkCannyHistory *after)
 {
-  int64_t noise, *kept = after->opaque + 2;
-  const EkRange found = survey(src, &noise);
+  const int64_t *was = before->opaque + 2;
+  int64_t noise;
+  EkRange bulk, found = survey(src, &bulk, &noise);
   const int64_t least = larger(12 * noise / ONE, 64);
-  const int most = (1 << ref_depth(&src->format)) - 1;
-  const EkRange now = widened(found.low, found.high, least, most);
+  const int most = (1 << ref_depth(&src->format)) - 1, width = bulk.high - bulk.low;
+  const bool blank = found.low == found.high;
 
-  follow(kept, before->opaque + 2, (int64_t[]){(int64_t)now.low * ONE, (int64_t)now.high * ONE},
-         params->smoothing);
-  return widened((kept[0] + ONE / 2) / ONE, (kept[1] + ONE / 2) / ONE, least * 3 / 4, most);
+  if (width > least / 6)
+    found = (EkRange){ref_clamp(bulk.low - width, found.low, found.high),
+                      ref_clamp(bulk.high + width, found.low, found.high)};
+  found = widened(found.low, found.high, least, most);
+
+  int64_t now[] = {(int64_t)found.low * ONE, (int64_t)found.high * ONE};
+  follow(now, after->opaque + 2, was, now[0] < was[1] && was[0] < now[1], blank, params->smoothing);
+  return widened((now[0] + ONE / 2) / ONE, (now[1] + ONE / 2) / ONE, least * 3 / 4, most);
 }

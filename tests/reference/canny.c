@@ -195,6 +195,24 @@ static bool covers_edge(const EkImage *edges, const EkComponent *component, int 
   return false;
 }
 
+/* The source as an overlay or a mask shows it. */
+static uint32_t shown_sample(const EkImage *src, int c, int x, int y, EkRange range)
+{
+  const EkFormat *format = &src->format;
+  const uint32_t stored = (uint32_t)ref_get(src, c, x, y);
+  if (!range.high || c >= (format->rgb ? 3 : 1))
+    return stored;
+
+  const bool limited = format->rgb ? src->meaning.range == EK_RGB_LIMITED
+                                   : format->n_components > 2 && src->meaning.range != EK_YUV_FULL;
+  const int depth = ref_depth(format), black = limited ? 16 << (depth - 8) : 0;
+  const int white = limited ? 235 << (depth - 8) : (1 << depth) - 1;
+  const float gain = (float)(white - black) / (float)(range.high - range.low);
+  const int count = ref_clamp(stored >> format->shift, range.low, range.high) - range.low;
+  const float shade = (float)count * gain, rounded = shade + 0.5F;
+  return (uint32_t)(black + (int)rounded) << format->shift;
+}
+
 static uint64_t painted(const EkImage *dst, const EkImage *src, bool edge, int c, int x, int y,
                         const EkCannyParams *params)
 {
@@ -202,7 +220,7 @@ static uint64_t painted(const EkImage *dst, const EkImage *src, bool edge, int c
   if (params->output == EK_CANNY_EDGES || (params->output == EK_CANNY_MASK && !edge && c != 3))
     return ink;
 
-  const uint32_t under = (uint32_t)ref_get(src, c, x, y);
+  const uint32_t under = shown_sample(src, c, x, y, params->range);
   const double opacity = round(params->opacity * 32768) / 32768;
   if (params->output == EK_CANNY_MASK || !edge)
     return under;
@@ -226,32 +244,24 @@ static uint64_t shaded(const EkFormat *format, uint32_t level, int c, const EkCa
 static void write_output(const EkImage *dst, const EkImage *src, const EkImage *result,
                          const EkCannyParams *params)
 {
-  const bool root = params->output == EK_CANNY_MAGNITUDE && params->norm == EK_NORM_L2;
   for (int c = 0; c < dst->format.n_components; c++)
     for (int y = 0; y < ref_height(dst, c); y++)
       for (int x = 0; x < ref_width(dst, c); x++) {
-        const double level = (double)ref_get(result, 0, x, y);
         const bool edge = covers_edge(result, &dst->format.components[c], x, y);
-        ref_set(
-            dst, c, x, y,
-            params->output <= EK_CANNY_MASK
-                ? painted(dst, src, edge, c, x, y, params)
-                : shaded(&dst->format, (uint32_t)lround(root ? sqrt(level) : level), c, params));
+        ref_set(dst, c, x, y,
+                params->output <= EK_CANNY_MASK
+                    ? painted(dst, src, edge, c, x, y, params)
+                    : shaded(&dst->format, (uint32_t)ref_get(result, 0, x, y), c, params));
       }
 }
 
-static float strength(const EkImage *magnitude, int x, int y, EkNorm norm)
+static float strength(const Stages *s, int x, int y)
 {
-  const float m = (float)get_or_zero(magnitude, x, y);
-  return norm == EK_NORM_L2 ? sqrtf(m) : m;
+  const int width = s->edges.width;
+  return x >= 0 && y >= 0 && x < width && y < s->edges.height ? s->strength[y * width + x] : 0;
 }
 
-/* What is found in the region. */
-typedef struct {
-  EkImage gx, gy, magnitude, direction, candidates, edges;
-} Stages;
-
-static void write_points(EkEdgePoint *to, const Stages *s, EkRect region, EkNorm norm)
+static void write_points(EkEdgePoint *to, const Stages *s, EkRect region)
 {
   FOR_PIXELS (&s->edges) {
     const uint64_t direction = ref_get(&s->direction, 0, x, y);
@@ -259,14 +269,14 @@ static void write_points(EkEdgePoint *to, const Stages *s, EkRect region, EkNorm
     if (!ref_get(&s->edges, 0, x, y))
       continue;
 
-    const float peak = strength(&s->magnitude, x, y, norm);
-    const float rise = peak - strength(&s->magnitude, x - dx, y - dy, norm);
-    const float fall = peak - strength(&s->magnitude, x + dx, y + dy, norm);
+    const float peak = strength(s, x, y);
+    const float rise = peak - strength(s, x - dx, y - dy);
+    const float fall = peak - strength(s, x + dx, y + dy);
     const float lean = rise - fall, bend = rise + fall, top = bend > 0 ? lean / bend / 2 : 0;
     const float offset = fmaxf(fminf(top, 255.F / 512), -255.F / 512);
     const float across = 0.5F + offset * (float)dx, down = 0.5F + offset * (float)dy;
     *to++ = (EkEdgePoint){(float)(region.x + x) + across, (float)(region.y + y) + down,
-                          (float)get_signed(&s->gx, x, y), (float)get_signed(&s->gy, x, y)};
+                          s->gx[y * region.width + x], s->gy[y * region.width + x]};
   }
 }
 
@@ -293,24 +303,84 @@ static EkRect region_of(const EkImage *src, EkRect asked)
                   ref_clamp((int64_t)asked.y + asked.height, 0, src->height) - y};
 }
 
-/* Settles the range and the thresholds. With no pixels, automatic ones are none. */
-static EkCannyStats adapt(const EkImage *part, EkCannyParams *params)
+/* Fills all but the edges, in OpenCV's arithmetic. It settles automatic thresholds on the way. */
+static void opencv_stages(Stages *s, EkCannyStats *stats, const EkImage *src,
+                          const EkCannyParams *params, const EkCannyHistory *before,
+                          EkCannyHistory *after)
+{
+  const EkImage gx = plane_like(src, EK_SAMPLE_S16), gy = plane_like(src, EK_SAMPLE_S16);
+  const bool l2 = params->norm == EK_NORM_L2;
+  uint64_t energy = 0;
+
+  if (params->automatic)
+    *stats = ref_choose_thresholds(src, params, before, after);
+  ref_canny_gradients(&gx, &gy, src, params);
+  ref_canny_polar(&s->magnitude, &s->direction, &gx, &gy, params->norm);
+  ref_canny_suppress(&s->candidates, &s->magnitude, &s->direction,
+                     in_magnitude_units(stats->low, params),
+                     in_magnitude_units(stats->high, params));
+  FOR_PIXELS (src) {
+    const double magnitude = (double)ref_get(&s->magnitude, 0, x, y);
+    const int i = y * src->width + x;
+
+    energy += norm_of(get_signed(&gx, x, y), get_signed(&gy, x, y), EK_NORM_L2);
+    s->gx[i] = (float)get_signed(&gx, x, y);
+    s->gy[i] = (float)get_signed(&gy, x, y);
+    s->strength[i] = l2 ? sqrtf((float)magnitude) : (float)magnitude;
+    ref_set(&s->magnitude, 0, x, y, lround(l2 ? sqrt(magnitude) : magnitude));
+  }
+  s->energy = (double)energy;
+  plane_free(&gx);
+  plane_free(&gy);
+}
+
+/* Settles the range and the thresholds, and finds the candidates. With no pixels, automatic values
+ * are none. */
+static EkCannyStats find_candidates(Stages *s, const EkImage *part, EkCannyParams *params)
 {
   const EkCannyHistory before = params->history ? *params->history : (EkCannyHistory){{0}};
   const bool empty = !part->width || !part->height;
+  const bool precise = params->precision == EK_PRECISION_FULL || params->sigma != 0;
   EkCannyHistory after = {{0}};
-  EkCannyStats stats = {0, fmin(params->low, params->high), fmax(params->low, params->high)};
+  EkCannyStats stats = {0};
 
   if (params->automatic_range)
     params->range = empty ? (EkRange){0, 0} : ref_choose_range(part, params, &before, &after);
-  if (params->automatic)
-    stats = empty ? (EkCannyStats){0} : ref_choose_thresholds(part, params, &before, &after);
+  if (!params->automatic)
+    stats = (EkCannyStats){0, fmin(params->low, params->high), fmax(params->low, params->high)};
+  if (!empty)
+    (precise ? ref_precise_stages : opencv_stages)(s, &stats, part, params, &before, &after);
   if (params->history)
     *params->history = after;
   if (params->range_used)
     *params->range_used =
         params->range.high ? params->range : (EkRange){0, (1 << ref_depth(&part->format)) - 1};
   return stats;
+}
+
+/* Each group is flooded from its first pixel, and is marked as seen meanwhile. */
+static void remove_short_groups(const EkImage *edges, int least)
+{
+  const int width = edges->width, seen = 1;
+  int *group = allocate((size_t)width * edges->height, sizeof *group);
+  uint8_t *pixels = edges->planes[0].data;
+
+  for (int first = 0; first < width * edges->height; first++) {
+    int size = 0;
+
+    if (pixels[first] == EDGE)
+      pixels[group[size++] = first] = seen;
+    for (int i = 0; i < size; i++)
+      for (int y = group[i] / width - 1; y <= group[i] / width + 1; y++)
+        for (int x = group[i] % width - 1; x <= group[i] % width + 1; x++)
+          if (get_or_zero(edges, x, y) == EDGE)
+            pixels[group[size++] = y * width + x] = seen;
+    for (int i = 0; size < least && i < size; i++)
+      pixels[group[i]] = 0;
+  }
+  FOR_PIXELS (edges)
+    pixels[y * width + x] = pixels[y * width + x] ? EDGE : 0;
+  free(group);
 }
 
 static void draw(const EkImage *dst, const EkImage *src, const Stages *s, EkRect region,
@@ -337,30 +407,30 @@ EkCannyStats ref_canny(const EkImage *dst, const EkImage *src, const EkCannyPara
   EkCannyParams params = *given;
   const EkRect region = region_of(src, params.region);
   const EkImage part = cut_out(src, region);
-  EkCannyStats stats = adapt(&part, &params);
-  const Stages s = {plane_like(&part, EK_SAMPLE_S16), plane_like(&part, EK_SAMPLE_S16),
-                    plane_like(&part, EK_SAMPLE_U32), plane_like(&part, EK_SAMPLE_U8),
-                    plane_like(&part, EK_SAMPLE_U8),  plane_like(&part, EK_SAMPLE_U8)};
-  uint64_t energy = 0;
+  const size_t count = (size_t)part.width * part.height;
+  float *floats = allocate(3 * count, sizeof *floats);
+  Stages s = {.magnitude = plane_like(&part, EK_SAMPLE_U32),
+              .direction = plane_like(&part, EK_SAMPLE_U8),
+              .candidates = plane_like(&part, EK_SAMPLE_U8),
+              .edges = plane_like(&part, EK_SAMPLE_U8),
+              .gx = floats,
+              .gy = floats + count,
+              .strength = floats + 2 * count};
+  EkCannyStats stats = find_candidates(&s, &part, &params);
 
-  ref_canny_gradients(&s.gx, &s.gy, &part, &params);
-  ref_canny_polar(&s.magnitude, &s.direction, &s.gx, &s.gy, params.norm);
-  ref_canny_suppress(&s.candidates, &s.magnitude, &s.direction,
-                     in_magnitude_units(stats.low, &params),
-                     in_magnitude_units(stats.high, &params));
   ref_canny_trace(&s.edges, &s.candidates);
-  FOR_PIXELS (&part) {
+  if (params.min_length)
+    remove_short_groups(&s.edges, params.min_length);
+  FOR_PIXELS (&part)
     stats.edge_pixels += ref_get(&s.edges, 0, x, y) != 0;
-    energy += norm_of(get_signed(&s.gx, x, y), get_signed(&s.gy, x, y), EK_NORM_L2);
-  }
   if (params.sharpness)
-    *params.sharpness = energy ? (double)energy / ((double)part.width * part.height) : 0;
+    *params.sharpness = count ? s.energy / (double)count : 0;
   if (params.reserve_points && stats.edge_pixels)
-    write_points(params.reserve_points(params.user, stats.edge_pixels), &s, region, params.norm);
+    write_points(params.reserve_points(params.user, stats.edge_pixels), &s, region);
   draw(dst, src, &s, region, &params);
 
-  const EkImage *planes[] = {&s.gx,         &s.gy,    &s.magnitude, &s.direction,
-                             &s.candidates, &s.edges, NULL};
+  const EkImage *planes[] = {&s.magnitude, &s.direction, &s.candidates, &s.edges, NULL};
+  free(floats);
   for (const EkImage **plane = planes; *plane; plane++)
     plane_free(*plane);
   for (int c = 0; c < part.format.n_components; c++)

@@ -41,3 +41,23 @@ EkRange ref_choose_range(const EkImage *src, const EkCannyParams *params,
                          const EkCannyHistory *before, EkCannyHistory *after);
 EkCannyStats ref_choose_thresholds(const EkImage *src, const EkCannyParams *params,
                                    const EkCannyHistory *before, EkCannyHistory *after);
+
+/* The same at full precision, from each pixel's L1 magnitude in levels. A level is `per_level`
+ * sample values, and the blur leaves `kept` of a step's gradient. */
+EkCannyStats ref_choose_precise_thresholds(const EkImage *src, const float *levels, float per_level,
+                                           float kept, const EkCannyParams *params,
+                                           const EkCannyHistory *before, EkCannyHistory *after);
+
+/* What is found in the region, pixel by pixel. The images are U8, but for the U32 magnitude, which
+ * is as the output shows it. */
+typedef struct {
+  EkImage magnitude, direction, candidates, edges;
+  float *gx, *gy;  /* as points have them */
+  float *strength; /* what peaks are located by */
+  double energy;   /* the sum of gx^2 + gy^2 */
+} Stages;
+
+/* Fills all but the edges, at full precision. It settles automatic thresholds on the way. */
+void ref_precise_stages(Stages *s, EkCannyStats *stats, const EkImage *src,
+                        const EkCannyParams *params, const EkCannyHistory *before,
+                        EkCannyHistory *after);

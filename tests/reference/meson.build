@@ -1,7 +1,7 @@
 reference = static_library('reference',
   'samples.c',
   'border.c',
-  'canny.c', 'canny-automatic.c',
+  'canny.c', 'canny-automatic.c', 'canny-precise.c',
   'convert.c',
   'rank.c',
   'scale.c',

@@ -12,57 +12,94 @@ constexpr int chunk_size = EK_BORDER_CHUNK, chunk_words = chunk_size / 4;
 constexpr int n_rows = EK_BORDER_THREAD_ROWS;
 constexpr int block_size = EK_BORDER_BLOCK_WIDTH * EK_BORDER_BLOCK_HEIGHT;
 
-struct Chunk {
-  uint32_t words[chunk_words];
-};
-
-/* A thread's chunks. */
+/* Where a thread's chunks lie. */
 struct Column {
-  int x; /* their first byte's place in a row; negative if it starts before */
+  int x;          /* their first byte's place in a row; negative if it starts before */
+  uint8_t *first; /* that byte of the first row */
   const uint8_t *source[n_rows]; /* the rows that they show */
-  bool shown[n_rows];            /* false for a constant row, and for one with nothing to write */
-  Chunk chunks[n_rows];
+  bool wanted[n_rows];           /* false for a row with nothing to write */
+  bool shown[n_rows];            /* false for a constant row too */
 };
 
-/* The chunk that starts `skip` bytes into five words. */
-template <typename Load> __device__ Chunk shifted_chunk(Load word, int skip)
+__device__ bool lies_within(int x, int size, EkExtent range)
 {
-  Chunk chunk;
-#pragma unroll
-  for (int w = 0; w < chunk_words; w++)
-    chunk.words[w] = __funnelshift_r(word(w), word(w + 1), 8 * skip);
-  return chunk;
+  return x >= range.start && x + size <= range.end;
 }
 
-__device__ Chunk constant_chunk(const EkBorderPlane &plane, int x)
+/* Loading and storing ========================================================================== */
+
+/* The four bytes of a constant row from x on. */
+__device__ uint32_t constant_word(const EkBorderPlane &plane, int x)
+{
+  const unsigned phase = unsigned(x + EK_BORDER_UNITS_LCM) % EK_BORDER_UNITS_LCM;
+  return __funnelshift_r(plane.color[phase / 4], plane.color[phase / 4 + 1], 8 * phase);
+}
+
+/* The chunk that starts `skip` bytes into five words. */
+template <typename Load> __device__ uint4 shifted_chunk(Load word, unsigned skip)
+{
+  const auto shifted = [&](int w) { return __funnelshift_r(word(w), word(w + 1), 8 * skip); };
+  return make_uint4(shifted(0), shifted(1), shifted(2), shifted(3));
+}
+
+__device__ uint4 constant_chunk(const EkBorderPlane &plane, int x)
 {
   const unsigned phase = unsigned(x + EK_BORDER_UNITS_LCM) % EK_BORDER_UNITS_LCM;
   return shifted_chunk([&](int w) { return plane.color[phase / 4 + w]; }, phase % 4);
 }
 
-__device__ void copy_aligned(Column &column, int from)
+/* Loads a chunk from each of the places that `from` gives. Unless they are aligned, it reads up to
+ * a word past either end. */
+template <typename From>
+__device__ void load_chunks(uint4 (&chunks)[n_rows], bool aligned, From from)
 {
+  if (aligned) {
 #pragma unroll
-  for (int r = 0; r < n_rows; r++)
-    if (column.shown[r]) {
-      const uint4 loaded = __ldg(reinterpret_cast<const uint4 *>(column.source[r] + from));
-      column.chunks[r] = {{loaded.x, loaded.y, loaded.z, loaded.w}};
-    }
-}
-
-/* Reads up to a word past either end of the chunk. */
-__device__ void copy_unaligned(Column &column, int from)
-{
+    for (int r = 0; r < n_rows; r++)
+      chunks[r] = __ldg(reinterpret_cast<const uint4 *>(from(r)));
+    return;
+  }
 #pragma unroll
   for (int r = 0; r < n_rows; r++) {
-    const uint8_t *start = column.source[r] + from;
-    const int skip = int(reinterpret_cast<uintptr_t>(start) % 4);
-    const uint32_t *words = reinterpret_cast<const uint32_t *>(start - skip);
-    const Chunk chunk = shifted_chunk([&](int w) { return __ldg(words + w); }, skip);
-    if (column.shown[r])
-      column.chunks[r] = chunk;
+    const unsigned skip = reinterpret_cast<uintptr_t>(from(r)) % 4;
+    const uint32_t *words = reinterpret_cast<const uint32_t *>(from(r) - skip);
+    chunks[r] = shifted_chunk([&](int w) { return __ldg(words + w); }, skip);
   }
 }
+
+/* Whether load_chunks() may read the chunk at x. */
+__device__ bool is_plain_copy(const EkBorderSource &source, int x, bool aligned)
+{
+  const int margin = aligned ? 0 : 4;
+  return lies_within(x - margin, chunk_size + 2 * margin, source.straight);
+}
+
+__device__ uint8_t *below(const EkBorderPlane &plane, uint8_t *first, int r)
+{
+  return first + r * EK_BORDER_ROW_STEP * plane.dst.stride;
+}
+
+/* Writes those bytes of each row's word that lie within the row. */
+template <typename Word>
+__device__ void store_words(const EkBorderPlane &plane, const Column &column, int w, Word word)
+{
+  const int x = column.x + 4 * w;
+  if (lies_within(x, 4, {0, plane.row_size})) {
+#pragma unroll
+    for (int r = 0; r < n_rows; r++)
+      if (column.wanted[r])
+        reinterpret_cast<uint32_t *>(below(plane, column.first, r))[w] = word(r);
+    return;
+  }
+#pragma unroll 1
+  for (int b = max(-x, 0); b < min(plane.row_size - x, 4); b++)
+#pragma unroll
+    for (int r = 0; r < n_rows; r++)
+      if (column.wanted[r])
+        below(plane, column.first, r)[4 * w + b] = uint8_t(word(r) >> 8 * b);
+}
+
+/* Gathering ==================================================================================== */
 
 /* Steps through a row byte by byte, and knows the source of each with no division. */
 class Walk
@@ -107,9 +144,10 @@ private:
   int channel, steps, phase, period, turn;
 };
 
-/* Moves each chunk down a word, and puts the source's bytes into the word that comes round. Every
- * load is made, needed or not, so that none waits behind a branch. */
-__device__ void gather_word(Column &column, const int (&offsets)[4])
+/* Puts the source's bytes over the constant. Every load is made, needed or not, so that none waits
+ * behind a branch. */
+__device__ void gather_words(uint32_t (&words)[n_rows], const Column &column,
+                             const int (&offsets)[4], uint32_t color)
 {
   uint32_t from_source = 0;
 #pragma unroll
@@ -123,19 +161,20 @@ __device__ void gather_word(Column &column, const int (&offsets)[4])
     for (int b = 0; b < 4; b++)
       word |= uint32_t(__ldg(column.source[r] + unsigned(max(offsets[b], 0)))) << 8 * b;
 
-    const uint32_t *old = column.chunks[r].words, mask = column.shown[r] ? from_source : 0;
-    column.chunks[r] = {{old[1], old[2], old[3], (word & mask) | (old[0] & ~mask)}};
+    const uint32_t mask = column.shown[r] ? from_source : 0;
+    words[r] = (word & mask) | (color & ~mask);
   }
 }
 
+/* A word at a time, since whole chunks would take too many registers. */
 template <bool packed_422>
-__device__ void gather(Column &column, const EkBorderArguments &job, const EkBorderSource &source,
-                       int unit)
+__device__ void gather(const Column &column, const EkBorderArguments &job,
+                       const EkBorderPlane &plane, const EkBorderSource &source)
 {
-  Walk units(source.x, job.mode, unit, column.x, EK_MAX_SIDE);
+  Walk units(source.x, job.mode, plane.unit, column.x, EK_MAX_SIDE);
   Walk pixels(source.luma_x, job.mode, 2, column.x, job.width - 1);
 
-#pragma unroll
+#pragma unroll 1
   for (int w = 0; w < chunk_words; w++) {
     int offsets[4];
 #pragma unroll
@@ -145,32 +184,13 @@ __device__ void gather(Column &column, const EkBorderArguments &job, const EkBor
       if (packed_422 && ((column.x + b) & 1) == job.luma_parity)
         offsets[b] = luma < 0 ? luma : source.luma_start + luma;
     }
-    gather_word(column, offsets);
+    uint32_t words[n_rows];
+    gather_words(words, column, offsets, constant_word(plane, column.x + 4 * w));
+    store_words(plane, column, w, [&](int r) { return words[r]; });
   }
 }
 
-__device__ bool lies_within(int x, int margin, EkExtent range)
-{
-  return x - margin >= range.start && x + chunk_size + margin <= range.end;
-}
-
-__device__ void load(Column &column, const EkBorderArguments &job, const EkBorderSource &source,
-                     int unit)
-{
-  const int from = column.x - source.x.offset * unit;
-  const uintptr_t address = reinterpret_cast<uintptr_t>(source.plane.data) + from;
-
-  if ((address | source.plane.stride) % chunk_size == 0 &&
-      lies_within(column.x, 0, source.straight)) {
-    copy_aligned(column, from);
-  } else if (lies_within(column.x, 4, source.straight)) {
-    copy_unaligned(column, from);
-  } else if (job.luma_parity < 0) {
-    gather<false>(column, job, source, unit);
-  } else {
-    gather<true>(column, job, source, unit);
-  }
-}
+/* A thread's work ============================================================================== */
 
 __device__ bool is_constant(const EkBorderArguments &job, const EkBorderSource &source, int unit,
                             int x)
@@ -181,44 +201,64 @@ __device__ bool is_constant(const EkBorderArguments &job, const EkBorderSource &
          (job.mode == EK_BORDER_CONSTANT && (from <= -chunk_size || from >= units * unit));
 }
 
-__device__ void store(uint8_t *row, int row_size, int x, const Chunk &chunk)
+__device__ void write_constant(const Column &column, const EkBorderPlane &plane)
 {
-  const uint32_t *words = chunk.words;
-  if (lies_within(x, 0, {0, row_size})) {
-    *reinterpret_cast<uint4 *>(row + x) = make_uint4(words[0], words[1], words[2], words[3]);
+  if (lies_within(column.x, chunk_size, {0, plane.row_size})) {
+    const uint4 color = constant_chunk(plane, column.x);
+#pragma unroll
+    for (int r = 0; r < n_rows; r++)
+      if (column.wanted[r])
+        *reinterpret_cast<uint4 *>(below(plane, column.first, r)) = color;
     return;
   }
-#pragma unroll
-  for (int b = 0; b < chunk_size; b++)
-    if (unsigned(x + b) < unsigned(row_size))
-      row[x + b] = uint8_t(words[b / 4] >> 8 * (b % 4));
+#pragma unroll 1
+  for (int w = 0; w < chunk_words; w++) {
+    const uint32_t color = constant_word(plane, column.x + 4 * w);
+    store_words(plane, column, w, [&](int) { return color; });
+  }
 }
 
-/* The short way, for chunks that are all plain copies of aligned ones. False if they are not. */
-__device__ bool copy_interior(const EkBorderPlane &plane, const EkBorderSource &source,
-                              uint8_t *first_row, int x, int y)
+/* False unless the chunks are plain copies. */
+__device__ bool copy(const Column &column, const EkBorderPlane &plane, const EkBorderSource &source)
 {
-  constexpr int reach = (n_rows - 1) * EK_BORDER_ROW_STEP;
-  const int top = y - source.y.offset;
-  if (!lies_within(x, 0, source.straight) || top < 0 || top + reach >= source.y.length ||
-      y + reach >= plane.rows)
-    return false;
-
-  const uint8_t *from = static_cast<const uint8_t *>(source.plane.data) +
-                        top * source.plane.stride + (x - source.x.offset * plane.unit);
-  if ((reinterpret_cast<uintptr_t>(from) | source.plane.stride) % chunk_size ||
-      from == first_row + x)
+  const int from = column.x - source.x.offset * plane.unit;
+  const uintptr_t address = reinterpret_cast<uintptr_t>(source.plane.data) + from;
+  const bool aligned = (address | source.plane.stride) % chunk_size == 0;
+  if (!is_plain_copy(source, column.x, aligned))
     return false;
 
   uint4 chunks[n_rows];
+  load_chunks(chunks, aligned, [&](int r) { return column.source[r] + from; });
+  const uint4 color = constant_chunk(plane, column.x);
 #pragma unroll
   for (int r = 0; r < n_rows; r++)
-    chunks[r] =
-        __ldg(reinterpret_cast<const uint4 *>(from + r * EK_BORDER_ROW_STEP * source.plane.stride));
+    if (column.wanted[r])
+      *reinterpret_cast<uint4 *>(below(plane, column.first, r)) =
+          column.shown[r] ? chunks[r] : color;
+  return true;
+}
+
+/* The short way, for plain copies from rows that all lie within the picture. False for others. */
+__device__ bool copy_interior(const Column &column, const EkBorderPlane &plane,
+                              const EkBorderSource &source, int y)
+{
+  constexpr int reach = (n_rows - 1) * EK_BORDER_ROW_STEP;
+  const int top = y - source.y.offset;
+  if (top < 0 || top + reach >= source.y.length || y + reach >= plane.rows)
+    return false;
+
+  const uint8_t *from = static_cast<const uint8_t *>(source.plane.data) +
+                        top * source.plane.stride + (column.x - source.x.offset * plane.unit);
+  const bool aligned = reinterpret_cast<uintptr_t>(from) % chunk_size == 0;
+  if (from == column.first || !is_plain_copy(source, column.x, aligned))
+    return false;
+
+  uint4 chunks[n_rows];
+  load_chunks(chunks, aligned,
+              [&](int r) { return from + r * EK_BORDER_ROW_STEP * source.plane.stride; });
 #pragma unroll
   for (int r = 0; r < n_rows; r++)
-    *reinterpret_cast<uint4 *>(first_row + r * EK_BORDER_ROW_STEP * plane.dst.stride + x) =
-        chunks[r];
+    *reinterpret_cast<uint4 *>(below(plane, column.first, r)) = chunks[r];
   return true;
 }
 
@@ -227,43 +267,42 @@ __device__ void write_column(const EkBorderArguments &job, const EkBorderPlane &
 {
   uint8_t *const first_row = static_cast<uint8_t *>(plane.dst.data) +
                              (int(blockIdx.z) * plane.rows + y) * plane.dst.stride;
-  const ptrdiff_t step = EK_BORDER_ROW_STEP * plane.dst.stride;
-
   Column column;
   column.x = int(blockIdx.x * EK_BORDER_BLOCK_WIDTH + threadIdx.x) * chunk_size -
              int(reinterpret_cast<uintptr_t>(first_row) % chunk_size);
-  if (column.x >= plane.row_size)
-    return;
-  if (copy_interior(plane, source, first_row, column.x, y))
+  column.first = first_row + column.x;
+  if (column.x >= plane.row_size || copy_interior(column, plane, source, y))
     return;
 
-  const Chunk color = constant_chunk(plane, column.x);
-  const bool straight = lies_within(column.x, 0, source.straight);
-  bool wanted[n_rows], any_shown = false;
+  const bool straight = lies_within(column.x, chunk_size, source.straight);
+  bool any_shown = false;
 #pragma unroll
   for (int r = 0; r < n_rows; r++) {
     const int source_y = ek_axis_index(source.y, y + r * EK_BORDER_ROW_STEP, job.mode);
     column.source[r] =
         static_cast<const uint8_t *>(source.plane.data) + max(source_y, 0) * source.plane.stride;
-    const bool in_place = straight && source_y >= 0 &&
-                          column.source[r] == first_row + r * step + source.x.offset * plane.unit;
-    wanted[r] = y + r * EK_BORDER_ROW_STEP < plane.rows && !in_place;
-    column.shown[r] = wanted[r] && source_y >= 0;
-    column.chunks[r] = color;
+    const bool in_place =
+        straight && source_y >= 0 &&
+        column.source[r] == below(plane, first_row, r) + source.x.offset * plane.unit;
+    column.wanted[r] = y + r * EK_BORDER_ROW_STEP < plane.rows && !in_place;
+    column.shown[r] = column.wanted[r] && source_y >= 0;
     any_shown |= column.shown[r];
   }
 
-  if (any_shown && !is_constant(job, source, plane.unit, column.x))
-    load(column, job, source, plane.unit);
-#pragma unroll
-  for (int r = 0; r < n_rows; r++)
-    if (wanted[r])
-      store(first_row + r * step, plane.row_size, column.x, column.chunks[r]);
+  if (!any_shown || is_constant(job, source, plane.unit, column.x))
+    write_constant(column, plane);
+  else if (copy(column, plane, source))
+    return;
+  else if (job.luma_parity < 0)
+    gather<false>(column, job, plane, source);
+  else
+    gather<true>(column, job, plane, source);
 }
 
 } // namespace
 
-extern "C" __global__ void __launch_bounds__(block_size)
+/* With 8 blocks on each multiprocessor, an H100 starts all of a 1080p frame at once. */
+extern "C" __global__ void __launch_bounds__(block_size, 8)
     ek_border(const __grid_constant__ EkBorderArguments job)
 {
   const int block = int(blockIdx.y);

@@ -6,18 +6,24 @@
 
 #include "source.h"
 
+/* tests/cuda/bench/variants.txt tries others for these two. */
+#ifndef EK_BORDER_THREAD_ROWS
+#define EK_BORDER_THREAD_ROWS 4
+#endif
+#ifndef EK_BORDER_INLINE_SOURCES
+#define EK_BORDER_INLINE_SOURCES 64 /* about as many as a kernel's arguments can hold */
+#endif
+
 enum {
   EK_BORDER_CHUNK = 16,      /* bytes */
   EK_BORDER_BLOCK_WIDTH = 8, /* a cache line: few warps meet the border, which is slower */
   EK_BORDER_BLOCK_HEIGHT = 16,
-  EK_BORDER_THREAD_ROWS = 4,
 
   /* Rows this far apart have the same alignment, whatever the stride. */
   EK_BORDER_ROW_STEP = EK_BORDER_CHUNK,
   EK_BORDER_TILE_ROWS = EK_BORDER_ROW_STEP * EK_BORDER_THREAD_ROWS,
 
-  EK_BORDER_UNITS_LCM = 48,      /* every size of a unit divides it */
-  EK_BORDER_INLINE_SOURCES = 64, /* about as many as a kernel's arguments can hold */
+  EK_BORDER_UNITS_LCM = 48, /* every size of a unit divides it */
 };
 
 typedef struct EkBorderPlane {

@@ -131,3 +131,24 @@ EK_SHARED int ek_blend(int sample, int ink, int opacity, int shift)
   return sample + ((((ink >> shift) - (sample >> shift)) * opacity + EK_FULL_OPACITY / 2) >> 15) *
                       (1 << shift);
 }
+
+/* An overlay or a mask shows its source through the range. The range's ends then become these. */
+typedef struct EkShowing {
+  int low, span, black;
+  float gain;
+} EkShowing;
+
+EK_SHARED EkShowing ek_showing(EkRange range, EkRange black_and_white)
+{
+  const int span = range.high - range.low;
+  const EkShowing showing = {range.low, span, black_and_white.low,
+                             (float)(black_and_white.high - black_and_white.low) / (float)span};
+  return showing;
+}
+
+/* Of Y, or of R, G or B. The sample and the result are shifted down. */
+EK_SHARED int ek_shown_sample(int sample, const EkShowing *showing)
+{
+  const float count = (float)ek_clamp(sample - showing->low, 0, showing->span);
+  return showing->black + (int)(count * showing->gain + 0.5F);
+}

@@ -51,7 +51,12 @@ static __device__ int select_rank(const int32_t *values, int count, uint32_t ran
   return static_cast<int>(found);
 }
 
-static __device__ int64_t pieces_noise(const EkPieces &pieces)
+/* What ek_noise_ceiling() takes. */
+struct QuietPieces {
+  int tenth, median;
+};
+
+static __device__ QuietPieces quiet_pieces(const EkPieces &pieces)
 {
   const int count = pieces.across * pieces.rows;
   int kept = 0;
@@ -63,7 +68,43 @@ static __device__ int64_t pieces_noise(const EkPieces &pieces)
     kept += __syncthreads_count(i < count && pieces.noises[i] != EK_LEFT_OUT);
   }
   const int tenth = select_rank(pieces.noises, count, kept / 10);
-  return ek_noise_ceiling(tenth, select_rank(pieces.noises, count, kept / 2));
+  return {tenth, select_rank(pieces.noises, count, kept / 2)};
+}
+
+static __device__ EkAdaptation recall(const CannyAdaptation &adaptation)
+{
+  EkAdaptation how = adaptation.how;
+  if (adaptation.before)
+    how.memory = *adaptation.before;
+  return how;
+}
+
+static __device__ void remember(const CannyAdaptation &adaptation, const EkCannyResult &result)
+{
+  if (adaptation.after)
+    *adaptation.after = result.memory;
+}
+
+/* A pixel's bin, and the activity of its piece. */
+struct Sampled {
+  int bin, activity;
+};
+
+static __device__ Sampled sample_pixel(const CannyDetectArgs &detect, int x, int y)
+{
+  const int magnitude = magnitude_of(sobel_of_pixel(detect, x, y, false), false);
+  const int sum = sum_lanes<EK_PIECE>(magnitude), zeros = sum_lanes<EK_PIECE>(magnitude ? 0 : 1);
+  return {ek_magnitude_bin(magnitude, detect.aperture), ek_activity(sum, zeros)};
+}
+
+static __device__ Sampled sample_precisely(const CannyDetectArgs &detect, int x, int y)
+{
+  const float2 gradient = precise_sobel_of_pixel(detect, x, y, false);
+  const float level = ek_precise_magnitude(gradient.x, gradient.y, false) *
+                      scale_of(detect.range, detect.aperture).to_levels;
+  const float sum = sum_lanes<EK_PIECE>(level);
+  const int zeros = sum_lanes<EK_PIECE>(level == 0 ? 1 : 0);
+  return {ek_precise_bin(level), ek_precise_activity(sum, zeros)};
 }
 
 /* A thread for each pixel of the sampled rows. */
@@ -78,13 +119,12 @@ extern "C" __global__ void ek_canny_sample(const __grid_constant__ CannyChooseAr
     histogram[bin] = 0;
   __syncthreads();
 
-  const int magnitude = magnitude_of(sobel_of_pixel(detect, x, y, false), false);
-  const int sum = sum_lanes<EK_PIECE>(magnitude), zeros = sum_lanes<EK_PIECE>(magnitude ? 0 : 1);
+  const Sampled sampled =
+      detect.precise ? sample_precisely(detect, x, y) : sample_pixel(detect, x, y);
   if (x < detect.from.width)
-    atomicAdd(histogram + ek_magnitude_bin(magnitude, detect.aperture), 1U);
+    atomicAdd(histogram + sampled.bin, 1U);
   if (x % EK_PIECE == 0 && x / EK_PIECE < args.pieces.across)
-    args.pieces.activities[blockIdx.y * args.pieces.across + x / EK_PIECE] =
-        ek_activity(sum, zeros);
+    args.pieces.activities[blockIdx.y * args.pieces.across + x / EK_PIECE] = sampled.activity;
   __syncthreads();
 
   for (int bin = threadIdx.x; bin < EK_BINS; bin += CANNY_THREADS)
@@ -95,16 +135,28 @@ extern "C" __global__ void ek_canny_sample(const __grid_constant__ CannyChooseAr
 extern "C" __global__ void __launch_bounds__(EK_BINS)
     ek_canny_choose(const __grid_constant__ CannyChooseArgs args)
 {
+  ek_follow_last_kernel();
   const CannyDetectArgs &detect = args.detect;
   const uint32_t samples = args.pieces.rows * detect.from.width;
   const uint32_t count = detect.state->histogram[threadIdx.x];
   const int median = static_cast<int>(bin_of_rank(count, samples / 2).bin);
   const int top = static_cast<int>(bin_of_rank(count, samples * 9 / 10).bin);
-  const int64_t noise = pieces_noise(args.pieces);
+  const QuietPieces quiet = quiet_pieces(args.pieces);
+  if (threadIdx.x != 0)
+    return;
 
-  if (threadIdx.x == 0)
-    ek_choose_thresholds(&detect.state->result, &args.adaptation, median, top, noise,
+  EkCannyResult *result = &detect.state->result;
+  const EkAdaptation how = recall(args.adaptation);
+  if (detect.precise) {
+    const EkCountScale scale = scale_of(detect.range, detect.aperture);
+    ek_choose_precise_thresholds(result, &how,
+                                 EkGradientRanks{median, top, quiet.tenth, quiet.median}, &scale,
+                                 &args.blur, detect.aperture, detect.l2);
+  } else {
+    ek_choose_thresholds(result, &how, median, top, ek_noise_ceiling(quiet.tenth, quiet.median),
                          detect.aperture, detect.l2);
+  }
+  remember(args.adaptation, *result);
 }
 
 /* A thread for each piece. */
@@ -121,11 +173,21 @@ extern "C" __global__ void ek_canny_survey_pieces(const __grid_constant__ CannyS
 extern "C" __global__ void __launch_bounds__(EK_BINS)
     ek_canny_choose_range(const __grid_constant__ CannySurveyArgs args)
 {
+  ek_follow_last_kernel();
   const int count = args.pieces.across * args.pieces.rows, strays = ek_stray_pieces(count);
   const int low = select_rank(args.pieces.lows, count, strays);
   const int high = select_rank(args.pieces.highs, count, count - 1 - strays);
-  const int64_t noise = pieces_noise(args.pieces);
+  const int outliers = ek_outlying_pieces(count);
+  const int bulk_low = select_rank(args.pieces.lows, count, outliers);
+  const int bulk_high = select_rank(args.pieces.highs, count, count - 1 - outliers);
+  const QuietPieces quiet = quiet_pieces(args.pieces);
 
-  if (threadIdx.x == 0)
-    ek_choose_range(&args.state->result, &args.adaptation, EkRange{low, high}, noise, args.most);
+  if (threadIdx.x == 0) {
+    const EkAdaptation how = recall(args.adaptation);
+    ek_choose_range(&args.state->result, &how, EkRange{low, high}, EkRange{bulk_low, bulk_high},
+                    ek_noise_ceiling(quiet.tenth, quiet.median), args.most);
+    remember(args.adaptation, args.state->result);
+    if (args.kept_range)
+      *args.kept_range = args.state->result.range;
+  }
 }

@@ -4,10 +4,8 @@
  * is in every piece and detail is not, so the quiet pieces tell the noise. */
 #pragma once
 
-#include <string.h>
-
-#include "arithmetic.h"
 #include "pixels/source.h"
+#include "precise.h"
 
 enum {
   EK_SAMPLED_ROWS = 32,
@@ -28,10 +26,11 @@ typedef struct EkCannyMemory {
 
 /* What is found out about a frame. */
 typedef struct EkCannyResult {
-  unsigned long long energy; /* the sum of gx^2 + gy^2, if the job asks */
-  uint32_t edge_pixels;      /* likewise */
-  EkThresholds chosen;       /* if they are automatic; not squared */
-  EkRange found, range;      /* if it is automatic: the samples' own, and the one to use */
+  unsigned long long energy;   /* if the job asks: the sum of gx^2 + gy^2, or ek_precise_energy() */
+  uint32_t edge_pixels;        /* likewise */
+  EkThresholds chosen;         /* if they are automatic; not squared */
+  EkPreciseThresholds precise; /* in their place, at full precision */
+  EkRange found, range;        /* if it is automatic: the samples' own, and the one to use */
   EkCannyMemory memory;
 } EkCannyResult;
 
@@ -103,25 +102,115 @@ EK_SHARED int ek_magnitude_bin(int magnitude, int aperture)
   return aperture == 3 ? magnitude / ek_bin_width(3) : magnitude / ek_bin_width(5);
 }
 
+/* What thresholds are made from, in EK_UNITs: a strong gradient, and the ceiling of noise. */
+typedef struct EkGradientLevels {
+  int64_t strong, noise;
+} EkGradientLevels;
+
+/* A blank frame, such as a camera gives while its shutter is closed, says nothing about the next
+ * one. So it takes its own values, and leaves the memory as it was. */
+EK_SHARED EkGradientLevels ek_follow_gradients(EkCannyMemory *memory, const EkAdaptation *how,
+                                               EkGradientLevels now, bool blank)
+{
+  const EkCannyMemory *before = &how->memory;
+  const bool known = before->strong != 0 && !blank;
+  const EkGradientLevels followed = {ek_follow(now.strong, before->strong, known, how->smoothing),
+                                     ek_follow(now.noise, before->noise, known, how->smoothing)};
+
+  memory->strong = blank ? before->strong : followed.strong;
+  memory->noise = blank ? before->noise : followed.noise;
+  return followed;
+}
+
+/* The most that noise of one step either way can reach. */
+EK_SHARED int ek_least_threshold(int aperture)
+{
+  return aperture == 3 ? 16 : aperture == 5 ? 192 : 160;
+}
+
 /* From the bins of the L1 magnitudes' median and 90th percentile. The strongest tenth start edges,
- * if they stand clear of the median, which is texture, and of noise. The floor is the most that
- * noise of one level either way can reach. */
+ * if they stand clear of the median, which is texture, and of noise. */
 EK_SHARED void ek_choose_thresholds(EkCannyResult *result, const EkAdaptation *how, int median_bin,
                                     int top_bin, int64_t noise, int aperture, bool l2)
 {
   const int l1 = ek_max(top_bin, 3 * median_bin) * ek_bin_width(aperture);
-  const int least = aperture == 3 ? 16 : aperture == 5 ? 192 : 160;
   /* Over all angles, L2 averages pi / 4 of L1. */
-  const int64_t strong = (int64_t)ek_max(l2 ? l1 * 4 / 5 : l1, least) * EK_UNIT;
-  const bool known = how->memory.strong != 0;
-  EkCannyMemory *memory = &result->memory;
+  const EkGradientLevels now = {
+      (int64_t)ek_max(l2 ? l1 * 4 / 5 : l1, ek_least_threshold(aperture)) * EK_UNIT,
+      l2 ? noise * 4 / 5 : noise};
+  const EkGradientLevels levels = ek_follow_gradients(&result->memory, how, now, !l1 && !noise);
+  const int above_noise = (int)(levels.noise / how->sensitivity);
 
-  memory->strong = ek_follow(strong, how->memory.strong, known, how->smoothing);
-  memory->noise = ek_follow(l2 ? noise * 4 / 5 : noise, how->memory.noise, known, how->smoothing);
-
-  const int above_noise = (int)(memory->noise / how->sensitivity);
-  result->chosen.high = ek_max((int)(memory->strong / how->sensitivity), above_noise);
+  result->chosen.high = ek_max((int)(levels.strong / how->sensitivity), above_noise);
   result->chosen.low = ek_max(result->chosen.high * 2 / 5, above_noise / 2);
+}
+
+/* Thresholds at full precision ================================================================= */
+
+/* Here a "level" is an L1 magnitude times the scale's to_levels. It may be far below 1, so bins and
+ * activities are the top bits of a float. The bins are 32 octaves from 2^-17 on. */
+enum {
+  EK_BIN_SHIFT = 18,
+  EK_FIRST_BIN = (127 - 17) * 32,
+  EK_ACTIVITY_SHIFT = 11,
+};
+
+EK_SHARED int ek_precise_bin(float level)
+{
+  return ek_clamp((int)(ek_float_bits(level) >> EK_BIN_SHIFT) - EK_FIRST_BIN, 0, EK_BINS - 1);
+}
+
+EK_SHARED float ek_level_of_bin(int bin)
+{
+  return bin ? ek_float_of_bits((uint32_t)(bin + EK_FIRST_BIN) << EK_BIN_SHIFT) : 0;
+}
+
+/* A piece's levels are summed as a tree: 0 + 1, 2 + 3 and so on, and then those sums likewise. */
+EK_SHARED int ek_precise_activity(float sum, int zeros)
+{
+  return ek_activity((int)(ek_float_bits(sum) >> EK_ACTIVITY_SHIFT), zeros);
+}
+
+/* What the sampled rows show, by rank. */
+typedef struct EkGradientRanks {
+  int median_bin, top_bin;       /* of the levels at a half and at nine tenths */
+  int tenth_noise, median_noise; /* as ek_noise_ceiling() takes them */
+} EkGradientRanks;
+
+EK_SHARED float ek_larger(float a, float b)
+{
+  return a > b ? a : b;
+}
+
+/* As ek_noise_ceiling(). The blur leaves `kept` of a step's gradient. The wider it is, the more
+ * alike are a piece's pixels, and the further the first tenth falls below the mean. */
+EK_SHARED float ek_precise_noise_ceiling(int tenth, int median, float kept)
+{
+  if (tenth == EK_LEFT_OUT)
+    return 0;
+  const float by_tenth = (9 - 2.5F * kept) * ek_float_of_bits((uint32_t)tenth << EK_ACTIVITY_SHIFT);
+  const float by_median = 4.75F * ek_float_of_bits((uint32_t)median << EK_ACTIVITY_SHIFT);
+  return (by_tenth < by_median ? by_tenth : by_median) / EK_PIECE;
+}
+
+/* The rules of ek_choose_thresholds(). The floor is that of one count and not of one level, and it
+ * falls as the blur weakens a step. */
+EK_SHARED void ek_choose_precise_thresholds(EkCannyResult *result, const EkAdaptation *how,
+                                            EkGradientRanks ranks, const EkCountScale *scale,
+                                            const EkBlur *blur, int aperture, bool l2)
+{
+  const float norm = l2 ? 0.8F : 1, kept = blur->weights[0] + blur->weights[1];
+  const float least = (float)ek_least_threshold(aperture) * kept / scale->counts_per_level;
+  const float l1 = ek_larger(ek_level_of_bin(ranks.top_bin), 3 * ek_level_of_bin(ranks.median_bin));
+  const float noise = ek_precise_noise_ceiling(ranks.tenth_noise, ranks.median_noise, kept);
+  const EkGradientLevels now = {(int64_t)(ek_larger(l1 * norm, least) * EK_UNIT),
+                                (int64_t)(noise * norm * EK_UNIT)};
+  const EkGradientLevels levels =
+      ek_follow_gradients(&result->memory, how, now, l1 == 0 && noise == 0);
+  const float above_noise = (float)levels.noise / (float)how->sensitivity;
+
+  result->precise.high = ek_larger((float)levels.strong / (float)how->sensitivity, above_noise);
+  result->precise.low = ek_larger(result->precise.high * 0.4F, above_noise / 2);
 }
 
 /* Ranges ======================================================================================= */
@@ -164,6 +253,22 @@ EK_SHARED int ek_stray_pieces(int count)
   return count / 256;
 }
 
+/* The bulk of a picture lies without so many of them, which is more than a small object has. */
+EK_SHARED int ek_outlying_pieces(int count)
+{
+  return ek_min(count / 8, 16 + count / 64);
+}
+
+/* A small object that is far hotter than the rest, such as a stove, would leave the rest too few
+ * levels. So if the bulk has more than noise in it, the range reaches beyond it by its own width at
+ * most. The object is clipped, and keeps its outline. */
+EK_SHARED EkRange ek_near_bulk(EkRange found, EkRange bulk, int least_span)
+{
+  const int width = bulk.high - bulk.low;
+  const EkRange near = {ek_max(found.low, bulk.low - width), ek_min(found.high, bulk.high + width)};
+  return width > least_span / 6 ? near : found;
+}
+
 /* At least `span` wide, about its middle, and within 0 to `most`. */
 EK_SHARED EkRange ek_widen(EkRange range, int span, int most)
 {
@@ -175,20 +280,25 @@ EK_SHARED EkRange ek_widen(EkRange range, int span, int most)
 
 /* Twelve times the ceiling of differences is 64 standard deviations, so noise comes out as 4 levels
  * at most, and so does a step of 1. Smoothing may lag behind that by a quarter.
- */
+ *
+ * A range that lies wholly outside the remembered one starts afresh, since smoothing would show
+ * nothing of the picture. A blank frame leaves the memory as it was. */
 EK_SHARED void ek_choose_range(EkCannyResult *result, const EkAdaptation *how, EkRange found,
-                               int64_t noise, int most)
+                               EkRange bulk, int64_t noise, int most)
 {
   const int span = ek_max((int)(12 * noise / EK_UNIT), 64);
-  const EkRange now = ek_widen(found, span, most);
-  const bool known = how->memory.high != 0;
-  EkCannyMemory *memory = &result->memory;
+  const EkRange now = ek_widen(ek_near_bulk(found, bulk, span), span, most);
+  const EkCannyMemory *before = &how->memory;
+  const int64_t now_low = (int64_t)now.low * EK_UNIT, now_high = (int64_t)now.high * EK_UNIT;
+  const bool blank = found.low == found.high;
+  const bool known = !blank && now_low < before->high && now_high > before->low;
+  const int64_t low = ek_follow(now_low, before->low, known, how->smoothing);
+  const int64_t high = ek_follow(now_high, before->high, known, how->smoothing);
+  const EkRange followed = {(int)((low + EK_UNIT / 2) / EK_UNIT),
+                            (int)((high + EK_UNIT / 2) / EK_UNIT)};
 
-  memory->low = ek_follow((int64_t)now.low * EK_UNIT, how->memory.low, known, how->smoothing);
-  memory->high = ek_follow((int64_t)now.high * EK_UNIT, how->memory.high, known, how->smoothing);
-
-  const EkRange followed = {(int)((memory->low + EK_UNIT / 2) / EK_UNIT),
-                            (int)((memory->high + EK_UNIT / 2) / EK_UNIT)};
+  result->memory.low = blank ? before->low : low;
+  result->memory.high = blank ? before->high : high;
   result->found = found;
   result->range = ek_widen(followed, span * 3 / 4, most);
 }

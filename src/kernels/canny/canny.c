@@ -4,9 +4,11 @@
 #include <math.h>
 
 #include "core/parts.h"
+#include "cuda/range.h"
 #include "fields.h"
 
-_Static_assert(2 * sizeof(EkCannyMemory) <= sizeof(EkCannyHistory), "it holds that of each field");
+_Static_assert(2 * sizeof(EkCannyMemory) <= EK_LATEST_RANGE_OFFSET,
+               "a history holds that of each field");
 
 static EkStatus check_same_size(EkContext *context, const EkImage *a, const EkImage *b)
 {
@@ -44,6 +46,13 @@ static EkStatus check_extras(EkContext *context, const EkCannyParams *params)
   EK_REQUIRE(context, params->edge_width % 2 == 1 && params->edge_width <= EK_MAX_EDGE_WIDTH,
              "the edge width is %d; it must be odd, from 1 to %d", params->edge_width,
              EK_MAX_EDGE_WIDTH);
+  EK_REQUIRE(context, (unsigned)params->precision <= EK_PRECISION_FULL,
+             "the precision is %d; it must be 0 or 1", params->precision);
+  EK_REQUIRE(context, params->min_length >= 0, "the least length is %d; it must be 0 or more",
+             params->min_length);
+  EK_REQUIRE(context, params->contour_tolerance >= 0,
+             "the contour tolerance is %g; it must be 0 or more", params->contour_tolerance);
+  EK_TRY(check_within(context, "sigma", params->sigma, 0, EK_MAX_SIGMA));
   EK_TRY(check_within(context, "sensitivity", params->sensitivity, 0.01, 100));
   EK_TRY(check_within(context, "smoothing", params->smoothing, 0, 1));
   return check_within(context, "opacity", params->opacity, 0, 1);
@@ -96,10 +105,14 @@ static double threshold_unit(const EkCannyParams *params)
   return params->aperture == 7 ? 16 : 1;
 }
 
-static int32_t to_magnitude(double threshold, const EkCannyParams *params)
+static double to_level(double threshold, const EkCannyParams *params)
 {
-  const double plain = fmin(threshold / threshold_unit(params), INT16_MAX);
-  return (int32_t)(params->norm == EK_NORM_L2 ? plain * plain : plain);
+  return fmin(threshold / threshold_unit(params), INT16_MAX);
+}
+
+static int32_t to_magnitude(double level, const EkCannyParams *params)
+{
+  return (int32_t)(params->norm == EK_NORM_L2 ? level * level : level);
 }
 
 static int cut_to(int64_t position, int size)
@@ -118,7 +131,12 @@ static EkRect region_within(EkRect region, const EkImage *image)
   return width && height ? (EkRect){x, y, width, height} : (EkRect){0};
 }
 
-/* An overlay in place changes nothing beyond the samples that cover the region. */
+static bool has_range(const EkCannyParams *params)
+{
+  return params->range.high || params->automatic_range;
+}
+
+/* With no range, an overlay in place changes nothing beyond the samples that cover the region. */
 static void shrink_to_region(EkCannyJob *job, EkImage *view)
 {
   const EkSize grid = ek_format_grid(&job->dst->format);
@@ -158,26 +176,29 @@ static EkStatus detect_field(EkContext *context, EkCannyField *field, const EkIm
 {
   const bool overlay = given->output == EK_CANNY_OVERLAY;
   const EkImage to = ek_image_part(dst, part), from = ek_image_part(src, part);
+  const double low = to_level(fmin(given->low, given->high), given);
+  const double high = to_level(fmax(given->low, given->high), given);
   EkCannyParams params = *given;
   EkImage view;
 
   *field = (EkCannyField){.region = ek_field_region(region_within(given->region, src), part)};
-  if (given->reserve_points && part.count > 1)
-    ek_field_keep_points(field, context, part.index, &params);
+  if (given->reserve_points || given->contours)
+    ek_field_keep_points(field, context, part, &params);
 
   EkCannyJob job = {
       .dst = &to,
       .src = &from,
       .params = &params,
       .region = field->region,
-      .thresholds = {to_magnitude(fmin(given->low, given->high), given),
-                     to_magnitude(fmax(given->low, given->high), given)},
+      .thresholds = {to_magnitude(low, given), to_magnitude(high, given)},
+      .precise_thresholds = {(float)low, (float)high},
+      .blur = ek_precise_blur(given),
       .adaptation = adaptation_of(given, part.index),
       .opacity = overlay ? (int)lround(given->opacity * EK_FULL_OPACITY) : EK_FULL_OPACITY,
       .count_edges = count_edges,
       .result = &field->result,
   };
-  if (overlay && job.region.width && ek_image_same_view(dst, src))
+  if (overlay && !has_range(given) && job.region.width && ek_image_same_view(dst, src))
     shrink_to_region(&job, &view);
   return (context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job);
 }
@@ -188,10 +209,13 @@ static void report(const EkCannyField fields[2], int n_fields, const EkFormat *f
   const EkCannyResult *top = &fields[0].result;
   const uint64_t edge_pixels = (uint64_t)top->edge_pixels + fields[1].result.edge_pixels;
   const EkRange range = params->automatic_range ? top->range : params->range;
+  const bool precise = ek_is_precise(params);
+  const double low = precise ? top->precise.low : (double)top->chosen.low;
+  const double high = precise ? top->precise.high : (double)top->chosen.high;
 
   if (stats && params->automatic)
-    *stats = (EkCannyStats){edge_pixels, top->chosen.low * threshold_unit(params),
-                            top->chosen.high * threshold_unit(params)};
+    *stats =
+        (EkCannyStats){edge_pixels, low * threshold_unit(params), high * threshold_unit(params)};
   else if (stats)
     *stats = (EkCannyStats){edge_pixels, fmin(params->low, params->high),
                             fmax(params->low, params->high)};
@@ -200,7 +224,8 @@ static void report(const EkCannyField fields[2], int n_fields, const EkFormat *f
   if (params->range_used)
     *params->range_used = range.high ? range : (EkRange){0, ek_format_most(format)};
   if (params->sharpness)
-    *params->sharpness = ek_fields_sharpness(fields);
+    *params->sharpness =
+        ek_fields_sharpness(fields) / (precise ? ek_energy_units(params->aperture) : 1);
 }
 
 EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
@@ -215,9 +240,11 @@ EkStatus ek_canny(EkContext *context, const EkImage *dst, const EkImage *src,
 
   for (; part.index < part.count; part.index++)
     EK_TRY(detect_field(context, &fields[part.index], dst, src, params, part,
-                        stats || params->reserve_points));
+                        stats || params->reserve_points || params->contours));
   if (params->reserve_points && part.count > 1)
     EK_TRY(ek_fields_weave_points(context, fields, params));
+  if (params->contours)
+    EK_TRY(ek_fields_link_points(context, fields, part.count, params));
   report(fields, part.count, &src->format, params, stats);
   return EK_OK;
 }

@@ -1,8 +1,11 @@
 /* Canny's kernels, as one module. cuda.c says in which order they run. */
 #include "automatic.cuh"
+#include "counts.cuh"
 #include "detect.cuh"
+#include "groups.cuh"
 #include "input.cuh"
 #include "measure.cuh"
 #include "output.cuh"
+#include "precise.cuh"
 #include "stages.cuh"
 #include "trace.cuh"

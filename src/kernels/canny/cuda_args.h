@@ -8,13 +8,18 @@
 
 #include "automatic.h"
 
+/* Tiles of 16 rows take more instructions, but the slowest of them ends sooner. */
+#ifndef EK_CANNY_TILE_HEIGHT
+#define EK_CANNY_TILE_HEIGHT 32
+#endif
+
 enum {
   CANNY_THREADS = 256,
   CELL_STRONG = 16,
 
   /* One block finds and traces a tile. */
   TILE_WIDTH = 128,
-  TILE_HEIGHT = 32,
+  TILE_HEIGHT = EK_CANNY_TILE_HEIGHT,
   TILE_COLUMNS = TILE_WIDTH / 2, /* of cells */
   TILE_ROWS = TILE_HEIGHT / 2,
 
@@ -24,8 +29,13 @@ enum {
   /* One thread reads or blurs four pixels, and blurs this many rows of them. */
   BLUR_ROWS = 8,
 
-  /* One thread sums the squared gradients of this many rows. */
-  ENERGY_ROWS = 8,
+  /* At full precision, one block blurs 32 columns of so many rows. */
+  BLUR_TILE_HEIGHT = BLUR_ROWS * CANNY_THREADS / 32,
+
+  /* Planes of counts cover whole tiles either way, and have so many more on each side. The nearest
+   * hold the border. */
+  COUNT_MARGIN = 8,
+  COUNT_BORDER = 3,
 };
 
 /* Whole tiles of cells. */
@@ -35,7 +45,8 @@ typedef struct CannyCells {
   int pitch;
 } CannyCells;
 
-/* Planes of 8-bit samples: grey, or B, G and R. Rows start at multiples of 4. */
+/* Grey, or B, G and R. They hold 8-bit samples, whose rows start at multiples of 4, or at full
+ * precision the floats that precise.h calls counts. */
 typedef struct CannyPlanes {
   EkPlane planes[3];
   int count, width, height;
@@ -46,31 +57,53 @@ typedef struct CannyState {
   uint32_t histogram[EK_BINS];
 } CannyState;
 
+/* The range that samples are seen through. */
+typedef struct CannyRange {
+  EkRange given;
+  const CannyState *state; /* holds it instead, or is NULL */
+  int most;                /* of a sample */
+} CannyRange;
+
+/* The history of a call that does not wait stays on the device. */
+typedef struct CannyAdaptation {
+  EkAdaptation how;
+  const EkCannyMemory *before; /* in place of how.memory, or NULL */
+  EkCannyMemory *after;        /* or NULL */
+} CannyAdaptation;
+
 typedef struct CannySurveyArgs {
   EkSource source;
   EkPieces pieces;
-  EkAdaptation adaptation;
+  CannyAdaptation adaptation;
   int most;
   CannyState *state;
+  EkRange *kept_range; /* or NULL */
 } CannySurveyArgs;
 
 typedef struct CannyReadArgs {
   CannyPlanes to;
   EkSource source;
-  EkRange range;
-  const CannyState *state; /* if it holds the range */
+  CannyRange range;
 } CannyReadArgs;
 
 typedef struct CannyBlurArgs {
   CannyPlanes to, from;
 } CannyBlurArgs;
 
+/* `to` is `from` mirrored about its diagonal. */
+typedef struct CannyBlurCountsArgs {
+  CannyPlanes to, from;
+  EkBlur blur;
+} CannyBlurCountsArgs;
+
 typedef struct CannyDetectArgs {
   CannyPlanes from;
   EkBorderMode border_mode;
   int border_value, aperture;
-  bool l2, automatic;
+  bool l2, automatic, precise, sums_energy;
   EkThresholds thresholds;
+  EkPreciseThresholds precise_thresholds;
+  CannyRange range;
   CannyState *state;
   CannyCells cells; /* NULL if nothing is traced */
   EkCannyOutput output;
@@ -80,8 +113,16 @@ typedef struct CannyDetectArgs {
 typedef struct CannyChooseArgs {
   CannyDetectArgs detect;
   EkPieces pieces;
-  EkAdaptation adaptation;
+  CannyAdaptation adaptation;
+  EkBlur blur;
 } CannyChooseArgs;
+
+/* The edges of `traced` become the candidates of `groups`, none of them strong. */
+typedef struct CannyGroupArgs {
+  CannyCells traced, groups;
+  uint32_t *sizes; /* by node */
+  uint32_t min_length;
+} CannyGroupArgs;
 
 /* The traced edges of a region, a bit per pixel. It covers whole tiles. */
 typedef struct CannyBits {
@@ -116,9 +157,8 @@ typedef struct CannyStroke {
 typedef struct CannyPaintPlane {
   EkPlane to, source;      /* `source` is NULL if no stroke keeps anything */
   int row_size, span_size; /* bytes of a row, and of PAINT_WIDTH pixels */
-  int rows, shift_y, period, pixels;
+  int rows, shift_x, shift_y, period, pixels;
   int spare_luma; /* the byte of the last word that repeats the one two before it, or 0 */
-  bool is_plain;  /* a byte for each pixel, no source, and rows of whole aligned eights */
   CannyStroke strokes[3];
 } CannyPaintPlane;
 
@@ -127,10 +167,18 @@ typedef struct CannyPaintArgs {
   CannyBits bits;
   CannyState *state; /* to count the edges in, or NULL */
   int n_planes;
+  int n_plain; /* in so many first planes, eight pixels are eight aligned bytes, and none blends */
   int opacity, shift;
   EkSampleType type;
   CannyPaintPlane planes[4];
 } CannyPaintArgs;
+
+typedef struct CannyShowArgs {
+  EkImage to, from;
+  CannyRange range;
+  EkRange black_and_white;
+  int n_shown; /* so many first components go through the range, and the others are copied */
+} CannyShowArgs;
 
 typedef struct CannyShadeArgs {
   EkImage to;

@@ -1,7 +1,7 @@
 #include "fields.h"
 
-#include <math.h>
-
+#include "bits.h"
+#include "chains.h"
 #include "core/scratch.h"
 
 /* How many of a field's rows lie above the frame's row y. */
@@ -16,27 +16,35 @@ EkRect ek_field_region(EkRect region, EkPart field)
   return bottom > top ? (EkRect){region.x, top, region.width, bottom - top} : (EkRect){0};
 }
 
-/* The count changes with each frame, so the room grows in powers of two. */
-static EkEdgePoint *reserve_in_scratch(void *user, size_t count)
+static EkEdgePoint *reserve_and_keep(void *user, size_t count)
 {
   EkCannyField *field = user;
-  size_t room = 1024;
 
-  while (room < count)
-    room *= 2;
-  field->points = ek_scratch(field->context, field->area, room, sizeof *field->points);
+  field->points = field->reserve_points ? field->reserve_points(field->user, count)
+                                        : ek_scratch(field->context, field->area,
+                                                     ek_room_for(count), sizeof *field->points);
   return field->points;
 }
 
-void ek_field_keep_points(EkCannyField *field, EkContext *context, int index, EkCannyParams *params)
+void ek_field_keep_points(EkCannyField *field, EkContext *context, EkPart part,
+                          EkCannyParams *params)
 {
   field->context = context;
-  field->area = index ? EK_SCRATCH_BOTTOM_FIELD : EK_SCRATCH_TOP_FIELD;
-  params->reserve_points = reserve_in_scratch;
+  field->area = part.index ? EK_SCRATCH_BOTTOM_FIELD : EK_SCRATCH_TOP_FIELD;
+  field->reserve_points = part.count == 1 ? params->reserve_points : NULL;
+  field->user = params->user;
+  params->reserve_points = reserve_and_keep;
   params->user = field;
 }
 
 /* A field's rows lie two apart, so a point's offset from the middle of its row doubles. */
+static float y_in_frame(float y, int field)
+{
+  const int row = (int)y;
+  return (float)(2 * row + field) + 0.5F + 2 * (y - (float)row - 0.5F);
+}
+
+/* For the same reason, a field's gy is twice the frame's. */
 EkStatus ek_fields_weave_points(EkContext *context, const EkCannyField fields[2],
                                 const EkCannyParams *params)
 {
@@ -49,11 +57,39 @@ EkStatus ek_fields_weave_points(EkContext *context, const EkCannyField fields[2]
     const EkEdgePoint *points = fields[y % 2].points;
 
     for (uint32_t *i = &next[y % 2]; *i < counts[y % 2] && (int)points[*i].y == y / 2; ++*i, to++) {
-      const float offset = points[*i].y - floorf(points[*i].y) - 0.5F;
       *to = points[*i];
-      to->y = (float)y + 0.5F + 2 * offset;
+      to->y = y_in_frame(to->y, y % 2);
+      to->gy /= 2;
     }
   }
+  return EK_OK;
+}
+
+EkStatus ek_fields_link_points(EkContext *context, const EkCannyField fields[2], int n_fields,
+                               const EkCannyParams *params)
+{
+  const size_t room =
+      ek_room_for((size_t)fields[0].result.edge_pixels + fields[1].result.edge_pixels);
+  EkChains found = {0};
+
+  found.points =
+      ek_scratch(context, EK_SCRATCH_IMAGE, room, sizeof(EkChainPoint) + sizeof(EkContour));
+  if (!found.points)
+    return EK_ERROR_MEMORY;
+  found.chains = (EkContour *)(found.points + room);
+
+  for (int i = 0; i < n_fields; i++) {
+    const size_t first = found.n_points;
+
+    EK_TRY(ek_link_points(context, &found, fields[i].points, fields[i].result.edge_pixels,
+                          fields[i].region));
+    for (size_t k = first; n_fields > 1 && k < found.n_points; k++)
+      found.points[k].y = y_in_frame(found.points[k].y, i);
+  }
+  if (params->contour_tolerance > 0)
+    EK_TRY(ek_simplify_chains(context, &found, params->contour_tolerance, NULL));
+  *params->contours =
+      (EkContours){found.chains, (const float *)found.points, found.n_chains, found.n_points};
   return EK_OK;
 }
 

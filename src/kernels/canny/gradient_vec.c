@@ -101,8 +101,7 @@ EK_INLINE void store_pairs(const Row *row, ptrdiff_t x, const vs16 gx[2], const 
   UNROLLED
   for (int phase = 0; phase < 4; phase++) {
     const vs16 across = gx[phase % 2], down = gy[phase % 2];
-    vs16 pairs = phase < 2 ? vec_mix_lanes(across, (vs16)((vu32)down << 16))
-                           : vec_mix_lanes((vs16)((vu32)across >> 16), down);
+    vs16 pairs = phase < 2 ? vec_zip_even(across, down) : vec_zip_odd(across, down);
     if (row->merge) {
       const vs16 old = (vs16)row_magnitudes(row, L2, x, phase);
       pairs =

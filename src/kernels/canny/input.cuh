@@ -1,6 +1,7 @@
 /* From the source's samples to planes of 8 bits, and filters across their rows. */
 #pragma once
 
+#include "cuda/early.cuh"
 #include "cuda_args.h"
 #include "pixels/source.cuh"
 
@@ -90,11 +91,21 @@ static __device__ __forceinline__ int filter_down(const int (&rows)[ROWS][4], in
   return sum;
 }
 
+static __device__ EkRange range_of(const CannyRange &range)
+{
+  return range.state ? range.state->result.range : range.given;
+}
+
+static __device__ int read_stored(const EkSource &source, int input, int x, int y)
+{
+  return source.reading.input_size == 1 ? ek_load_sample<uint8_t>(source, input, x, y)
+                                        : ek_load_sample<uint16_t>(source, input, x, y);
+}
+
 static __device__ int read_level(const EkSource &source, EkRange range, int input, int x, int y)
 {
   const EkReading &reading = source.reading;
-  const int stored = reading.input_size == 1 ? ek_load_sample<uint8_t>(source, input, x, y)
-                                             : ek_load_sample<uint16_t>(source, input, x, y);
+  const int stored = read_stored(source, input, x, y);
   return range.high ? ek_stretch(stored >> reading.shift, range)
                     : ek_narrow(stored, ek_excess_bits(&reading));
 }
@@ -106,7 +117,7 @@ extern "C" __global__ void ek_canny_read(const __grid_constant__ CannyReadArgs a
   if (4 * word >= args.to.width || y >= args.to.height)
     return;
 
-  const EkRange range = args.state ? args.state->result.range : args.range;
+  const EkRange range = range_of(args.range);
   const int count = args.source.reading.n_inputs;
   uint32_t words[3] = {0, 0, 0};
 #pragma unroll

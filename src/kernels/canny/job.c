@@ -11,6 +11,35 @@ EkCannyJob ek_plain_job(const EkImage *dst, EkCannyParams *params)
   };
 }
 
+/* Weights are rounded to this, so that they do not depend on the last bit of a library's exp(), and
+ * so that no product of them is too small for a float. */
+#define WEIGHT_UNIT 0x1p-24
+
+static double bell(int k, double sigma)
+{
+  return k ? exp(-k * k / (2 * sigma * sigma)) : 1;
+}
+
+EkBlur ek_precise_blur(const EkCannyParams *params)
+{
+  static const EkBlur fixed[] = {
+      {0, {1}},
+      {1, {2 / 4.F, 1 / 4.F}},
+      {2, {6 / 16.F, 4 / 16.F, 1 / 16.F}},
+      {3, {18 / 64.F, 14 / 64.F, 7 / 64.F, 2 / 64.F}},
+  };
+  EkBlur blur = {.radius = (int)(4 * params->sigma + 0.5)};
+  double sum = 0;
+
+  if (params->sigma == 0)
+    return fixed[params->blur / 2];
+  for (int k = -blur.radius; k <= blur.radius; k++)
+    sum += bell(k, params->sigma);
+  for (int k = 0; k <= blur.radius; k++)
+    blur.weights[k] = (float)(round(bell(k, params->sigma) / sum / WEIGHT_UNIT) * WEIGHT_UNIT);
+  return blur;
+}
+
 EkImage ek_region_view(const EkImage *src, EkRect region)
 {
   EkImage view = *src;

@@ -7,9 +7,11 @@
 typedef struct EkCannyJob {
   const EkImage *dst, *src;
   const EkCannyParams *params;
-  EkRect region;           /* within the images; it may be empty */
-  int left, top;           /* of the images in the caller's, for points */
-  EkThresholds thresholds; /* unless they are automatic */
+  EkRect region;                          /* within the images; it may be empty */
+  int left, top;                          /* of the images in the caller's, for points */
+  EkThresholds thresholds;                /* unless they are automatic */
+  EkPreciseThresholds precise_thresholds; /* in their place, if ek_is_precise() */
+  EkBlur blur;                            /* likewise in place of the parameters' */
   EkAdaptation adaptation;
   int opacity; /* out of EK_FULL_OPACITY */
   bool count_edges;
@@ -20,6 +22,7 @@ typedef struct EkSurveyJob {
   const EkImage *src;
   EkAdaptation adaptation;
   EkCannyResult *result;
+  struct EkTicket *kept_range; /* unless NULL, CUDA does not wait, and keeps the range under this */
 } EkSurveyJob;
 
 typedef struct EkTraceJob {
@@ -47,9 +50,10 @@ static inline bool ek_output_shows_source(EkCannyOutput output)
   return output == EK_CANNY_OVERLAY || output == EK_CANNY_MASK;
 }
 
-static inline int ek_format_most(const EkFormat *format)
+/* Whether the arithmetic is that of precise.h. */
+static inline bool ek_is_precise(const EkCannyParams *params)
 {
-  return (1 << ek_format_depth(format)) - 1;
+  return params->precision == EK_PRECISION_FULL || params->sigma > 0;
 }
 
 /* Luma, or R, G and B. */
@@ -67,6 +71,9 @@ static inline bool ek_is_drawn_as_found(const EkCannyJob *job)
 
 /* A job that paints white on black, for tracing alone. `params` is filled in. */
 EkCannyJob ek_plain_job(const EkImage *dst, EkCannyParams *params);
+
+/* The weights of `sigma`, or else of `blur`. */
+EkBlur ek_precise_blur(const EkCannyParams *params);
 
 /* A view in which only the components that are read are valid, so it can start anywhere. */
 EkImage ek_region_view(const EkImage *src, EkRect region);

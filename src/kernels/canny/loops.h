@@ -48,9 +48,37 @@ static void blend(uint8_t *restrict ink, const uint8_t *restrict source, const E
     blend_wide(ink, source, true, format->shift, opacity, size);
 }
 
+EK_INLINE void show_wide(uint8_t *restrict to, const uint8_t *restrict source, bool swapped,
+                         int shift, EkShowing showing, int size)
+{
+  for (int i = 0; i < size; i += 2) {
+    uint16_t sample;
+    memcpy(&sample, source + i, 2);
+    sample = swapped ? __builtin_bswap16(sample) : sample;
+    sample = (uint16_t)(ek_shown_sample(sample >> shift, &showing) << shift);
+    sample = swapped ? __builtin_bswap16(sample) : sample;
+    memcpy(to + i, &sample, 2);
+  }
+}
+
+static void show(uint8_t *restrict to, const uint8_t *restrict source, const EkFormat *format,
+                 const EkShowing *given, int size)
+{
+  const EkShowing showing = *given;
+
+  if (format->type == EK_SAMPLE_U8)
+    for (int i = 0; i < size; i++)
+      to[i] = (uint8_t)ek_shown_sample(source[i], &showing);
+  else if (format->type == EK_SAMPLE_U16)
+    show_wide(to, source, false, format->shift, showing, size);
+  else
+    show_wide(to, source, true, format->shift, showing, size);
+}
+
 static void use_loops(EkBitRows *rows)
 {
   rows->count = count_bits;
   rows->blend = blend;
+  rows->show = show;
   rows->thicken = thicken;
 }

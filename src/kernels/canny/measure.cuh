@@ -1,7 +1,13 @@
-/* Sharpness and points, from gradients that are taken one at a time. */
+/* Gradients that are taken one at a time, and the points that come from them. */
 #pragma once
 
-#include "input.cuh"
+#include "counts.cuh"
+
+static __device__ bool is_inside(const CannyPlanes &planes, int x, int y)
+{
+  return static_cast<unsigned>(x) < static_cast<unsigned>(planes.width) &&
+         static_cast<unsigned>(y) < static_cast<unsigned>(planes.height);
+}
 
 template <int RADIUS>
 static __device__ int2 sobel_at(const CannyDetectArgs &args, const EkPlane &plane, int x, int y)
@@ -33,7 +39,7 @@ static __device__ int magnitude_of(int2 gradient, bool l2)
 static __device__ int2 sobel_of_pixel(const CannyDetectArgs &args, int x, int y, bool l2)
 {
   int2 strongest = make_int2(0, 0);
-  if (x < 0 || y < 0 || x >= args.from.width || y >= args.from.height)
+  if (!is_inside(args.from, x, y))
     return strongest;
 
 #pragma unroll 1
@@ -48,13 +54,37 @@ static __device__ int2 sobel_of_pixel(const CannyDetectArgs &args, int x, int y,
   return strongest;
 }
 
-/* Every lane gets the sum of its group of lanes. */
+/* The same at full precision. */
+static __device__ float2 precise_sobel_of_pixel(const CannyDetectArgs &args, int x, int y, bool l2)
+{
+  float2 strongest[1] = {make_float2(0, 0)};
+  if (!is_inside(args.from, x, y))
+    return strongest[0];
+
+  if (args.aperture == 3)
+    precise_gradients<1>(strongest, args.from, x, y, l2);
+  else if (args.aperture == 5)
+    precise_gradients<2>(strongest, args.from, x, y, l2);
+  else
+    precise_gradients<3>(strongest, args.from, x, y, l2);
+  return strongest[0];
+}
+
+/* Every lane gets the sum of its group of lanes. Neighbours are added first, which is the order
+ * that ek_precise_activity() asks for. */
 template <int LANES = 32, class Number> static __device__ Number sum_lanes(Number value)
 {
 #pragma unroll
-  for (int reach = LANES / 2; reach > 0; reach /= 2)
+  for (int reach = 1; reach < LANES; reach *= 2)
     value += __shfl_xor_sync(~0U, value, reach);
   return value;
+}
+
+template <class Number> static __device__ void add_lanes(Number *total, Number value)
+{
+  const Number sum = sum_lanes(value);
+  if (threadIdx.x % 32 == 0 && sum)
+    atomicAdd(total, sum);
 }
 
 /* Each lane gets the sum of the lanes up to itself. */
@@ -65,21 +95,6 @@ static __device__ uint32_t running_total(uint32_t value)
     value += threadIdx.x % 32 >= reach ? before : 0;
   }
   return value;
-}
-
-/* A thread for each column of ENERGY_ROWS rows. */
-extern "C" __global__ void ek_canny_energy(const __grid_constant__ CannyDetectArgs args)
-{
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int top = ENERGY_ROWS * (blockIdx.y * blockDim.y + threadIdx.y);
-  unsigned long long sum = 0;
-
-#pragma unroll 1
-  for (int y = top; y < top + ENERGY_ROWS; y++)
-    sum += magnitude_of(sobel_of_pixel(args, x, y, args.l2), true);
-  sum = sum_lanes(sum);
-  if (threadIdx.x == 0 && sum)
-    atomicAdd(&args.state->result.energy, sum);
 }
 
 static __device__ EkEdgePoint locate(const CannyPointsArgs &args, int x, int y)
@@ -106,6 +121,30 @@ static __device__ EkEdgePoint locate(const CannyPointsArgs &args, int x, int y)
                        ek_peak_offset(before, middle, after));
 }
 
+static __device__ EkEdgePoint locate_precisely(const CannyPointsArgs &args, int x, int y)
+{
+  const CannyDetectArgs &detect = args.detect;
+  const EkCountScale scale = scale_of(detect.range, detect.aperture);
+  float2 peak = make_float2(0, 0);
+  EkStep step = {0, 0};
+  float before = 0, after = 0;
+
+#pragma unroll 1
+  for (int turn = 0; turn < 3; turn++) {
+    const int side = turn == 1 ? -1 : 1;
+    const float2 gradient =
+        precise_sobel_of_pixel(detect, x + side * step.dx, y + side * step.dy, detect.l2);
+    before = after;
+    after = ek_precise_magnitude(gradient.x, gradient.y, detect.l2);
+    if (turn == 0) {
+      peak = gradient;
+      step = ek_direction_step(ek_precise_direction(peak.x, peak.y));
+    }
+  }
+  return ek_precise_point(args.left + x, args.top + y, peak.x, peak.y, before, after, &scale,
+                          detect.l2);
+}
+
 /* A block for each row. Each warp works out where every word's points start, and takes its share of
  * the words, with a lane for each pixel. */
 extern "C" __global__ void __launch_bounds__(CANNY_THREADS, 2)
@@ -124,8 +163,10 @@ extern "C" __global__ void __launch_bounds__(CANNY_THREADS, 2)
     const uint32_t end = start + running_total(__popc(own));
     for (int i = threadIdx.x / 32; i < min(32, words - first); i += CANNY_THREADS / 32) {
       const uint32_t word = __shfl_sync(~0U, own, i), word_end = __shfl_sync(~0U, end, i);
+      const int x = 32 * (first + i) + lane;
       if (word >> lane & 1)
-        args.points[word_end - __popc(word >> lane)] = locate(args, 32 * (first + i) + lane, y);
+        args.points[word_end - __popc(word >> lane)] =
+            args.detect.precise ? locate_precisely(args, x, y) : locate(args, x, y);
     }
     start = __shfl_sync(~0U, end, 31);
   }

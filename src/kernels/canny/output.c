@@ -2,6 +2,18 @@
 
 #include <string.h>
 
+#include "pixels/weights.h"
+
+static unsigned samples_read(const EkFormat *format, int plane)
+{
+  const EkPlaneLayout layout = ek_plane_layout(format, plane);
+  unsigned samples = 0;
+
+  for (int i = 0; i < layout.channels; i++)
+    samples |= (unsigned)(layout.component[i] < ek_components_read(format)) << i;
+  return samples;
+}
+
 static void plane_init(EkOutput *output, const EkCannyParams *params, int index, EkIsa isa)
 {
   const EkFormat *format = &output->dst->format;
@@ -10,6 +22,7 @@ static void plane_init(EkOutput *output, const EkCannyParams *params, int index,
   output->planes[index].layout = ek_plane_layout(format, index);
   output->planes[index].row_size = (int)ek_plane_row_size(output->dst, index);
   output->planes[index].rows = ek_plane_rows(output->dst, index);
+  output->planes[index].shown = output->showing.span ? samples_read(format, index) : 0;
 
   if (params->output == EK_CANNY_CANDIDATES) {
     const EkColor none = ek_level_color(format, params, 0),
@@ -23,7 +36,7 @@ static void plane_init(EkOutput *output, const EkCannyParams *params, int index,
   }
 }
 
-void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
+void ek_output_init(EkOutput *output, const EkCannyJob *job, EkRange range, EkIsa isa)
 {
   const EkFormat *format = &job->dst->format;
 
@@ -34,6 +47,8 @@ void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa)
   output->radius = ek_output_is_levels(job->params->output) ? 0 : job->params->edge_width / 2;
   output->opacity = job->opacity;
   output->as_found = ek_is_drawn_as_found(job);
+  output->showing = output->src && range.high ? ek_showing(range, ek_black_and_white(output->src))
+                                              : (EkShowing){0};
   output->n_planes = ek_plane_count(format);
   for (int plane = 0; plane < output->n_planes; plane++)
     plane_init(output, job->params, plane, isa);
@@ -72,6 +87,8 @@ EkOutputRoom ek_output_carve(const EkOutput *output, EkCarver *carver)
     room.levels = ek_carve(carver, output->dst->width * sizeof *room.levels);
   if (output->opacity < EK_FULL_OPACITY)
     room.ink = ek_carve(carver, 8 * ek_round_up(output->dst->width, 2));
+  if (output->showing.span)
+    room.shown = ek_carve(carver, 8 * ek_round_up(output->dst->width, 2));
   return room;
 }
 
@@ -102,6 +119,21 @@ static const uint64_t *draw_row(const EkOutput *output, const EkOutputRoom *room
   return to;
 }
 
+/* All samples go through the range, and then chroma and alpha are put back. */
+static const uint8_t *show_row(const EkOutput *output, const EkOutputRoom *room,
+                               const EkBitRows *kernels, const uint8_t *source, int plane)
+{
+  const EkPlaneLayout *layout = &output->planes[plane].layout;
+  const int size = output->planes[plane].row_size, sample = layout->unit_size / layout->channels;
+
+  kernels->show(room->shown, source, &output->dst->format, &output->showing, size);
+  for (int byte = 0; byte < layout->unit_size; byte++)
+    if (!(output->planes[plane].shown >> byte / sample & 1))
+      for (int i = byte, step = layout->unit_size; i < size; i += step)
+        room->shown[i] = source[i];
+  return room->shown;
+}
+
 static void paint_row(const EkOutput *output, const EkOutputRoom *room, const EkBitRows *kernels,
                       const uint64_t *edges, int plane, int y)
 {
@@ -109,6 +141,8 @@ static void paint_row(const EkOutput *output, const EkOutputRoom *room, const Ek
   const uint8_t *source = output->src ? ek_row(&output->src->planes[plane], y) : NULL;
   const int size = output->planes[plane].row_size;
 
+  if (source && output->planes[plane].shown)
+    source = show_row(output, room, kernels, source, plane);
   kernels->paint(room->ink ? room->ink : to, source, edges, &output->planes[plane].edges, size);
   if (room->ink) {
     kernels->blend(room->ink, source, &output->dst->format, output->opacity, size);

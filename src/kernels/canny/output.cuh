@@ -8,32 +8,32 @@
 static __device__ uint32_t resolve_cells(const CannyCells &frame, int first)
 {
   const uint32_t cells = *reinterpret_cast<const uint32_t *>(frame.cells + first);
-  uint32_t nodes[4], edges = 0;
+  uint32_t kept = cells;
+  Walk<false> walks[4];
 
 #pragma unroll
   for (int i = 0; i < 4; i++) {
     const uint32_t cell = cells >> 8 * i & 255;
-    nodes[i] = cell && !(cell & CELL_STRONG) ? frame.parents[first + i + 1] : 0;
+    walks[i] = {frame.parents, cell - 1 < CELL_STRONG - 1 ? frame.parents[first + i + 1] : 0};
   }
-  /* The four walks go in step, so that their loads overlap. */
-  for (bool moved = true; moved;) {
+  /* The four walks go in step, so that their loads overlap. Each ends at node 0 or another root. */
+  while (walks[0].node | walks[1].node | walks[2].node | walks[3].node) {
     uint32_t parents[4];
 #pragma unroll
     for (int i = 0; i < 4; i++)
-      parents[i] = nodes[i] ? frame.parents[nodes[i]] : 0;
-    moved = false;
+      parents[i] = walks[i].parent();
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-      moved |= parents[i] && parents[i] != nodes[i];
-      nodes[i] = parents[i];
+      const bool is_weak = parents[i] && parents[i] == walks[i].node;
+      walks[i].climb(parents[i]);
+      kept &= is_weak ? ~(255U << 8 * i) : ~0U;
+      walks[i].node = is_weak ? 0 : parents[i];
     }
   }
-#pragma unroll
-  for (int i = 0; i < 4; i++) {
-    const uint32_t cell = nodes[i] ? 0 : cells >> 8 * i;
-    edges |= ((cell & 3) | (cell & 12) << 14) << 2 * i;
-  }
-  return edges;
+
+  /* A product brings a pair of bits from each byte together in the top one. */
+  const uint32_t upper = (kept & 0x03030303) * 0x01041040, lower = (kept & 0x0c0c0c0c) * 0x00410410;
+  return upper >> 24 | lower >> 24 << 16;
 }
 
 /* The same for a thread's place in the grid, which is 32 threads wide. */
@@ -46,15 +46,14 @@ static __device__ uint32_t resolve_own_cells(const CannyCells &frame)
 
 static __device__ void count_edges(uint32_t *total, uint32_t edges)
 {
-  const uint32_t count = sum_lanes(__popc(edges));
-  if (threadIdx.x == 0 && count)
-    atomicAdd(total, count);
+  add_lanes(total, static_cast<uint32_t>(__popc(edges)));
 }
 
 /* For all that does not paint edges where they are found. */
 extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
     ek_canny_resolve(const __grid_constant__ CannyResolveArgs args)
 {
+  ek_follow_last_kernel();
   const int byte = blockIdx.x * 32 + threadIdx.x, top = 2 * (blockIdx.y * blockDim.y + threadIdx.y);
   const uint32_t edges = resolve_own_cells(args.cells);
 
@@ -114,14 +113,20 @@ static __device__ void store_part(uint8_t *to, uint32_t word, int size)
       to[i] = static_cast<uint8_t>(word >> 8 * i);
 }
 
+/* `hit` has all ones in the bytes that an edge covers. */
+static __device__ uint32_t ink_word(const CannyStroke &stroke, uint32_t hit, uint32_t source)
+{
+  return (hit & (stroke.on | (source & stroke.keep_on))) |
+         (~hit & (stroke.off | (source & stroke.keep_off)));
+}
+
 static __device__ uint32_t apply_stroke(const CannyStroke &stroke, uint32_t edges, uint32_t source)
 {
   uint32_t hit = 0;
 #pragma unroll
   for (int i = 0; i < 4; i++)
     hit |= edges & stroke.covered[i] ? 255U << 8 * i : 0;
-  return (hit & (stroke.on | (source & stroke.keep_on))) |
-         (~hit & (stroke.off | (source & stroke.keep_off)));
+  return ink_word(stroke, hit, source);
 }
 
 static __device__ uint32_t blend_word(const CannyPaintArgs &args, uint32_t source, uint32_t ink)
@@ -177,19 +182,28 @@ static __device__ uint32_t spread_bits(uint32_t bits)
   return ((bits & 15) * 0x204081 & 0x01010101) * 255;
 }
 
-/* For a plane that is plain, each thread stores its own eight pixels of two rows. */
-static __device__ void paint_own_bytes(const CannyPaintPlane &plane, uint32_t edges, int x,
-                                       int cell_row)
+static __device__ void paint_eight(const CannyPaintPlane &plane, uint32_t edges, int x, int y)
 {
-  const uint32_t on = plane.strokes[0].on, off = plane.strokes[0].off;
+  if (x >= plane.row_size || y >= plane.rows)
+    return;
+  const uint2 source =
+      plane.source.data ? row_of<uint2>(plane.source, y)[x / 8U] : make_uint2(0, 0);
+  row_of<uint2>(plane.to, y)[x / 8U] =
+      make_uint2(ink_word(plane.strokes[0], spread_bits(edges), source.x),
+                 ink_word(plane.strokes[0], spread_bits(edges >> 4), source.y));
+}
 
-#pragma unroll
-  for (int j = 0; j < 2; j++) {
-    const uint32_t first = spread_bits(edges >> 16 * j),
-                   second = spread_bits(edges >> (16 * j + 4));
-    if (x < plane.row_size && 2 * cell_row + j < plane.rows)
-      *reinterpret_cast<uint2 *>(row_of(plane.to, 2 * cell_row + j) + x) =
-          make_uint2((first & on) | (~first & off), (second & on) | (~second & off));
+/* For a plane that is plain, each thread stores its own eight pixels of two rows. */
+static __device__ __forceinline__ void paint_own_bytes(const CannyPaintPlane &plane, uint32_t edges,
+                                                       int x, int cell_row)
+{
+  if (plane.shift_x)
+    edges = ((edges | edges >> 1) & 0x550055) * 3;
+  if (plane.shift_y) {
+    paint_eight(plane, edges | edges >> 16, x, cell_row);
+  } else {
+    paint_eight(plane, edges, x, 2 * cell_row);
+    paint_eight(plane, edges >> 16, x, 2 * cell_row + 1);
   }
 }
 
@@ -197,16 +211,21 @@ static __device__ void paint_own_bytes(const CannyPaintPlane &plane, uint32_t ed
 extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
     ek_canny_paint(const __grid_constant__ CannyPaintArgs args)
 {
+  ek_follow_last_kernel();
   const int x = 8 * (blockIdx.x * 32 + threadIdx.x), row = blockIdx.y * blockDim.y + threadIdx.y;
   const uint32_t edges = args.cells.cells ? resolve_own_cells(args.cells)
                                           : draw_byte(args.bits, x, 2 * row) |
                                                 draw_byte(args.bits, x, 2 * row + 1) << 16;
 
-  for (int p = 0; p < args.n_planes; p++) {
+  /* Unrolled, the plain planes' arguments lie at fixed places. */
+#pragma unroll
+  for (int p = 0; p < 4; p++)
+    if (p < args.n_plain)
+      paint_own_bytes(args.planes[p], edges, x, row);
+
+  for (int p = args.n_plain; p < args.n_planes; p++) {
     const CannyPaintPlane &plane = args.planes[p];
-    if (plane.is_plain)
-      paint_own_bytes(plane, edges, x, row);
-    else if (plane.period == 1)
+    if (plane.period == 1)
       paint_span<1>(args, plane, edges, row);
     else if (plane.period == 2)
       paint_span<2>(args, plane, edges, row);
@@ -218,7 +237,64 @@ extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
     count_edges(&args.state->result.edge_pixels, edges);
 }
 
-/* A thread for each pixel writes the samples that start there. */
+static __device__ bool has_sample_at(const EkComponent &component, int x, int y)
+{
+  return x % (1 << component.shift_x) == 0 && y % (1 << component.shift_y) == 0;
+}
+
+/* That of component c at the pixel (x, y). */
+template <class Sample>
+static __device__ Sample &sample_at(const EkImage &image, int c, int x, int y)
+{
+  const EkComponent &component = image.format.components[c];
+  return row_of<Sample>(
+      image.planes[component.plane],
+      y >> component.shift_y)[component.offset + (x >> component.shift_x) * component.step];
+}
+
+/* Between the stored byte order of a 16-bit sample and the device's. */
+static __device__ uint32_t reorder(uint32_t sample, EkSampleType type)
+{
+  return __byte_perm(sample, 0, type == EK_SAMPLE_U16 ? 0x4410 : 0x4401);
+}
+
+static __device__ uint32_t load_sample(const EkImage &image, int c, int x, int y)
+{
+  return image.format.type == EK_SAMPLE_U8
+             ? sample_at<uint8_t>(image, c, x, y)
+             : reorder(sample_at<uint16_t>(image, c, x, y), image.format.type);
+}
+
+static __device__ void store_sample(const EkImage &image, int c, int x, int y, uint32_t value)
+{
+  if (image.format.type == EK_SAMPLE_U8)
+    sample_at<uint8_t>(image, c, x, y) = static_cast<uint8_t>(value);
+  else
+    sample_at<uint16_t>(image, c, x, y) = static_cast<uint16_t>(reorder(value, image.format.type));
+}
+
+/* Here and in the next kernel, a thread for each pixel writes the samples that start there. */
+extern "C" __global__ void ek_canny_show(const __grid_constant__ CannyShowArgs args)
+{
+  ek_follow_last_kernel();
+  const EkFormat &format = args.to.format;
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= args.to.width || y >= args.to.height)
+    return;
+
+  const EkShowing showing = ek_showing(range_of(args.range), args.black_and_white);
+#pragma unroll
+  for (int c = 0; c < 4; c++) {
+    if (c >= format.n_components || !has_sample_at(format.components[c], x, y))
+      continue;
+    const int stored = static_cast<int>(load_sample(args.from, c, x, y));
+    store_sample(args.to, c, x, y,
+                 c < args.n_shown
+                     ? ek_shown_sample(stored >> format.shift, &showing) << format.shift
+                     : stored);
+  }
+}
+
 extern "C" __global__ void ek_canny_shade(const __grid_constant__ CannyShadeArgs args)
 {
   const EkFormat &format = args.to.format;
@@ -231,18 +307,11 @@ extern "C" __global__ void ek_canny_shade(const __grid_constant__ CannyShadeArgs
       column >= 0 && column < args.region.width && row >= 0 && row < args.region.height;
   const uint32_t level = inside ? args.levels[row * args.region.width + column] : 0;
   for (int c = 0; c < format.n_components; c++) {
-    const EkComponent &component = format.components[c];
-    if (x % (1 << component.shift_x) || y % (1 << component.shift_y))
+    if (!has_sample_at(format.components[c], x, y))
       continue;
     const uint32_t value = format.n_components == 1
                                ? min(level, args.white.u[0])
                                : ek_shade(min(level, 255U), args.black.u[c], args.white.u[c]);
-    const EkPlane &plane = args.to.planes[component.plane];
-    const int sample = component.offset + (x >> component.shift_x) * component.step;
-    if (format.type == EK_SAMPLE_U8)
-      row_of(plane, y >> component.shift_y)[sample] = static_cast<uint8_t>(value);
-    else
-      row_of<uint16_t>(plane, y >> component.shift_y)[sample] = static_cast<uint16_t>(
-          __byte_perm(value << format.shift, 0, format.type == EK_SAMPLE_U16 ? 0x10 : 0x01));
+    store_sample(args.to, c, x, y, value << format.shift);
   }
 }

@@ -11,10 +11,12 @@ typedef struct EkOutput {
   EkRect region; /* where the bits and levels belong */
   int radius, opacity;
   bool as_found;
+  EkShowing showing; /* its span is 0 unless the source is shown through a range */
   int n_planes;
   struct {
     EkPlaneLayout layout;
     int row_size, rows;
+    unsigned shown; /* a bit for each sample of a unit that is shown through the range */
     EkPaint edges, maybes;
   } planes[4];
   uint16_t shades[4][256]; /* as stored, by component and level; for several components only */
@@ -24,10 +26,11 @@ typedef struct EkOutput {
 typedef struct EkOutputRoom {
   uint64_t *drawn[2], *gathered, *thickened;
   uint16_t *levels;
-  uint8_t *ink;
+  uint8_t *ink, *shown;
 } EkOutputRoom;
 
-void ek_output_init(EkOutput *output, const EkCannyJob *job, EkIsa isa);
+/* `range` is the one in use, which may be automatic. */
+void ek_output_init(EkOutput *output, const EkCannyJob *job, EkRange range, EkIsa isa);
 
 /* The room must be zeroed once. One plane of edges, drawn as they are found, needs none. */
 EkOutputRoom ek_output_carve(const EkOutput *output, EkCarver *carver);

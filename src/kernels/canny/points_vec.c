@@ -3,9 +3,25 @@
 #include "simd/vec.h"
 
 enum {
-  LANES = VEC_SIZE / 4
+  LANES = VEC_SIZE / 4,
+  STEPS = 6,
+  AHEAD = 256, /* points; the hardware fetches their lines too late */
 };
 
+#if VEC_HAS_QUADS
+EK_INLINE int list_columns(uint16_t *xs, const uint64_t *words, int width)
+{
+  uint16_t *to = xs;
+  vu16 first = {0};
+
+  for (int x = 0; x < width; x += 64, words++, first += 64) {
+    const uint64_t word = *words;
+    vec_store_bit_places(to, word, first);
+    to += __builtin_popcountll(word);
+  }
+  return (int)(to - xs);
+}
+#else
 typedef uint16_t Columns __attribute__((vector_size(16)));
 
 /* For each byte, the places of its set bits. Number n lies above each bit up to which at most n
@@ -52,10 +68,12 @@ EK_INLINE int list_columns(uint16_t *xs, const uint64_t *words, int width)
   }
   return (int)(to - xs);
 }
+#endif
 
-EK_INLINE vs32 pair_places(vs32 x, int pitch)
+/* ek_pair_place(), in pairs and not in bytes, from so many padded rows on: a multiple of 4. */
+EK_INLINE vs32 pair_places(vs32 x, vs32 rows, vs32 pitch)
 {
-  return (x & 3) * pitch + (x & ~3);
+  return vec_add_pairs(x >> 2, (vs16)((x & 3) | rows), (vs16)pitch);
 }
 
 EK_INLINE vf32 to_floats(vs32 v)
@@ -63,22 +81,33 @@ EK_INLINE vf32 to_floats(vs32 v)
   return __builtin_convertvector(v, vf32);
 }
 
-EK_INLINE vf32 strengths(vs32 pairs, bool l2)
+EK_INLINE vf32 lengths(vs16 pairs)
 {
-  if (!l2)
-    return to_floats(vec_madd(vec_abs_s16((vs16)pairs), vec_splat_s16(1)));
-
-  vf32 roots = to_floats(vec_madd((vs16)pairs, (vs16)pairs));
+  vf32 roots = to_floats(vec_madd(pairs, pairs));
   for (int i = 0; i < LANES; i++)
     roots[i] = sqrtf(roots[i]);
   return roots;
 }
 
-EK_INLINE vf32 peak_offsets(vf32 before, vf32 peak, vf32 after)
+/* Compilers would make these anew in each turn of the loop. */
+typedef struct {
+  vs16 one, four, minus_two;
+  vs32 left;
+  vf32 y;
+} Constants;
+
+/* ek_peak_offset() of pairs, before its limits. For L1, only the division rounds, so the sums may
+ * be integers. */
+EK_INLINE vf32 peak_offsets(vs16 before, vs16 peak, vs16 after, const Constants *c, bool l2)
 {
-  const vf32 rise = peak - before, fall = peak - after, most = (vf32){0} + EK_MOST_OFFSET;
-  const vf32 offset = (rise - fall) / (2 * (rise + fall) + EK_TINY);
-  return vec_select(offset > most, most, vec_select(offset < -most, -most, offset));
+  if (l2) {
+    const vf32 top = lengths(peak), rise = top - lengths(before), fall = top - lengths(after);
+    return (rise - fall) / (2 * (rise + fall) + EK_TINY);
+  }
+  const vs16 a = vec_abs_s16(after), b = vec_abs_s16(before);
+  const vs32 top = vec_madd(vec_abs_s16(peak), c->four);
+  return to_floats(vec_madd(a - b, c->one)) /
+         (to_floats(vec_add_pairs(top, a + b, c->minus_two)) + EK_TINY);
 }
 
 typedef struct {
@@ -95,50 +124,93 @@ EK_INLINE Steps steps_of(vs32 pairs)
   return (Steps){~steep & ((sloped & falling) | 1), sloped};
 }
 
-EK_INLINE vs32 load_lanes(const int32_t *from)
+/* A vector of points on its way. */
+typedef struct {
+  vs32 x;
+  vs32 peak, before, after; /* places, until fetch() puts the pairs there */
+  Steps steps;
+  vf32 offsets;
+} Batch;
+
+/* Plain loads and stores leave the vector units to the other steps. `volatile` keeps the compiler
+ * from making a vector of them. */
+EK_INLINE void fetch(vs32 *places, const int32_t *pairs)
 {
-  return (vs32)vec_load(from);
+  if (vec_try_gather(places, pairs))
+    return;
+
+  volatile int32_t *lanes = (int32_t *)places;
+  UNROLLED
+  for (int i = 0; i < LANES; i++)
+    lanes[i] = pairs[lanes[i]];
 }
 
-/* Each step is a loop of its own, since together they would wait on each other's loads. */
+EK_INLINE void store_points(EkEdgePoint *to, const Batch *batch, const Constants *c)
+{
+  const vf32 most = (vf32){0} + EK_MOST_OFFSET, offset = vec_clamp_f32(batch->offsets, -most, most);
+  const vs32 gx = vec_madd((vs16)batch->peak, (vs16)((vs32){0} + 1)), gy = batch->peak >> 16;
+
+  vec_store_quads(to, to_floats(batch->x + c->left) + (0.5F + offset * to_floats(batch->steps.dx)),
+                  c->y + (0.5F + (vf32)((vs32)offset & batch->steps.sloped)), to_floats(gx),
+                  to_floats(gy));
+}
+
+/* Each turn of the loop takes six batches one step further. So no step waits for the one before,
+ * and those that load run beside those that compute. An index below 0 wraps past `count`. */
 EK_INLINE int locate_in(bool l2, EkEdgePoint *to, const EkPointRow *given)
 {
   const EkPointRow row = *given;
-  const int pitch = (int)ek_padded_pitch(row.width);
-  const int up = (int)(row.above - row.here), down = (int)(row.below - row.here);
-  int32_t *peaks = row.work, *before = peaks + pitch, *after = before + pitch;
-  uint16_t *xs = (uint16_t *)(after + pitch);
-  const int count = list_columns(xs, row.edges, row.width);
+  const int32_t *pairs = (const int32_t *)row.here;
+  const int bytes = (int)ek_padded_pitch(row.width);
+  const vs32 zero = {0}, pitch = zero + bytes / 4;
+  const vs32 up = zero + (int)(row.above - row.here) / bytes;
+  const vs32 down = zero + (int)(row.below - row.here) / bytes;
+  const size_t count = list_columns(row.columns, row.edges, row.width);
+  const Constants c = {vec_hold(vec_splat_s16(1)), vec_hold(vec_splat_s16(4)),
+                       vec_hold(vec_splat_s16(-2)), vec_hold(zero + row.left),
+                       vec_hold((vf32){0} + (float)row.y)};
   EkEdgePoint last[LANES];
+  Batch batches[STEPS], *at[STEPS];
 
-  vec_store(xs + count, (vs32){0});
-  for (ptrdiff_t i = 0; i < count; i += LANES)
-    vec_store(peaks + i, pair_places(vec_widen_u16(xs + i), pitch));
-  for (ptrdiff_t i = 0; i < count; i += LANES) {
-    const vs32 peak = vec_gather(row.here, peaks + i);
-    vec_store(peaks + i, peak);
-    const Steps steps = steps_of(peak);
-    const vs32 x = vec_widen_u16(xs + i);
-    vec_store(before + i, pair_places(x - steps.dx, pitch) + (steps.sloped & up));
-    vec_store(after + i, pair_places(x + steps.dx, pitch) + (steps.sloped & down));
+  vec_store(row.columns + count, zero);
+  UNROLLED
+  for (int step = 0; step < STEPS; step++)
+    at[step] = &batches[step];
+
+  for (size_t i = 0; i < count + (STEPS - 1) * LANES; i += LANES) {
+    if (i < count) {
+      at[0]->x = vec_widen_u16(row.columns + i);
+      at[0]->peak = pair_places(at[0]->x, zero, pitch);
+      UNROLLED
+      for (size_t k = 0; k < LANES; k += EK_ALIGN / sizeof *to)
+        ek_prefetch((uintptr_t)to + (i + k + AHEAD) * sizeof *to);
+    }
+    if (i - LANES < count)
+      fetch(&at[1]->peak, pairs);
+    if (i - 2 * LANES < count) {
+      const Steps steps = at[2]->steps = steps_of(at[2]->peak);
+      at[2]->before = pair_places(at[2]->x - steps.dx, steps.sloped & up, pitch);
+      at[2]->after = pair_places(at[2]->x + steps.dx, steps.sloped & down, pitch);
+    }
+    if (i - 3 * LANES < count) {
+      fetch(&at[3]->before, pairs);
+      fetch(&at[3]->after, pairs);
+    }
+    if (i - 4 * LANES < count)
+      at[4]->offsets =
+          peak_offsets((vs16)at[4]->before, (vs16)at[4]->peak, (vs16)at[4]->after, &c, l2);
+    if (i - 5 * LANES < count)
+      store_points(i - 4 * LANES <= row.room ? to + (i - 5 * LANES) : last, at[5], &c);
+
+    Batch *done = at[STEPS - 1];
+    UNROLLED
+    for (int step = STEPS - 1; step > 0; step--)
+      at[step] = at[step - 1];
+    at[0] = done;
   }
-  for (ptrdiff_t i = 0; i < count; i += LANES) {
-    vec_store(before + i, strengths(vec_gather(row.here, before + i), l2));
-    vec_store(after + i, strengths(vec_gather(row.here, after + i), l2));
-  }
-  for (ptrdiff_t i = 0; i < count; i += LANES) {
-    const vs32 peak = load_lanes(peaks + i);
-    const vs32 offset = (vs32)peak_offsets((vf32)load_lanes(before + i), strengths(peak, l2),
-                                           (vf32)load_lanes(after + i));
-    const Steps steps = steps_of(peak);
-    vec_store_quads(i + LANES <= count ? to + i : last,
-                    to_floats(vec_widen_u16(xs + i) + row.left) +
-                        (0.5F + (vf32)offset * to_floats(steps.dx)),
-                    (float)row.y + (0.5F + (vf32)(offset & steps.sloped)),
-                    to_floats((vs32)((vu32)peak << 16) >> 16), to_floats(peak >> 16));
-  }
-  memcpy(to + count - count % LANES, last, count % LANES * sizeof *to);
-  return count;
+  if (ek_round_up(count, LANES) > row.room)
+    memcpy(to + count - count % LANES, last, count % LANES * sizeof *to);
+  return (int)count;
 }
 
 static int locate(EkEdgePoint *to, const EkPointRow *row)

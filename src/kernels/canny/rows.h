@@ -81,10 +81,11 @@ static inline int ek_pair_place(int x, int pitch)
 /* One row's edge pixels, as points. */
 typedef struct EkPointRow {
   const uint64_t *edges;
-  const uint8_t *above, *here, *below; /* rows of pairs, in one block of memory */
+  const uint8_t *above, *here, *below; /* of three rows of pairs that lie end to end */
   int width, left, y;                  /* `left` and `y` only count toward the positions */
   bool l2;
-  int32_t *work; /* sixteen padded rows */
+  size_t room;       /* points that may be written; those after the row's own hold anything */
+  uint16_t *columns; /* two padded rows to work in */
 } EkPointRow;
 
 /* How bits become the bytes of a plane. It repeats after whole blocks. Byte i is an edge if
@@ -113,6 +114,9 @@ typedef struct EkBitRows {
                 int size);
   /* ek_blend() of each sample of `source` toward that of `ink`, into `ink`. */
   void (*blend)(uint8_t *ink, const uint8_t *source, const EkFormat *format, int opacity, int size);
+  /* ek_shown_sample() of each sample. */
+  void (*show)(uint8_t *to, const uint8_t *source, const EkFormat *format, const EkShowing *showing,
+               int size);
   /* Sets the bits within `radius` columns of a set one. */
   void (*thicken)(uint64_t *to, const uint64_t *from, int radius, int words);
 } EkBitRows;

@@ -144,7 +144,7 @@ EkStatus ek_canny_trace_cpu(EkContext *context, const EkTraceJob *job)
   EkCarver measure = {0};
   ek_tracer_init(&tracer, &measure, &map.bits, 0, map.bands.count);
   EK_TRY(ek_bands_reserve(context, &map.bands, measure));
-  ek_output_init(&map.output, &plain, context->isa);
+  ek_output_init(&map.output, &plain, params.range, context->isa);
 
   ek_bands_run(context, &map.bands, trace_band, &map);
   tracer = band_tracer(&map, 0);

@@ -49,16 +49,8 @@ extern "C" __global__ void __launch_bounds__(CANNY_THREADS)
     tile.n_busy = 0;
   __syncthreads();
 
-  for (int index = threadIdx.x; index < TILE_CELLS; index += CANNY_THREADS) {
-    uint32_t cell = 0;
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-      const int x = tile_left() + index % TILE_COLUMNS * 2 + i % 2;
-      const int y = tile_top() + index / TILE_COLUMNS * 2 + i / 2;
-      const int level = x < args.width && y < args.height ? row_of(args.map, y)[x] : 0;
-      cell |= level == EK_EDGE ? 1U << i | CELL_STRONG : level == EK_MAYBE ? 1U << i : 0;
-    }
-    set_cell(tile, index, cell);
-  }
-  trace_tile(tile, args.cells);
+  trace_candidates(tile, args.cells, [&](int column, int row) {
+    const int x = tile_left() + column, y = tile_top() + row;
+    return x < args.width && y < args.height ? row_of(args.map, y)[x] : 0;
+  });
 }

@@ -20,7 +20,8 @@ EkStatus ek_pieces_reserve(EkContext *context, EkPieces *pieces)
   return EK_OK;
 }
 
-int ek_bin_of_rank(const uint32_t histogram[EK_BINS], uint32_t rank, uint32_t *below)
+/* The bin that holds value number `rank`, and how many lie in the bins below. */
+static int bin_of_rank(const uint32_t histogram[EK_BINS], uint32_t rank, uint32_t *below)
 {
   int bin = 0;
   for (*below = 0; bin < EK_BINS - 1 && *below + histogram[bin] <= rank; bin++)
@@ -35,13 +36,13 @@ static int select_rank(const int32_t *values, int count, uint32_t rank)
 
   for (int i = 0; i < count; i++)
     coarse[(uint32_t)values[i] / EK_BINS]++;
-  const uint32_t bin = ek_bin_of_rank(coarse, rank, &below);
+  const uint32_t bin = bin_of_rank(coarse, rank, &below);
   for (int i = 0; i < count; i++)
     fine[(uint32_t)values[i] % EK_BINS] += (uint32_t)values[i] / EK_BINS == bin;
-  return (int)bin * EK_BINS + ek_bin_of_rank(fine, rank - below, &below);
+  return (int)bin * EK_BINS + bin_of_rank(fine, rank - below, &below);
 }
 
-int64_t ek_pieces_noise(const EkPieces *pieces)
+static EkGradientRanks rank_noise(const EkPieces *pieces)
 {
   int kept = 0;
   for (int y = 0; y < pieces->rows; y++)
@@ -49,8 +50,27 @@ int64_t ek_pieces_noise(const EkPieces *pieces)
       pieces->noises[kept] = ek_piece_noise(pieces, x, y);
       kept += pieces->noises[kept] != EK_LEFT_OUT;
     }
-  return ek_noise_ceiling(select_rank(pieces->noises, kept, kept / 10),
-                          select_rank(pieces->noises, kept, kept / 2));
+  return (EkGradientRanks){.tenth_noise = select_rank(pieces->noises, kept, kept / 10),
+                           .median_noise = select_rank(pieces->noises, kept, kept / 2)};
+}
+
+EkGradientRanks ek_rank_gradients(const EkPieces *pieces, const uint32_t histogram[EK_BINS],
+                                  int width)
+{
+  EkGradientRanks ranks = rank_noise(pieces);
+  uint32_t below;
+
+  ranks.median_bin = bin_of_rank(histogram, pieces->rows * width / 2, &below);
+  ranks.top_bin = bin_of_rank(histogram, pieces->rows * width * 9 / 10, &below);
+  return ranks;
+}
+
+/* Without so many of the lowest and of the highest pieces. */
+static EkRange range_without(const EkPieces *pieces, int ignored)
+{
+  const int count = count_of(pieces);
+  return (EkRange){select_rank(pieces->lows, count, ignored),
+                   select_rank(pieces->highs, count, count - 1 - ignored)};
 }
 
 EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job)
@@ -67,10 +87,10 @@ EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job)
       ek_survey_piece(&pieces, row * pieces.across + i, &source, row / rows, i * EK_PIECE, y);
   }
 
-  const int count = count_of(&pieces), strays = ek_stray_pieces(count);
-  const EkRange found = {select_rank(pieces.lows, count, strays),
-                         select_rank(pieces.highs, count, count - 1 - strays)};
-  ek_choose_range(job->result, &job->adaptation, found, ek_pieces_noise(&pieces),
-                  ek_format_most(&src->format));
+  const EkGradientRanks noise = rank_noise(&pieces);
+  ek_choose_range(
+      job->result, &job->adaptation, range_without(&pieces, ek_stray_pieces(count_of(&pieces))),
+      range_without(&pieces, ek_outlying_pieces(count_of(&pieces))),
+      ek_noise_ceiling(noise.tenth_noise, noise.median_noise), ek_format_most(&src->format));
   return EK_OK;
 }

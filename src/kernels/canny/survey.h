@@ -6,8 +6,6 @@
 /* Gives the pieces their arrays. */
 EkStatus ek_pieces_reserve(EkContext *context, EkPieces *pieces);
 
-/* ek_noise_ceiling(), once the activities are set. */
-int64_t ek_pieces_noise(const EkPieces *pieces);
-
-/* The bin that holds value number `rank`, and how many lie in the bins below. */
-int ek_bin_of_rank(const uint32_t histogram[EK_BINS], uint32_t rank, uint32_t *below);
+/* Once the activities are set, and the histogram has the sampled rows of `width` pixels. */
+EkGradientRanks ek_rank_gradients(const EkPieces *pieces, const uint32_t histogram[EK_BINS],
+                                  int width);

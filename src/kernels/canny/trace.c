@@ -1,7 +1,5 @@
 #include "trace.h"
 
-#include <string.h>
-
 enum {
   WORDS_BEFORE = 1,
   WORDS_AFTER = 2, /* painting reads 16 bytes at a time */

@@ -5,6 +5,8 @@
  * rows where bands meet, joins them. */
 #pragma once
 
+#include <string.h>
+
 #include "core/bands.h"
 #include "rows.h"
 
@@ -43,6 +45,11 @@ static inline uint64_t *ek_candidate_row(const EkBitPlanes *planes, int y)
 static inline uint64_t *ek_edge_row(const EkBitPlanes *planes, int y)
 {
   return planes->edges + (ptrdiff_t)y * planes->pitch;
+}
+
+static inline bool ek_row_has_edges(const EkBitPlanes *planes, int y)
+{
+  return memcmp(ek_edge_row(planes, y), planes->zeros, planes->words * sizeof(uint64_t)) != 0;
 }
 
 void ek_bit_planes_clear_row(const EkBitPlanes *planes, int y);

@@ -1,5 +1,7 @@
 #include "bands.h"
 
+#include <string.h>
+
 EkBands ek_bands_for(const EkContext *context, int rows, double work)
 {
   const double worthwhile = work / (double)context->min_band_work;
@@ -7,10 +9,17 @@ EkBands ek_bands_for(const EkContext *context, int rows, double work)
   return (EkBands){.count = ek_max(1, worthwhile < most ? (int)worthwhile : most)};
 }
 
+/* Filters take taps in pairs, so an odd one's partner is a byte that nothing has written, times
+ * zero. Valgrind would report the result, so new memory is filled once. Any value will do. */
 EkStatus ek_bands_reserve(EkContext *context, EkBands *bands, EkCarver measured)
 {
+  const EkBlock *block = &context->scratch[EK_SCRATCH_BANDS];
+  const size_t old_size = block->size;
+
   bands->scratch_size = measured.used;
   bands->scratch = ek_scratch(context, EK_SCRATCH_BANDS, bands->count, measured.used);
+  if (block->size > old_size)
+    memset(block->data, 0xa5, block->size);
   return bands->scratch ? EK_OK : EK_ERROR_MEMORY;
 }
 

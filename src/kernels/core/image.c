@@ -321,12 +321,10 @@ bool ek_image_same_view(const EkImage *a, const EkImage *b)
 
 uint32_t ek_color_sample(const EkFormat *format, const EkColor *color, int component)
 {
-  const uint32_t value = color->u[component];
   if (!(EK_TYPES_PIXELS >> format->type & 1))
-    return value;
+    return color->u[component];
 
-  const uint32_t most = (1U << ek_format_depth(format)) - 1;
-  const uint16_t stored = (uint16_t)((value < most ? value : most) << format->shift);
+  const uint16_t stored = (uint16_t)(ek_color_value(format, color, component) << format->shift);
   return format->type == EK_SAMPLE_U16_SWAPPED ? __builtin_bswap16(stored) : stored;
 }
 

@@ -49,6 +49,18 @@ static inline int ek_format_depth(const EkFormat *format)
   return format->type == EK_SAMPLE_U8 ? 8 : format->depth ? format->depth : 16;
 }
 
+static inline int ek_format_most(const EkFormat *format)
+{
+  return (1 << ek_format_depth(format)) - 1;
+}
+
+/* One component of `color`, clamped to the depth of such a format. */
+static inline uint32_t ek_color_value(const EkFormat *format, const EkColor *color, int component)
+{
+  const uint32_t most = ek_format_most(format);
+  return color->u[component] < most ? color->u[component] : most;
+}
+
 /* Checks a stack of `count` pictures whose sample type is in `types`. Messages call it `name`. The
  * functions below take only images that passed. */
 EkStatus ek_image_check(EkContext *context, const EkImage *image, const char *name, unsigned types,

@@ -42,6 +42,8 @@ static void destroy(EkCuda *cuda)
     /* Kernels may still be queued, on streams that are gone, and unloading does not wait. */
     cuda->driver.cuCtxSynchronize();
     ek_cuda_memory_free(cuda);
+    if (cuda->kept.device)
+      cuda->driver.cuMemFree(cuda->kept.device);
     if (cuda->handover)
       cuda->driver.cuEventDestroy(cuda->handover);
     if (cuda->own_stream)
@@ -195,20 +197,63 @@ static unsigned extent(unsigned given)
   return given ? given : 1;
 }
 
-void ek_cuda_launch(EkContext *context, EkLaunch launch, const void *arguments)
+static CUresult launch_in_turn(const EkCuda *cuda, CUfunction function, const EkLaunch *launch,
+                               void **parameters)
 {
-  EkCuda *cuda = context->cuda;
+  const unsigned *grid = launch->grid, *block = launch->block;
+  return cuda->driver.cuLaunchKernel(function, extent(grid[0]), extent(grid[1]), extent(grid[2]),
+                                     extent(block[0]), extent(block[1]), extent(block[2]), 0,
+                                     cuda->stream, parameters, NULL);
+}
+
+/* The code decides and not the card: PTX for an older one lacks the wait, wherever it runs. */
+static CUresult launch_early(const EkCuda *cuda, CUfunction function, const EkLaunch *launch,
+                             void **parameters)
+{
+#if EK_HAS_EARLY_LAUNCH
+  int architecture = 0;
+  cuda->driver.cuFuncGetAttribute(&architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, function);
+  if (EK_LAUNCHES_EARLY && architecture >= 90 && cuda->driver.cuLaunchKernelEx) {
+    CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig config = {
+        .gridDimX = extent(launch->grid[0]),
+        .gridDimY = extent(launch->grid[1]),
+        .gridDimZ = extent(launch->grid[2]),
+        .blockDimX = extent(launch->block[0]),
+        .blockDimY = extent(launch->block[1]),
+        .blockDimZ = extent(launch->block[2]),
+        .hStream = cuda->stream,
+        .attrs = &early,
+        .numAttrs = 1,
+    };
+    return cuda->driver.cuLaunchKernelEx(&config, function, parameters, NULL);
+  }
+#endif
+  return launch_in_turn(cuda, function, launch, parameters);
+}
+
+static void launch_kernel(EkCuda *cuda, const EkLaunch *launch, const void *arguments, bool early)
+{
   if (cuda->status != EK_OK)
     return;
 
   const EkKernel *kernel =
-      bsearch(launch.kernel, ek_kernels, ek_n_kernels, sizeof *kernel, compare_to_kernel);
-  const unsigned *grid = launch.grid, *block = launch.block;
+      bsearch(launch->kernel, ek_kernels, ek_n_kernels, sizeof *kernel, compare_to_kernel);
   void *parameters[] = {(void *)arguments};
   CUresult result = CUDA_ERROR_NOT_FOUND;
   if (kernel)
-    result = cuda->driver.cuLaunchKernel(
-        cuda->functions[kernel - ek_kernels], extent(grid[0]), extent(grid[1]), extent(grid[2]),
-        extent(block[0]), extent(block[1]), extent(block[2]), 0, cuda->stream, parameters, NULL);
-  ek_cuda_check(cuda, result, "the CUDA kernel %s will not launch", launch.kernel);
+    result = (early ? launch_early : launch_in_turn)(cuda, cuda->functions[kernel - ek_kernels],
+                                                     launch, parameters);
+  ek_cuda_check(cuda, result, "the CUDA kernel %s will not launch", launch->kernel);
+}
+
+void ek_cuda_launch(EkContext *context, EkLaunch launch, const void *arguments)
+{
+  launch_kernel(context->cuda, &launch, arguments, false);
+}
+
+void ek_cuda_launch_early(EkContext *context, EkLaunch launch, const void *arguments)
+{
+  launch_kernel(context->cuda, &launch, arguments, true);
 }

@@ -58,6 +58,17 @@ uintptr_t ek_cuda_table(EkContext *context, const EkTable *table, size_t size)
   return 0;
 }
 
+uintptr_t ek_cuda_keep(EkContext *context, EkTicket *ticket)
+{
+  *ticket = (EkTicket){0};
+  return 0;
+}
+
+uintptr_t ek_cuda_kept(const EkContext *context, EkTicket ticket)
+{
+  return 0;
+}
+
 void ek_cuda_clear(EkContext *context, uintptr_t address, size_t size)
 {
 }
@@ -67,5 +78,9 @@ void ek_cuda_download(EkContext *context, void *data, uintptr_t address, size_t 
 }
 
 void ek_cuda_launch(EkContext *context, EkLaunch launch, const void *arguments)
+{
+}
+
+void ek_cuda_launch_early(EkContext *context, EkLaunch launch, const void *arguments)
 {
 }

@@ -28,6 +28,10 @@ EkStatus ek_driver_open(EkContext *context, EkDriver *driver)
                      symbols[i].name);
     memcpy((char *)driver + symbols[i].offset, (const void *)&function, sizeof function);
   }
+#if EK_HAS_EARLY_LAUNCH
+  void *optional = dlsym(library, "cuLaunchKernelEx");
+  memcpy((void *)&driver->cuLaunchKernelEx, (const void *)&optional, sizeof optional);
+#endif
 
   const CUresult result = driver->cuInit(0);
   if (result == CUDA_SUCCESS)

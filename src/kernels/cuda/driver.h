@@ -21,6 +21,7 @@
   X(cuEventDestroy)                                                                                \
   X(cuEventRecord)                                                                                 \
   X(cuEventSynchronize)                                                                            \
+  X(cuFuncGetAttribute)                                                                            \
   X(cuGetErrorName)                                                                                \
   X(cuGetErrorString)                                                                              \
   X(cuInit)                                                                                        \
@@ -40,10 +41,21 @@
   X(cuStreamSynchronize)                                                                           \
   X(cuStreamWaitEvent)
 
+#define EK_HAS_EARLY_LAUNCH (CUDA_VERSION >= 11080)
+
+/* Only a GPU can show that kernels overlap safely, and that it pays. So scripts/gpu-check tries
+ * this as a variant, and it is off by default. */
+#ifndef EK_LAUNCHES_EARLY
+#define EK_LAUNCHES_EARLY 0
+#endif
+
 #define EK_DRIVER_FIELD(name) __typeof__(name) *(name);
 
 typedef struct EkDriver {
   EK_DRIVER_FUNCTIONS(EK_DRIVER_FIELD)
+#if EK_HAS_EARLY_LAUNCH
+  EK_DRIVER_FIELD(cuLaunchKernelEx) /* NULL in an older driver */
+#endif
 } EkDriver;
 
 /* Loads and starts the driver, which then stays until the process ends. */

@@ -77,7 +77,7 @@ foreach source : cuda_sources
   cuda_modules += {'name': name, 'source': source, 'report': output[1]}
 endforeach
 
-kernel_sources += files('device.c', 'driver.c', 'memory.c', 'state.c', 'support.c')
+kernel_sources += files('device.c', 'driver.c', 'kept.c', 'memory.c', 'state.c', 'support.c')
 kernel_args += '-DEK_GPU_ARCHS=' + ','.join(gpu_archs)
 kernel_sources += custom_target(
   output: 'modules.c',

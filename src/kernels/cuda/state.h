@@ -34,6 +34,12 @@ typedef struct EkUploads {
   CUevent page_sent[EK_UPLOAD_PAGES];
 } EkUploads;
 
+/* A ring of results, with the serials of the first one ever and of the next. */
+typedef struct EkKept {
+  CUdeviceptr device;
+  int64_t first, next;
+} EkKept;
+
 typedef struct EkCuda {
   EkDriver driver;
   CUcontext context;
@@ -50,6 +56,7 @@ typedef struct EkCuda {
   int n_buffers;
   EkDeviceTable tables[EK_TABLES];
   EkUploads ring;
+  EkKept kept;
 
   /* Follows the last work that used the buffers. It is recorded at once, since the caller may have
    * destroyed that stream by the time that it names another. */

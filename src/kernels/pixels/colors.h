@@ -56,13 +56,32 @@ EK_SHARED int ek_luma_to_grey(const EkYuvWeights *matrix, int y)
   return ek_round_to_byte(ek_luma_term(matrix, y), EK_MATRIX_BITS);
 }
 
+/* Levels with EK_MATRIX_BITS below the point, and a half added. Y counts from black, and U and V
+ * from grey. */
+EK_SHARED EkRgb ek_matrix_sums(const EkYuvWeights *matrix, int y, int u, int v)
+{
+  const int32_t *k = matrix->weights, half = 1 << (EK_MATRIX_BITS - 1);
+  const EkRgb sums = {y * k[0] + (v * k[1] + half), y * k[0] + (u * k[2] + (v * k[3] + half)),
+                      y * k[0] + (u * k[4] + half)};
+  return sums;
+}
+
+EK_SHARED EkRgb ek_sums_to_rgb(EkRgb sums)
+{
+  const EkRgb rgb = {ek_clamp(sums.red >> EK_MATRIX_BITS, 0, 255),
+                     ek_clamp(sums.green >> EK_MATRIX_BITS, 0, 255),
+                     ek_clamp(sums.blue >> EK_MATRIX_BITS, 0, 255)};
+  return rgb;
+}
+
+EK_SHARED EkRgb ek_yuv_sums(const EkYuvWeights *matrix, int y, int u, int v)
+{
+  return ek_matrix_sums(matrix, ek_max(y - matrix->black, 0), u - 128, v - 128);
+}
+
 EK_SHARED EkRgb ek_yuv_to_rgb(const EkYuvWeights *matrix, int y, int u, int v)
 {
-  const int32_t *k = matrix->weights, luma = ek_luma_term(matrix, y);
-  const EkRgb rgb = {ek_round_to_byte(luma + (v - 128) * k[1], EK_MATRIX_BITS),
-                     ek_round_to_byte(luma + (u - 128) * k[2] + (v - 128) * k[3], EK_MATRIX_BITS),
-                     ek_round_to_byte(luma + (u - 128) * k[4], EK_MATRIX_BITS)};
-  return rgb;
+  return ek_sums_to_rgb(ek_yuv_sums(matrix, y, u, v));
 }
 
 /* Bilinear demosaicing of the middle of 3x3 samples, in a row of red and green. For a row of blue
@@ -114,12 +133,13 @@ EK_SHARED int ek_deep_sample(int stored, EkDepth depth)
 }
 
 /* For samples from ek_deep_sample(). */
+EK_SHARED EkRgb ek_deep_yuv_sums(const EkYuvWeights *matrix, int y, int u, int v)
+{
+  const int grey = 1 << (EK_DEEP_BITS - 1);
+  return ek_matrix_sums(matrix, y - matrix->black, u - grey, v - grey);
+}
+
 EK_SHARED EkRgb ek_deep_yuv_to_rgb(const EkYuvWeights *matrix, int y, int u, int v)
 {
-  const int32_t *k = matrix->weights, luma = (y - matrix->black) * k[0];
-  const int blue = u - (1 << (EK_DEEP_BITS - 1)), red = v - (1 << (EK_DEEP_BITS - 1));
-  const EkRgb rgb = {ek_round_to_byte(luma + red * k[1], EK_MATRIX_BITS),
-                     ek_round_to_byte(luma + blue * k[2] + red * k[3], EK_MATRIX_BITS),
-                     ek_round_to_byte(luma + blue * k[4], EK_MATRIX_BITS)};
-  return rgb;
+  return ek_sums_to_rgb(ek_deep_yuv_sums(matrix, y, u, v));
 }

@@ -7,6 +7,7 @@
 #include "cuda/device.h"
 #include "job.h"
 
+_Static_assert(EK_HOLED_NETWORK_RADIUS <= EK_SMALL_NETWORK_RADIUS, "a tile's rim is too small");
 _Static_assert(sizeof(EkRankExtremeArgs) <= 4096, "a kernel's arguments are limited");
 
 static EkRankPlane describe_plane(const EkImage *dst, const EkImage *src, int index,
@@ -56,11 +57,108 @@ static void launch_on_tiles(EkContext *context, const char *kernel, const EkRank
   ek_cuda_launch(context, launch, arguments);
 }
 
+/* The direct kernel takes rows of whole chunks, whose pixels fit into a word and whose border
+ * comes from their own ends. Three channels must all be filtered or all be copied. */
+static bool suits_direct(const EkRankImages *images, const EkRankPlane *plane)
+{
+  const int sample_size = ek_sample_size(images->type);
+  const uintptr_t sizes = (uintptr_t)plane->dst.data | (uintptr_t)plane->src.data |
+                          plane->dst.stride | plane->src.stride | plane->samples * sample_size;
+  bool suits = sizes % (4 * EK_RANK_DIRECT_WORDS) == 0 && plane->n_channels * sample_size <= 4 &&
+               images->border_mode != EK_BORDER_CONSTANT && images->border_mode != EK_BORDER_WRAP;
+  suits &=
+      plane->dst.stride == (int)plane->dst.stride && plane->src.stride == (int)plane->src.stride;
+  for (int i = 0; i < plane->n_channels; i++)
+    suits &= plane->channels[i].step == plane->n_channels &&
+             (plane->n_channels != 3 || plane->channels[i].filtered == plane->filtered);
+  return suits;
+}
+
+/* Selects the bytes that lie a pixel to the left of a word, from the word before and the word
+ * itself. A row's first word is given with its second, and the border shows the pixel that lies
+ * `skipped` bytes into the row. */
+static uint32_t select_left(int pixel, int skipped, bool is_first)
+{
+  uint32_t selector = 0;
+  for (int i = 0; i < 4; i++)
+    selector |= (is_first && i < pixel ? (skipped + i) ^ 4 : 4 + i - pixel) << 4 * i;
+  return selector;
+}
+
+/* The same to the right, from the word itself and the next, or the last but one. */
+static uint32_t select_right(int pixel, int skipped, bool is_last)
+{
+  uint32_t selector = 0;
+  for (int i = 0; i < 4; i++)
+    selector |= (is_last && i + pixel >= 4 ? (i - skipped) & 7 : i + pixel) << 4 * i;
+  return selector;
+}
+
+/* `take` has the numbers of a word's bytes as they go into the lanes, and 4 for a zero. */
+static EkRankDirectTurn describe_turn(const EkRankPlane *plane, int sample_size, uint32_t take)
+{
+  EkRankDirectTurn turn = {take, 0x3210};
+  for (int place = 0; place < 4; place++) {
+    const int byte = (int)(take >> 4 * place & 7);
+    if (byte < 4 && plane->channels[byte / sample_size % plane->n_channels].filtered)
+      turn.put += (4 + place - byte) << 4 * byte;
+  }
+  return turn;
+}
+
+static EkRankDirectPlane describe_direct(const EkRankImages *images, const EkRankPlane *plane)
+{
+  const int sample_size = ek_sample_size(images->type), pixel = plane->n_channels * sample_size;
+  const int skipped = images->border_mode == EK_BORDER_REFLECT101 ? pixel : 0;
+  const uint32_t first_take = images->type == EK_SAMPLE_U8    ? 0x4240
+                              : images->type == EK_SAMPLE_U16 ? 0x3210
+                                                              : 0x2301;
+  return (EkRankDirectPlane){
+      .dst = {plane->dst.data, (int)plane->dst.stride},
+      .src = {plane->src.data, (int)plane->src.stride},
+      .words = plane->samples * sample_size / 4,
+      .height = plane->height,
+      .row_above = ek_border_index(-1, plane->height, images->border_mode),
+      .row_below = ek_border_index(plane->height, plane->height, images->border_mode),
+      .to_left = {select_left(pixel, skipped, false), select_left(pixel, skipped, true)},
+      .to_right = {select_right(pixel, skipped, false), select_right(pixel, skipped, true)},
+      .n_turns = plane->filtered ? 2 / sample_size : 0,
+      .turns = {describe_turn(plane, sample_size, first_take),
+                describe_turn(plane, sample_size, 0x4341)},
+  };
+}
+
+/* False if the window or a plane does not suit. */
+static bool launch_direct(EkContext *context, const EkRankImages *images, EkNetworkId network)
+{
+#define KERNEL_NAME(name, ...) [EK_NETWORK_##name] = "rank_direct_" #name,
+  static const char *const kernels[EK_NETWORK_NONE] = {EK_3X3_NETWORKS(KERNEL_NAME)};
+  if (!kernels[network])
+    return false;
+
+  const int block_words = EK_RANK_DIRECT_WIDTH * EK_RANK_DIRECT_WORDS;
+  const int block_rows = EK_RANK_DIRECT_HEIGHT * EK_RANK_DIRECT_ROWS;
+  EkRankDirectArgs args = {.has_bytes = images->type == EK_SAMPLE_U8};
+  EkLaunch launch = {kernels[network], .block = {EK_RANK_DIRECT_WIDTH, EK_RANK_DIRECT_HEIGHT}};
+  for (int p = 0; p < 4 && images->planes[p].samples; p++) {
+    if (!suits_direct(images, &images->planes[p]))
+      return false;
+    const EkRankDirectPlane plane = describe_direct(images, &images->planes[p]);
+    args.planes[p] = plane;
+    launch.grid[0] = ek_max((int)launch.grid[0], ek_div_up(plane.words, block_words));
+    launch.grid[1] = ek_max((int)launch.grid[1], ek_div_up(plane.height, block_rows));
+    launch.grid[2]++;
+  }
+  ek_cuda_launch(context, launch, &args);
+  return true;
+}
+
 static void launch_network(EkContext *context, const EkRankImages *images, EkNetworkId network)
 {
   const EkRankNetworkArgs args = {*images, network};
   const bool light = ek_network_shapes[network].operations <= EK_RANK_LIGHT_OPERATIONS;
-  launch_on_tiles(context, light ? "rank_light_network" : "rank_heavy_network", images, &args);
+  if (!launch_direct(context, images, network))
+    launch_on_tiles(context, light ? "rank_light_network" : "rank_heavy_network", images, &args);
 }
 
 /* A run is covered from both ends by the longest power of two that fits. */
@@ -86,16 +184,17 @@ static EkLaunch on_squares(const char *kernel, const EkRankImages *images)
 }
 
 static void launch_bits(EkContext *context, const EkRankImages *images, const EkWindow *window,
-                        double percentile, int invalid)
+                        double percentile)
 {
   const bool small = ek_max(ek_window_width(window), ek_window_height(window)) <= 32;
-  EkRankBitsArgs args = {*images, window->rank, invalid, .percentile = percentile};
+  EkRankBitsArgs args = {*images, window->rank, .percentile = percentile};
 
   memcpy(args.rows, window->rows, sizeof window->rows);
   ek_cuda_launch(context, on_squares(small ? "rank_bits_small" : "rank_bits_large", images), &args);
 }
 
-static EkRankImages describe_images(const EkRankJob *filter, const EkImage *dst, const EkImage *src)
+static EkRankImages describe_images(const EkRankJob *filter, const EkImage *dst, const EkImage *src,
+                                    int invalid)
 {
   EkRankImages images = {.n_components = src->format.n_components,
                          .width = src->width,
@@ -103,7 +202,8 @@ static EkRankImages describe_images(const EkRankJob *filter, const EkImage *dst,
                          .type = src->format.type,
                          .border_mode = filter->params->border_mode,
                          .radius_x = filter->window.radius_x,
-                         .radius_y = filter->window.radius_y};
+                         .radius_y = filter->window.radius_y,
+                         .invalid = invalid};
 
   for (int plane = 0; plane < ek_plane_count(&src->format); plane++)
     images.planes[plane] = describe_plane(dst, src, plane, filter->params);
@@ -119,17 +219,17 @@ static void launch_step(EkContext *context, const EkRankJob *filter, const EkIma
 {
   const double percentile = steps->percentiles[step];
   const int invalid = steps->invalid;
-  const EkRankImages images = describe_images(filter, dst, src);
+  const EkRankImages images = describe_images(filter, dst, src, invalid);
   const EkWindow window =
       ek_window_for(ek_rank_step_window(filter, steps, step), percentile, invalid >= 0);
 
-  if (window.network != EK_NETWORK_NONE && !window.holes &&
-      window.radius_x <= EK_SMALL_NETWORK_RADIUS)
+  if (window.network != EK_NETWORK_NONE &&
+      ek_network_shapes[window.network].operations <= EK_RANK_MOST_OPERATIONS)
     launch_network(context, &images, window.network);
-  else if (ek_window_wants_extreme(&window))
+  else if (ek_window_wants_extreme(&window) || percentile == 0 || percentile == 100)
     launch_extreme(context, &images, &window);
   else
-    launch_bits(context, &images, &window, percentile, invalid);
+    launch_bits(context, &images, &window, percentile);
 }
 
 static void queue_filter(EkContext *context, const void *data)
@@ -149,11 +249,10 @@ static void queue_filter(EkContext *context, const void *data)
   if (!steps.difference && !steps.threshold && !filter->params->neutral)
     return;
 
-  EkRankFinishArgs args = {describe_images(filter, &dst, &src),
+  EkRankFinishArgs args = {describe_images(filter, &dst, &src, steps.invalid),
                            .from_other = steps.difference == EK_DIFFERENCE_FROM_SOURCE,
                            .levels = steps.levels,
                            .threshold = steps.threshold,
-                           .invalid = steps.invalid,
                            .neutral = filter->params->neutral,
                            .middle = ek_rank_neutral(&src.format).u[0] << src.format.shift};
   if (steps.difference)

@@ -1,7 +1,12 @@
-/* What cuda.c passes to the kernels of rank.cu. */
+/* What cuda.c passes to the kernels of rank.cu and direct.cu. */
 #pragma once
 
 #include "ranks.h"
+
+/* In each row of a thread of the direct kernel. tests/cuda/bench/variants.txt tries others. */
+#ifndef EK_RANK_DIRECT_WORDS
+#define EK_RANK_DIRECT_WORDS 2
+#endif
 
 enum {
   /* A block of the network and extreme kernels has a thread for each column of a tile of samples.
@@ -11,6 +16,12 @@ enum {
   EK_RANK_CHUNK = 8, /* samples that a thread moves at once */
   EK_RANK_LEVELS = 6,
   EK_RANK_LIGHT_OPERATIONS = 200, /* larger networks have their own kernel, with more registers */
+  EK_RANK_MOST_OPERATIONS = 500,  /* still larger ones take too long to compile */
+
+  /* A thread of the direct kernel filters a few rows, in a block of this shape. */
+  EK_RANK_DIRECT_ROWS = 4,
+  EK_RANK_DIRECT_WIDTH = 32 / EK_RANK_DIRECT_WORDS, /* a cache line */
+  EK_RANK_DIRECT_HEIGHT = 8,
 
   /* A block of the bit-plane kernels filters a square of one component. */
   EK_RANK_SQUARE = 32,
@@ -43,6 +54,7 @@ typedef struct EkRankImages {
   EkSampleType type;
   EkBorderMode border_mode;
   int radius_x, radius_y;
+  int invalid; /* as samples are stored, or -1 */
 } EkRankImages;
 
 typedef struct EkRankNetworkArgs {
@@ -63,7 +75,7 @@ typedef struct EkRankFinishArgs {
   EkPlane others[4]; /* of the difference; NULL for none */
   bool from_other;
   EkLevels levels;
-  int threshold, invalid;
+  int threshold;
   unsigned neutral; /* the components that become `middle` */
   uint32_t middle;
 } EkRankFinishArgs;
@@ -71,7 +83,35 @@ typedef struct EkRankFinishArgs {
 typedef struct EkRankBitsArgs {
   EkRankImages images;
   int rank;
-  int invalid;       /* unless it is -1, */
-  double percentile; /* this gives the rank */
+  double percentile; /* gives the rank where there are invalid samples */
   uint64_t rows[EK_MAX_MASK_SIDE + 1];
 } EkRankBitsArgs;
+
+/* Selectors of __byte_perm(). One takes two samples of a word into lanes, from the word and 0. The
+ * other puts the lanes of the filtered ones back, from the word and the lanes. */
+typedef struct EkRankDirectTurn {
+  uint32_t take, put;
+} EkRankDirectTurn;
+
+/* A short stride takes half the instructions. */
+typedef struct EkRankDirectRows {
+  void *data;
+  int stride;
+} EkRankDirectRows;
+
+typedef struct EkRankDirectPlane {
+  EkRankDirectRows dst, src;
+  int words, height;
+  int row_above, row_below; /* those that the border shows */
+
+  /* More selectors, for the word that lies a pixel to the left or right: from the two that it
+   * overlaps, and at the end of a row. */
+  uint32_t to_left[2], to_right[2];
+  int n_turns; /* 0 copies the plane */
+  EkRankDirectTurn turns[2];
+} EkRankDirectPlane;
+
+typedef struct EkRankDirectArgs {
+  EkRankDirectPlane planes[4];
+  bool has_bytes;
+} EkRankDirectArgs;

@@ -14,4 +14,4 @@ kernel_sources += files(
   'bisect.c', 'columns.c', 'cpu.c', 'cuda.c', 'extreme.c', 'job.c', 'network.c', 'ordinal.c',
   'rank.c', 'separable.c', 'sliding.c', 'source.c', 'strip.c', 'window.c',
 )
-cuda_sources += files('rank.cu')
+cuda_sources += files('direct.cu', 'rank.cu')

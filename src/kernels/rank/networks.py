@@ -96,6 +96,7 @@ GROUPS = {
     "LARGE": [Shape("median", "box", side, rows=4, recalls=True) for side in (11, 13, 15)],
     "HOLED": [replace(shape, rows=2, holes=True) for shape in SMALL if shape.function == "median"],
 }
+SUBGROUPS = {"3X3": [shape for shape in SMALL if shape.side == 3]}
 
 
 class Graph:
@@ -335,7 +336,8 @@ def steps_header(group: str, networks: Sequence[Network]) -> str:
 
 def main(kind: str, path: str) -> None:
     header = {"shapes": shapes_header, "steps": steps_header}[kind]
-    text = "\n\n".join(header(name, list(map(Network, shapes))) for name, shapes in GROUPS.items())
+    groups = GROUPS | SUBGROUPS if kind == "shapes" else GROUPS
+    text = "\n\n".join(header(name, list(map(Network, shapes))) for name, shapes in groups.items())
     Path(path).write_text(f"/* Written by networks.py. */\n#pragma once\n\n{text}\n")
 
 

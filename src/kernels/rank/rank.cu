@@ -1,70 +1,38 @@
 /* The rank filter's kernels: sorting networks for small windows, tables of extremes for any minimum
  * or maximum, and bit planes for the rest. */
-#include "networks.h"
+#include "networks.cuh"
 #include "tile.cuh"
 
 /* Sorting networks ============================================================================= */
 
-/* Ampere and Ada compare pairs of halves in one instruction, and pairs of integers in several.
- * Bytes are denormal halves, which have their order. */
-#if __CUDA_ARCH__ >= 800 && __CUDA_ARCH__ < 900
-#define HAS_QUICK_HALVES 1
-#else
-#define HAS_QUICK_HALVES 0
-#endif
-
-template <bool HALVES> DEVICE Lanes pair_min(Lanes a, Lanes b)
-{
-#if HAS_QUICK_HALVES
-  if (HALVES) {
-    asm("min.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
-    return a;
-  }
-#endif
-  return __vminu2(a, b);
-}
-
-template <bool HALVES> DEVICE Lanes pair_max(Lanes a, Lanes b)
-{
-#if HAS_QUICK_HALVES
-  if (HALVES) {
-    asm("max.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
-    return a;
-  }
-#endif
-  return __vmaxu2(a, b);
-}
-
 /* All of its indices are constants once the steps are inlined, so it lives in registers. */
-template <int SLOTS, int MEMORY, bool HALVES> struct NetworkState {
+template <int SLOTS, int MEMORY, bool HALVES, bool HOLES> struct NetworkState {
   static constexpr bool halves = HALVES;
+  const Tile &tile;
   const Lanes *lowest_row;
-  int pitch, step;
   Lanes *results;
   bool priming;
   Lanes kept[MEMORY + 1][SLOTS + 1];
+
+  __device__ Lanes input(int age, int column) const
+  {
+    return lowest_row[column * tile.step - age * tile.pitch];
+  }
+
+  __device__ void output(int row, Lanes value)
+  {
+    if (!priming)
+      results[row * WIDTH] = HOLES ? Holes(tile.images.invalid, false).decoded(value) : value;
+  }
 };
 
-#define STEP_FUNCTION template <typename Step> DEVICE
-#define lanes_min pair_min<Step::halves>
-#define lanes_max pair_max<Step::halves>
-#define lanes_other(a, b, least) lanes_max(a, b)
-#define lanes_clamp(v, low, high) lanes_max(lanes_min(v, high), low)
-#define step_input(state, age, column)                                                             \
-  (state)->lowest_row[(column) * (state)->step - (age) * (state)->pitch]
-#define step_output(state, row, value)                                                             \
-  ((state)->priming ? (void)0 : (void)((state)->results[(row)*WIDTH] = (value)))
-#define step_recall(state, age, slot) (state)->kept[age][slot]
-#define step_keep(state, slot, value) (step_recall(state, 0, slot) = (value))
-#define step_has_kept(state)
-#include "rank_network_steps.h"
-
 /* A thread walks down its column. Of the steps above it, the compiler leaves only what is kept. */
-template <int RADIUS, int ROWS, int SLOTS, int MEMORY, bool HALVES, typename StepFunction>
+template <int RADIUS, int ROWS, int SLOTS, int MEMORY, bool HALVES, bool HOLES,
+          typename StepFunction>
 DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, StepFunction run_step)
 {
   static_assert(HALF % ROWS == 0, "the tile does not suit");
-  NetworkState<SLOTS, MEMORY, HALVES> state = {nullptr, tile.pitch, tile.step, nullptr, true, {}};
+  NetworkState<SLOTS, MEMORY, HALVES, HOLES> state = {tile, nullptr, nullptr, true, {}};
   const auto advance = [&](int row) {
     state.lowest_row = words + tile.window_start() + (row + ROWS - 1 + 2 * RADIUS) * tile.pitch;
     run_step(&state);
@@ -86,17 +54,20 @@ DEVICE void walk_column(const Tile &tile, const Lanes *words, Lanes *results, St
   }
 }
 
+/* The greatest value, which marks a hole, is no number as a half. */
 template <bool LIGHT, bool HALVES>
 DEVICE void walk_network(int network, const Tile &tile, const Lanes *words, Lanes *results)
 {
   switch (network) {
 #define NETWORK_CASE(name, pattern, radius, percentile, rows, slots, memory, operations, holes)    \
   case EK_NETWORK_##name:                                                                          \
-    if constexpr (LIGHT == ((operations) <= EK_RANK_LIGHT_OPERATIONS))                             \
-      walk_column<radius, rows, slots, memory, HALVES>(tile, words, results,                       \
-                                                       [](auto *state) { step_##name(state); });   \
+    if constexpr (LIGHT == ((operations) <= EK_RANK_LIGHT_OPERATIONS) &&                           \
+                  (operations) <= EK_RANK_MOST_OPERATIONS && !(HALVES && (holes)))                 \
+      walk_column<radius, rows, slots, memory, HALVES, holes>(                                     \
+          tile, words, results, [](auto *state) { step_##name(state); });                          \
     break;
     EK_SMALL_NETWORKS(NETWORK_CASE)
+    EK_HOLED_NETWORKS(NETWORK_CASE)
   }
 }
 
@@ -106,13 +77,15 @@ template <bool LIGHT> DEVICE void run_network(const EkRankNetworkArgs &args)
       words[(HALF + 2 * EK_SMALL_NETWORK_RADIUS) * (WIDTH + 8 * EK_SMALL_NETWORK_RADIUS) / 4];
   __shared__ uint4 results[HALF * WIDTH / 4];
   const Tile tile(args.images);
-  if (tile.is_outside())
+  if (tile.is_outside() || copy_tile(tile))
     return;
 
   if (tile.plane.filtered) {
-    load_tile(tile, (Lanes *)words, tile.top - args.images.radius_y,
-              HALF + 2 * args.images.radius_y);
-    if (HAS_QUICK_HALVES && args.images.type == EK_SAMPLE_U8)
+    const int rows = HALF + 2 * args.images.radius_y, invalid = args.images.invalid;
+    load_tile(tile, (Lanes *)words, tile.top - args.images.radius_y, rows);
+    if (invalid >= 0)
+      encode_tile(tile, (Lanes *)words, rows, Holes(invalid, false));
+    if (HAS_QUICK_HALVES && args.images.type == EK_SAMPLE_U8 && invalid < 0)
       walk_network<LIGHT, HAS_QUICK_HALVES>(args.network, tile, (Lanes *)words, (Lanes *)results);
     else
       walk_network<LIGHT, false>(args.network, tile, (Lanes *)words, (Lanes *)results);
@@ -167,6 +140,8 @@ DEVICE void find_extremes(const EkRankExtremeArgs &args, const Tile &tile, Lanes
                           Lanes *results)
 {
   const int height = 2 * args.images.radius_y + 1, most = EXTREME_WORDS / tile.pitch - (HALF - 1);
+  const bool has_holes = !MAXIMUM && args.images.invalid >= 0;
+  const Holes holes(args.images.invalid, args.maximum);
   Lanes best[HALF];
   for (int row = 0; row < HALF; row++)
     best[row] = MAXIMUM ? 0 : UINT32_MAX;
@@ -174,6 +149,8 @@ DEVICE void find_extremes(const EkRankExtremeArgs &args, const Tile &tile, Lanes
   for (int first = 0; first < height; first += most) {
     const int piece = ek_min(most, height - first), rows = piece + HALF - 1;
     load_tile(tile, words, tile.top - args.images.radius_y + first, rows);
+    if (has_holes)
+      encode_tile(tile, words, rows, holes);
     for (int level = 0; level < args.n_levels; level++) {
       if (level)
         double_stretches(tile, words, rows, 1 << (level - 1), MAXIMUM);
@@ -190,7 +167,7 @@ DEVICE void find_extremes(const EkRankExtremeArgs &args, const Tile &tile, Lanes
   }
 #pragma unroll
   for (int row = 0; row < HALF; row++)
-    results[row * WIDTH + threadIdx.x] = best[row];
+    results[row * WIDTH + threadIdx.x] = has_holes ? holes.decoded(best[row]) : best[row];
 }
 
 extern "C" __global__ void __launch_bounds__(WIDTH)
@@ -199,10 +176,10 @@ extern "C" __global__ void __launch_bounds__(WIDTH)
   __shared__ uint4 words[EXTREME_WORDS / 4];
   __shared__ uint4 results[HALF * WIDTH / 4];
   const Tile tile(args.images);
-  if (tile.is_outside())
+  if (tile.is_outside() || copy_tile(tile))
     return;
 
-  if (tile.plane.filtered && args.maximum)
+  if (tile.plane.filtered && args.maximum && args.images.invalid < 0)
     find_extremes<true>(args, tile, (Lanes *)words, (Lanes *)results);
   else if (tile.plane.filtered)
     find_extremes<false>(args, tile, (Lanes *)words, (Lanes *)results);
@@ -230,8 +207,7 @@ DEVICE int sample_bits(const EkRankImages &images)
 /* The plane above the top bit marks invalid samples, which so agree with no result. */
 template <int WORDS>
 DEVICE void load_bit_planes(BitPlane<WORDS> *planes, const EkRankImages &images,
-                            const EkRankPlane &plane, const EkRankChannel &channel,
-                            uint32_t invalid)
+                            const EkRankPlane &plane, const EkRankChannel &channel)
 {
   const int left = blockIdx.x * SQUARE - images.radius_x, top = blockIdx.y * SQUARE;
   const int rows = ek_min(SQUARE, plane.height - top) + 2 * images.radius_y;
@@ -245,9 +221,9 @@ DEVICE void load_bit_planes(BitPlane<WORDS> *planes, const EkRankImages &images,
     for (int bit = 0; bit <= sample_bits(images); bit++)
 #pragma unroll
       for (int word = 0; word <= WORDS; word++) {
-        const uint32_t bits =
-            __ballot_sync(UINT32_MAX, bit < sample_bits(images) ? samples[word] >> bit & 1
-                                                                : samples[word] == invalid);
+        const uint32_t bits = __ballot_sync(
+            UINT32_MAX, bit < sample_bits(images) ? samples[word] >> bit & 1
+                                                  : samples[word] == (uint32_t)images.invalid);
         own[word] = bit == (int)threadIdx.x ? bits : own[word];
       }
     if ((int)threadIdx.x <= sample_bits(images))
@@ -276,7 +252,7 @@ DEVICE uint32_t select_by_bits(const BitPlane<WORDS> *planes, const EkRankBitsAr
 
   uint32_t result = 0;
   int rank = args.rank;
-  if (args.invalid >= 0) {
+  if (args.images.invalid >= 0) {
     int valid = 0;
 #pragma unroll 1
     for (int y = 0; y <= 2 * args.images.radius_y; y++)
@@ -285,7 +261,7 @@ DEVICE uint32_t select_by_bits(const BitPlane<WORDS> *planes, const EkRankBitsAr
         valid += __popc((uint32_t)(args.rows[y] >> 32 * word) &
                         ~from_own_column(planes[sample_bits(args.images)][top + y][word]));
     if (!valid)
-      return args.invalid;
+      return args.images.invalid;
     rank = ek_rank_of(valid, args.percentile);
   }
 #pragma unroll 1
@@ -326,7 +302,7 @@ template <int WORDS> DEVICE void filter_by_bits(const EkRankBitsArgs &args)
   if (left >= channel.width || top >= plane.height)
     return;
   if (channel.filtered)
-    load_bit_planes<WORDS>(planes, images, plane, channel, args.invalid);
+    load_bit_planes<WORDS>(planes, images, plane, channel);
 
   const int x = left + threadIdx.x, at = channel.offset + x * channel.step;
 #pragma unroll 1
@@ -378,13 +354,13 @@ extern "C" __global__ void rank_finish(const __grid_constant__ EkRankFinishArgs 
     }
     const int original = sample_in(images, plane.src, at, y);
     int result = sample_in(images, plane.dst, at, y);
-    if (args.others[index].data && result != args.invalid) {
+    if (args.others[index].data && result != images.invalid) {
       const int other = sample_in(images, args.others[index], at, y);
       const int difference = args.from_other ? other - result : result - other;
-      const bool counts = other != args.invalid && difference > args.levels.threshold;
+      const bool counts = other != images.invalid && difference > args.levels.threshold;
       result = args.levels.black + (counts ? ek_min(difference, args.levels.most) : 0);
     }
-    const bool kept = original != args.invalid && abs(result - original) <= args.threshold;
+    const bool kept = original != images.invalid && abs(result - original) <= args.threshold;
     store_result(images, plane, channel, at, y, kept ? original : result);
   }
 }

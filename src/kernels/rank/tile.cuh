@@ -5,21 +5,12 @@
  * instruction compares both. */
 #pragma once
 
-#include "cuda_args.h"
-
-#define DEVICE static __device__ __forceinline__
-
-typedef uint32_t Lanes;
+#include "lanes.cuh"
 
 constexpr int WIDTH = EK_RANK_TILE_WIDTH, HALF = EK_RANK_TILE_HEIGHT / 2, CHUNK = EK_RANK_CHUNK;
 static_assert(WIDTH / CHUNK * HALF == WIDTH, "each thread stores one chunk");
 
 /* Single samples =============================================================================== */
-
-DEVICE uint8_t *row_of(const EkPlane &plane, int y)
-{
-  return (uint8_t *)plane.data + y * plane.stride;
-}
 
 DEVICE Lanes in_order(const EkRankImages &images, Lanes lanes)
 {
@@ -138,6 +129,46 @@ struct Tile {
   }
 };
 
+/* Holes ======================================================================================== */
+
+/* The invalid value becomes the greatest, and those above it close up. For a maximum, the order is
+ * turned round first, so that it becomes a minimum. */
+struct Holes {
+  Lanes flip, invalid;
+
+  __device__ Holes(int value, bool upside_down)
+      : flip(upside_down ? UINT32_MAX : 0), invalid(lanes_splat(value) ^ flip)
+  {
+  }
+
+  /* 1 in the lanes where a > b. */
+  static __device__ Lanes exceeds(Lanes a, Lanes b)
+  {
+    return __vminu2(__vmaxu2(a, b) - b, lanes_splat(1));
+  }
+
+  /* All ones in the lanes where a == b. */
+  static __device__ Lanes matches(Lanes a, Lanes b)
+  {
+    return ~(__vminu2(a ^ b, lanes_splat(1)) * UINT16_MAX);
+  }
+
+  __device__ Lanes encoded(Lanes samples) const
+  {
+    samples ^= flip;
+    return (samples - exceeds(samples, invalid)) | matches(samples, invalid);
+  }
+
+  __device__ Lanes decoded(Lanes codes) const
+  {
+    const Lanes is_hole = matches(codes, UINT32_MAX);
+    const Lanes steps = (exceeds(invalid, codes) ^ lanes_splat(1)) & ~is_hole;
+    return lanes_select(is_hole, invalid, codes + steps) ^ flip;
+  }
+};
+
+/* Loading and storing ========================================================================== */
+
 /* Fills `rows` rows of words, from row `y` of the plane on. Whole chunks within the plane come in
  * wide loads, and the rest sample by sample. */
 DEVICE void load_tile(const Tile &tile, Lanes *words, int y, int rows)
@@ -166,6 +197,37 @@ DEVICE void load_tile(const Tile &tile, Lanes *words, int y, int rows)
     words[row * tile.pitch + x] = load_lanes(images, plane, origin + x, y + row);
   }
   __syncthreads();
+}
+
+/* For the rows that load_tile() has filled. */
+DEVICE void encode_tile(const Tile &tile, Lanes *words, int rows, const Holes &holes)
+{
+#pragma unroll 1
+  for (int i = threadIdx.x; i < rows * tile.pitch / 2; i += WIDTH) {
+    uint2 &pair = ((uint2 *)words)[i];
+    pair = make_uint2(holes.encoded(pair.x), holes.encoded(pair.y));
+  }
+  __syncthreads();
+}
+
+/* Copies a tile of a plane that is not filtered, if it is all whole chunks. */
+DEVICE bool copy_tile(const Tile &tile)
+{
+  const EkRankPlane &plane = tile.plane;
+  if (plane.filtered || !plane.aligned || plane.spare >= 0 ||
+      ek_min(WIDTH, plane.samples - tile.left) % CHUNK)
+    return false;
+
+  const int at = tile.left + threadIdx.x * CHUNK % WIDTH,
+            y = tile.top + threadIdx.x * CHUNK / WIDTH;
+  if (at >= plane.samples || y >= plane.height)
+    return true;
+  const int lower = y + HALF < plane.height ? y + HALF : y;
+  const uint4 a = load_chunk(tile.images, plane, at, y),
+              b = load_chunk(tile.images, plane, at, lower);
+  store_chunk(tile.images, plane, at, y, a);
+  store_chunk(tile.images, plane, at, lower, b);
+  return true;
 }
 
 /* `results` has HALF rows of WIDTH words. Threads of unfiltered channels need not have set theirs.

@@ -5,9 +5,17 @@
 #include "pixels/tone.h"
 
 enum {
-  EK_FILTER_BITS = 22, /* Pillow's */
-  EK_BLEND_ONE = 2048, /* OpenCV's */
+  EK_FILTER_BITS = 22,       /* Pillow's */
+  EK_BLEND_ONE = 2048,       /* OpenCV's */
+  EK_BLEND_DROPPED_BITS = 4, /* between its two passes */
 };
+
+/* For a short loop, which nvcc would make many times as long. */
+#ifdef __CUDA_ARCH__
+#define EK_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define EK_KEEP_LOOP
+#endif
 
 /* Reading ====================================================================================== */
 
@@ -29,10 +37,12 @@ EK_SHARED int ek_stored_alpha(const EkLayer *layer, int x, int y)
   const EkPoint at = ek_stored_point(reading->turn, x, y);
   const int right = ek_min((at.x + 1) << shape->block_x, shape->alpha_width);
   const int bottom = ek_min((at.y + 1) << shape->block_y, shape->alpha_height);
-  for (int row = at.y << shape->block_y; row < bottom; row++)
+  for (int row = at.y << shape->block_y; row < bottom; row++) {
+    EK_KEEP_LOOP
     for (int column = at.x << shape->block_x; column < right; column++)
       largest =
           ek_max(largest, ek_stored_sample(reading, layer->inputs, reading->n_colors, column, row));
+  }
   return largest;
 }
 
@@ -100,7 +110,7 @@ EK_SHARED int ek_unweigh(int value, int alpha, int neutral)
 
 EK_SHARED int ek_blend_across(int a, int b, int a_weight, int b_weight)
 {
-  return (a * a_weight + b * b_weight) >> 4;
+  return (a * a_weight + b * b_weight) >> EK_BLEND_DROPPED_BITS;
 }
 
 EK_SHARED int ek_blend_down(int a, int b, int a_weight, int b_weight)

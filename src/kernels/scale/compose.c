@@ -1,8 +1,9 @@
 /* What each slot is made of, for every back end: a picture and a border, or a backdrop. */
+#include "cuda/range.h"
 #include "job.h"
 
 enum {
-  COPIES_AT_ONCE = 16,
+  COPIES_AT_ONCE = 128,
   BACKDROP_CELLS = 32, /* on the slot's longer side; the blur's deviation is 0.7 of one */
 };
 
@@ -49,18 +50,39 @@ static EkBorderParams border_params(const EkScaleJob *job)
   return (EkBorderParams){job->params.border_mode, job->params.border_color};
 }
 
-/* With `draws_around`, the border's colour is written wherever the picture is not. */
-static EkStatus draw(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *canvas,
-                     const EkPicture *picture, int filter, bool draws_around)
+typedef enum {
+  DRAW_PICTURE,
+  DRAW_WITH_BORDER, /* the border's colour is written wherever the picture is not */
+  DRAW_EARLY,       /* for other layers to read */
+} Drawing;
+
+/* Gives the picture its history's range. If only the device has that, it returns the address. */
+static const EkRange *recall_range(const EkContext *context, EkPicture *picture)
 {
+  if (!picture->range_history)
+    return NULL;
+
+  const EkLatestRange latest = ek_latest_range(picture->range_history);
+  picture->range = latest.range.high ? latest.range : (EkRange){EK_ON_DEVICE, 1};
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  return (const EkRange *)ek_range_on_device(context, latest);
+}
+
+static EkStatus draw(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *canvas,
+                     const EkPicture *given, int filter, Drawing drawing)
+{
+  EkPicture picture = *given;
+  const EkRange *device_range = recall_range(steps->context, &picture);
   EkLayer layers[EK_MAX_LAYERS];
   const int count =
-      ek_layers(layers, canvas, picture,
+      ek_layers(layers, canvas, &picture,
                 &(EkLayerStyle){filter, job->params.border_mode, &job->params.border_color,
-                                draws_around, job->values});
+                                drawing == DRAW_WITH_BORDER, job->values});
 
-  for (int i = 0; i < count; i++)
-    EK_TRY(steps->draw(steps, &layers[i]));
+  for (int i = 0; i < count; i++) {
+    layers[i].device_range = device_range;
+    EK_TRY(steps->draw(steps, &layers[i], drawing == DRAW_EARLY));
+  }
   return EK_OK;
 }
 
@@ -70,9 +92,7 @@ static EkStatus draw_alone(EkScaleSteps *steps, const EkScaleJob *job, EkImage *
 {
   picture.to = (EkRect){0, 0, image->width, image->height};
   EK_TRY(steps->allocate(steps, image));
-  EK_TRY(draw(steps, job, image, &picture, filter, false));
-  steps->finish(steps);
-  return EK_OK;
+  return draw(steps, job, image, &picture, filter, DRAW_EARLY);
 }
 
 /* For drawing into an image of samples, where the job's may be a tensor. */
@@ -140,10 +160,22 @@ static EkStatus draw_backdrop(EkScaleSteps *steps, const EkScaleJob *job, const 
       continue;
     const EkImage view = ek_image_view(slot, *strip);
     picture.to = (EkRect){-strip->x, -strip->y, slot->width, slot->height};
-    EK_TRY(draw(steps, job, &view, &picture, EK_FILTER_SPLINE, false));
+    EK_TRY(draw(steps, job, &view, &picture, EK_FILTER_SPLINE, DRAW_PICTURE));
   }
   steps->finish(steps);
   return EK_OK;
+}
+
+/* As a layer, it is the border around a picture that lies outside the slot. */
+static EkStatus fill_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkImage *slot)
+{
+  const EkBorderParams params = border_params(job);
+  const EkImage samples = ek_canvas_of_samples(slot, job->values);
+  const EkPicture outside = {&samples, {0, 0, 1, 1}, .to = {-1, -1, 1, 1}};
+
+  if (steps->draws_constant)
+    return draw(steps, job, slot, &outside, EK_FILTER_NEAREST, DRAW_WITH_BORDER);
+  return steps->border(steps, &(EkBorderJob){slot, 1, &(const EkSlot){0}, .params = &params});
 }
 
 /* `picture` reads its source where the back end can. */
@@ -158,25 +190,24 @@ static EkStatus draw_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
 
   if (has_border && job->params.backdrop) {
     EK_TRY(draw_backdrop(steps, job, slot, *picture));
-    return ek_rect_is_empty(shown) ? EK_OK : draw(steps, job, slot, picture, filter, false);
+    return ek_rect_is_empty(shown) ? EK_OK : draw(steps, job, slot, picture, filter, DRAW_PICTURE);
   }
   if (ek_is_needed_whole(job, picture)) {
     EkImage whole = intermediate(slot, picture, to.width, to.height);
     const EkSlot placed = {&whole, to.x, to.y};
 
     EK_TRY(draw_alone(steps, job, &whole, *picture, filter));
+    steps->finish(steps);
     border.slots = &placed;
     return steps->border(steps, &border);
   }
-  if (ek_rect_is_empty(shown)) {
-    border.slots = &(const EkSlot){0};
-    return steps->border(steps, &border);
-  }
+  if (ek_rect_is_empty(shown))
+    return fill_slot(steps, job, slot);
   const bool keeps_border = ek_keeps_border(job);
   if (params.mode == EK_BORDER_CONSTANT && (keeps_border || steps->draws_constant))
-    return draw(steps, job, slot, picture, filter, !keeps_border);
+    return draw(steps, job, slot, picture, filter, keeps_border ? DRAW_PICTURE : DRAW_WITH_BORDER);
 
-  EK_TRY(draw(steps, job, slot, picture, filter, false));
+  EK_TRY(draw(steps, job, slot, picture, filter, DRAW_PICTURE));
   if (!has_border)
     return EK_OK;
   steps->finish(steps);
@@ -208,7 +239,7 @@ static EkImage fetch_source(EkScaleSteps *steps, EkPicture *picture)
     part.meaning.fields = EK_FIELDS_NONE;
   picture->from.x -= rect.x;
   picture->from.y -= rect.y;
-  return steps->source(steps, &part);
+  return steps->reach(steps, &part, EK_ACCESS_READ);
 }
 
 /* Packed RGB is sampled in one go, where planes would take three. */
@@ -230,7 +261,7 @@ static EkStatus warp_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
   const EkRect under = ek_warped_part(&picture, job->params.border_mode);
   const EkOrientation orientation = picture.source->meaning.orientation;
   EkImage stored = *picture.source;
-  EkPicture part = {&stored, under, .range = picture.range};
+  EkPicture part = {&stored, under, .range = picture.range, .range_history = picture.range_history};
 
   stored.meaning.orientation = EK_ORIENTATION_UPRIGHT;
   stored.meaning.fields = EK_FIELDS_NONE;
@@ -247,6 +278,7 @@ static EkStatus warp_slot(EkScaleSteps *steps, const EkScaleJob *job, const EkIm
   picture.from.x -= under.x;
   picture.from.y -= under.y;
   picture.range = (EkRange){0};
+  picture.range_history = NULL;
   return draw_slot(steps, job, slot, &picture);
 }
 
@@ -255,6 +287,8 @@ static EkStatus scale_slot(EkScaleSteps *steps, const EkScaleJob *job, int index
   const EkImage slot = ek_stack_view(job->dst, job->count, index, 1);
   EkPicture picture = job->pictures[index];
 
+  if (!picture.source)
+    return fill_slot(steps, job, &slot);
   if (picture.angle != 0)
     return warp_slot(steps, job, &slot, picture);
   const EkImage source = fetch_source(steps, &picture);
@@ -267,15 +301,36 @@ static bool is_empty_or_copied(const EkScaleJob *job, int index)
   return !job->pictures[index].source || ek_is_copied(job, &job->pictures[index]);
 }
 
+/* Whether a layer draws the same as the copy would. */
+static bool may_be_layer(const EkScaleJob *job, int index)
+{
+  const EkPicture *picture = &job->pictures[index];
+  const EkSize grid = ek_format_grid(&job->dst->format);
+
+  return !picture->source || (job->params.border_mode == EK_BORDER_CONSTANT &&
+                              picture->to.x % grid.width == 0 && picture->to.y % grid.height == 0);
+}
+
+/* Where layers share a launch, it costs less to join it than to make another. */
+static bool prefers_layers(const EkScaleSteps *steps, const EkScaleJob *job)
+{
+  for (int i = 0; steps->draws_constant && i < job->count; i++)
+    if (job->values || !is_empty_or_copied(job, i))
+      return true;
+  return false;
+}
+
 static EkStatus copy_slots(EkScaleSteps *steps, const EkScaleJob *job, int first, int count)
 {
   const EkImage dst = ek_stack_view(job->dst, job->count, first, count);
   const EkBorderParams params = border_params(job);
   EkImage sources[COPIES_AT_ONCE];
-  EkSlot slots[COPIES_AT_ONCE] = {0};
+  EkSlot slots[COPIES_AT_ONCE];
 
   for (int i = 0; i < count; i++) {
     const EkPicture *picture = &job->pictures[first + i];
+
+    slots[i] = (EkSlot){0};
     if (!picture->source)
       continue;
     sources[i] = ek_image_view(picture->source, picture->from);
@@ -284,15 +339,21 @@ static EkStatus copy_slots(EkScaleSteps *steps, const EkScaleJob *job, int first
   return steps->border(steps, &(EkBorderJob){&dst, count, slots, .params = &params});
 }
 
-EkStatus ek_scale_compose(EkScaleSteps *steps, const EkScaleJob *job)
+EkStatus ek_scale_compose(EkScaleSteps *steps, const EkScaleJob *given)
 {
-  for (int first = 0, count; first < job->count; first += ek_max(count, 1)) {
-    const int most = ek_min(job->count - first, COPIES_AT_ONCE);
+  const EkImage dst =
+      steps->reach(steps, given->dst, ek_keeps_border(given) ? EK_ACCESS_UPDATE : EK_ACCESS_WRITE);
+  const EkScaleJob job = {&dst, given->pictures, given->count, given->params, given->values};
+  const bool joins_layers = prefers_layers(steps, &job);
 
-    for (count = 0; count < most && is_empty_or_copied(job, first + count);)
-      count++;
-    EK_TRY(count ? copy_slots(steps, job, first, count) : scale_slot(steps, job, first));
+  for (int first = 0, end = 0; first < job.count; first = end = ek_max(end, first + 1)) {
+    const int last = ek_min(job.count, first + COPIES_AT_ONCE);
+
+    while (end < last && is_empty_or_copied(&job, end) &&
+           !(joins_layers && may_be_layer(&job, end)))
+      end++;
+    EK_TRY(end > first ? copy_slots(steps, &job, first, end - first)
+                       : scale_slot(steps, &job, first));
   }
-  steps->finish(steps);
   return EK_OK;
 }

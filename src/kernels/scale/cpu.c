@@ -85,7 +85,7 @@ static EkStatus draw_columns(EkContext *context, const EkLayer *layer)
   return draw_bands(context, &run, estimate_work(run.plan));
 }
 
-static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
+static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer, bool is_early)
 {
   const EkLayerShape *shape = &layer->shape;
   const int taps = shape->method == EK_SCALE_FILTER ? ek_most_taps(shape, shape->y) : 1;
@@ -106,7 +106,7 @@ static EkStatus draw(EkScaleSteps *steps, const EkLayer *layer)
   return EK_OK;
 }
 
-static EkImage source(EkScaleSteps *steps, const EkImage *image)
+static EkImage reach(EkScaleSteps *steps, const EkImage *image, EkAccess access)
 {
   return *image;
 }
@@ -128,8 +128,7 @@ static EkStatus border(EkScaleSteps *steps, const EkBorderJob *job)
   return ek_border_on_cpu(steps->context, job);
 }
 
-EkStatus ek_scale_on_cpu(EkContext *context, const EkScaleJob *job)
+EkStatus ek_scale_on_cpu(EkContext *context, EkScaleWork work, const void *data)
 {
-  return ek_scale_compose(&(EkScaleSteps){context, false, source, allocate, draw, finish, border},
-                          job);
+  return work(&(EkScaleSteps){context, false, reach, allocate, draw, finish, border}, data);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "border/job.h"
+#include "cuda/device.h"
 #include "layer.h"
 
 /* Checked arguments. */
@@ -21,7 +22,6 @@ static inline bool ek_keeps_border(const EkScaleJob *job)
 /* Checks the parameters and the pictures of a job whose dst has been checked. Messages count its
  * slots from `first_slot`. */
 EkStatus ek_scale_check(EkContext *context, const EkScaleJob *job, int first_slot);
-EkStatus ek_scale_run(EkContext *context, const EkScaleJob *job);
 
 /* Whether the picture needs a border and no more. */
 bool ek_is_copied(const EkScaleJob *job, const EkPicture *picture);
@@ -34,18 +34,27 @@ struct EkScaleSteps {
   EkContext *context;
   bool draws_constant; /* draw() can also write the constant around the picture */
 
-  /* The image where the back end can read it. */
-  EkImage (*source)(EkScaleSteps *steps, const EkImage *image);
+  /* The image where the back end can read or write it. */
+  EkImage (*reach)(EkScaleSteps *steps, const EkImage *image, EkAccess access);
   /* Gives memory to an image that has a format and a size, until the next such call. */
   EkStatus (*allocate)(EkScaleSteps *steps, EkImage *image);
-  /* Layers may be drawn in any order, up to the next call of finish(). */
-  EkStatus (*draw)(EkScaleSteps *steps, const EkLayer *layer);
+  /* Layers may wait for the next call of finish(), and be drawn in any order. But the early ones,
+   * which fill an allocated image, come before the rest. */
+  EkStatus (*draw)(EkScaleSteps *steps, const EkLayer *layer, bool is_early);
   void (*finish)(EkScaleSteps *steps);
   EkStatus (*border)(EkScaleSteps *steps, const EkBorderJob *job);
 };
 
-/* The job's dst is where the back end can write it. */
-EkStatus ek_scale_compose(EkScaleSteps *steps, const EkScaleJob *job);
+/* Draws a job that has one part. */
+EkStatus ek_scale_compose(EkScaleSteps *steps, const EkScaleJob *given);
 
-EkStatus ek_scale_on_cpu(EkContext *context, const EkScaleJob *job);
-EkStatus ek_scale_on_cuda(EkContext *context, const EkScaleJob *job);
+/* Draws any job. */
+EkStatus ek_scale_draw(EkScaleSteps *steps, const EkScaleJob *job);
+
+/* Draws one or more jobs, which on CUDA then share their launches. */
+typedef EkStatus (*EkScaleWork)(EkScaleSteps *steps, const void *data);
+
+/* Gives `work` the steps of the context's back end, and finishes them. */
+EkStatus ek_scale_run(EkContext *context, EkScaleWork work, const void *data);
+EkStatus ek_scale_on_cpu(EkContext *context, EkScaleWork work, const void *data);
+EkStatus ek_scale_on_cuda(EkContext *context, EkScaleWork work, const void *data);

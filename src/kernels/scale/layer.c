@@ -36,7 +36,7 @@ bool ek_picture_is_converted(const EkPicture *picture, const EkImage *canvas)
   return !ek_format_equal(&source->format, &canvas->format) ||
          has_alpha(source) != has_alpha(canvas) || source->meaning.bayer != canvas->meaning.bayer ||
          source->meaning.transfer != canvas->meaning.transfer || picture->range.low ||
-         picture->range.high;
+         picture->range.high || picture->range_history;
 }
 
 /* For a picture that is not converted. */
@@ -297,7 +297,6 @@ static void warp_layer(EkLayer *layer, const Drawing *drawing, unsigned members)
   const EkImage *image = drawing->picture->source;
   const EkSource source = ek_source_of(image, ek_image_rect(image), members);
   const int first = __builtin_ctz(members);
-  const uint32_t largest = (1U << ek_format_depth(&image->format)) - 1;
   EkLayerShape *shape = &layer->shape;
 
   shape->method = EK_SCALE_WARP;
@@ -308,8 +307,7 @@ static void warp_layer(EkLayer *layer, const Drawing *drawing, unsigned members)
   layer->warp.border_mode = drawing->style.border_mode;
   for (int c = first, input = 0; c < image->format.n_components; c++)
     if (members >> c & 1)
-      layer->warp.outside[input++] =
-          ground_of(drawing)->u[c] < largest ? ground_of(drawing)->u[c] : largest;
+      layer->warp.outside[input++] = ek_color_value(&image->format, ground_of(drawing), c);
 }
 
 /* The layer of `first` and the components that go with it, which it returns as a set. */

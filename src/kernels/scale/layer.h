@@ -11,6 +11,7 @@
 enum {
   EK_MAX_LAYERS = 4,
   EK_FILTER_SPLINE = EK_FILTER_OPENCV_LINEAR + 1, /* the cubic B-spline, which blurs */
+  EK_ON_DEVICE = -1,                              /* starts a range that the host has not seen */
 };
 
 typedef enum EkScaleMethod {
@@ -49,7 +50,8 @@ typedef struct EkLayer {
   int32_t left, top; /* of the results that are shown, on the canvas */
   EkWarp warp;
   bool draws_around;
-  uint32_t around[4]; /* for each of the target's components, as it is stored */
+  uint32_t around[4];          /* for each of the target's components, as it is stored */
+  const EkRange *device_range; /* for the inputs whose range starts at EK_ON_DEVICE */
 } EkLayer;
 
 #ifndef __CUDACC__

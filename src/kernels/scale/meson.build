@@ -2,6 +2,7 @@ kernel_sources += files(
   'compose.c',
   'cpu.c',
   'cuda.c',
+  'cuda_layer.c',
   'deep.c',
   'filtered.c',
   'geometry.c',

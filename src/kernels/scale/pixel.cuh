@@ -1,7 +1,8 @@
-/* One upright pixel of a layer's source, as a word with an 8-bit channel in each byte. */
+/* One upright pixel of any layer's source. The long functions are called, so that the kernel has
+ * one copy of each. */
 #pragma once
 
-#include "arithmetic.h"
+#include "bytes.cuh"
 
 namespace
 {
@@ -9,26 +10,6 @@ namespace
 __device__ const EkToneTables tone_tables = {
 #include "tone_tables.h"
 };
-
-struct Channels {
-  int of[4];
-};
-
-__device__ uint32_t pack(const Channels &channels)
-{
-  return channels.of[0] | channels.of[1] << 8 | channels.of[2] << 16 |
-         uint32_t(channels.of[3]) << 24;
-}
-
-__device__ uint32_t pack(EkRgb rgb)
-{
-  return rgb.red | rgb.green << 8 | rgb.blue << 16;
-}
-
-__device__ int byte_of(uint32_t pixel, int channel)
-{
-  return int(pixel >> 8 * channel & 255);
-}
 
 __device__ EkRgb mix(const EkMix &how, int a, int b, int c, int largest)
 {
@@ -43,7 +24,7 @@ __device__ uint32_t map_tones(EkRgb signal, bool hlg, int n_channels)
 }
 
 /* For a layer that maps its tones last. */
-__device__ uint32_t map_levels(uint32_t pixel, int n_channels)
+__device__ __noinline__ uint32_t map_levels(uint32_t pixel, int n_channels)
 {
   const uint32_t rgb = n_channels == 1 ? byte_of(pixel, 0) * 0x010101 : pixel;
   return map_tones(mix(ek_levels_to_signal(), byte_of(rgb, 0), byte_of(rgb, 1), byte_of(rgb, 2),
@@ -59,14 +40,19 @@ __device__ __forceinline__ Channels demosaic(const EkLayer &layer, int upright_x
   const int x = ek_clamp(at.x + reading.phase_x, 1, reading.mosaic.width - 2);
   const int y = ek_clamp(at.y + reading.phase_y, 1, reading.mosaic.height - 2);
   const int is_blue = (y ^ reading.mosaic.red.y) & 1, shift = reading.shift;
-  int window[3][3];
+  int window[3][3] = {};
 
+  /* The rows move up as they come, since nine loads at once would take too many registers. */
+#pragma unroll 1
+  for (int row = y - 1; row <= y + 1; row++)
 #pragma unroll
-  for (int i = 0; i < 9; i++)
-    window[i / 3][i % 3] =
-        ek_stored_sample(&reading, layer.inputs, 0, x - reading.phase_x - 1 + i % 3,
-                         y - reading.phase_y - 1 + i / 3) >>
-        shift;
+    for (int i = 0; i < 3; i++) {
+      window[0][i] = window[1][i];
+      window[1][i] = window[2][i];
+      window[2][i] = ek_stored_sample(&reading, layer.inputs, 0, x - reading.phase_x - 1 + i,
+                                      row - reading.phase_y) >>
+                     shift;
+    }
   const EkRgb rgb =
       ek_demosaic(window[0], window[1], window[2], (x ^ reading.mosaic.red.x ^ is_blue) & 1);
   return {{(is_blue ? rgb.blue : rgb.red) << shift, rgb.green << shift,
@@ -77,30 +63,34 @@ __device__ __forceinline__ Channels read_inputs(const EkLayer &layer, int x, int
 {
   const EkLayerShape &shape = layer.shape;
   const EkReading &reading = shape.reading;
-  Channels in = reading.mosaic.width ? demosaic(layer, x, y) : Channels{};
+  const Channels rgb = reading.mosaic.width ? demosaic(layer, x, y) : Channels{};
+  Channels in = {};
 
-#pragma unroll
-  for (int i = 0; i < 4; i++)
-    if (i < reading.n_inputs) {
-      if (shape.alpha_width && i == reading.n_colors)
-        in.of[i] = ek_stored_alpha(&layer, x, y);
-      else if (!reading.mosaic.width)
-        in.of[i] = ek_layer_sample(&layer, i, x, y);
-      if (reading.inputs[i].range.high)
-        in.of[i] = ek_stretch(in.of[i] >> reading.shift, reading.inputs[i].range);
-    }
+#pragma unroll 1
+  for (int i = reading.n_inputs - 1; i >= 0; i--) {
+    const EkRange &given = reading.inputs[i].range;
+    const EkRange range = given.low == EK_ON_DEVICE ? *layer.device_range : given;
+    int sample;
+
+    if (reading.mosaic.width)
+      sample = i == 0 ? rgb.of[0] : i == 1 ? rgb.of[1] : rgb.of[2];
+    else if (shape.alpha_width && i == reading.n_colors)
+      sample = ek_stored_alpha(&layer, x, y);
+    else
+      sample = ek_layer_sample(&layer, i, x, y);
+    in = {{range.high ? ek_stretch(sample >> reading.shift, range) : sample, in.of[0], in.of[1],
+           in.of[2]}};
+  }
   return in;
 }
 
 /* Into `n_out` channels; what lies above them does not count. */
-__device__ __forceinline__ uint32_t convert(const EkReading &reading, const Channels &in, int n_out)
+__device__ __noinline__ uint32_t convert(const EkReading &reading, int a, int b, int c, int n_out)
 {
-  const int a = in.of[0], b = in.of[1], c = in.of[2], shift = reading.shift;
+  const int inputs[3] = {a, b, c}, shift = reading.shift;
   const EkDepth depth = ek_reading_depth(&reading);
 
   switch (reading.conversion) {
-  case EK_CONVERT_NOTHING:
-    return pack(in);
   case EK_CONVERT_YUV_TO_RGB:
     return pack(ek_yuv_to_rgb(&reading.matrix, a, b, c));
   case EK_CONVERT_DEEP_YUV_TO_RGB:
@@ -113,28 +103,71 @@ __device__ __forceinline__ uint32_t convert(const EkReading &reading, const Chan
     return map_tones(mix(reading.mix, a >> shift, b >> shift, c >> shift, EK_SIGNAL_WHITE),
                      reading.conversion == EK_CONVERT_HLG, n_out);
   default:
-    return ek_to_grey(&reading, in.of);
+    return ek_to_grey(&reading, inputs);
   }
 }
 
-__device__ __forceinline__ uint32_t read_pixel(const EkLayer &layer, int x, int y)
+/* Applies alpha, which follows them, to the colours. It changes nothing where it is 255. */
+template <typename Apply>
+__device__ __forceinline__ uint32_t apply_alpha(uint32_t pixel, int n_colors, Apply apply)
+{
+  const int alpha = byte_of(pixel, n_colors);
+  if (alpha == 255)
+    return pixel;
+
+  uint32_t result = uint32_t(alpha) << 8 * n_colors;
+#pragma unroll
+  for (int c = 0; c < 3; c++)
+    if (c < n_colors)
+      result |= uint32_t(apply(c, byte_of(pixel, c), alpha)) << 8 * c;
+  return result;
+}
+
+/* For a layer that is weighted or laid over its ground. */
+__device__ __noinline__ uint32_t use_alpha(const EkLayerShape &shape, uint32_t pixel)
+{
+  const EkReading &reading = shape.reading;
+
+  if (reading.lays_over)
+    return apply_alpha(pixel, reading.n_channels, [&](int c, int value, int alpha) {
+      return ek_lay_over(value, alpha, reading.ground[c], reading.premultiplied);
+    });
+  return apply_alpha(pixel, reading.n_channels - 1, [&](int c, int value, int alpha) {
+    return ek_weigh(value, alpha, shape.neutral[c]);
+  });
+}
+
+__device__ __noinline__ uint32_t unweigh(const EkLayerShape &shape, uint32_t pixel)
+{
+  return apply_alpha(pixel, shape.reading.n_channels - 1, [&](int c, int value, int alpha) {
+    return ek_unweigh(value, alpha, shape.neutral[c]);
+  });
+}
+
+__device__ __noinline__ uint32_t read_pixel(const EkLayer &layer, int x, int y)
 {
   const EkReading &reading = layer.shape.reading;
   const Channels in = read_inputs(layer, x, y);
   const int n_out = reading.n_channels - ek_keeps_alpha(&reading);
-  const uint32_t colors = convert(reading, in, n_out);
+  const uint32_t colors =
+      reading.conversion ? convert(reading, in.of[0], in.of[1], in.of[2], n_out) : pack(in);
 
-  if (reading.n_inputs == reading.n_colors || (!reading.conversion && !reading.lays_over))
+  if (reading.n_inputs == reading.n_colors)
     return colors;
-  const int alpha = reading.n_colors == 1 ? in.of[1] : in.of[3];
-  if (!reading.lays_over)
-    return (colors & ((1U << 8 * n_out) - 1)) | uint32_t(alpha) << 8 * n_out;
+  const uint32_t alpha = reading.n_colors == 1 ? in.of[1] : in.of[3];
+  const uint32_t pixel =
+      reading.conversion ? (colors & ((1U << 8 * n_out) - 1)) | alpha << 8 * n_out : colors;
+  return layer.shape.weighted || reading.lays_over ? use_alpha(layer.shape, pixel) : pixel;
+}
 
-  Channels laid = {};
-#pragma unroll
-  for (int c = 0; c < 3; c++)
-    laid.of[c] = ek_lay_over(byte_of(colors, c), alpha, reading.ground[c], reading.premultiplied);
-  return pack(laid);
+__device__ EkPosition warped_position(const EkWarp &warp, int x, int y)
+{
+  return ek_advance(ek_advance(warp.first, warp.across, x), warp.down, y);
+}
+
+__device__ __noinline__ int warp_sample(const EkLayer &layer, int input, EkPosition at)
+{
+  return ek_warped_sample(&layer, input, at);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/parts.h"
+#include "cuda/range.h"
 #include "job.h"
 #include "pixels/weights.h"
 
@@ -76,7 +77,8 @@ static void describe_part(PartJob *own, const EkScaleJob *job, int first, int co
                     ek_rect_part(picture->to, part),
                     rect_part(picture->window, part, own->dst.height / count, format),
                     picture->range,
-                    picture->angle};
+                    picture->angle,
+                    picture->range_history};
   }
 }
 
@@ -90,6 +92,17 @@ static bool is_within(int32_t start, int32_t size, int32_t low, int32_t high)
 static bool is_on_grid(EkRect rect, EkSize grid)
 {
   return rect.x % grid.width == 0 && rect.y % grid.height == 0;
+}
+
+static EkStatus check_range(EkContext *context, const EkPicture *picture)
+{
+  if (!picture->range_history)
+    return ek_range_check(context, picture->range);
+
+  const EkLatestRange latest = ek_latest_range(picture->range_history);
+  EK_REQUIRE(context, latest.range.high || ek_range_on_device(context, latest),
+             "the history has no range; call ek_auto_range() with it on this context");
+  return ek_range_check(context, latest.range);
 }
 
 static EkStatus check_conversion(EkContext *context, const EkImage *dst, const EkPicture *picture)
@@ -106,7 +119,7 @@ static EkStatus check_conversion(EkContext *context, const EkImage *dst, const E
              src->meaning.transfer, dst->meaning.transfer);
   EK_REQUIRE(context, !src->meaning.bayer || (src->width > 2 && src->height > 2),
              "a mosaic of %dx%d is too small to demosaic", src->width, src->height);
-  return ek_range_check(context, picture->range);
+  return check_range(context, picture);
 }
 
 static EkStatus check_source(EkContext *context, const EkScaleJob *job, int slot)
@@ -237,31 +250,26 @@ EkStatus ek_scale_check(EkContext *context, const EkScaleJob *job, int first_slo
 
 /* Jobs ========================================================================================= */
 
-static EkStatus run(EkContext *context, const EkScaleJob *job)
-{
-  return context->cuda ? ek_scale_on_cuda(context, job) : ek_scale_on_cpu(context, job);
-}
-
 /* Those slots have as many parts as each other. */
-static EkStatus run_slots(EkContext *context, const EkScaleJob *job, int first, int count)
+static EkStatus draw_slots(EkScaleSteps *steps, const EkScaleJob *job, int first, int count)
 {
   EkPart part = first_part(job, first);
   PartJob own;
 
   if (part.count == 1) {
     const EkImage dst = ek_stack_view(job->dst, job->count, first, count);
-    return run(context,
-               &(EkScaleJob){&dst, job->pictures + first, count, job->params, job->values});
+    return ek_scale_compose(
+        steps, &(EkScaleJob){&dst, job->pictures + first, count, job->params, job->values});
   }
   for (; part.index < part.count; part.index++) {
     describe_part(&own, job, first, count, part);
-    EK_TRY(run(context, &own.job));
+    EK_TRY(ek_scale_compose(steps, &own.job));
   }
   return EK_OK;
 }
 
 /* Neighbours share a job where they can, so progressive pictures take one in all. */
-EkStatus ek_scale_run(EkContext *context, const EkScaleJob *job)
+EkStatus ek_scale_draw(EkScaleSteps *steps, const EkScaleJob *job)
 {
   for (int first = 0, end = 0; first < job->count; first = end) {
     const int n_parts = first_part(job, first).count;
@@ -269,9 +277,20 @@ EkStatus ek_scale_run(EkContext *context, const EkScaleJob *job)
 
     while (end < last && first_part(job, end).count == n_parts)
       end++;
-    EK_TRY(run_slots(context, job, first, end - first));
+    EK_TRY(draw_slots(steps, job, first, end - first));
   }
   return EK_OK;
+}
+
+EkStatus ek_scale_run(EkContext *context, EkScaleWork work, const void *data)
+{
+  return context->cuda ? ek_scale_on_cuda(context, work, data)
+                       : ek_scale_on_cpu(context, work, data);
+}
+
+static EkStatus draw_job(EkScaleSteps *steps, const void *job)
+{
+  return ek_scale_draw(steps, job);
 }
 
 EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictures, int count,
@@ -283,5 +302,5 @@ EkStatus ek_scale(EkContext *context, const EkImage *dst, const EkPicture *pictu
   EK_TRY(ek_image_check(context, dst, "the destination", EK_TYPES_PIXELS, count));
   EK_REQUIRE(context, pictures, "the pictures are NULL");
   EK_TRY(ek_scale_check(context, &job, 0));
-  return ek_scale_run(context, &job);
+  return ek_scale_run(context, draw_job, &job);
 }

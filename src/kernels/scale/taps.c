@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "arithmetic.h"
+#include "weighing.h"
 
 static double ratio_of(EkScaleAxis axis)
 {
@@ -56,41 +56,26 @@ static void make_opencv_nearest(const EkTaps *taps, EkScaleAxis axis)
 
 /* Two samples ================================================================================== */
 
-static double opencv_centre(EkScaleAxis axis, double ratio, double lead, int i)
-{
-  return (axis.start + i + 0.5) * ratio - 0.5 + lead;
-}
-
-/* Adding 2^23 leaves a float no bits for a fraction. It spares a call of lrintf() for each tap. */
-static int32_t round_to_even(float weight)
-{
-  const float sum = weight + 0x1p23F;
-  return (int32_t)sum - (1 << 23);
-}
-
-/* Past the ends, OpenCV gives all the weight to one tap across, but keeps both down. */
 static void make_blend(const EkTaps *taps, EkScaleAxis axis, bool across)
 {
-  const double ratio = opencv_ratio_of(axis), lead = lead_of(axis);
+  const EkWeighing weighing = ek_weighing(axis, EK_FILTER_OPENCV_LINEAR);
 
   for (int i = 0; i < axis.count; i++) {
-    const float centre = (float)opencv_centre(axis, ratio, lead, i);
-    const int first = centre < 0 ? -1 : (int)centre;
-    const bool at_end = across && (first < 0 || first >= axis.source - 1);
-    const float part = at_end ? 0 : centre - (float)first;
+    const EkBlendTaps blend = ek_blend_taps(&weighing, axis.start + i, axis.source, across);
 
-    taps->spans[i] = (EkTapSpan){at_end ? ek_max(first, 0) : first, 2};
-    set_weight(taps, i, 0, round_to_even((1 - part) * EK_BLEND_ONE));
-    set_weight(taps, i, 1, round_to_even(part * EK_BLEND_ONE));
+    taps->spans[i] = (EkTapSpan){blend.first, 2};
+    set_weight(taps, i, 0, (int32_t)(blend.weights & 0xffff));
+    set_weight(taps, i, 1, (int32_t)(blend.weights >> 16));
   }
 }
 
 static void make_deep_blend(const EkTaps *taps, EkScaleAxis axis)
 {
-  const double ratio = opencv_ratio_of(axis), lead = lead_of(axis);
+  const EkWeighing weighing = ek_weighing(axis, EK_FILTER_OPENCV_LINEAR);
 
   for (int i = 0; i < axis.count; i++) {
-    const double centre = fmin(fmax(opencv_centre(axis, ratio, lead, i), 0), axis.source - 1);
+    const double centre =
+        fmin(fmax(ek_opencv_centre(&weighing, axis.start + i), 0), axis.source - 1);
     const int first = (int)centre;
     double *weights = (double *)ek_deep_weights(taps, i);
 
@@ -130,14 +115,12 @@ static int radius_of(int filter)
 
 static double kernel(int filter, double x)
 {
+  if (ek_is_linear_or_cubic(filter))
+    return ek_linear_or_cubic(filter, x);
   if (x >= radius_of(filter))
     return 0;
-  if (filter == EK_FILTER_LINEAR)
-    return 1 - x;
   if (filter == EK_FILTER_LANCZOS)
     return sinc(x) * sinc(x / 3);
-  if (filter == EK_FILTER_CUBIC)
-    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : (((x - 5) * x + 8) * x - 4) * -0.5;
   return x < 1 ? (3 * x - 6) * x * x + 4 : (2 - x) * (2 - x) * (2 - x);
 }
 
@@ -147,31 +130,34 @@ static double stretch_of(EkScaleAxis axis)
   return axis.source > axis.result ? ratio_of(axis) : 1;
 }
 
+EkWeighing ek_weighing(EkScaleAxis axis, int filter)
+{
+  const double stretch = stretch_of(axis);
+
+  if (filter == EK_FILTER_OPENCV_LINEAR)
+    return (EkWeighing){opencv_ratio_of(axis), .lead = lead_of(axis)};
+  return (EkWeighing){ratio_of(axis), lead_of(axis), radius_of(filter) * stretch, 1 / stretch};
+}
+
 /* Gives the weights of one result, which sum to 1. */
 static EkTapSpan weigh_taps(double *weights, EkScaleAxis axis, int filter, int result)
 {
-  const double stretch = stretch_of(axis), reach = radius_of(filter) * stretch;
-  const double centre = (result + 0.5) * ratio_of(axis) + lead_of(axis), step = 1 / stretch;
-  const int first = ek_max((int)(centre - reach + 0.5), 0);
-  const int count = ek_min((int)(centre + reach + 0.5), axis.source) - first;
+  const EkWeighing weighing = ek_weighing(axis, filter);
+  const double centre = ek_result_centre(&weighing, result);
+  const EkTapSpan span = ek_span_around(&weighing, centre, axis.source);
   double sum = 0;
 
   if (axis.source == axis.result) {
     weights[0] = 1;
     return (EkTapSpan){result, 1};
   }
-  for (int tap = 0; tap < count; tap++) {
-    weights[tap] = kernel(filter, fabs((first + tap - centre + 0.5) * step));
+  for (int tap = 0; tap < span.count; tap++) {
+    weights[tap] = kernel(filter, ek_tap_distance(&weighing, centre, span.first + tap));
     sum += weights[tap];
   }
-  for (int tap = 0; tap < count; tap++)
+  for (int tap = 0; tap < span.count; tap++)
     weights[tap] /= sum;
-  return (EkTapSpan){first, count};
-}
-
-static int32_t to_fixed(double weight)
-{
-  return (int32_t)(weight * (1 << EK_FILTER_BITS) + copysign(0.5, weight));
+  return span;
 }
 
 /* Taps of no weight at either end are dropped. */
@@ -181,13 +167,13 @@ static void make_filter(const EkTaps *taps, EkScaleAxis axis, int filter, double
     const EkTapSpan span = weigh_taps(weights, axis, filter, axis.start + i);
     int start = 0, end = span.count;
 
-    while (to_fixed(weights[start]) == 0)
+    while (ek_fixed_weight(weights[start]) == 0)
       start++;
-    while (to_fixed(weights[end - 1]) == 0)
+    while (ek_fixed_weight(weights[end - 1]) == 0)
       end--;
     taps->spans[i] = (EkTapSpan){span.first + start, end - start};
     for (int tap = start; tap < end; tap++)
-      set_weight(taps, i, tap - start, to_fixed(weights[tap]));
+      set_weight(taps, i, tap - start, ek_fixed_weight(weights[tap]));
   }
 }
 

@@ -1,5 +1,5 @@
-/* Which source samples each result of an axis reads, and by what weights. They are made on the
- * host, for every back end. */
+/* Which source samples each result of an axis reads, and by what weights. The host makes these
+ * tables for every back end. */
 #pragma once
 
 #include "layer.h"

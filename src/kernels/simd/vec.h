@@ -8,6 +8,7 @@
  *   vec_min_u8, vec_max_u8, vec_min_u16, vec_max_u16, vec_max_s16, vec_max_s32, vec_abs_s16
  *   vec_other_u8(a, b, least)     the greater of a and b, given the lesser; also _u16
  *   vec_clamp_u8(v, low, high)    for low <= high; also _u16
+ *   vec_clamp_f32(v, low, high)   the same of floats, none of which is NaN
  *   vec_count_down_u8(n, a, b)    n, less 1 where a > b as signed numbers; also _u16
  *   vec_zero_words(v)             a bit per 64-bit lane that is zero
  *   vec_nth_bit(word, n)          where set bit number n of a uint64_t lies
@@ -24,6 +25,7 @@
  *   vec_flip_sign(a, by)          -a where `by` is negative, otherwise a
  *   vec_sqrt_s32(a)               the root, within 1 of the nearest integer
  *   vec_mix_lanes(a, b)           the even lanes of a with the odd lanes of b
+ *   vec_zip_even(a, b)            a0 b0 a2 b2 and so on, in 16 bits; vec_zip_odd has a1 b1 a3 b3
  *   vec_permute(v, indices)       the bytes of v at those indices, modulo VEC_SIZE
  *   vec_staggered(a, b, n)        the vector that starts n parts into a, and goes on in b; n is a
  *                                 constant above 0 and below VEC_PARTS
@@ -58,7 +60,10 @@
  *   vec_store_zip_u16(p, a, b)    a0 b0 a1 b1 and so on: two vectors
  *   vec_store_quads(p, a, b, c, d)  a0 b0 c0 d0 a1 and so on, of floats: four vectors
  *   vec_store_halves(p, a, b)     a's floats, then b's, in 16 bits; only with VEC_HAS_HALVES
- *   vec_gather(p, places)         a 32-bit lane from each of those places, in bytes from p
+ *   vec_store_bit_places(p, word, first)  `first` plus the place of each set bit of a uint64_t,
+ *                                 in 16 bits, and up to 64 values in all; only with VEC_HAS_QUADS
+ *   vec_try_gather(lanes, p)      replaces each lane i of a vs32 in memory by p[i], if this CPU
+ *                                 has a quick instruction for that; returns whether it did
  *   vec_widen_u8(p), _u16(p)      as many samples as there are 32-bit lanes
  *
  * These work on each part alone, so what one of them zips, another packs back into order:
@@ -82,7 +87,7 @@
  *
  *   VEC_HAS_LOOKUP     vec_lookup() is quick; byte by byte, a kernel made of it loses to plain C
  *   VEC_HAS_HALVES     it has vec_store_halves()
- *   VEC_HAS_QUADS      it has vec_add_quads(), and a quick vec_permute() of 64 bytes
+ *   VEC_HAS_QUADS      it has vec_add_quads(), vec_store_bit_places() and a quick vec_permute()
  *   VEC_SPECIALISES    copies of a loop for the common cases are worth their time to compile
  *   VEC_LARGE_KERNELS  so are the largest kernels, on the instruction sets that most machines have
  */
@@ -273,6 +278,14 @@ EK_INLINE VecBits vec_greater_bits(const vu8 *a, const vu8 *b, int size)
 #define vec_clamp_u16(v, low, high) vec_max_u16(vec_min_u16(v, high), low)
 #endif
 
+#ifndef vec_clamp_f32
+EK_INLINE vf32 vec_clamp_f32(vf32 v, vf32 low, vf32 high)
+{
+  v = vec_select(v < high, v, high);
+  return vec_select(v > low, v, low);
+}
+#endif
+
 #ifndef vec_count_down_u8
 EK_INLINE vu8 vec_count_down_u8(vu8 n, vu8 a, vu8 b)
 {
@@ -321,17 +334,19 @@ EK_INLINE void vec_store_quads(void *to, vf32 a, vf32 b, vf32 c, vf32 d)
 }
 #endif
 
-#ifndef vec_gather
-EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
+#ifndef vec_try_gather
+#define vec_try_gather(lanes, from) false
+#endif
+
+#ifndef vec_zip_even
+EK_INLINE vs16 vec_zip_even(vs16 a, vs16 b)
 {
-  vs32 lanes = {0};
-  UNROLLED
-  for (int i = 0; i < VEC_SIZE / 4; i++) {
-    int32_t lane;
-    memcpy(&lane, from + places[i], sizeof lane);
-    lanes[i] = lane;
-  }
-  return lanes;
+  return vec_mix_lanes(a, (vs16)((vu32)b << 16));
+}
+
+EK_INLINE vs16 vec_zip_odd(vs16 a, vs16 b)
+{
+  return vec_mix_lanes((vs16)((vu32)a >> 16), b);
 }
 #endif
 

@@ -53,21 +53,6 @@ EK_INLINE vu8 vec_staggered(vu8 a, vu8 b, int parts)
   return (vu8)_mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x21);
 }
 
-/* Plain loads beat the gather instruction, and a broadcast one needs no shuffle. */
-#define vec_gather vec_gather
-EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
-{
-  __m256i lanes[8];
-  UNROLLED
-  for (int i = 0; i < 8; i++)
-    lanes[i] = _mm256_broadcastd_epi32(_mm_loadu_si32(from + places[i]));
-  UNROLLED
-  for (int i = 0; i < 8; i += 2)
-    lanes[i] = _mm256_blend_epi32(lanes[i], lanes[i + 1], 0xaa);
-  return (vs32)_mm256_blend_epi32(_mm256_blend_epi32(lanes[0], lanes[2], 0xcc),
-                                  _mm256_blend_epi32(lanes[4], lanes[6], 0xcc), 0xf0);
-}
-
 EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)
 {
   _mm_storeu_si128(to, _mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT));

@@ -109,6 +109,20 @@ EK_INLINE vs16 vec_mix_lanes(vs16 a, vs16 b)
   return (vs16)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)a, (__m512i)b);
 }
 
+/* A shuffle with a mask does the work of a shift and a blend. */
+#define vec_zip_even vec_zip_even
+EK_INLINE vs16 vec_zip_even(vs16 a, vs16 b)
+{
+  return (vs16)_mm512_mask_shuffle_epi8((__m512i)a, 0xcccccccccccccccc, (__m512i)b,
+                                        (__m512i)(vec_lane_numbers() ^ 2));
+}
+
+EK_INLINE vs16 vec_zip_odd(vs16 a, vs16 b)
+{
+  return (vs16)_mm512_mask_shuffle_epi8((__m512i)b, 0x3333333333333333, (__m512i)a,
+                                        (__m512i)(vec_lane_numbers() ^ 2));
+}
+
 /* Products ===================================================================================== */
 
 #define vec_add_pairs vec_add_pairs
@@ -236,23 +250,31 @@ EK_INLINE vs32 vec_widen_u16(const void *from)
   return (vs32)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
 }
 
-/* Blends of broadcast loads. The gather instruction is slow on Zen, and since its microcode was
- * mended, on Ice Lake too. */
-#define vec_gather vec_gather
-EK_INLINE vs32 vec_gather(const uint8_t *from, const int32_t *places)
+/* Mended microcode has made gathers slow on Ice Lake, Tiger Lake and Rocket Lake. Those are just
+ * the CPUs here that lack BF16. */
+#define vec_try_gather vec_try_gather
+EK_INLINE bool vec_try_gather(vs32 *lanes, const int32_t *from)
 {
-  static const __mmask16 upper_lanes[] = {0xaaaa, 0xcccc, 0xf0f0, 0xff00};
-  __m512i lanes[16];
-  UNROLLED
-  for (int i = 0; i < 16; i++)
-    lanes[i] = _mm512_broadcastd_epi32(_mm_loadu_si32(from + places[i]));
-  UNROLLED
-  for (int round = 0; round < 4; round++) {
-    UNROLLED
-    for (int i = 0; i < 16; i += 2 << round)
-      lanes[i] = _mm512_mask_blend_epi32(upper_lanes[round], lanes[i], lanes[i + (1 << round)]);
-  }
-  return (vs32)lanes[0];
+  if (!__builtin_expect(__builtin_cpu_supports("avx512bf16"), true))
+    return false;
+
+  /* Given a mask that it knows to be full, GCC lets a gather wait for its register's last value. */
+  __mmask16 all = 0xffff;
+  __asm__("" : "+r"(all));
+  *lanes = (vs32)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), all, (__m512i)*lanes, from,
+                                             sizeof *from);
+  return true;
+}
+
+/* Few words have more than 32 bits set, so the second store is seldom needed. */
+EK_INLINE void vec_store_bit_places(uint16_t *to, uint64_t word, vu16 first)
+{
+  const __m512i places = _mm512_maskz_compress_epi8(word, (__m512i)vec_lane_numbers());
+
+  vec_store_u8(to, (vu8)(first + (vu16)_mm512_cvtepu8_epi16(_mm512_castsi512_si256(places))));
+  if (__builtin_expect(__builtin_popcountll(word) > 32, false))
+    vec_store_u8(to + 32,
+                 (vu8)(first + (vu16)_mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(places, 1))));
 }
 
 EK_INLINE void vec_store_halves(void *to, vf32 a, vf32 b)

@@ -34,6 +34,20 @@ VEC_STAND_IN __m512i plain_cvtps_epi32(vf32 a)
   return (__m512i)VEC_OF(vs32, (int32_t)lrintf(a[i]));
 }
 
+VEC_STAND_IN __m512i plain_maskz_compress_epi8(uint64_t mask, __m512i a)
+{
+  vu8 kept = {0};
+  for (int i = 0; mask; i++, mask &= mask - 1)
+    kept[i] = ((vu8)a)[__builtin_ctzll(mask)];
+  return (__m512i)kept;
+}
+
+VEC_STAND_IN __m512i plain_cvtepu8_epi16(__m256i a)
+{
+  typedef uint8_t Samples __attribute__((vector_size(32)));
+  return (__m512i)VEC_OF(vu16, ((Samples)a)[i]);
+}
+
 VEC_STAND_IN __m512i plain_cvtepu8_epi32(__m128i a)
 {
   return (__m512i)VEC_OF(vs32, ((VecBytes16)a)[i]);
@@ -53,7 +67,13 @@ VEC_STAND_IN __m256i plain_cvtps_ph(vf32 a)
                           _mm256_cvtps_ph(halves[0], _MM_FROUND_TO_NEAREST_INT));
 }
 
-/* Like the instructions, these two touch only the bytes of the mask. */
+/* Like the instructions, these touch only the bytes of the mask. */
+VEC_STAND_IN __m512i plain_mask_i32gather_epi32(__m512i v, uint16_t mask, __m512i places,
+                                                const int32_t *from, int size)
+{
+  return (__m512i)VEC_OF(vs32, mask >> i & 1 ? from[((vs32)places)[i]] : ((vs32)v)[i]);
+}
+
 VEC_STAND_IN __m512i plain_maskz_loadu_epi8(uint64_t mask, const void *from)
 {
   return (__m512i)VEC_OF(vu8, mask >> i & 1 ? ((const uint8_t *)from)[i] : 0);
@@ -71,12 +91,15 @@ VEC_STAND_IN void plain_mask_storeu_epi8(void *to, uint64_t mask, __m512i v)
 #undef _mm512_cmpgt_epi16_mask
 #undef _mm512_cvtepi32_ps
 #undef _mm512_cvtepu16_epi32
+#undef _mm512_cvtepu8_epi16
 #undef _mm512_cvtepu8_epi32
 #undef _mm512_cvtps_epi32
 #undef _mm512_cvtps_ph
 #undef _mm512_madd_epi16
+#undef _mm512_mask_i32gather_epi32
 #undef _mm512_mask_storeu_epi8
 #undef _mm512_mask_sub_epi16
+#undef _mm512_maskz_compress_epi8
 #undef _mm512_maskz_loadu_epi8
 #undef _mm512_mulhi_epu16
 #undef _mm512_testn_epi32_mask
@@ -85,12 +108,15 @@ VEC_STAND_IN void plain_mask_storeu_epi8(void *to, uint64_t mask, __m512i v)
 #define _mm512_cmpgt_epi16_mask(a, b) ((uint32_t)~_mm512_cmpge_epi16_mask(b, a))
 #define _mm512_cvtepi32_ps(a) __builtin_convertvector((vs32)(a), vf32)
 #define _mm512_cvtepu16_epi32 plain_cvtepu16_epi32
+#define _mm512_cvtepu8_epi16 plain_cvtepu8_epi16
 #define _mm512_cvtepu8_epi32 plain_cvtepu8_epi32
 #define _mm512_cvtps_epi32 plain_cvtps_epi32
 #define _mm512_cvtps_ph(a, to_nearest) plain_cvtps_ph(a)
 #define _mm512_madd_epi16 simde_mm512_madd_epi16 /* its own alias is wrong */
+#define _mm512_mask_i32gather_epi32 plain_mask_i32gather_epi32
 #define _mm512_mask_storeu_epi8 plain_mask_storeu_epi8
 #define _mm512_mask_sub_epi16(v, mask, a, b) _mm512_mask_mov_epi16(v, mask, _mm512_sub_epi16(a, b))
+#define _mm512_maskz_compress_epi8 plain_maskz_compress_epi8
 #define _mm512_maskz_loadu_epi8 plain_maskz_loadu_epi8
 #define _mm512_mulhi_epu16 plain_mulhi_epu16
 #define _mm512_testn_epi32_mask(a, b) ((uint16_t)~_mm512_test_epi32_mask(a, b))

@@ -57,6 +57,12 @@ EK_INLINE VecWide vec_dot(vs16 a, vs16 ka, vs16 b, vs16 kb)
                    (vs32)VEC_X86(madd_epi16)((VecNative)odd, (VecNative)k_odd)};
 }
 
+#define vec_clamp_f32 vec_clamp_f32
+EK_INLINE vf32 vec_clamp_f32(vf32 v, vf32 low, vf32 high)
+{
+  return (vf32)VEC_X86(max_ps)(VEC_X86(min_ps)(v, high), low);
+}
+
 EK_INLINE vs32 vec_sqrt_s32(vs32 a)
 {
   return (vs32)VEC_X86(cvtps_epi32)(VEC_X86(sqrt_ps)(VEC_X86(cvtepi32_ps)((VecNative)a)));

@@ -1,8 +1,9 @@
-/* The tensor kernel's arguments. A block takes a piece of one row of one channel. The grid's x
- * runs through the rows, which may be many, y through the pieces, and z through the channels. */
+/* The tensor kernel's arguments. A block takes a piece of one row. The grid's x runs through the
+ * rows, which may be many, and y through the pieces. */
 #pragma once
 
 #include "pixels/source.h"
+#include "pixels/value_table.h"
 
 enum {
   EK_TENSOR_THREADS = 128,
@@ -14,4 +15,5 @@ typedef struct EkTensorArguments {
   EkSource source;
   int height; /* of one picture */
   EkTensorParams params;
+  const EkValueTable *values; /* for a source of bytes */
 } EkTensorArguments;

@@ -39,7 +39,6 @@ static EkImage slot_of_values(const EkTensor *tensor, const EkImage *slot, int i
 static EkColor border_values(const EkValueCanvas *values)
 {
   const EkFormat *format = &values->format;
-  const uint32_t largest = (1U << ek_format_depth(format)) - 1;
   EkTensorParams padding = values->params;
   EkColor color = {0};
 
@@ -49,7 +48,7 @@ static EkColor border_values(const EkValueCanvas *values)
   }
   for (int c = 0; c < format->n_components; c++) {
     const int place = padding.bgr ? format->n_components - 1 - c : c;
-    const uint32_t sample = values->ground.u[c] < largest ? values->ground.u[c] : largest;
+    const uint32_t sample = ek_color_value(format, &values->ground, c);
 
     color.u[c] = padding.has_pad_value ? ek_value_bits(&padding, padding.pad_value[place])
                                        : ek_sample_bits(&values->params, place, (int)sample);
@@ -85,6 +84,33 @@ static EkFormat packed_format(const EkFormat *format)
   return packed;
 }
 
+typedef struct {
+  const EkTensor *dst;
+  const EkImage *slot;
+  EkScaleJob all; /* but for its dst: in NCHW, the slots are no stack */
+} Batch;
+
+static EkScaleJob slot_job(const Batch *batch, int index, EkImage *image)
+{
+  const EkScaleJob *all = &batch->all;
+
+  *image = slot_of_values(batch->dst, batch->slot, index, &all->values->params);
+  return (EkScaleJob){image, &all->pictures[index], 1, all->params, all->values};
+}
+
+static EkStatus draw_slots(EkScaleSteps *steps, const void *data)
+{
+  const Batch *batch = data;
+
+  for (int i = 0; i < batch->all.count; i++) {
+    EkImage image;
+    const EkScaleJob job = slot_job(batch, i, &image);
+
+    EK_TRY(ek_scale_draw(steps, &job));
+  }
+  return EK_OK;
+}
+
 EkStatus ek_scale_to_tensor(EkContext *context, const EkTensor *dst, const EkImage *slot,
                             const EkPicture *pictures, int count, const EkScaleParams *scale,
                             const EkTensorParams *params)
@@ -98,20 +124,15 @@ EkStatus ek_scale_to_tensor(EkContext *context, const EkTensor *dst, const EkIma
                          params));
 
   const EkValueCanvas values = {packed_format(&slot->format), scale->border_color, *params};
-  EkImage image;
-  EkScaleJob job = {&image, .count = 1, *scale, &values};
+  Batch batch = {dst, slot, {NULL, pictures, count, *scale, &values}};
 
-  job.params.border_color = border_values(&values);
+  batch.all.params.border_color = border_values(&values);
   for (int i = 0; i < count; i++) {
-    image = slot_of_values(dst, slot, i, params);
-    job.pictures = &pictures[i];
+    EkImage image;
+    const EkScaleJob job = slot_job(&batch, i, &image);
+
     EK_TRY(ek_image_check(context, &image, "the slot", EK_TYPES_BORDER, 1));
     EK_TRY(ek_scale_check(context, &job, i));
   }
-  for (int i = 0; i < count; i++) {
-    image = slot_of_values(dst, slot, i, params);
-    job.pictures = &pictures[i];
-    EK_TRY(ek_scale_run(context, &job));
-  }
-  return EK_OK;
+  return ek_scale_run(context, draw_slots, &batch);
 }

@@ -17,7 +17,7 @@ static int mirror(int i, int n)
   return i / n % 2 ? n - 1 - i % n : i % n;
 }
 
-static void draw_photos(uint8_t *pixels, Size size)
+static void draw_photos(uint8_t *pixels, EkSize size)
 {
   static uint8_t photo[PHOTO_HEIGHT][PHOTO_WIDTH];
   FILE *file = fopen("tests/cuda/bench/photos.pgm", "rb");
@@ -31,22 +31,29 @@ static void draw_photos(uint8_t *pixels, Size size)
       *pixels++ = photo[mirror(y, PHOTO_HEIGHT)][mirror(x, PHOTO_WIDTH)];
 }
 
-static void draw_noise(uint8_t *pixels, Size size)
+static void draw_holes(uint8_t *pixels, EkSize size)
 {
   uint64_t state = 0;
-  for (int i = 0; i < size.width * size.height; i++) {
-    state = state * 6364136223846793005 + 1442695040888963407;
-    pixels[i] = state >> 56;
-  }
+  draw_photos(pixels, size);
+  for (int i = 0; i < size.width * size.height; i++)
+    if (next_random(&state) % 10 == 0)
+      pixels[i] = 0;
 }
 
-static void dab(uint8_t *pixels, Size size, int column, int row, uint8_t value)
+static void draw_noise(uint8_t *pixels, EkSize size)
+{
+  uint64_t state = 0;
+  for (int i = 0; i < size.width * size.height; i++)
+    pixels[i] = next_random(&state) >> 24;
+}
+
+static void dab(uint8_t *pixels, EkSize size, int column, int row, uint8_t value)
 {
   for (int y = row * PEN; y < (row + 1) * PEN; y++)
     memset(pixels + y * size.width + column * PEN, value, PEN);
 }
 
-static void draw_spiral(uint8_t *pixels, Size size)
+static void draw_spiral(uint8_t *pixels, EkSize size)
 {
   int position[] = {1, 1}, length[] = {size.width / PEN - 3, size.height / PEN - 3};
   for (int side = 0; length[side % 2] > 0; side++) {
@@ -59,9 +66,10 @@ static void draw_spiral(uint8_t *pixels, Size size)
   dab(pixels, size, 1, 1, 2 * FAINT);
 }
 
-uint8_t *content_new(Content content, Size size)
+uint8_t *content_new(Content content, EkSize size)
 {
-  static void (*const draw[])(uint8_t *, Size) = {draw_photos, draw_noise, draw_spiral};
+  static void (*const draw[])(uint8_t *, EkSize) = {draw_photos, draw_holes, draw_noise,
+                                                    draw_spiral};
   uint8_t *pixels = calloc(size.width, size.height);
   CHECK(pixels);
   draw[content](pixels, size);

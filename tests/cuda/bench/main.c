@@ -1,280 +1,232 @@
-/* Times the library on frames that are already on the card, beside a device-to-device copy.
+/* Checks and times the library on frames that are already on the card.
  *
- *   bench-cuda [--smoke] [TEXT...]
+ *   bench-cuda [OPTION...] [TEXT...]
  *
- * It runs the rows whose names contain one of the texts, or all. --smoke makes one tiny call for
- * each, which shows only that they run. */
+ * It runs the rows whose names contain one of the texts, or all. A text that ends in $ must end the
+ * name. Each row's bytes are first compared with the CPU's.
+ *
+ *   --npp=FILE  also times NPP, through the library that scripts/pack-npp makes
+ *   --bare      prints no heading
+ *   --once      only makes the one call that is compared
+ *   --smoke     uses tiny frames and single calls, which shows only that the rows work */
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
-#include "bench.h"
 #include "core/image.h"
-#include "gpu.h"
+#include "timing.h"
 
 enum {
-  PITCH = 512, /* as in GStreamer's CUDA memory */
-  CALLS_PER_SAMPLE = 20,
-  SAMPLES = 9,
-  SLOW_MICROSECONDS = 1000, /* beyond this, one call is a sample */
   UNCACHED_SIZE = 256 << 20,
   SMOKE_DIVISOR = 48,
+  SMOKE_COUNT = 3,
 };
 
-/* Equal sets of sources and a destination, one after another in one allocation. Going round them
- * all keeps the frames out of the card's cache; staying with the first keeps them in. */
-typedef struct {
-  Row row;
-  EkImage source, dst; /* of the first set */
-  size_t source_size, set_size;
-  size_t moved; /* bytes of rows that a call reads and writes */
-  CUdeviceptr memory;
-  int n_sets, next_set;
-} Frames;
+/* A blank or misplaced result is near 0. NPP's Canny finds other edges, so this is low. */
+static const double least_likeness = 0.25;
 
-typedef struct {
-  double device, host; /* microseconds a call */
-} Times;
-
-static bool brief; /* for scripts/gpu-check, which has little room */
-static bool smoke;
+static bool bare, once, smoke;
 static char **wanted;
-static int n_measured;
-static EkContext *context;
+static int n_measured, n_failed;
+static EkContext *card, *cpu;
 static CUstream stream;
-static CUevent start, stop;
+static void *npp;
+static Peer *peer;
+static Call call;
 
-/* Frames ======================================================================================= */
+/* Work ========================================================================================= */
 
-/* An image whose planes are offsets from `offset`. Returns its size, and adds up its rows. */
-static size_t lay_out(EkImage *image, size_t offset, size_t *row_bytes)
+static const Call *call_on_card(const Frames *frames, int set, int number)
 {
-  size_t size = 0;
-  for (int plane = 0; plane < ek_plane_count(&image->format); plane++) {
-    const size_t row_size = ek_plane_row_size(image, plane), rows = ek_plane_rows(image, plane);
-    const size_t stride = ek_round_up(row_size, PITCH);
-    image->planes[plane] = (EkPlane){(void *)(offset + size), (ptrdiff_t)stride};
-    size += stride * rows;
-    *row_bytes += row_size * rows;
+  frames_describe(&call, frames, frames_set(frames, set), EK_MEMORY_CUDA);
+  call.number = number;
+  return &call;
+}
+
+static void run_ours(const Frames *frames, int set, int number)
+{
+  CHECK_OK(card, frames->row.run(card, call_on_card(frames, set, number)));
+}
+
+static void run_peer(const Frames *frames, int set, int number)
+{
+  CHECK(peer(call_on_card(frames, set, number), stream) >= 0);
+}
+
+/* It reads and writes as many bytes in all as the operation does, and may overwrite sources. */
+static void run_copy(const Frames *frames, int set, int number)
+{
+  (void)number;
+  const CUdeviceptr address = frames_set(frames, set);
+  CU(cuMemcpyDtoDAsync, address + frames->set_size / 2, address, frames->moved / 2, stream);
+}
+
+/* One row ====================================================================================== */
+
+/* NULL if the card gives the CPU's bytes. */
+static const char *find_fault(const Frames *frames)
+{
+  frames_describe(&call, frames, (uintptr_t)frames->expected, EK_MEMORY_HOST);
+  call.number = 0;
+  if (frames->row.run(cpu, &call) != EK_OK)
+    return ek_context_error(cpu);
+  if (frames->row.run(card, call_on_card(frames, 0, 0)) != EK_OK)
+    return ek_context_error(card);
+  return frames_are_equal(frames) ? NULL : "the bytes differ from the CPU's";
+}
+
+/* Writes how the peer's result compares with ours, and returns whether its time counts. */
+static bool check_peer(char *verdict, size_t size, const Frames *frames)
+{
+  peer = npp && frames->row.peer ? (Peer *)dlsym(npp, frames->row.peer) : NULL;
+  if (!peer)
+    return false;
+
+  frames_spoil_dst(frames);
+  const int status = peer(call_on_card(frames, 0, 0), stream);
+  const double likeness = frames_likeness(frames);
+  if (status >= 0 && likeness >= least_likeness) {
+    (void)snprintf(verdict, size, " %5.3f", likeness);
+    return true;
   }
-  return size;
+  (void)snprintf(verdict, size, " NPP FAILED: status %d, likeness %.3f", status, likeness);
+  n_failed++;
+  return false;
 }
 
-static EkImage moved_to(EkImage image, uintptr_t base)
+static void print_times(const Frames *frames)
 {
-  for (int plane = 0; plane < ek_plane_count(&image.format); plane++)
-    image.planes[plane].data = (void *)(base + (uintptr_t)image.planes[plane].data);
-  return image;
-}
+  static Work *const rivals[] = {run_ours, run_peer}, *const copies[] = {run_copy};
+  char verdict[64] = "";
+  const int count = 1 + check_peer(verdict, sizeof verdict, frames);
 
-/* Each byte of a pixel gets the pixel's grey. */
-static void fill_sources(const Frames *frames)
-{
-  const Size size = frames->row.size;
-  uint8_t *grey = content_new(frames->row.content, size), *bytes = calloc(frames->source_size, 1);
-  CHECK(bytes);
-  const EkImage image = moved_to(frames->source, (uintptr_t)bytes);
-  for (int plane = 0; plane < ek_plane_count(&image.format); plane++) {
-    const unsigned row_size = ek_plane_row_size(&image, plane), rows = ek_plane_rows(&image, plane);
-    for (unsigned y = 0; y < rows; y++) {
-      const uint8_t *from = grey + y * size.height / rows * size.width;
-      uint8_t *to = ek_row(&image.planes[plane], (int)y);
-      for (unsigned x = 0; x < row_size; x++)
-        to[x] = from[x * size.width / row_size];
-    }
-  }
-
-  CU(cuMemcpyHtoDAsync, frames->memory, bytes, frames->source_size, stream);
-  for (int i = 1; i < frames->n_sets * frames->row.count; i++) {
-    const size_t offset =
-        i / frames->row.count * frames->set_size + i % frames->row.count * frames->source_size;
-    CU(cuMemcpyDtoDAsync, frames->memory + offset, frames->memory, frames->source_size, stream);
-  }
-  CU(cuStreamSynchronize, stream);
-  free(bytes);
-  free(grey);
-}
-
-static Size shrunk(Size size)
-{
-  return (Size){size.width / SMOKE_DIVISOR, size.height / SMOKE_DIVISOR / 2 * 2};
-}
-
-static Frames frames_new(Row row)
-{
-  row.count = ek_max(row.count, 1);
-  row.padded_size = row.padded_size.width ? row.padded_size : row.size;
+  Times cold[MAX_RIVALS], warm[MAX_RIVALS], copy;
   if (smoke) {
-    row.size = shrunk(row.size);
-    row.padded_size = shrunk(row.padded_size);
+    for (int i = 0; i < count; i++)
+      cold[i] = warm[i] = time_once(rivals[i], frames);
+    copy = time_once(run_copy, frames);
+  } else {
+    time_in_turns(cold, rivals, count, frames, frames->n_sets);
+    time_in_turns(warm, rivals, count, frames, 1);
+    time_in_turns(&copy, copies, 1, frames, frames->n_sets);
   }
 
-  const Size padded = row.padded_size;
-  Frames frames = {
-      .row = row,
-      .source = {*row.format, row.size.width, row.size.height, .memory = EK_MEMORY_CUDA},
-      .dst = {*(row.dst_format ? row.dst_format : row.format), padded.width,
-              padded.height * row.count, .memory = EK_MEMORY_CUDA},
-  };
-  frames.source_size = lay_out(&frames.source, 0, &frames.moved);
-  frames.moved *= row.count;
-  frames.set_size = frames.source_size * row.count;
-  frames.set_size += lay_out(&frames.dst, frames.set_size, &frames.moved);
-  frames.n_sets = smoke ? 1 : (int)(UNCACHED_SIZE / (frames.moved + 1) + 1);
-  CU(cuMemAlloc, &frames.memory, frames.n_sets * frames.set_size);
-  fill_sources(&frames);
-  return frames;
+  printf(" %7.1f %7.1f", cold[0].device, warm[0].device);
+  if (cold[0].waits)
+    printf(" %6s", "waits");
+  else
+    printf(" %6.1f", cold[0].host);
+  printf(" %5.1f", copy.device);
+  if (count > 1)
+    printf(" %8.1f %7.1f", cold[1].device, warm[1].device);
+  printf("%s%s\n", verdict, count > 1 && cold[1].waits ? " waits" : "");
 }
 
-/* Timing ======================================================================================= */
-
-static void operate(const Frames *frames, CUdeviceptr set)
-{
-  EkImage sources[MAX_BATCH];
-  for (int i = 0; i < frames->row.count; i++)
-    sources[i] = moved_to(frames->source, set + i * frames->source_size);
-  const EkImage dst = moved_to(frames->dst, set);
-  CHECK_OK(context, frames->row.call(&frames->row, context, &dst, sources));
-}
-
-/* It reads and writes as many bytes in all as the operation does. */
-static void copy(const Frames *frames, CUdeviceptr set)
-{
-  CU(cuMemcpyDtoDAsync, set + frames->set_size / 2, set, frames->moved / 2, stream);
-}
-
-static double now(void)
-{
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
-}
-
-typedef void (*Work)(const Frames *frames, CUdeviceptr set);
-
-/* The calls are queued behind a gate, so the device never waits for the host between them. */
-static Times sample(Frames *frames, Work work, int n_sets, int n_calls)
-{
-  Gate gate;
-  gate_close(&gate, stream);
-  CU(cuEventRecord, start, stream);
-  const double began = now();
-  for (int i = 0; i < n_calls; i++)
-    work(frames, frames->memory + frames->next_set++ % n_sets * frames->set_size);
-  const double host = now() - began;
-  CU(cuEventRecord, stop, stream);
-  gate.open = true;
-
-  float milliseconds;
-  CU(cuEventSynchronize, stop);
-  CU(cuEventElapsedTime, &milliseconds, start, stop);
-  CHECK(!gate.forced);
-  return (Times){1e3 * milliseconds / n_calls, host / n_calls};
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values)
-{
-  qsort(values, SAMPLES, sizeof *values, compare_doubles);
-  return values[SAMPLES / 2];
-}
-
-static Times median_times(Frames *frames, Work work, int n_sets)
-{
-  work(frames, frames->memory); /* which lets scratch memory grow */
-  const Times once = sample(frames, work, n_sets, 1);
-  if (smoke)
-    return once;
-
-  const int n_calls = once.device > SLOW_MICROSECONDS ? 1 : CALLS_PER_SAMPLE;
-  double device[SAMPLES], host[SAMPLES];
-  for (int i = 0; i < SAMPLES; i++) {
-    const Times times = sample(frames, work, n_sets, n_calls);
-    device[i] = times.device;
-    host[i] = times.host;
-  }
-  return (Times){median(device), median(host)};
-}
-
-/* The report =================================================================================== */
-
-static bool is_wanted(const char *name)
+static bool is_wanted(const char *name_and_dollar)
 {
   for (char **text = wanted; *text; text++)
-    if (strstr(name, *text))
+    if (strstr(name_and_dollar, *text))
       return true;
   return !*wanted;
 }
 
+static EkSize shrunk(EkSize size)
+{
+  return (EkSize){size.width / SMOKE_DIVISOR / 2 * 2, size.height / SMOKE_DIVISOR / 2 * 2};
+}
+
+static Row completed(Row row)
+{
+  row.dst_format = row.dst_format ? row.dst_format : row.format;
+  row.dst_size = row.dst_size.width ? row.dst_size : row.size;
+  row.n_sources = ek_max(row.n_sources, 1);
+  row.count = ek_max(row.count, 1);
+  if (smoke) {
+    row.size = shrunk(row.size);
+    row.dst_size = shrunk(row.dst_size);
+    row.n_sources = ek_min(row.n_sources, SMOKE_COUNT);
+    row.count = ek_min(row.count, SMOKE_COUNT);
+  }
+  return row;
+}
+
 void measure(Row row, const char *name_format, ...)
 {
-  char name[128];
+  char name[128], name_and_dollar[sizeof name + 1];
   va_list arguments;
   va_start(arguments, name_format);
   (void)vsnprintf(name, sizeof name, name_format, arguments);
   va_end(arguments);
-  if (!is_wanted(name))
+  (void)snprintf(name_and_dollar, sizeof name_and_dollar, "%s$", name);
+  if (!is_wanted(name_and_dollar))
     return;
 
-  /* The copies come last, since they may overwrite sources. */
-  Frames frames = frames_new(row);
-  const Times warm = median_times(&frames, operate, 1);
-  const Times cold = median_times(&frames, operate, frames.n_sets);
-  const Times warm_copy = median_times(&frames, copy, 1);
-  const Times cold_copy = median_times(&frames, copy, frames.n_sets);
-  CU(cuMemFree, frames.memory);
-
-  if (brief)
-    printf("%s %.1f %.1f %.0f%%\n", name, warm.device, cold.device,
-           100 * cold_copy.device / cold.device);
+  check_describe("%s", name);
+  Frames frames = frames_new(completed(row), once || smoke ? 0 : UNCACHED_SIZE, stream);
+  const char *fault = find_fault(&frames);
+  printf("%-46s", name);
+  if (fault)
+    printf(" FAILED: %s\n", fault);
+  else if (once)
+    printf(" has the CPU's bytes\n");
   else
-    printf("%-51s %7.1f %5.1f %4.0f%% %7.1f %5.1f %4.0f%% %5.1f\n", name, warm.device,
-           warm_copy.device, 100 * warm_copy.device / warm.device, cold.device, cold_copy.device,
-           100 * cold_copy.device / cold.device, warm.host);
+    print_times(&frames);
   (void)fflush(stdout);
+  frames_free(&frames);
   n_measured++;
+  n_failed += fault != NULL;
 }
+
+/* The program ================================================================================== */
 
 static void print_heading(void)
 {
   char device[256];
   CU(cuDeviceGetName, device, sizeof device, 0);
-  if (brief) {
-    printf("%s. Microseconds in the cache and out of it, and a copy's share of the latter:\n",
-           device);
-    return;
-  }
-  printf("%s. Microseconds a call: the median of %d samples of %d calls, by CUDA events.\n"
-         "warm: the same frames each call. cold: frames that have left the cache.\n"
-         "copy: a device-to-device copy of as many bytes. host: the time to queue a call.\n\n",
-         device, SAMPLES, CALLS_PER_SAMPLE);
-  printf("%-51s %7s %5s %5s %7s %5s %5s %5s\n", "", "warm", "copy", "share", "cold", "copy",
-         "share", "host");
+  printf("%s. Microseconds a call: the median of %d samples of up to %d calls.\n"
+         "cold: frames that have left the card's cache. warm: the same frames each call.\n"
+         "host: the time to queue a call. copy: a cold copy of as many bytes on the card.\n",
+         device, SAMPLES, MAX_CALLS);
+  if (npp)
+    printf("alike: the correlation of NPP's result with ours. npp.c says how its work differs.\n");
+  printf("\n%-46s %7s %7s %6s %5s%s\n", "", "cold", "warm", "host", "copy",
+         npp ? " NPP cold    warm alike" : "");
+}
+
+static void read_option(const char *option)
+{
+  static const char npp_option[] = "--npp=";
+  if (strcmp(option, "--bare") == 0)
+    bare = true;
+  else if (strcmp(option, "--once") == 0)
+    once = true;
+  else if (strcmp(option, "--smoke") == 0)
+    smoke = true;
+  else if (strncmp(option, npp_option, strlen(npp_option)) != 0)
+    check_fail(__FILE__, __LINE__, "--npp=FILE, --bare, --once or --smoke", option);
+  else if (npp = dlopen(option + strlen(npp_option), RTLD_NOW), !npp)
+    check_fail(__FILE__, __LINE__, "a library from scripts/pack-npp", dlerror());
 }
 
 int main(int argc, char **argv)
 {
-  for (wanted = argv + 1; *wanted && strncmp(*wanted, "--", 2) == 0; wanted++) {
-    smoke |= strcmp(*wanted, "--smoke") == 0;
-    brief |= strcmp(*wanted, "--brief") == 0;
-  }
+  (void)argc;
+  for (wanted = argv + 1; *wanted && strncmp(*wanted, "--", 2) == 0; wanted++)
+    read_option(*wanted);
 
   gpu_open();
   CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
-  CU(cuEventCreate, &start, CU_EVENT_DEFAULT);
-  CU(cuEventCreate, &stop, CU_EVENT_DEFAULT);
-  context = ek_context_new();
-  CHECK_OK(context, ek_context_use_cuda(context, NULL, stream));
+  cpu = ek_context_new();
+  card = ek_context_new();
+  CHECK_OK(card, ek_context_use_cuda(card, NULL, stream));
 
-  print_heading();
+  if (!bare && !once)
+    print_heading();
   measure_all_rows();
-  ek_context_free(context);
+  ek_context_free(card);
+  ek_context_free(cpu);
   if (!n_measured)
     (void)fprintf(stderr, "No row's name contains that.\n");
-  return !n_measured;
+  return !n_measured || n_failed;
 }

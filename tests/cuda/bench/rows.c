@@ -1,242 +1,420 @@
-/* What is measured. */
+/* What is measured. Settings are the elements' defaults, but for what a row's name says. */
 #include "bench.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-typedef enum {
-  GRAY8,
-  GRAY16,
-  RGB,
-  RGBA,
-  NV12,
-  I420,
-  YUY2,
-  RGB_F32,
-  RGBP,
-} FormatIndex;
-
-/* clang-format off */
-static const struct {
+typedef struct {
   const char *name;
   EkFormat format;
-} formats[] = {
-  {"GRAY8",   {EK_SAMPLE_U8,  0, 0, false, 1, {{0, 0, 1, 0, 0}}}},
-  {"GRAY16",  {EK_SAMPLE_U16, 0, 0, false, 1, {{0, 0, 1, 0, 0}}}},
-  {"RGB",     {EK_SAMPLE_U8,  0, 0, true,  3, {{0, 0, 3, 0, 0}, {0, 1, 3, 0, 0}, {0, 2, 3, 0, 0}}}},
-  {"RGBA",    {EK_SAMPLE_U8,  0, 0, true,  4, {{0, 0, 4, 0, 0}, {0, 1, 4, 0, 0}, {0, 2, 4, 0, 0},
-                                               {0, 3, 4, 0, 0}}}},
-  {"NV12",    {EK_SAMPLE_U8,  0, 0, false, 3, {{0, 0, 1, 0, 0}, {1, 0, 2, 1, 1}, {1, 1, 2, 1, 1}}}},
-  {"I420",    {EK_SAMPLE_U8,  0, 0, false, 3, {{0, 0, 1, 0, 0}, {1, 0, 1, 1, 1}, {2, 0, 1, 1, 1}}}},
-  {"YUY2",    {EK_SAMPLE_U8,  0, 0, false, 3, {{0, 0, 2, 0, 0}, {0, 1, 4, 1, 0}, {0, 3, 4, 1, 0}}}},
-  {"RGB-F32", {EK_SAMPLE_F32, 0, 0, true,  3, {{0, 0, 3, 0, 0}, {0, 1, 3, 0, 0}, {0, 2, 3, 0, 0}}}},
-  {"RGBP",    {EK_SAMPLE_U8,  0, 0, true,  3, {{0, 0, 1, 0, 0}, {1, 0, 1, 0, 0}, {2, 0, 1, 0, 0}}}},
-};
+} Format;
+
+/* GStreamer's CUDA memory cannot hold grey, so those rows are for users of the library. */
+/* clang-format off */
+#define ALONE(plane) {plane, 0, 1, 0, 0}
+#define THREE 3, {{0, 0, 3, 0, 0}, {0, 1, 3, 0, 0}, {0, 2, 3, 0, 0}}
+#define FOUR 4, {{0, 0, 4, 0, 0}, {0, 1, 4, 0, 0}, {0, 2, 4, 0, 0}, {0, 3, 4, 0, 0}}
+#define SEMI_PLANAR 3, {ALONE(0), {1, 0, 2, 1, 1}, {1, 1, 2, 1, 1}}
+static const Format
+  nv12   = {"NV12",   {EK_SAMPLE_U8,   0, 0, false, SEMI_PLANAR}},
+  p010   = {"P010",   {EK_SAMPLE_U16, 10, 6, false, SEMI_PLANAR}},
+  i420   = {"I420",   {EK_SAMPLE_U8,   0, 0, false, 3, {ALONE(0), {1, 0, 1, 1, 1}, {2, 0, 1, 1, 1}}}},
+  rgb    = {"RGB",    {EK_SAMPLE_U8,   0, 0, true,  THREE}},
+  rgba   = {"RGBA",   {EK_SAMPLE_U8,   0, 0, true,  FOUR}},
+  rgbp   = {"RGBP",   {EK_SAMPLE_U8,   0, 0, true,  3, {ALONE(0), ALONE(1), ALONE(2)}}},
+  gray8  = {"GRAY8",  {EK_SAMPLE_U8,   0, 0, false, 1, {ALONE(0)}}},
+  gray16 = {"GRAY16", {EK_SAMPLE_U16,  0, 0, false, 1, {ALONE(0)}}},
+  f32    = {"float",  {EK_SAMPLE_F32,  0, 0, true,  THREE}},
+  f16    = {"half",   {EK_SAMPLE_F16,  0, 0, true,  THREE}},
+  s8     = {"int8",   {EK_SAMPLE_S8,   0, 0, true,  THREE}};
 /* clang-format on */
 
-static const Size full_hd = {1920, 1080}, ultra_hd = {3840, 2160};
-static const char *const modes[] = {"constant", "replicate", "reflect", "wrap", "reflect101"};
+static const EkSize full_hd = {1920, 1080}, ultra_hd = {3840, 2160};
+
+static Row row_from(const Format *format, EkSize size)
+{
+  Row row = {.format = &format->format, .size = size};
+  if (format->format.n_components > 1 && !format->format.rgb)
+    row.meaning = (EkMeaning){.matrix = EK_MATRIX_BT709, .chroma_site = EK_CHROMA_LEFT};
+  return row;
+}
 
 /* Canny ======================================================================================== */
 
-static EkStatus call_canny(const Row *row, EkContext *context, const EkImage *dst,
-                           const EkImage *sources)
+static EkCannyHistory history;
+static double sharpness;
+
+static EkStatus run_canny(EkContext *context, const Call *call)
 {
-  return ek_canny(context, dst, sources, row->params, NULL);
+  if (call->number == 0)
+    history = (EkCannyHistory){0};
+  return ek_canny(context, &call->dst, call->sources, call->row->params, NULL);
 }
 
-static void measure_canny_variant(FormatIndex format, EkCannyParams params, const char *variant)
+static void measure_canny(const Format *format, EkSize size, Content content, EkCannyParams params,
+                          const char *peer, const char *variant)
 {
-  measure((Row){call_canny, &params, &formats[format].format, .size = full_hd},
-          "canny %s 1080p photos %s", formats[format].name, variant);
+  Row row = row_from(format, size);
+  row.run = run_canny;
+  row.params = &params;
+  row.content = content;
+  row.peer = peer;
+  if (format == &nv12) {
+    params.foreground = (EkColor){{235, 128, 128}};
+    params.background = (EkColor){{16, 128, 128}};
+  }
+  measure(row, "canny %s %dp%s", format->name, size.height, variant);
+}
+
+static void measure_plain_canny(const Format *format, EkSize size)
+{
+  measure_canny(format, size, CONTENT_PHOTOS, (EkCannyParams)EK_CANNY_PARAMS_INIT, "npp_canny", "");
 }
 
 /* The defaults, but for the given assignments to `p`. */
-#define CANNY_VARIANT(format, name, ...)                                                           \
+#define CANNY(format, name, ...)                                                                   \
   do {                                                                                             \
     EkCannyParams p = EK_CANNY_PARAMS_INIT;                                                        \
     __VA_ARGS__;                                                                                   \
-    measure_canny_variant(format, p, name);                                                        \
+    measure_canny(&(format), full_hd, CONTENT_PHOTOS, p, NULL, name);                              \
   } while (0)
 
-static void measure_canny(void)
+static void measure_canny_settings(void)
 {
-  static const char *const contents[] = {"photos", "noise", "spiral"};
+  CANNY(nv12, " sharpness", p.sharpness = &sharpness);
+  CANNY(nv12, " automatic", p.automatic = true);
+  CANNY(nv12, " smoothing", p.automatic = true, p.smoothing = 0.9, p.history = &history);
+  CANNY(nv12, " precision full", p.precision = EK_PRECISION_FULL);
+  CANNY(nv12, " sigma 2", p.sigma = 2, p.low = 15, p.high = 45);
+}
+
+static void measure_more_canny(void)
+{
   const EkCannyParams defaults = EK_CANNY_PARAMS_INIT;
-  for (Content content = 0; content <= CONTENT_SPIRAL; content++) {
-    Row row = {call_canny, &defaults, &formats[GRAY8].format, content, .size = full_hd};
-    measure(row, "canny GRAY8 1080p %s default", contents[content]);
-    row.size = ultra_hd;
-    measure(row, "canny GRAY8 4K %s default", contents[content]);
-  }
+  measure_plain_canny(&nv12, ultra_hd);
+  measure_plain_canny(&gray8, full_hd);
+  measure_canny(&nv12, full_hd, CONTENT_NOISE, defaults, NULL, " noise");
+  measure_canny(&nv12, full_hd, CONTENT_SPIRAL, defaults, NULL, " spiral");
 
   /* The larger apertures' thresholds grow with their gain, so that about as many edges are left. */
-  CANNY_VARIANT(GRAY8, "aperture 5", p.aperture = 5, p.low *= 12, p.high *= 12);
-  CANNY_VARIANT(GRAY8, "aperture 7", p.aperture = 7, p.low *= 160, p.high *= 160);
-  CANNY_VARIANT(GRAY8, "l2", p.norm = EK_NORM_L2);
-  CANNY_VARIANT(GRAY8, "blur 5", p.blur = 5);
-  CANNY_VARIANT(GRAY8, "automatic", p.automatic = true);
-  CANNY_VARIANT(GRAY8, "width 5", p.edge_width = 5);
-  CANNY_VARIANT(GRAY8, "automatic range", p.automatic_range = true);
-  CANNY_VARIANT(GRAY8, "candidates", p.output = EK_CANNY_CANDIDATES);
-  CANNY_VARIANT(GRAY8, "magnitude", p.output = EK_CANNY_MAGNITUDE);
-  CANNY_VARIANT(NV12, "edges", p.output = EK_CANNY_EDGES);
-  CANNY_VARIANT(NV12, "overlay", p.output = EK_CANNY_OVERLAY);
-  CANNY_VARIANT(RGBA, "edges", p.output = EK_CANNY_EDGES);
-  CANNY_VARIANT(RGBA, "mask", p.output = EK_CANNY_MASK);
-  CANNY_VARIANT(RGB, "color", p.color = true);
+  CANNY(nv12, " aperture 5", p.aperture = 5, p.low *= 12, p.high *= 12);
+  CANNY(nv12, " aperture 7", p.aperture = 7, p.low *= 160, p.high *= 160);
+  CANNY(nv12, " l2", p.norm = EK_NORM_L2);
+  CANNY(nv12, " blur 5", p.blur = 5);
+  CANNY(nv12, " sigma 3", p.sigma = 3, p.low = 15, p.high = 40);
+  CANNY(nv12, " width 5", p.edge_width = 5);
+  CANNY(nv12, " min-length 20", p.min_length = 20);
+  CANNY(nv12, " automatic range", p.automatic_range = true);
+  CANNY(nv12, " magnitude", p.output = EK_CANNY_MAGNITUDE);
+  CANNY(nv12, " overlay", p.output = EK_CANNY_OVERLAY);
+  CANNY(p010, " precision full", p.precision = EK_PRECISION_FULL);
+  CANNY(rgba, "", p.output = EK_CANNY_EDGES);
+  CANNY(rgba, " mask", p.output = EK_CANNY_MASK);
+  CANNY(rgb, " color", p.color = true);
 }
 
-/* Borders ====================================================================================== */
+/* Letterboxes, crops and tensors =============================================================== */
 
-static EkStatus call_border(const Row *row, EkContext *context, const EkImage *dst,
-                            const EkImage *sources)
+static EkPicture place_letterbox(const Call *call, int slot)
 {
-  const int left = (row->padded_size.width - row->size.width) / 2;
-  const int top = (row->padded_size.height - row->size.height) / 2;
-  if (row->count == 1)
-    return ek_copy_with_border(context, dst, sources, left, top, row->params);
+  const EkImage *source = &call->sources[slot];
+  const bool is_turned = source->meaning.orientation == EK_ORIENTATION_ROTATE_90;
+  const EkSize shown = {is_turned ? source->height : source->width,
+                        is_turned ? source->width : source->height};
+  EkPlaceParams params = EK_PLACE_PARAMS_INIT;
+  params.grid = ek_image_grid(&call->dst);
 
-  EkSlot slots[MAX_BATCH];
+  EkSize size = {0};
+  EkRect to = {0};
+  (void)ek_scaled_size(NULL, &size, shown, call->row->dst_size, &params);
+  (void)ek_align(NULL, &to, size, call->row->dst_size, &params);
+  return ek_picture(source, to);
+}
+
+/* Each call has new boxes, whose sides are 10% to 40% of the frame's height. */
+static EkPicture place_crop(const Call *call, int slot)
+{
+  const EkSize frame = call->row->size, room = call->row->dst_size;
+  uint64_t state = (uint64_t)call->number * MAX_BATCH + slot;
+  (void)next_random(&state);
+
+  EkPicture picture = ek_picture(call->sources, (EkRect){0, 0, room.width, room.height});
+  EkRect *from = &picture.from;
+  from->width = frame.height / 10 + (int)(next_random(&state) % (frame.height * 3 / 10));
+  from->height = frame.height / 10 + (int)(next_random(&state) % (frame.height * 3 / 10));
+  from->x = (int)(next_random(&state) % (frame.width - from->width)) / 2 * 2;
+  from->y = (int)(next_random(&state) % (frame.height - from->height)) / 2 * 2;
+  return picture;
+}
+
+static EkPicture place_oriented_crop(const Call *call, int slot)
+{
+  EkPicture picture = place_crop(call, slot);
+  picture.angle = 0.05 + (call->number + slot * 7) % 60 / 20.0;
+  return picture;
+}
+
+static EkTensor tensor_of(const Call *call)
+{
+  const EkPlane *values = call->dst.planes;
+  return (EkTensor){values->data, (size_t)values->stride * call->dst.height, call->dst.memory};
+}
+
+static EkStatus run_tensor(EkContext *context, const Call *call)
+{
+  const EkTensor tensor = tensor_of(call);
+  return ek_to_tensor(context, &tensor, call->sources, 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+}
+
+static EkStatus run_scale(EkContext *context, const Call *call)
+{
+  const Row *row = call->row;
+  EkPicture pictures[MAX_BATCH];
   for (int i = 0; i < row->count; i++)
-    slots[i] = (EkSlot){&sources[i], left, top};
-  return ek_pad_and_stack(context, dst, slots, row->count, row->params);
-}
+    pictures[i] = row->place(call, i);
+  if (!row->is_tensor)
+    return ek_scale(context, &call->dst, pictures, row->count, row->params);
 
-static void measure_border(FormatIndex format, EkBorderMode mode, Size size, Size padded, int count)
-{
-  EkBorderParams params = EK_BORDER_PARAMS_INIT;
-  params.mode = mode;
-  measure((Row){call_border, &params, &formats[format].format, CONTENT_NOISE, size, padded, count,
-                NULL},
-          "%s %s %dp to %dx%d %s", count == 1 ? "border" : "stack32", formats[format].name,
-          size.height, padded.width, padded.height, modes[mode]);
-}
-
-static void measure_borders(void)
-{
-  /* A border of 32 keeps rows aligned to 16 bytes; one of 7 does not. */
-  const Size aligned = {1984, 1144}, shifted = {1934, 1094};
-  for (int format = 0; format <= RGB_F32; format++) {
-    for (EkBorderMode mode = 0; mode <= EK_BORDER_REFLECT101; mode++)
-      if (format == RGB || mode == EK_BORDER_CONSTANT || mode == EK_BORDER_REFLECT)
-        measure_border(format, mode, full_hd, aligned, 1);
-    measure_border(format, EK_BORDER_REFLECT101, full_hd, shifted, 1);
+  const EkTensor tensor = tensor_of(call);
+  const EkImage slot = {rgb.format, row->dst_size.width, row->dst_size.height,
+                        .memory = EK_MEMORY_HOST};
+  EkTensorParams params = EK_TENSOR_PARAMS_INIT;
+  params.type = call->dst.format.type;
+  if (params.type == EK_SAMPLE_S8) {
+    params.quant_scale = 1.0F / 255;
+    params.zero_point = -128;
   }
-  measure_border(RGB, EK_BORDER_CONSTANT, full_hd, (Size){1920, 1920}, 1);
-  measure_border(RGB, EK_BORDER_REFLECT101, ultra_hd, (Size){3904, 2224}, 1);
-
-  static const FormatIndex stacked[] = {RGB, RGBA, NV12};
-  for (int i = 0; i < COUNT(stacked); i++) {
-    measure_border(stacked[i], EK_BORDER_CONSTANT, full_hd, aligned, MAX_BATCH);
-    measure_border(stacked[i], EK_BORDER_REFLECT101, full_hd, shifted, MAX_BATCH);
-    measure_border(stacked[i], EK_BORDER_CONSTANT, (Size){640, 360}, (Size){640, 640}, MAX_BATCH);
-  }
+  return ek_scale_to_tensor(context, &tensor, &slot, pictures, row->count, row->params, &params);
 }
 
-/* Letterboxes and tensors ====================================================================== */
+static const char *const filters[] = {
+    [EK_FILTER_LINEAR] = "",
+    [EK_FILTER_CUBIC] = " cubic",
+    [EK_FILTER_LANCZOS] = " lanczos",
+    [EK_FILTER_OPENCV_LINEAR] = " opencv",
+};
 
-static EkStatus call_letterbox(const Row *row, EkContext *context, const EkImage *dst,
-                               const EkImage *sources)
+/* NPP is given what npp_scale() takes. */
+static Row scaled(Row row, const Format *to, int side, const EkScaleParams *params)
 {
-  const int height = dst->width * sources->height / sources->width;
-  const EkRect to = {0, (dst->height - height) / 4 * 2, dst->width, height / 2 * 2};
-  const EkPicture picture = ek_picture(sources, to);
-  return ek_scale(context, dst, &picture, 1, row->params);
+  const bool is_plain =
+      row.meaning.orientation == EK_ORIENTATION_UPRIGHT &&
+      (row.format == &nv12.format || row.format == &rgb.format) &&
+      (to == &rgb || (to == &f32 && row.count <= 1)) && row.place != place_oriented_crop &&
+      (params->filter == EK_FILTER_LINEAR || params->filter == EK_FILTER_OPENCV_LINEAR);
+  row.run = run_scale;
+  row.params = params;
+  row.peer = is_plain ? "npp_scale" : NULL;
+  row.dst_format = &to->format;
+  row.dst_size = (EkSize){side, side};
+  row.is_tensor = to == &f32 || to == &f16 || to == &s8;
+  return row;
 }
 
-static EkStatus call_tensor(const Row *row, EkContext *context, const EkImage *dst,
-                            const EkImage *sources)
+static void measure_letterbox_of(Row row, const char *source, const Format *to, EkFilter filter)
 {
-  const EkPlane *room = dst->planes;
-  const EkTensor tensor = {room->data, (size_t)room->stride * dst->height, EK_MEMORY_CUDA};
-  return ek_to_tensor(context, &tensor, sources, 1, &(EkTensorParams)EK_TENSOR_PARAMS_INIT);
+  const EkScaleParams params = {.filter = filter};
+  row.place = place_letterbox;
+  row = scaled(row, to, 640, &params);
+  measure(row, "%s %s %dp to 640 %s%s", row.is_tensor ? "tensor" : "letterbox", source,
+          row.size.height, to->name, filters[filter]);
 }
 
-/* The destination has rows to spare after the tensor, in which the letterbox lies. */
-static EkStatus call_letterbox_and_tensor(const Row *row, EkContext *context, const EkImage *dst,
-                                          const EkImage *sources)
+static void measure_letterbox(const Format *from, EkSize size, const Format *to, EkFilter filter)
 {
-  const int side = dst->width;
-  EkImage boxed = {formats[RGBP].format, side, side, .memory = EK_MEMORY_CUDA};
-
-  for (int p = 0; p < 3; p++)
-    boxed.planes[p] = (EkPlane){
-        (void *)((uintptr_t)dst->planes[0].data + side * (dst->planes[0].stride + p * side)), side};
-  const EkStatus status = call_letterbox(row, context, &boxed, sources);
-  return status == EK_OK ? call_tensor(row, context, dst, &boxed) : status;
+  measure_letterbox_of(row_from(from, size), from->name, to, filter);
 }
 
-static void measure_letterboxes(void)
+static void measure_crops(int count, bool is_oriented, const Format *to, EkFilter filter)
 {
-  static const FormatIndex pairs[][2] = {{RGB, RGB}, {NV12, RGBP}, {NV12, NV12}};
-  const Size square = {640, 640};
-  const EkFormat *floats = &formats[RGB_F32].format;
-  EkScaleParams params = EK_SCALE_PARAMS_INIT;
+  const EkScaleParams params = {.filter = filter};
+  Row row = row_from(&nv12, full_hd);
+  row.count = count;
+  row.place = is_oriented ? place_oriented_crop : place_crop;
+  measure(scaled(row, to, 224, &params), "crops %d%s NV12 1080p to 224 %s%s", count,
+          is_oriented ? " oriented" : "", to->name, filters[filter]);
+}
 
-  for (int i = 0; i < 2 * COUNT(pairs); i++) {
-    const FormatIndex from = pairs[i / 2][0], to = pairs[i / 2][1];
-    params.filter = i % 2 ? EK_FILTER_OPENCV_LINEAR : EK_FILTER_LINEAR;
-    measure((Row){call_letterbox, &params, &formats[from].format, CONTENT_PHOTOS, full_hd, square,
-                  1, &formats[to].format},
-            "letterbox %s 1080p to %s 640 %s", formats[from].name, formats[to].name,
-            i % 2 ? "opencv" : "pillow");
-  }
-  measure((Row){call_tensor, NULL, &formats[RGBP].format, .size = square, .dst_format = floats},
-          "tensor RGBP 640");
-  measure((Row){call_letterbox_and_tensor, &params, &formats[NV12].format, CONTENT_PHOTOS, full_hd,
-                (Size){640, 864}, 1, floats},
-          "tensor NV12 1080p to 640 opencv");
+static void measure_scaling(void)
+{
+  /* At a ratio of 3, OpenCV's filter only picks pixels, so it is timed at other ratios too. */
+  measure_letterbox(&nv12, ultra_hd, &f32, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &f32, EK_FILTER_OPENCV_LINEAR);
+  measure_letterbox(&nv12, (EkSize){2688, 1520}, &f32, EK_FILTER_OPENCV_LINEAR);
+  measure_letterbox(&nv12, full_hd, &rgb, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &nv12, EK_FILTER_LINEAR);
+  measure_letterbox(&rgb, full_hd, &rgb, EK_FILTER_LINEAR);
+  measure_crops(32, false, &rgb, EK_FILTER_LINEAR);
+  measure_crops(128, false, &rgb, EK_FILTER_LINEAR);
+  measure_crops(32, true, &rgb, EK_FILTER_LINEAR);
+
+  Row turned = row_from(&nv12, full_hd), hdr = row_from(&p010, full_hd);
+  turned.meaning.orientation = EK_ORIENTATION_ROTATE_90;
+  hdr.meaning.matrix = EK_MATRIX_BT2020;
+  hdr.meaning.transfer = EK_TRANSFER_PQ;
+  measure_letterbox_of(turned, "turned NV12", &f32, EK_FILTER_LINEAR);
+  measure_letterbox(&p010, full_hd, &f32, EK_FILTER_LINEAR);
+  measure_letterbox_of(hdr, "HDR P010", &f32, EK_FILTER_LINEAR);
+}
+
+static void measure_more_scaling(void)
+{
+  measure_letterbox(&nv12, (EkSize){1280, 720}, &f32, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &f16, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &s8, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &f32, EK_FILTER_CUBIC);
+  measure_letterbox(&nv12, full_hd, &f32, EK_FILTER_LANCZOS);
+  measure_letterbox(&i420, full_hd, &f32, EK_FILTER_LINEAR);
+  measure_letterbox(&rgba, full_hd, &f32, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &rgbp, EK_FILTER_LINEAR);
+  measure_letterbox(&i420, full_hd, &i420, EK_FILTER_LINEAR);
+  measure_letterbox(&p010, full_hd, &p010, EK_FILTER_LINEAR);
+  measure_letterbox(&nv12, full_hd, &rgb, EK_FILTER_OPENCV_LINEAR);
+  measure_letterbox(&rgb, full_hd, &rgb, EK_FILTER_OPENCV_LINEAR);
+  measure_letterbox(&rgb, (EkSize){2688, 1520}, &rgb, EK_FILTER_OPENCV_LINEAR);
+  measure_crops(32, false, &f32, EK_FILTER_LINEAR);
+  measure_crops(32, false, &rgb, EK_FILTER_OPENCV_LINEAR);
+  measure_crops(32, false, &rgb, EK_FILTER_CUBIC);
+  measure_crops(32, false, &nv12, EK_FILTER_LINEAR);
+
+  Row batch = row_from(&nv12, full_hd), unscaled = row_from(&rgb, (EkSize){640, 640});
+  batch.n_sources = batch.count = 8;
+  measure_letterbox_of(batch, "8 NV12", &f32, EK_FILTER_LINEAR);
+  unscaled.run = run_tensor;
+  unscaled.dst_format = &f32.format;
+  unscaled.is_tensor = true;
+  measure(unscaled, "tensor RGB 640 unscaled float");
 }
 
 /* Rank filters ================================================================================= */
 
-static EkStatus call_rank(const Row *row, EkContext *context, const EkImage *dst,
-                          const EkImage *sources)
+static EkStatus run_rank(EkContext *context, const Call *call)
 {
-  return ek_rank_filter(context, dst, sources, row->params);
+  return ek_rank_filter(context, &call->dst, call->sources, call->row->params);
 }
 
-static void measure_rank(FormatIndex format, int percentile, EkPattern pattern, int side)
+static void measure_rank(const Format *format, EkRankParams params, const char *function,
+                         const char *variant)
 {
-  static const char *const functions[] = {"min", "median", "max"};
-  static const char *const patterns[] = {"box", "cross", "disk"};
-  EkRankParams params = EK_RANK_PARAMS_INIT;
-  params.percentile = percentile;
-  params.pattern = pattern;
-  params.radius = side / 2;
-  measure((Row){call_rank, &params, &formats[format].format, .size = full_hd},
-          "rank %s %s 1080p %s %dx%d", functions[percentile / 50], formats[format].name,
-          patterns[pattern], side, side);
+  static const char *const patterns[] = {"", " cross", " disk"};
+  const bool has_holes = params.invalid_value >= 0;
+  const int side = 2 * params.radius + 1;
+  Row row = row_from(format, full_hd);
+  row.run = run_rank;
+  row.params = &params;
+  row.content = has_holes ? CONTENT_HOLES : CONTENT_PHOTOS;
+  if (params.percentile == 50 && params.pattern == EK_PATTERN_BOX && side <= 9 && !has_holes &&
+      params.morphology == EK_MORPHOLOGY_NONE && params.threshold == 0 &&
+      (format == &gray8 || format == &rgb || (format == &nv12 && params.components == 1)))
+    row.peer = format == &gray8 ? "npp_median_inside" : "npp_median";
+  measure(row, "%s %dx%d%s %s 1080p%s%s", function, side, side, patterns[params.pattern],
+          format->name, params.components == 1 ? " luma" : "", variant);
 }
 
-static void measure_ranks(void)
+/* The defaults, but for the radius and the given assignments to `p`. */
+#define RANK(function, side, format, name, ...)                                                    \
+  do {                                                                                             \
+    EkRankParams p = EK_RANK_PARAMS_INIT;                                                          \
+    p.radius = (side) / 2;                                                                         \
+    __VA_ARGS__;                                                                                   \
+    measure_rank(&(format), p, function, name);                                                    \
+  } while (0)
+
+static void measure_medians(void)
 {
-  static const int sides[] = {3, 5, 7, 9, 15, 31, 63};
-  for (int percentile = 0; percentile <= 100; percentile += 50) {
-    for (int i = 0; i < COUNT(sides); i++)
-      measure_rank(GRAY8, percentile, EK_PATTERN_BOX, sides[i]);
-    measure_rank(GRAY8, percentile, EK_PATTERN_CROSS, 3);
-    measure_rank(GRAY8, percentile, EK_PATTERN_DISK, 5);
-    measure_rank(GRAY8, percentile, EK_PATTERN_DISK, 15);
+  RANK("median", 3, nv12, "", p.components = 7);
+  RANK("median", 3, nv12, " invalid-value", p.components = 1, p.invalid_value = 0);
+  RANK("median", 3, p010, " invalid-value", p.components = 1, p.invalid_value = 0);
+  RANK("median", 3, rgb, "", p.components = 7);
+  RANK("median", 5, nv12, "", p.components = 1);
+}
+
+static void measure_more_ranks(void)
+{
+  RANK("median", 3, gray8, "", p.components = 15);
+  RANK("median", 5, gray8, "", p.components = 15);
+  RANK("median", 3, gray16, " invalid-value", p.invalid_value = 0);
+  RANK("median", 3, p010, "", p.components = 1);
+  RANK("median", 3, rgba, "", p.components = 7);
+  RANK("median", 3, nv12, " threshold", p.components = 1, p.threshold = 20);
+  RANK("median", 5, nv12, " invalid-value", p.components = 1, p.invalid_value = 0);
+  RANK("min", 5, nv12, " invalid-value", p.components = 1, p.percentile = 0, p.invalid_value = 0);
+  RANK("median", 5, rgb, "", p.components = 7);
+  RANK("median", 5, nv12, "", p.components = 1, p.pattern = EK_PATTERN_DISK);
+
+  static const int median_sides[] = {7, 9, 15, 63}, extreme_sides[] = {3, 15, 63};
+  for (int i = 0; i < COUNT(median_sides); i++)
+    RANK("median", median_sides[i], nv12, "", p.components = 1);
+  for (int i = 0; i < COUNT(extreme_sides); i++)
+    RANK("min", extreme_sides[i], nv12, "", p.components = 1, p.percentile = 0);
+  RANK("max", 15, nv12, "", p.components = 1, p.percentile = 100, p.pattern = EK_PATTERN_DISK);
+  RANK("tophat", 15, nv12, "", p.components = 1, p.morphology = EK_MORPHOLOGY_TOPHAT);
+}
+
+/* Borders ====================================================================================== */
+
+static EkStatus run_border(EkContext *context, const Call *call)
+{
+  const Row *row = call->row;
+  const int left = (row->dst_size.width - row->size.width) / 2;
+  const int top = (row->dst_size.height - row->size.height) / 2;
+  if (row->count == 1)
+    return ek_copy_with_border(context, &call->dst, call->sources, left, top, row->params);
+
+  EkSlot slots[MAX_BATCH];
+  for (int i = 0; i < row->count; i++)
+    slots[i] = (EkSlot){&call->sources[i], left, top};
+  return ek_pad_and_stack(context, &call->dst, slots, row->count, row->params);
+}
+
+static void measure_border(const Format *format, EkSize size, int border, EkBorderMode mode,
+                           int count)
+{
+  static const char *const modes[] = {"", " replicate", " reflect", " wrap", " reflect101"};
+  const EkBorderParams params = {.mode = mode};
+  Row row = row_from(format, size);
+  row.run = run_border;
+  row.params = &params;
+  row.content = CONTENT_NOISE;
+  row.dst_size = (EkSize){size.width + 2 * border, size.height + 2 * border};
+  row.n_sources = row.count = count;
+  if (mode <= EK_BORDER_REPLICATE && count == 1 && format->format.type == EK_SAMPLE_U8)
+    row.peer = "npp_border";
+  measure(row, "border %d %s %dp%s%s", border, format->name, size.height, modes[mode],
+          count > 1 ? " stack of 32" : "");
+}
+
+/* A border of 32 keeps rows aligned to 16 bytes, and one of 6 does not. */
+static void measure_more_borders(void)
+{
+  static const Format *const formats[] = {&nv12, &rgb, &rgba, &gray8};
+  for (int i = 0; i < COUNT(formats); i++) {
+    measure_border(formats[i], full_hd, 6, EK_BORDER_REPLICATE, 1);
+    measure_border(formats[i], full_hd, 32, EK_BORDER_REFLECT101, 1);
   }
-  EkRankParams tophat = EK_RANK_PARAMS_INIT, holes = EK_RANK_PARAMS_INIT;
-  tophat.morphology = EK_MORPHOLOGY_TOPHAT;
-  tophat.radius = 7;
-  holes.invalid_value = 0;
-  measure((Row){call_rank, &tophat, &formats[GRAY8].format, .size = full_hd},
-          "rank tophat GRAY8 1080p box 15x15");
-  measure((Row){call_rank, &holes, &formats[GRAY16].format, .size = full_hd},
-          "rank median GRAY16 1080p holes 3x3");
-  for (FormatIndex format = GRAY16; format <= NV12; format++) {
-    measure_rank(format, 50, EK_PATTERN_BOX, 3);
-    measure_rank(format, 50, EK_PATTERN_BOX, 5);
-  }
+  measure_border(&gray8, full_hd, 32, EK_BORDER_CONSTANT, 1);
+  measure_border(&rgba, full_hd, 32, EK_BORDER_CONSTANT, 1);
+  measure_border(&i420, full_hd, 32, EK_BORDER_CONSTANT, 1);
+  measure_border(&rgb, ultra_hd, 32, EK_BORDER_CONSTANT, 1);
+  measure_border(&rgb, full_hd, 32, EK_BORDER_CONSTANT, 32);
+  measure_border(&nv12, full_hd, 6, EK_BORDER_REFLECT101, 32);
+  measure_border(&rgb, (EkSize){640, 360}, 32, EK_BORDER_CONSTANT, 32);
 }
 
+/* The rows that matter most come first, in case a run is cut short. */
 void measure_all_rows(void)
 {
-  measure_canny();
-  measure_borders();
-  measure_letterboxes();
-  measure_ranks();
+  measure_plain_canny(&nv12, full_hd);
+  measure_letterbox(&nv12, full_hd, &f32, EK_FILTER_LINEAR);
+  RANK("median", 3, nv12, "", p.components = 1);
+  measure_border(&nv12, full_hd, 32, EK_BORDER_CONSTANT, 1);
+  measure_border(&rgb, full_hd, 32, EK_BORDER_CONSTANT, 1);
+
+  measure_scaling();
+  measure_canny_settings();
+  measure_medians();
+
+  measure_more_scaling();
+  measure_more_canny();
+  measure_more_borders();
+  measure_more_ranks();
 }

@@ -1,4 +1,4 @@
-/* The one device, its contexts and modules, and the hooks for tests. */
+/* The devices, their contexts and modules, and the hooks for tests. */
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -30,6 +30,7 @@ namespace
 struct Driver {
   std::mutex mutex;
   bool started;
+  int n_devices;
   CUcontext primary;
   int n_primary_users;
 
@@ -192,6 +193,7 @@ CUresult cuInit(unsigned)
 {
   STAND_IN_CALL(nothing);
   const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+  driver().n_devices = visible && strcmp(visible, "0,1") == 0 ? 2 : 1;
   driver().started = !visible || visible[0] == '0';
   return driver().started ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
@@ -205,15 +207,15 @@ CUresult cuDriverGetVersion(int *version)
 CUresult cuDeviceGetCount(int *count)
 {
   STAND_IN_CALL(init);
-  *count = 1;
+  *count = driver().n_devices;
   return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
   STAND_IN_CALL(init);
-  *device = 0;
-  return ordinal == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  *device = ordinal;
+  return ordinal >= 0 && ordinal < driver().n_devices ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetName(char *name, int size, CUdevice)
@@ -338,16 +340,20 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   return CUDA_SUCCESS;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
-                        CUstream stream, void **parameters, void **extra)
+/* Each kernel counts as compiled for the device. */
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction)
 {
-  STAND_IN_CALL(context);
-  const dim3 grid{grid_x, grid_y, grid_z}, block{block_x, block_y, block_z};
+  *value = attribute == CU_FUNC_ATTRIBUTE_PTX_VERSION ? driver().capability : 0;
+  return CUDA_SUCCESS;
+}
+
+static CUresult launch(CUfunction function, dim3 grid, dim3 block, unsigned shared_size,
+                       CUstream stream, void **parameters, void **extra)
+{
   if (function->module->is_foreign())
     return CUDA_ERROR_INVALID_HANDLE;
   if (!fits(grid, {INT32_MAX, 65535, 65535}) || !fits(block, {1024, 1024, 64}) ||
-      block_x * block_y * block_z > 1024 || shared_size || extra)
+      block.x * block.y * block.z > 1024 || shared_size || extra)
     return CUDA_ERROR_INVALID_VALUE;
 
   const Kernel *kernel = function->kernel;
@@ -360,3 +366,24 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   function->module->n_queued += result == CUDA_SUCCESS;
   return result;
 }
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
+                        CUstream stream, void **parameters, void **extra)
+{
+  STAND_IN_CALL(context);
+  return launch(function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_size,
+                stream, parameters, extra);
+}
+
+#if CUDA_VERSION >= 11080
+/* An early launch runs in its turn like any other. */
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
+                          void **extra)
+{
+  STAND_IN_CALL(context);
+  return launch(function, {config->gridDimX, config->gridDimY, config->gridDimZ},
+                {config->blockDimX, config->blockDimY, config->blockDimZ}, config->sharedMemBytes,
+                config->hStream, parameters, extra);
+}
+#endif

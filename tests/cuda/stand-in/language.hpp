@@ -19,6 +19,7 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __forceinline__ inline
+#define __noinline__
 #define __shared__ static
 #define __align__(n) __attribute__((aligned(n)))
 
@@ -65,6 +66,7 @@ STAND_IN_VECTORS(short, short)
 STAND_IN_VECTORS(ushort, unsigned short)
 STAND_IN_VECTORS(int, int)
 STAND_IN_VECTORS(uint, unsigned)
+STAND_IN_VECTORS(float, float)
 
 /* Memory ======================================================================================= */
 

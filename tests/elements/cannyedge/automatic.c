@@ -287,7 +287,7 @@ GST_START_TEST(smoothing_follows_slowly_and_starts_afresh)
 {
   const GstVideoInfo info = video_info("GRAY16_LE", 160, 120, NULL);
   const GstVideoInfo other = video_info("GRAY16_LE", 160, 122, NULL);
-  const Scene cold = {1000, 1000, FALSE}, hot = {5000, 1000, FALSE};
+  const Scene cold = {1000, 8000, FALSE}, hot = {5000, 8000, FALSE};
   GstHarness *rig = rig_new("cannyedge auto-range=true smoothing=0.75 post-messages=true");
   GstSegment segment;
 

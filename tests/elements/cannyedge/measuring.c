@@ -167,11 +167,10 @@ GST_END_TEST
 
 static const EkEdgePoint *points_of(GstBuffer *buffer, gsize *count)
 {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(buffer, "GstCannyEdgeMeta");
-  fail_unless(meta != NULL);
+  GBytes *bytes = edge_field(buffer, "points");
+  fail_unless(bytes != NULL);
 
-  const GValue *bytes = gst_structure_get_value(gst_custom_meta_get_structure(meta), "points");
-  const EkEdgePoint *points = g_bytes_get_data(g_value_get_boxed(bytes), count);
+  const EkEdgePoint *points = g_bytes_get_data(bytes, count);
   *count /= sizeof *points;
   return points;
 }
@@ -238,11 +237,10 @@ GST_START_TEST(each_edge_pixel_has_a_point_in_row_order)
 }
 GST_END_TEST
 
-GST_START_TEST(points_end_where_pixels_move)
+GST_START_TEST(points_end_where_another_element_moves_pixels)
 {
   static const char *const chains[] = {
-      "cannyedge", "cannyedge edge-points=true ! padborder left=3",
-      "cannyedge edge-points=true ! videoscale ! capsfilter caps=video/x-raw,width=8"};
+      "cannyedge", "cannyedge edge-points=true ! videoscale ! capsfilter caps=video/x-raw,width=8"};
   const GstVideoInfo info = video_info("GRAY8", 16, 16, NULL);
   g_autoptr(GstBuffer) input = frame_new_random(&info, 1);
   g_autoptr(GstBuffer) output = rig_run_once(chains[__i__], &info, input, NULL);
@@ -265,7 +263,7 @@ static Suite *cannyedge_measuring_suite(void)
   tcase_add_loop_test(tests, sharpness_is_the_mean_square, 0, 2);
   tcase_add_loop_test(tests, points_lie_within_a_tenth_of_a_pixel, 0, 18);
   tcase_add_loop_test(tests, each_edge_pixel_has_a_point_in_row_order, 0, 4);
-  tcase_add_loop_test(tests, points_end_where_pixels_move, 0, 3);
+  tcase_add_loop_test(tests, points_end_where_another_element_moves_pixels, 0, 2);
   return suite;
 }
 

@@ -68,16 +68,16 @@ GST_START_TEST(a_bad_value_is_one_warning_and_the_old_one_stays)
   gst_harness_use_systemclock(rig); /* for padstack's deadline */
   rig_set_input(rig, &info);
   g_autoptr(GstBuffer) start = next_result(rig, &info, 0);
-  g_autoptr(GBytes) before = bytes_of(start);
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(rig->sinkpad);
   g_autofree char *old_value = read_back(subject, bad_values[__i__].setting);
   g_object_freeze_notify(G_OBJECT(subject)); /* as one g_object_set() */
   set_properties(subject, "%s", bad_values[__i__].setting);
   g_object_thaw_notify(G_OBJECT(subject));
   for (int n = 1; n < 4; n++) {
     g_autoptr(GstBuffer) result = next_result(rig, &info, n);
-    g_autoptr(GBytes) after = bytes_of(result);
 
-    fail_unless(g_bytes_equal(after, before));
+    fail_unless_equals_uint64(gst_buffer_get_size(result), gst_buffer_get_size(start));
+    assert_results_equal(caps, result, start);
   }
   rig_expect_warning(rig, bad_values[__i__].cause, "The old value stays");
   rig_expect_silence(rig);

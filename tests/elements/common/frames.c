@@ -272,3 +272,12 @@ GBytes *bytes_of(GstBuffer *buffer)
   gst_buffer_extract_dup(buffer, 0, gst_buffer_get_size(buffer), &bytes, &size);
   return g_bytes_new_take(bytes, size);
 }
+
+GBytes *edge_field(GstBuffer *buffer, const char *name)
+{
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(buffer, "GstCannyEdgeMeta");
+  const GValue *field =
+      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), name) : NULL;
+
+  return field ? g_value_get_boxed(field) : NULL;
+}

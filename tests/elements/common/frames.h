@@ -53,3 +53,7 @@ gboolean frame_has_fields(const GstVideoInfo *info, GstBuffer *buffer);
 
 /* A copy of all that is in a buffer. */
 GBytes *bytes_of(GstBuffer *buffer);
+
+/* A field of the buffer's GstCannyEdgeMeta, which owns it; NULL if there is no such field or meta.
+ */
+GBytes *edge_field(GstBuffer *buffer, const char *name);

@@ -80,6 +80,218 @@ GST_START_TEST(fields_and_a_change_of_size_give_the_cpus_bytes)
 }
 GST_END_TEST
 
+GST_START_TEST(cudaupload_uploads_with_no_caps_to_say_so)
+{
+  static const char *const links[] = {"", "queue !", "tee name=t t. ! queue !"};
+  const GstVideoInfo info = video_info("RGBA", 35, 21, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 2);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(links); i++) {
+    g_autoptr(Outcome) outcome =
+        run(input, "cudaupload ! %s %s ! %s", links[i], elements[__i__],
+            __i__ < N_VIDEO_ELEMENTS ? "cudadownload ! video/x-raw" : "other/tensors");
+
+    fail_if(outcome->error || outcome->warning, "%s %s", outcome->error, outcome->warning);
+    fail_unless(g_str_equal(outcome->backend, "cuda"), "after \"%s\"", links[i]);
+    if (__i__ < N_VIDEO_ELEMENTS)
+      assert_same_as_on_the_cpu(outcome, input, elements[__i__]);
+  }
+}
+GST_END_TEST
+
+/* Nothing tells the elements before unpad what comes after it. */
+GST_START_TEST(unpad_downloads_frames_for_a_peer_that_needs_that)
+{
+  static const char *const ends[] = {"video/x-raw", CUDA_CAPS " ! cudadownload ! video/x-raw"};
+  const GstVideoInfo info = video_info("NV12", 35, 22, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 3);
+  g_autoptr(Outcome) outcome =
+      run(input, "cudaupload ! totensor name=subject attach-frames=true ! unpad ! %s", ends[__i__]);
+
+  assert_same_as_on_the_cpu(outcome, input, "identity");
+  if (__i__ == 0)
+    fail_unless_equals_uint64(
+        gst_buffer_get_size(gst_sample_get_buffer(outcome->samples->pdata[0])), info.size);
+}
+GST_END_TEST
+
+GST_START_TEST(frames_stay_in_system_memory_where_a_neighbour_needs_that)
+{
+  static const char *const pipelines[] = {
+      "cudaupload ! nonlinearfilter name=subject ! video/x-raw",
+      "cudaupload ! padborder name=subject left=2 ! video/x-raw",
+      "cudaupload ! padstack name=subject ! video/x-raw",
+      "cudaupload ! cropstack name=subject regions=tiles ! video/x-raw",
+      "cudaupload ! padborder name=subject format=GRAY8",
+      ("cudaupload ! tee name=t ! queue ! video/x-raw ! fakesink "
+       "t. ! queue ! cannyedge name=subject"),
+  };
+  const GstVideoInfo info = video_info("RGBA", 35, 21, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 2);
+  g_autoptr(Outcome) outcome = run(input, "%s", pipelines[__i__]);
+
+  fail_if(outcome->error, "%s", outcome->error);
+  fail_unless(outcome->samples->len == 2 && !g_str_equal(outcome->backend, "cuda"));
+}
+GST_END_TEST
+
+/* The batch is where its first input is. */
+GST_START_TEST(padstack_takes_both_kinds_of_memory)
+{
+  const char *pipeline = "tee name=t ! queue ! %s nonlinearfilter ! subject.sink_%d "
+                         "t. ! queue ! subject.sink_%d padstack name=subject %s";
+  const int uploaded = __i__ % 2;
+  const GstVideoInfo info = video_info(__i__ < 2 ? "NV12" : "RGBA", 36, 22, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 4);
+  g_autofree char *on_the_cpu = g_strdup_printf(pipeline, "", uploaded, !uploaded, "");
+  g_autofree char *mixed = g_strdup_printf(pipeline, "cudaupload !", uploaded, !uploaded,
+                                           "! cudadownload ! video/x-raw");
+  g_autoptr(Outcome) expected = run(input, "%s", on_the_cpu);
+  g_autoptr(Outcome) actual = run(input, "%s", mixed);
+  const GstVideoInfo batch = video_info(GST_VIDEO_INFO_NAME(&info), 36, 44, NULL);
+
+  fail_if(actual->error, "%s", actual->error);
+  fail_unless_equals_int(g_str_equal(actual->backend, "cuda"), uploaded == 0);
+  fail_unless(uploaded ? actual->warning && strstr(actual->warning, "sink_1 is in CUDA memory")
+                       : !actual->warning);
+  fail_unless(actual->samples->len == 4 && expected->samples->len == 4);
+  for (guint i = 0; i < 4; i++)
+    assert_frames_equal(&batch, gst_sample_get_buffer(actual->samples->pdata[i]),
+                        gst_sample_get_buffer(expected->samples->pdata[i]));
+}
+GST_END_TEST
+
+/* Noise of low contrast, whose place in the range moves from frame to frame. */
+static GPtrArray *dim_samples_new(const GstVideoInfo *info, int count)
+{
+  GPtrArray *samples = samples_new(info, count);
+
+  for (int i = 0; i < count; i++) {
+    const EkImage view = frame_view(info, gst_sample_get_buffer(samples->pdata[i]));
+
+    for (int y = 0; y < view.height; y++) {
+      guint8 *luma = (guint8 *)view.planes[0].data + y * view.planes[0].stride;
+
+      for (int x = 0; x < view.width; x++)
+        luma[x] = 40 + 15 * i + x + luma[x] % 2;
+    }
+  }
+  return samples;
+}
+
+GST_START_TEST(automatic_ranges_are_the_cpus)
+{
+#define AUTOMATIC " name=subject format=RGB auto-range=true smoothing=0.7 "
+  static const char *const placers[] = {
+      "padborder" AUTOMATIC "left=2",
+      "padborder" AUTOMATIC "scale=fit width=40 height=40 backdrop=true",
+      "cropstack" AUTOMATIC "regions=tiles width=24 height=12",
+      ("tee name=t ! queue ! padstack" AUTOMATIC
+       "t. ! queue ! padborder left=20 ! subject. subject."),
+  };
+#undef AUTOMATIC
+
+  for (int fields = 0; fields < 2; fields++) {
+    const GstVideoInfo info =
+        video_info("NV12", 64, 24, fields ? "interlace-mode=interleaved" : NULL);
+    g_autoptr(GPtrArray) input = dim_samples_new(&info, 4);
+
+    check(placers[__i__], input);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(fields_that_go_through_the_host_get_a_warning)
+{
+  const GstVideoInfo info = video_info("NV12", 32, 16 + 2 * __i__, "interlace-mode=interleaved");
+  g_autoptr(GPtrArray) input = samples_new(&info, 2);
+  g_autoptr(Outcome) outcome = run_on_the_card(input, "nonlinearfilter");
+
+  fail_unless_equals_int(outcome->samples->len, 2);
+  fail_unless(__i__ ? outcome->warning && strstr(outcome->warning, "multiple of 4")
+                    : !outcome->warning);
+}
+GST_END_TEST
+
+/* Like a decoder's surface, it has no pool, and there are few of its kind. */
+static GstBuffer *surface_of(GstSample *uploaded)
+{
+  GstBuffer *frame = gst_sample_get_buffer(uploaded), *surface = gst_buffer_new();
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(frame);
+
+  gst_buffer_copy_into(surface, frame, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  gst_buffer_append_memory(surface, gst_buffer_get_memory(frame, 0));
+  gst_buffer_add_video_meta_full(surface, meta->flags, meta->format, meta->width, meta->height,
+                                 meta->n_planes, (gsize *)meta->offset, (gint *)meta->stride);
+  return surface;
+}
+
+/* The sink keeps every result. */
+GST_START_TEST(a_decoder_gets_its_surfaces_back)
+{
+  static const char *const holders[] = {"nonlinearfilter radius=0",
+                                        "padborder left=2 attach-frames=true",
+                                        "padstack attach-frames=true"};
+  const GstVideoInfo info = video_info("NV12", 16, 8, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 8);
+  g_autoptr(Outcome) uploaded = run(input, "cudaupload ! " CUDA_CAPS);
+  g_autoptr(GPtrArray) surfaces = samples_new(&info, 0);
+  guint n_held = 0;
+
+  for (guint i = 0; i < input->len; i++) {
+    g_autoptr(GstBuffer) surface = surface_of(uploaded->samples->pdata[i]);
+    g_ptr_array_add(
+        surfaces,
+        gst_sample_new(surface, gst_sample_get_caps(uploaded->samples->pdata[i]), NULL, NULL));
+  }
+
+  g_autoptr(Outcome) outcome = run(surfaces, "%s", holders[__i__]);
+  fail_unless_equals_int(outcome->samples->len, input->len);
+  for (guint i = 0; i < surfaces->len; i++) {
+    GstBuffer *surface = gst_sample_get_buffer(surfaces->pdata[i]);
+
+    n_held += GST_MINI_OBJECT_REFCOUNT_VALUE(surface) > 1 ||
+              GST_MINI_OBJECT_REFCOUNT_VALUE(gst_buffer_peek_memory(surface, 0)) > 2;
+  }
+  fail_unless(n_held <= 1, "%u are held", n_held);
+}
+GST_END_TEST
+
+GST_START_TEST(points_and_contours_are_the_cpus)
+{
+  static const char *const fields[] = {"points", "contour-points", "contours"};
+  const char *chain = "cannyedge name=subject output=mask edge-points=true contours=true sigma=1 "
+                      "min-length=4 ! padborder left=4";
+  const GstVideoInfo info = video_info("P010_10LE", 48, 30, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 1);
+  g_autoptr(Outcome) expected = run(input, "%s", chain);
+  g_autoptr(Outcome) actual = run(input, "cudaupload ! %s", chain);
+
+  fail_if(actual->error, "%s", actual->error);
+  fail_unless_equals_string(actual->backend, "cuda");
+  for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+    GBytes *ours = edge_field(gst_sample_get_buffer(actual->samples->pdata[0]), fields[i]);
+    GBytes *theirs = edge_field(gst_sample_get_buffer(expected->samples->pdata[0]), fields[i]);
+
+    fail_unless(g_bytes_get_size(theirs) > 0 && g_bytes_equal(ours, theirs), "%s", fields[i]);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(a_device_that_is_not_there_is_named)
+{
+  const GstVideoInfo info = video_info("RGBA", 32, 16, NULL);
+  g_autoptr(GPtrArray) input = samples_new(&info, 1);
+  g_autoptr(Outcome) uploaded = run(input, "cudaupload ! %s cuda-device-id=99", elements[__i__]);
+  g_autoptr(Outcome) copied = run(input, "%s backend=cuda cuda-device-id=99", elements[__i__]);
+  g_autoptr(Outcome) idle = run(input, "%s cuda-device-id=0", elements[__i__]);
+
+  assert_error_names(uploaded, "cuda-device-id is 99");
+  assert_error_names(copied, "no CUDA device");
+  fail_unless(idle->warning && strstr(idle->warning, "cuda-device-id has no effect"));
+}
+GST_END_TEST
+
 /* Each pipeline makes a CUDA context of its own. */
 GST_START_TEST(memory_of_another_context_gives_the_cpus_bytes)
 {
@@ -128,15 +340,16 @@ GST_START_TEST(caps_offer_cuda_memory_unless_the_backend_is_cpu)
 }
 GST_END_TEST
 
+/* padstack sends no frame on, and holds three itself. */
 GST_START_TEST(a_cuda_pool_has_room_for_what_downstream_holds)
 {
   static const char *const filters[] = {"cannyedge output=overlay", "nonlinearfilter",
-                                        "padborder left=2"};
+                                        "padborder left=2", "padstack"};
   GstHarness *rig = rig_new("%s", filters[__i__]);
 
   pad_hold_buffers(rig->sinkpad, 7);
   gst_harness_set_src_caps_str(rig, CUDA_CAPS ",format=NV12,width=16,height=8,framerate=30/1");
-  fail_unless_equals_int(rig_buffers_asked_for(rig), 7);
+  fail_unless_equals_int(rig_buffers_asked_for(rig), __i__ < 3 ? 7 : 3);
   gst_harness_teardown(rig);
 }
 GST_END_TEST
@@ -253,6 +466,16 @@ static Suite *cuda_memory_suite(void)
   tcase_add_loop_test(formats, every_format_of_cudaupload_gives_the_cpus_bytes, 0, N_FORMATS);
   tcase_add_loop_test(formats, every_output_height_gives_the_cpus_bytes, 0, 4);
 
+  tcase_add_loop_test(formats, cudaupload_uploads_with_no_caps_to_say_so, 0, N_ELEMENTS);
+  tcase_add_loop_test(formats, unpad_downloads_frames_for_a_peer_that_needs_that, 0, 2);
+  tcase_add_loop_test(formats, frames_stay_in_system_memory_where_a_neighbour_needs_that, 0, 6);
+  tcase_add_loop_test(formats, padstack_takes_both_kinds_of_memory, 0, 4);
+  tcase_add_loop_test(formats, automatic_ranges_are_the_cpus, 0, 4);
+  tcase_add_loop_test(formats, fields_that_go_through_the_host_get_a_warning, 0, 2);
+  tcase_add_loop_test(formats, a_decoder_gets_its_surfaces_back, 0, 3);
+  tcase_add_loop_test(formats, a_device_that_is_not_there_is_named, 0, N_ELEMENTS);
+  tcase_add_test(formats, points_and_contours_are_the_cpus);
+
   tcase_add_loop_test(tcase, a_chain_gives_the_cpus_bytes, 0, 4);
   tcase_add_loop_test(tcase, fields_and_a_change_of_size_give_the_cpus_bytes, 0, N_VIDEO_ELEMENTS);
   tcase_add_loop_test(tcase, memory_of_another_context_gives_the_cpus_bytes, 0, N_VIDEO_ELEMENTS);
@@ -264,7 +487,7 @@ static Suite *cuda_memory_suite(void)
                       G_N_ELEMENTS(placed_tensors));
   tcase_add_test(tcase, a_tensor_that_comes_down_to_system_memory_has_its_border);
   tcase_add_loop_test(tcase, grey_is_not_made_on_the_card, 0, 2);
-  tcase_add_loop_test(tcase, a_cuda_pool_has_room_for_what_downstream_holds, 0, 3);
+  tcase_add_loop_test(tcase, a_cuda_pool_has_room_for_what_downstream_holds, 0, 4);
   return suite;
 }
 

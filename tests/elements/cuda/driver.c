@@ -90,12 +90,17 @@ GST_START_TEST(failures_are_element_errors)
 }
 GST_END_TEST
 
+static unsigned waits_so_far(void)
+{
+  return DRIVER(stand_in_calls)("cuStreamSynchronize") + DRIVER(stand_in_calls)("cuCtxSynchronize");
+}
+
 static unsigned waits_for(const char *description, int n_frames)
 {
   g_autoptr(GPtrArray) input = input_new(n_frames);
-  const unsigned before = DRIVER(stand_in_calls)("cuStreamSynchronize");
+  const unsigned before = waits_so_far();
   g_autoptr(Outcome) outcome = run_on_the_card(input, description);
-  const unsigned waits = DRIVER(stand_in_calls)("cuStreamSynchronize") - before;
+  const unsigned waits = waits_so_far() - before;
 
   assert_same_as_on_the_cpu(outcome, input, description);
   return waits;
@@ -109,21 +114,70 @@ static unsigned waits_per_frame(const char *description)
   return (more + n_frames / 2) / n_frames;
 }
 
-/* Uploads and downloads may wait. What lies between them adds nothing to that. */
-GST_START_TEST(streams_are_ordered_without_waiting)
+/* Uploads and downloads may wait, and so does the last of our elements on GStreamer 1.22. What lies
+ * before that adds nothing. */
+GST_START_TEST(a_chain_waits_no_more_than_a_frame_that_is_only_passed_on)
 {
-  /* A tee passes no pool upstream, so an upload right before it would have no stream. */
-  const char *branches = "nonlinearfilter ! tee name=t ! queue max-size-buffers=1 ! "
-                         "cannyedge output=mask ! padstack name=subject "
-                         "t. ! queue max-size-buffers=1 ! nonlinearfilter ! subject. subject.";
+  static const char *const chains[] = {
+      CHAIN,
+      "cropstack regions=tiles ! padborder ! nonlinearfilter name=subject ! padborder",
+      "cannyedge name=subject output=mask threshold-mode=auto auto-range=true smoothing=0.5",
+      "padborder name=subject format=RGB auto-range=true smoothing=0.5",
+      ("padstack name=subject format=RGB auto-range=true ! cropstack regions=tiles format=BGR "
+       "auto-range=true"),
+  };
 
-  if (!GST_CHECK_VERSION(1, 24, 0)) {
-    g_print("ok # SKIP CUDA memory has no streams before GStreamer 1.24\n");
-    return;
-  }
-  const unsigned alone = waits_per_frame("nonlinearfilter radius=0 name=subject");
-  fail_unless_equals_int(waits_per_frame(branches), alone);
-  fail_unless_equals_int(waits_per_frame(CHAIN), alone);
+  fail_unless_equals_int(waits_per_frame(chains[__i__]),
+                         waits_per_frame("nonlinearfilter radius=0 name=subject"));
+}
+GST_END_TEST
+
+static unsigned downloads_for(const char *description)
+{
+  g_autoptr(GPtrArray) input = input_new(3);
+  const size_t before = DRIVER(stand_in_bytes_downloaded)();
+  g_autoptr(Outcome) outcome = run(input, "cudaupload ! " CUDA_CAPS " ! %s", description);
+
+  fail_unless_equals_int(outcome->samples->len, 3);
+  return DRIVER(stand_in_bytes_downloaded)() - before;
+}
+
+GST_START_TEST(a_tensors_automatic_range_stays_on_the_card)
+{
+  fail_unless_equals_int(downloads_for("totensor auto-range=true smoothing=0.5"), 0);
+}
+GST_END_TEST
+
+GST_START_TEST(branches_are_ordered_without_waiting)
+{
+  /* A tee passes no pool upstream, so an upload right before it has no stream. */
+  g_autofree char *branches = g_strconcat(
+      __i__ ? "nonlinearfilter ! " : "",
+      "tee name=t ! queue max-size-buffers=1 ! cannyedge output=mask ! padstack name=subject "
+      "t. ! queue max-size-buffers=1 ! nonlinearfilter ! subject. subject.",
+      NULL);
+
+  fail_unless(waits_per_frame(branches) <=
+              waits_per_frame("nonlinearfilter radius=0 name=subject") + (__i__ ? 0 : 1));
+}
+GST_END_TEST
+
+/* An application may read it on any stream. */
+GST_START_TEST(memory_with_no_stream_leaves_our_elements_finished)
+{
+  static const char *const ends[] = {"padborder", "nonlinearfilter radius=0", "padstack",
+                                     "totensor", "cannyedge"};
+  g_autoptr(GPtrArray) few = input_new(1), many = input_new(9);
+  g_autoptr(Outcome) uploaded_few = run(few, "cudaupload ! " CUDA_CAPS);
+  g_autoptr(Outcome) uploaded_many = run(many, "cudaupload ! " CUDA_CAPS);
+
+  const unsigned start = waits_so_far();
+  g_autoptr(Outcome) one = run(uploaded_few->samples, "nonlinearfilter ! %s", ends[__i__]);
+  const unsigned middle = waits_so_far();
+  g_autoptr(Outcome) nine = run(uploaded_many->samples, "nonlinearfilter ! %s", ends[__i__]);
+
+  fail_unless(one->samples->len == 1 && nine->samples->len == 9);
+  fail_unless_equals_int(waits_so_far() - middle, middle - start + 8);
 }
 GST_END_TEST
 
@@ -136,7 +190,13 @@ static Suite *driver_suite(void)
   tcase_add_test(tcase, a_pipeline_has_one_context);
   tcase_add_loop_test(tcase, frames_allocate_nothing, 0, N_VIDEO_ELEMENTS);
   tcase_add_loop_test(tcase, failures_are_element_errors, 0, 2 * N_ELEMENTS);
-  tcase_add_test(tcase, streams_are_ordered_without_waiting);
+  tcase_add_loop_test(tcase, a_chain_waits_no_more_than_a_frame_that_is_only_passed_on, 0, 5);
+  tcase_add_test(tcase, a_tensors_automatic_range_stays_on_the_card);
+  /* CUDA memory has streams from GStreamer 1.24 on. */
+  if (GST_CHECK_VERSION(1, 24, 0))
+    tcase_add_loop_test(tcase, branches_are_ordered_without_waiting, 0, 2);
+  else
+    tcase_add_loop_test(tcase, memory_with_no_stream_leaves_our_elements_finished, 0, 5);
   return suite;
 }
 

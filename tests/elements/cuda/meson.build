@@ -24,6 +24,7 @@ if have_cuda_memory
   pipeline_tests += {
     'cuda-memory': ['cuda-memory', cuda_test_env, cuda_test_depends],
     'old-card': ['old-card', stand_in_env, stand_in_libraries],
+    'two-devices': ['two-devices', stand_in_env + {'CUDA_VISIBLE_DEVICES': '0,1'}, stand_in_libraries],
     'driver': ['driver', stand_in_env, stand_in_libraries],
   }
 elif have_cuda

@@ -31,6 +31,7 @@ void outcome_free(Outcome *outcome)
 {
   g_ptr_array_unref(outcome->samples);
   g_free(outcome->error);
+  g_free(outcome->warning);
   g_free(outcome->backend);
   g_free(outcome);
 }
@@ -74,17 +75,28 @@ static void feed(GstElement *source, const GPtrArray *input)
   g_signal_emit_by_name(source, "end-of-stream", &flow);
 }
 
-/* NULL at the end of the stream. */
-static char *wait_for_error(GstElement *pipeline)
+static char *text_of(GstMessage *message)
 {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
-      GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
 
-  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS)
-    return NULL;
-  gst_message_parse_error(message, &error, NULL);
+  gst_structure_get(gst_message_get_structure(message), "gerror", G_TYPE_ERROR, &error, NULL);
   return g_strdup_printf("%s: %s", GST_MESSAGE_SRC_NAME(message), error->message);
+}
+
+static void wait_for_the_end(GstElement *pipeline, Outcome *outcome)
+{
+  while (!outcome->error) {
+    g_autoptr(GstMessage) message =
+        gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE,
+                                   GST_MESSAGE_EOS | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
+
+    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS)
+      return;
+    if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR)
+      outcome->error = text_of(message);
+    else if (!outcome->warning)
+      outcome->warning = text_of(message);
+  }
 }
 
 Outcome *run(const GPtrArray *input, const char *format, ...)
@@ -111,7 +123,7 @@ Outcome *run(const GPtrArray *input, const char *format, ...)
     gst_element_set_context(pipeline, shared_context);
   gst_element_set_state(pipeline, GST_STATE_PLAYING);
   feed(source, input);
-  outcome->error = wait_for_error(pipeline);
+  wait_for_the_end(pipeline, outcome);
   if (sharing && !shared_context)
     shared_context = gst_element_get_context(pipeline, "gst.cuda.context");
   if (subject)

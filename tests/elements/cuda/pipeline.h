@@ -18,6 +18,7 @@ extern const char *const elements[N_ELEMENTS];
 typedef struct {
   GPtrArray *samples; /* what came out */
   char *error;        /* "element: message" of the first, or NULL */
+  char *warning;      /* the same */
   char *backend;      /* the subject's active-backend at the end */
 } Outcome;
 

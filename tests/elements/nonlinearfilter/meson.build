@@ -1,7 +1,7 @@
 nonlinearfilter_tests = {
   'results': files('results.c'),
   'bayer': files('bayer.c'),
-  'mask': files('mask.c', '../../../gst/nonlinearfilter/mask.c', '../../../gst/nonlinearfilter/table.c'),
+  'mask': files('mask.c', '../../../gst/nonlinearfilter/mask.c'),
 }
 foreach name, sources : nonlinearfilter_tests
   test('nonlinearfilter-' + name,

@@ -135,6 +135,34 @@ GST_START_TEST(attached_frames_are_asked_for_or_copied)
 }
 GST_END_TEST
 
+/* The other input is late, so the camera's frames pile up. */
+GST_START_TEST(frames_that_wait_are_asked_for_or_copied)
+{
+  g_autoptr(Stack) stack = stack_new(2, "");
+  g_autoptr(GstBufferPool) pool = gst_buffer_pool_new();
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+  GstBufferPoolAcquireParams at_once = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
+
+  for (int i = 0; i < 2; i++)
+    stack_set_rate(stack, i, 30);
+  fail_unless_equals_int(rig_buffers_asked_for(stack->out), 3);
+  gst_buffer_pool_config_set_params(config, NULL, stack->infos[0].size, 4, 4);
+  fail_unless(gst_buffer_pool_set_config(pool, config) && gst_buffer_pool_set_active(pool, TRUE));
+  for (int n = 0; n < 9; n++) {
+    g_autoptr(GstBuffer) frame = NULL;
+
+    fail_unless_equals_int(gst_buffer_pool_acquire_buffer(pool, &frame, &at_once), GST_FLOW_OK);
+    gst_buffer_memset(frame, 0, n + 1, stack->infos[0].size);
+    stack_push(stack, 0, frame, tick(n));
+  }
+  for (int n = 0; n < 9; n++) {
+    stack_push_digit(stack, 1, 1, tick(n));
+    stack_expect(stack, tick(n), (char[]){(char)('1' + n), '1', 0});
+  }
+  gst_buffer_pool_set_active(pool, FALSE);
+}
+GST_END_TEST
+
 static void peek_at_samples(GstAggregator *stack, GstSegment *segment, guint64 pts, guint64 dts,
                             guint64 duration, GstStructure *info, GstSample **samples)
 {
@@ -252,6 +280,7 @@ TCase *meta_tests(void)
   tcase_add_test(tests, regions_move_with_their_pictures_and_stay_in_their_slots);
   tcase_add_test(tests, slots_lead_back_to_their_frames);
   tcase_add_test(tests, attached_frames_are_asked_for_or_copied);
+  tcase_add_test(tests, frames_that_wait_are_asked_for_or_copied);
   tcase_add_test(tests, selected_samples_can_be_seen);
 #ifdef HAVE_ANALYTICS
   tcase_add_test(tests, no_detection_reaches_another_slot);

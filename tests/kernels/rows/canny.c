@@ -1,10 +1,12 @@
 #include "canny/paint.h"
+#include "canny/precise_rows.h"
 #include "check.h"
 
 static EkInputRows input;
 static EkGradientRows gradients;
 static EkBitRows bits;
 static EkPointRows points;
+static EkPreciseRows precise;
 
 /* A line whose middle is only in `inner`, if the kernels read it there. */
 static EkLine new_line(int width, bool reads_inner)
@@ -237,7 +239,25 @@ static void blend(int width)
   EXPECT(ink, size);
 }
 
-ROW_TEST(ek_bit_rows, bits, pack, sweep, find_seeds, count_and_thicken, paint, blend)
+static EkRange random_range(int most)
+{
+  const int low = random_in(0, most - 1);
+  return (EkRange){low, random_in(low + 1, most)};
+}
+
+static void show(int width)
+{
+  const EkFormat format = packed_format(1, each("type", EK_SAMPLE_U8, EK_SAMPLE_U16_SWAPPED, 1));
+  const int size = width * ek_sample_size(format.type), most = ek_format_most(&format);
+  const EkShowing showing = ek_showing(random_range(most), (EkRange){0, most});
+  uint8_t *shown = exact(size);
+  const uint8_t *source = exact(size);
+
+  CALL(bits.show, shown, source, &format, &showing, size);
+  EXPECT(shown, size);
+}
+
+ROW_TEST(ek_bit_rows, bits, pack, sweep, find_seeds, count_and_thicken, paint, blend, show)
 
 /* Points ======================================================================================= */
 
@@ -255,7 +275,7 @@ static void locate(int width)
   int count = 0, n_edges = 0;
 
   row.edges = some_bits(width, random_in(0, 100), NULL);
-  row.work = padded(16, width);
+  row.columns = padded(2, width);
   for (int x = 0; x < width; x++) {
     n_edges += (int)(row.edges[x / 64] >> x % 64 & 1);
     for (int i = 0; i < 3 * 2; i++)
@@ -263,9 +283,103 @@ static void locate(int width)
           (int16_t)random_in(-most, most);
   }
 
-  EkEdgePoint *found = exact(n_edges * sizeof *found);
+  row.room = n_edges + (random_in(0, 1) ? random_in(1, 20) : 0);
+  EkEdgePoint *found = exact(row.room * sizeof *found);
   CALL_FOR(count, points.locate, found, &row);
   EXPECT(found, count * sizeof *found);
 }
 
 ROW_TEST(ek_point_rows, points, locate)
+
+/* Full precision =============================================================================== */
+
+static float *no_floats(int width)
+{
+  return padded_zeros(sizeof(float), width);
+}
+
+/* With rims of `radius`. Few values give ties, and fractions show the order of a sum. */
+static float *some_floats(int width, int radius, bool few)
+{
+  float *row = no_floats(width + 2 * EK_MAX_BLUR_RADIUS) + EK_MAX_BLUR_RADIUS;
+  for (int x = -radius; x < width + radius; x++)
+    row[x] = few ? (float)random_in(0, 2) * 100 : (float)random_in(0, 65535) / 257;
+  return row;
+}
+
+#define EXPECT_FLOATS(row, width) EXPECT(row, (width) * sizeof(float))
+
+static void counts(int width)
+{
+  const int size = each("size", 1, 2, 1), shift = size == 1 ? 0 : random_in(0, 6);
+  const EkDepth depth = {size, 8 * size - shift, shift, size == 2 && random_in(0, 1)};
+  const EkCountScale scale = ek_count_scale(random_range((1 << (8 * size - shift)) - 1), 0, 3);
+  float *rgb[3], *grey = no_floats(width);
+
+  for (int c = 0; c < 3; c++) {
+    const uint8_t *samples = exact((size_t)size * width);
+    rgb[c] = no_floats(width);
+    CALL(precise.count, rgb[c], samples, depth, &scale, width);
+    EXPECT_FLOATS(rgb[c], width);
+  }
+  CALL(precise.grey, grey, (const float *const *)rgb, width);
+  EXPECT_FLOATS(grey, width);
+}
+
+static void precise_blur(int width)
+{
+  const EkBlur bell = ek_precise_blur(&(EkCannyParams){.sigma = each("sigma", 1, 3, 2)});
+  const float *rows[] = {some_floats(width, bell.radius, false), some_floats(width, 0, false),
+                         some_floats(width, 0, false)};
+  const float *window[2 * EK_MAX_BLUR_RADIUS + 2];
+  float *const blurred[] = {no_floats(width), no_floats(width)};
+
+  for (int i = 0; i < 2 * bell.radius + 2; i++)
+    window[i] = rows[random_in(0, 2)];
+  CALL(precise.blur_down, blurred, window, &bell, width);
+  EXPECT_FLOATS(blurred[0], width);
+  EXPECT_FLOATS(blurred[1], width);
+  CALL(precise.blur_across, blurred[0], rows[0], &bell, width);
+  EXPECT_FLOATS(blurred[0], width);
+}
+
+static void precise_gradient(int width)
+{
+  EkPreciseSetup setup = {.width = width, .aperture = each("aperture", 3, 7, 2)};
+  const bool few = random_in(0, 1);
+  const float low = (float)random_in(0, setup.aperture == 3 ? 400 : 4000);
+  const float *lines[EK_MAX_WINDOW + 2];
+  EkPreciseGradients rows[3];
+
+  setup.l2 = both("l2");
+  setup.scale = ek_count_scale((EkRange){0, 0}, 255, setup.aperture);
+  setup.low = ek_precise_threshold(low, &setup.scale, setup.l2);
+  setup.high = ek_precise_threshold(2 * low, &setup.scale, setup.l2);
+  for (int i = 0; i < 2; i++)
+    setup.work[i] = no_floats(width);
+  for (int i = 0; i < setup.aperture + 2; i++)
+    lines[i] = some_floats(width, setup.aperture / 2, few);
+  for (int i = 0; i < 3; i++) {
+    rows[i] = (EkPreciseGradients){no_floats(width), no_floats(width), no_floats(width)};
+    CALL(precise.gradient, &rows[i], lines + i, false, &setup);
+  }
+  precise.gradient(&rows[1], lines, true, &setup);
+  EXPECT_FLOATS(rows[1].gx, width);
+  EXPECT_FLOATS(rows[1].gy, width);
+  EXPECT_FLOATS(rows[1].magnitude, width + EK_MAX_VECTOR_SIZE);
+
+  uint16_t *levels = exact(width * sizeof *levels);
+  uint64_t *candidates = no_bits(width), *edges = no_bits(width), energy = 0;
+
+  CALL(precise.magnitudes, levels, &rows[1], &setup);
+  EXPECT(levels, width * sizeof *levels);
+  CALL(precise.directions, levels, &rows[1], &setup);
+  EXPECT(levels, width * sizeof *levels);
+  CALL_FOR(energy, precise.energy, &rows[1], &setup);
+  EXPECT(&energy, sizeof energy);
+  CALL(precise.suppress, candidates, edges, rows[0].magnitude, &rows[1], rows[2].magnitude, &setup);
+  EXPECT_BITS(candidates, width);
+  EXPECT_BITS(edges, width);
+}
+
+ROW_TEST(ek_precise_rows, precise, counts, precise_blur, precise_gradient)

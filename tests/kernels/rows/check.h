@@ -29,6 +29,7 @@ void check_table(const Path *path, const RowTable *given);
   X(ek_gradient_rows)                                                                              \
   X(ek_bit_rows)                                                                                   \
   X(ek_point_rows)                                                                                 \
+  X(ek_precise_rows)                                                                               \
   X(ek_rank_rows8)                                                                                 \
   X(ek_rank_rows16)                                                                                \
   X(ek_pixel_rows)                                                                                 \
