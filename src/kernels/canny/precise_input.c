@@ -43,8 +43,8 @@ void ek_precise_input_init(EkPreciseInput *input, EkCarver *carver, const EkImag
     channel->lines = carve_ring(carver, job->params->aperture, width);
     if (!radius)
       continue;
-    channel->sharp = carve_ring(carver, 2 * radius + 2, width);
-    for (int i = 0; i < 2; i++)
+    channel->sharp = carve_ring(carver, 2 * radius + EK_BLURRED_AT_ONCE, width);
+    for (int i = 0; i < EK_BLURRED_AT_ONCE; i++)
       channel->columns[i] = carve_with_rims(carver, width);
   }
   for (int i = 0; i < EK_COUNT(input->sharp_y); i++)
@@ -94,12 +94,12 @@ static void fill_sides(float *row, int width, int radius, EkBorderMode mode, flo
   }
 }
 
-/* Blurs rows y and y + 1 down. The reflected rows lie within as many consecutive ones as the ring
+/* Blurs the rows from y on down. The reflected rows lie within as many consecutive ones as the ring
  * holds, so no two of them share a place. */
 static void blur_columns(EkPreciseInput *input, int y)
 {
-  const int radius = input->blur->radius, depth = 2 * radius + 2;
-  const float *windows[3][EK_COUNT(input->sharp_y)];
+  const int radius = input->blur->radius, depth = 2 * radius + EK_BLURRED_AT_ONCE;
+  const float *windows[3][EK_MAX_BLUR_WINDOW];
 
   for (int i = 0; i < depth; i++) {
     const int row = ek_border_index(y - radius + i, input->height, EK_BORDER_REFLECT101);
@@ -118,7 +118,7 @@ static void blur_columns(EkPreciseInput *input, int y)
 
 static void read_blurred(EkPreciseInput *input, float *const to[3], int y)
 {
-  if (y != input->columns_y && y != input->columns_y + 1)
+  if (y < input->columns_y || y >= input->columns_y + EK_BLURRED_AT_ONCE)
     blur_columns(input, y);
   for (int c = 0; c < input->n_channels; c++) {
     float *columns = input->channels[c].columns[y - input->columns_y];

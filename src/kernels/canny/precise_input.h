@@ -10,8 +10,8 @@
 
 /* Grey, or one of B, G and R. */
 typedef struct EkPreciseChannel {
-  EkRing sharp;      /* by row number, for the blur */
-  float *columns[2]; /* two rows that have been blurred down, with rims */
+  EkRing sharp;                       /* by row number, for the blur */
+  float *columns[EK_BLURRED_AT_ONCE]; /* rows that have been blurred down, with rims */
   EkRing lines;
   const float *window[EK_MAX_WINDOW]; /* the aperture's lines from the top down */
 } EkPreciseChannel;
@@ -28,8 +28,8 @@ typedef struct EkPreciseInput {
   float *colors[3];    /* R, G and B, on their way to grey */
 
   int n_channels;
-  EkPreciseChannel channels[3];            /* in the order in which ties are won */
-  int sharp_y[2 * EK_MAX_BLUR_RADIUS + 2]; /* the row in each place of those rings */
+  EkPreciseChannel channels[3];    /* in the order in which ties are won */
+  int sharp_y[EK_MAX_BLUR_WINDOW]; /* the row in each place of those rings */
   int columns_y, window_y;
 } EkPreciseInput;
 

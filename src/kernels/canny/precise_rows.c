@@ -1,9 +1,10 @@
 /* The row kernels at full precision, in plain C. */
 #include "precise_loops.h"
 
-static void blur_down(float *const to[2], const float *const *window, const EkBlur *blur, int width)
+static void blur_down(float *const to[EK_BLURRED_AT_ONCE], const float *const *window,
+                      const EkBlur *blur, int width)
 {
-  for (int i = 0; i < 2; i++) {
+  for (int i = 0; i < EK_BLURRED_AT_ONCE; i++) {
     const float *const *middle = window + blur->radius + i;
     float *restrict sums = to[i];
 

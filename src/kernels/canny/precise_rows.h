@@ -5,6 +5,11 @@
 #include "core/scratch.h"
 #include "precise.h"
 
+enum {
+  EK_BLURRED_AT_ONCE = 4, /* rows, which share most of their loads */
+  EK_MAX_BLUR_WINDOW = 2 * EK_MAX_BLUR_RADIUS + EK_BLURRED_AT_ONCE,
+};
+
 /* In counts. The magnitude is zero outside the image. */
 typedef struct EkPreciseGradients {
   float *gx, *gy, *magnitude;
@@ -24,8 +29,9 @@ typedef struct EkPreciseRows {
                 int width);
   void (*grey)(float *to, const float *const rgb[3], int width);
 
-  /* Two rows, from one more than a blur's window. They share most of their loads. */
-  void (*blur_down)(float *const to[2], const float *const *window, const EkBlur *blur, int width);
+  /* `window` has those rows, and the blur's radius of rows above and below them. */
+  void (*blur_down)(float *const to[EK_BLURRED_AT_ONCE], const float *const *window,
+                    const EkBlur *blur, int width);
   /* `from` has a rim of the blur's radius on either side, beyond its padding. */
   void (*blur_across)(float *to, const float *from, const EkBlur *blur, int width);
 

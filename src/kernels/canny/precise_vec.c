@@ -7,6 +7,7 @@ enum {
   LANES = VEC_SIZE / 4,
   MAX_RADIUS = 3,
   SIGN = 31,
+  SUMS = 8 * LANES <= EK_ROW_MARGIN ? 8 : 4, /* vectors, as far as a row is padded */
 };
 
 EK_INLINE vf32 load(const float *from)
@@ -26,62 +27,65 @@ EK_INLINE vf32 absolute(vf32 v)
 
 /* Blur ========================================================================================= */
 
-/* Step k of the upper row takes the row k below it, which the lower row took a step before.
+/* At each step, three of the four results take the rows that a neighbour took a step before. So two
+ * loads serve them all.
  *
- *   window   -k  1-k ...  0   1  ...  k  k+1
- *   upper     a           m           b
- *   lower         a           m           b    */
-static void blur_down(float *const to[2], const float *const *window, const EkBlur *blur, int width)
+ *   window   -2 -1  0  1  2  3  4  5
+ *   middles         m  m  m  m
+ *   step 1       a  a  a  a
+ *                      b  b  b  b
+ *   step 2    a  a  a  a
+ *                         b  b  b  b    */
+static void blur_down(float *const to[EK_BLURRED_AT_ONCE], const float *const *window,
+                      const EkBlur *blur, int width)
 {
-  const float *const *middle = window + blur->radius;
-  const int radius = blur->radius;
+  const ptrdiff_t radius = blur->radius, last = EK_BLURRED_AT_ONCE - 1;
+  const float *const *middle = window + radius;
 
-  for (ptrdiff_t x = 0; x < width; x += 2 * (ptrdiff_t)LANES) {
-    vf32 above[2], below[2], upper[2], lower[2];
+  for (ptrdiff_t x = 0; x < width; x += LANES) {
+    vf32 above[EK_BLURRED_AT_ONCE], below[EK_BLURRED_AT_ONCE], sums[EK_BLURRED_AT_ONCE];
     UNROLLED
-    for (ptrdiff_t i = 0; i < 2; i++) {
-      above[i] = load(middle[0] + x + i * LANES);
-      below[i] = load(middle[1] + x + i * LANES);
-      upper[i] = blur->weights[0] * above[i];
-      lower[i] = blur->weights[0] * below[i];
+    for (ptrdiff_t i = 0; i <= last; i++) {
+      above[i] = below[i] = load(middle[i] + x);
+      sums[i] = blur->weights[0] * above[i];
     }
-    for (int k = 1; k <= radius; k++) {
+#pragma GCC unroll 4 /* so that the rows need not move between registers */
+    for (ptrdiff_t k = 1; k <= radius; k++) {
       UNROLLED
-      for (ptrdiff_t i = 0; i < 2; i++) {
-        const vf32 higher = vec_hold(load(middle[-k] + x + i * LANES));
-        const vf32 deeper = vec_hold(load(middle[k + 1] + x + i * LANES));
-        upper[i] += blur->weights[k] * (below[i] + higher);
-        lower[i] += blur->weights[k] * (deeper + above[i]);
-        above[i] = higher;
-        below[i] = deeper;
+      for (ptrdiff_t i = 0; i < last; i++) {
+        above[last - i] = above[last - i - 1];
+        below[i] = below[i + 1];
       }
+      above[0] = vec_hold(load(middle[-k] + x));
+      below[last] = vec_hold(load(middle[last + k] + x));
+      UNROLLED
+      for (ptrdiff_t i = 0; i <= last; i++)
+        sums[i] += blur->weights[k] * (below[i] + above[i]);
     }
     UNROLLED
-    for (ptrdiff_t i = 0; i < 2; i++) {
-      vec_store(to[0] + x + i * LANES, upper[i]);
-      vec_store(to[1] + x + i * LANES, lower[i]);
-    }
+    for (ptrdiff_t i = 0; i <= last; i++)
+      vec_store(to[i] + x, sums[i]);
   }
 }
 
-/* Four sums at a time hide the wait for each addition. */
+/* Several sums at a time hide the wait for each addition. */
 static void blur_across(float *to, const float *from, const EkBlur *blur, int width)
 {
   const int radius = blur->radius;
 
-  for (ptrdiff_t x = 0; x < width; x += VEC_SIZE) {
-    vf32 sums[4];
+  for (ptrdiff_t x = 0; x < width; x += SUMS * (ptrdiff_t)LANES) {
+    vf32 sums[SUMS];
     UNROLLED
-    for (ptrdiff_t i = 0; i < 4; i++)
+    for (ptrdiff_t i = 0; i < SUMS; i++)
       sums[i] = blur->weights[0] * load(from + x + i * LANES);
     for (int k = 1; k <= radius; k++) {
       UNROLLED
-      for (ptrdiff_t i = 0; i < 4; i++)
+      for (ptrdiff_t i = 0; i < SUMS; i++)
         sums[i] +=
             blur->weights[k] * (load(from + x + i * LANES + k) + load(from + x + i * LANES - k));
     }
     UNROLLED
-    for (ptrdiff_t i = 0; i < 4; i++)
+    for (ptrdiff_t i = 0; i < SUMS; i++)
       vec_store(to + x + i * LANES, sums[i]);
   }
 }

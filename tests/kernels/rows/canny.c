@@ -331,14 +331,16 @@ static void precise_blur(int width)
   const EkBlur bell = ek_precise_blur(&(EkCannyParams){.sigma = each("sigma", 1, 3, 2)});
   const float *rows[] = {some_floats(width, bell.radius, false), some_floats(width, 0, false),
                          some_floats(width, 0, false)};
-  const float *window[2 * EK_MAX_BLUR_RADIUS + 2];
-  float *const blurred[] = {no_floats(width), no_floats(width)};
+  const float *window[EK_MAX_BLUR_WINDOW];
+  float *blurred[EK_BLURRED_AT_ONCE];
 
-  for (int i = 0; i < 2 * bell.radius + 2; i++)
+  for (int i = 0; i < EK_BLURRED_AT_ONCE; i++)
+    blurred[i] = no_floats(width);
+  for (int i = 0; i < 2 * bell.radius + EK_BLURRED_AT_ONCE; i++)
     window[i] = rows[random_in(0, 2)];
   CALL(precise.blur_down, blurred, window, &bell, width);
-  EXPECT_FLOATS(blurred[0], width);
-  EXPECT_FLOATS(blurred[1], width);
+  for (int i = 0; i < EK_BLURRED_AT_ONCE; i++)
+    EXPECT_FLOATS(blurred[i], width);
   CALL(precise.blur_across, blurred[0], rows[0], &bell, width);
   EXPECT_FLOATS(blurred[0], width);
 }
