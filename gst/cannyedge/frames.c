@@ -79,6 +79,15 @@ static void check_region(GstEkFilter *filter, EkRect region, const EkImage *imag
                    region.x, region.y, region.width, region.height, image->width, image->height);
 }
 
+/* With all bits, and thresholds that were chosen for the video, no range need be set. */
+static gboolean works_in_any_range(const EkCannyParams *params)
+{
+  const EkCannyParams defaults = EK_CANNY_PARAMS_INIT;
+
+  return (params->precision == EK_PRECISION_FULL || params->sigma > 0) &&
+         (params->automatic || params->high != defaults.high) && !params->range.high;
+}
+
 static void post_stats(GstEkFilter *filter, const GstBuffer *buffer, const Measures *measures)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM(filter)->segment;
@@ -116,7 +125,8 @@ gboolean gst_canny_edge_process(GstEkFilter *filter, const GstCannyEdgeSettings 
   params.contours = settings->contours ? &contours : NULL;
   params.user = &points;
   check_region(filter, params.region, &in->image);
-  if (!gst_ek_range_check(&memory->scene, &filter->engine, &settings->range,
+  if (!works_in_any_range(&params) &&
+      !gst_ek_range_check(&memory->scene, &filter->engine, &settings->range,
                           &GST_VIDEO_FILTER(filter)->in_info, &in->image))
     return FALSE;
 

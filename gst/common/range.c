@@ -67,8 +67,8 @@ gboolean gst_ek_range_check(GstEkRangeMemory *memory, GstEkEngine *engine,
   memory->has_warned = found.low < found.high && found.high - found.low <= most / 16;
   if (memory->has_warned)
     GST_EK_WARNING(engine->element, STREAM, FORMAT,
-                   "The samples lie between %d and %d of %d, so their top 8 bits show little or "
-                   "nothing; set input-range=\"<%d,%d>\" or auto-range=true",
+                   "The samples lie between %d and %d of %d, so the picture is nearly flat; set "
+                   "input-range=\"<%d,%d>\" or auto-range=true",
                    found.low, found.high, most, found.low, found.high);
   return TRUE;
 }

@@ -47,6 +47,7 @@ static bool stands_out(const Piece *piece, int step)
 
 typedef struct {
   int tenth, median;
+  bool are_few;
 } Quiet;
 
 /* The sums of the quiet pieces. It frees the pieces. */
@@ -64,16 +65,25 @@ static Quiet quiet_sums(Piece *pieces, int across, int rows)
     }
   qsort(sums, n, sizeof *sums, compare);
 
-  const Quiet quiet = {sums[n / 10], sums[n / 2]};
+  const Quiet quiet = {sums[n / 10], sums[n / 2], n < across * rows / 8.0};
   free(sums);
   free(pieces);
   return quiet;
 }
 
-static int64_t noise_ceiling(Piece *pieces, int across, int rows)
+static int64_t noise_ceiling(Quiet quiet)
 {
-  const Quiet quiet = quiet_sums(pieces, across, rows);
   return (int64_t)(fmin(6.5 * quiet.tenth, 4.75 * quiet.median) / PIECE * ONE);
+}
+
+/* Noise and the strong gradient stay below those of a step of 128 levels, or for few pieces 20. */
+static void limit(int64_t now[2], Quiet quiet, int aperture, float kept)
+{
+  const int64_t level = (int64_t)((float)floors[aperture / 2] * kept * ONE) / 4;
+  const int64_t most[] = {level * (quiet.are_few ? 20 : 128), level * 128};
+
+  for (int i = 0; i < 2; i++)
+    now[i] = now[i] > most[i] ? most[i] : now[i];
 }
 
 /* `now` moves toward the pair `before`, if that is known. It is remembered unless it is blank. */
@@ -112,8 +122,10 @@ EkCannyStats ref_choose_thresholds(const EkImage *src, const EkCannyParams *para
 
   const int fifths = params->norm == EK_NORM_L2 ? 4 : 5, unit = params->aperture == 7 ? 16 : 1;
   const int64_t strong = larger(samples[n * 9 / 10], (int64_t)3 * samples[n / 2]) * fifths / 5;
-  const int64_t ceiling = noise_ceiling(pieces, across, rows);
+  const Quiet quiet = quiet_sums(pieces, across, rows);
+  const int64_t ceiling = noise_ceiling(quiet);
   int64_t now[] = {ceiling * fifths / 5, larger(strong, floors[params->aperture / 2]) * ONE};
+  limit(now, quiet, params->aperture, (float[]){1, 0.75F, 0.625F, 0.5F}[params->blur / 2]);
   follow(now, after->opaque, before->opaque, before->opaque[1], !samples[n * 9 / 10] && !ceiling,
          params->smoothing);
   free(samples);
@@ -182,6 +194,7 @@ EkCannyStats ref_choose_precise_thresholds(const EkImage *src, const float *leve
   const float least = (float)floors[radius] * kept / per_level;
   const float norm = params->norm == EK_NORM_L2 ? 0.8F : 1;
   int64_t now[] = {(int64_t)(ceiling * norm * ONE), (int64_t)(fmaxf(strong * norm, least) * ONE)};
+  limit(now, quiet, params->aperture, kept);
   follow(now, after->opaque, before->opaque, before->opaque[1], strong == 0 && ceiling == 0,
          params->smoothing);
   free(samples);
@@ -227,7 +240,8 @@ static EkRange survey(const EkImage *src, EkRange *bulk, int64_t *noise)
   const EkRange found = {lows[n / 256], highs[n - 1 - n / 256]};
   const int outliers = ref_clamp(16 + n / 64, 0, n / 8);
   *bulk = (EkRange){lows[outliers], highs[n - 1 - outliers]};
-  *noise = noise_ceiling(pieces, across, rows);
+  const Quiet quiet = quiet_sums(pieces, across, rows);
+  *noise = quiet.are_few ? 0 : noise_ceiling(quiet);
   free(lows);
   free(highs);
   return found;

@@ -51,12 +51,7 @@ static __device__ int select_rank(const int32_t *values, int count, uint32_t ran
   return static_cast<int>(found);
 }
 
-/* What ek_noise_ceiling() takes. */
-struct QuietPieces {
-  int tenth, median;
-};
-
-static __device__ QuietPieces quiet_pieces(const EkPieces &pieces)
+static __device__ EkQuietPieces quiet_pieces(const EkPieces &pieces)
 {
   const int count = pieces.across * pieces.rows;
   int kept = 0;
@@ -68,7 +63,7 @@ static __device__ QuietPieces quiet_pieces(const EkPieces &pieces)
     kept += __syncthreads_count(i < count && pieces.noises[i] != EK_LEFT_OUT);
   }
   const int tenth = select_rank(pieces.noises, count, kept / 10);
-  return {tenth, select_rank(pieces.noises, count, kept / 2)};
+  return {tenth, select_rank(pieces.noises, count, kept / 2), ek_are_few(kept, count)};
 }
 
 static __device__ EkAdaptation recall(const CannyAdaptation &adaptation)
@@ -141,7 +136,7 @@ extern "C" __global__ void __launch_bounds__(EK_BINS)
   const uint32_t count = detect.state->histogram[threadIdx.x];
   const int median = static_cast<int>(bin_of_rank(count, samples / 2).bin);
   const int top = static_cast<int>(bin_of_rank(count, samples * 9 / 10).bin);
-  const QuietPieces quiet = quiet_pieces(args.pieces);
+  const EkGradientRanks ranks = {median, top, quiet_pieces(args.pieces)};
   if (threadIdx.x != 0)
     return;
 
@@ -149,12 +144,10 @@ extern "C" __global__ void __launch_bounds__(EK_BINS)
   const EkAdaptation how = recall(args.adaptation);
   if (detect.precise) {
     const EkCountScale scale = scale_of(detect.range, detect.aperture);
-    ek_choose_precise_thresholds(result, &how,
-                                 EkGradientRanks{median, top, quiet.tenth, quiet.median}, &scale,
-                                 &args.blur, detect.aperture, detect.l2);
+    ek_choose_precise_thresholds(result, &how, ranks, &scale, &args.blur, detect.aperture,
+                                 detect.l2);
   } else {
-    ek_choose_thresholds(result, &how, median, top, ek_noise_ceiling(quiet.tenth, quiet.median),
-                         detect.aperture, detect.l2);
+    ek_choose_thresholds(result, &how, ranks, &args.blur, detect.aperture, detect.l2);
   }
   remember(args.adaptation, *result);
 }
@@ -180,12 +173,12 @@ extern "C" __global__ void __launch_bounds__(EK_BINS)
   const int outliers = ek_outlying_pieces(count);
   const int bulk_low = select_rank(args.pieces.lows, count, outliers);
   const int bulk_high = select_rank(args.pieces.highs, count, count - 1 - outliers);
-  const QuietPieces quiet = quiet_pieces(args.pieces);
+  const EkQuietPieces quiet = quiet_pieces(args.pieces);
 
   if (threadIdx.x == 0) {
     const EkAdaptation how = recall(args.adaptation);
     ek_choose_range(&args.state->result, &how, EkRange{low, high}, EkRange{bulk_low, bulk_high},
-                    ek_noise_ceiling(quiet.tenth, quiet.median), args.most);
+                    quiet, args.most);
     remember(args.adaptation, args.state->result);
     if (args.kept_range)
       *args.kept_range = args.state->result.range;

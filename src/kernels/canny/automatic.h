@@ -76,12 +76,26 @@ EK_SHARED int ek_piece_noise(const EkPieces *pieces, int x, int y)
   return flat ? EK_LEFT_OUT : *at;
 }
 
+/* What the pieces that are not left out show. */
+typedef struct EkQuietPieces {
+  int tenth, median; /* their activities at those ranks, or EK_LEFT_OUT if there are none */
+  bool are_few;      /* by ek_are_few() */
+} EkQuietPieces;
+
+/* A frame that is nearly all flat is a drawing, or a part against a clipped background. The few
+ * pieces that are left may then all lie on the object, whose outline would pass for noise. */
+EK_SHARED bool ek_are_few(int kept, int count)
+{
+  return 8 * kept < count;
+}
+
 /* The gradient that noise alone hardly ever reaches: 4.75 times its mean, which the median piece
  * tells. Where most pieces have detail, the one at the first tenth tells it, with a margin. */
-EK_SHARED int64_t ek_noise_ceiling(int tenth, int median)
+EK_SHARED int64_t ek_noise_ceiling(EkQuietPieces quiet)
 {
-  return tenth == EK_LEFT_OUT ? 0
-                              : (int64_t)ek_min(26 * tenth, 19 * median) * (EK_UNIT / 4 / EK_PIECE);
+  return quiet.tenth == EK_LEFT_OUT
+             ? 0
+             : (int64_t)ek_min(26 * quiet.tenth, 19 * quiet.median) * (EK_UNIT / 4 / EK_PIECE);
 }
 
 EK_SHARED int64_t ek_follow(int64_t now, int64_t before, bool known, int smoothing)
@@ -101,6 +115,12 @@ EK_SHARED int ek_magnitude_bin(int magnitude, int aperture)
 {
   return aperture == 3 ? magnitude / ek_bin_width(3) : magnitude / ek_bin_width(5);
 }
+
+/* What the sampled rows show, by rank. */
+typedef struct EkGradientRanks {
+  int median_bin, top_bin; /* of the L1 magnitudes at a half and at nine tenths */
+  EkQuietPieces quiet;
+} EkGradientRanks;
 
 /* What thresholds are made from, in EK_UNITs: a strong gradient, and the ceiling of noise. */
 typedef struct EkGradientLevels {
@@ -128,16 +148,39 @@ EK_SHARED int ek_least_threshold(int aperture)
   return aperture == 3 ? 16 : aperture == 5 ? 192 : 160;
 }
 
-/* From the bins of the L1 magnitudes' median and 90th percentile. The strongest tenth start edges,
- * if they stand clear of the median, which is texture, and of noise. */
-EK_SHARED void ek_choose_thresholds(EkCannyResult *result, const EkAdaptation *how, int median_bin,
-                                    int top_bin, int64_t noise, int aperture, bool l2)
+/* The share of a sharp step's gradient that the blur leaves. */
+EK_SHARED float ek_kept_by(const EkBlur *blur)
 {
-  const int l1 = ek_max(top_bin, 3 * median_bin) * ek_bin_width(aperture);
+  return blur->weights[0] + blur->weights[1];
+}
+
+/* A fine pattern, such as a bar code, looks like noise. So a step of half the range always starts
+ * an edge. Where the quiet pieces are few, they can hide no step of more than 20 levels. The least
+ * threshold is the gradient of a step of 4. */
+EK_SHARED EkGradientLevels ek_limit_gradients(EkGradientLevels levels, bool are_few,
+                                              const EkBlur *blur, int aperture)
+{
+  const int64_t level =
+      (int64_t)((float)ek_least_threshold(aperture) * ek_kept_by(blur) * EK_UNIT) / 4;
+  const int64_t most = 128 * level, most_noise = are_few ? 20 * level : most;
+  const EkGradientLevels limited = {levels.strong < most ? levels.strong : most,
+                                    levels.noise < most_noise ? levels.noise : most_noise};
+  return limited;
+}
+
+/* The strongest tenth of the magnitudes start edges, if they stand clear of the median, which is
+ * texture, and of noise. */
+EK_SHARED void ek_choose_thresholds(EkCannyResult *result, const EkAdaptation *how,
+                                    EkGradientRanks ranks, const EkBlur *blur, int aperture,
+                                    bool l2)
+{
+  const int l1 = ek_max(ranks.top_bin, 3 * ranks.median_bin) * ek_bin_width(aperture);
+  const int64_t noise = ek_noise_ceiling(ranks.quiet);
   /* Over all angles, L2 averages pi / 4 of L1. */
-  const EkGradientLevels now = {
+  const EkGradientLevels found = {
       (int64_t)ek_max(l2 ? l1 * 4 / 5 : l1, ek_least_threshold(aperture)) * EK_UNIT,
       l2 ? noise * 4 / 5 : noise};
+  const EkGradientLevels now = ek_limit_gradients(found, ranks.quiet.are_few, blur, aperture);
   const EkGradientLevels levels = ek_follow_gradients(&result->memory, how, now, !l1 && !noise);
   const int above_noise = (int)(levels.noise / how->sensitivity);
 
@@ -171,12 +214,6 @@ EK_SHARED int ek_precise_activity(float sum, int zeros)
   return ek_activity((int)(ek_float_bits(sum) >> EK_ACTIVITY_SHIFT), zeros);
 }
 
-/* What the sampled rows show, by rank. */
-typedef struct EkGradientRanks {
-  int median_bin, top_bin;       /* of the levels at a half and at nine tenths */
-  int tenth_noise, median_noise; /* as ek_noise_ceiling() takes them */
-} EkGradientRanks;
-
 EK_SHARED float ek_larger(float a, float b)
 {
   return a > b ? a : b;
@@ -184,12 +221,13 @@ EK_SHARED float ek_larger(float a, float b)
 
 /* As ek_noise_ceiling(). The blur leaves `kept` of a step's gradient. The wider it is, the more
  * alike are a piece's pixels, and the further the first tenth falls below the mean. */
-EK_SHARED float ek_precise_noise_ceiling(int tenth, int median, float kept)
+EK_SHARED float ek_precise_noise_ceiling(EkQuietPieces quiet, float kept)
 {
-  if (tenth == EK_LEFT_OUT)
+  if (quiet.tenth == EK_LEFT_OUT)
     return 0;
-  const float by_tenth = (9 - 2.5F * kept) * ek_float_of_bits((uint32_t)tenth << EK_ACTIVITY_SHIFT);
-  const float by_median = 4.75F * ek_float_of_bits((uint32_t)median << EK_ACTIVITY_SHIFT);
+  const float by_tenth =
+      (9 - 2.5F * kept) * ek_float_of_bits((uint32_t)quiet.tenth << EK_ACTIVITY_SHIFT);
+  const float by_median = 4.75F * ek_float_of_bits((uint32_t)quiet.median << EK_ACTIVITY_SHIFT);
   return (by_tenth < by_median ? by_tenth : by_median) / EK_PIECE;
 }
 
@@ -199,12 +237,13 @@ EK_SHARED void ek_choose_precise_thresholds(EkCannyResult *result, const EkAdapt
                                             EkGradientRanks ranks, const EkCountScale *scale,
                                             const EkBlur *blur, int aperture, bool l2)
 {
-  const float norm = l2 ? 0.8F : 1, kept = blur->weights[0] + blur->weights[1];
+  const float norm = l2 ? 0.8F : 1, kept = ek_kept_by(blur);
   const float least = (float)ek_least_threshold(aperture) * kept / scale->counts_per_level;
   const float l1 = ek_larger(ek_level_of_bin(ranks.top_bin), 3 * ek_level_of_bin(ranks.median_bin));
-  const float noise = ek_precise_noise_ceiling(ranks.tenth_noise, ranks.median_noise, kept);
-  const EkGradientLevels now = {(int64_t)(ek_larger(l1 * norm, least) * EK_UNIT),
-                                (int64_t)(noise * norm * EK_UNIT)};
+  const float noise = ek_precise_noise_ceiling(ranks.quiet, kept);
+  const EkGradientLevels found = {(int64_t)(ek_larger(l1 * norm, least) * EK_UNIT),
+                                  (int64_t)(noise * norm * EK_UNIT)};
+  const EkGradientLevels now = ek_limit_gradients(found, ranks.quiet.are_few, blur, aperture);
   const EkGradientLevels levels =
       ek_follow_gradients(&result->memory, how, now, l1 == 0 && noise == 0);
   const float above_noise = (float)levels.noise / (float)how->sensitivity;
@@ -284,8 +323,9 @@ EK_SHARED EkRange ek_widen(EkRange range, int span, int most)
  * A range that lies wholly outside the remembered one starts afresh, since smoothing would show
  * nothing of the picture. A blank frame leaves the memory as it was. */
 EK_SHARED void ek_choose_range(EkCannyResult *result, const EkAdaptation *how, EkRange found,
-                               EkRange bulk, int64_t noise, int most)
+                               EkRange bulk, EkQuietPieces quiet, int most)
 {
+  const int64_t noise = quiet.are_few ? 0 : ek_noise_ceiling(quiet);
   const int span = ek_max((int)(12 * noise / EK_UNIT), 64);
   const EkRange now = ek_widen(ek_near_bulk(found, bulk, span), span, most);
   const EkCannyMemory *before = &how->memory;

@@ -11,7 +11,7 @@ typedef struct EkCannyJob {
   int left, top;                          /* of the images in the caller's, for points */
   EkThresholds thresholds;                /* unless they are automatic */
   EkPreciseThresholds precise_thresholds; /* in their place, if ek_is_precise() */
-  EkBlur blur;                            /* likewise in place of the parameters' */
+  EkBlur blur;                            /* the parameters' blur or sigma, as weights */
   EkAdaptation adaptation;
   int opacity; /* out of EK_FULL_OPACITY */
   bool count_edges;

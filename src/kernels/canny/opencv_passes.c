@@ -133,9 +133,8 @@ static void choose_thresholds(const EkDetector *detector, const EkPieces *pieces
       pieces->activities[row * pieces->across + i] =
           activity_of(band.levels + (ptrdiff_t)i * EK_PIECE);
   }
-  const EkGradientRanks ranks = ek_rank_gradients(pieces, histogram, width);
-  ek_choose_thresholds(job->result, &job->adaptation, ranks.median_bin, ranks.top_bin,
-                       ek_noise_ceiling(ranks.tenth_noise, ranks.median_noise), aperture, l2);
+  ek_choose_thresholds(job->result, &job->adaptation, ek_rank_gradients(pieces, histogram, width),
+                       &job->blur, aperture, l2);
 }
 
 static void finish_row(const EkDetector *detector, const Band *band, int y)

@@ -42,7 +42,7 @@ static int select_rank(const int32_t *values, int count, uint32_t rank)
   return (int)bin * EK_BINS + bin_of_rank(fine, rank - below, &below);
 }
 
-static EkGradientRanks rank_noise(const EkPieces *pieces)
+static EkQuietPieces quiet_pieces(const EkPieces *pieces)
 {
   int kept = 0;
   for (int y = 0; y < pieces->rows; y++)
@@ -50,14 +50,15 @@ static EkGradientRanks rank_noise(const EkPieces *pieces)
       pieces->noises[kept] = ek_piece_noise(pieces, x, y);
       kept += pieces->noises[kept] != EK_LEFT_OUT;
     }
-  return (EkGradientRanks){.tenth_noise = select_rank(pieces->noises, kept, kept / 10),
-                           .median_noise = select_rank(pieces->noises, kept, kept / 2)};
+  return (EkQuietPieces){select_rank(pieces->noises, kept, kept / 10),
+                         select_rank(pieces->noises, kept, kept / 2),
+                         ek_are_few(kept, count_of(pieces))};
 }
 
 EkGradientRanks ek_rank_gradients(const EkPieces *pieces, const uint32_t histogram[EK_BINS],
                                   int width)
 {
-  EkGradientRanks ranks = rank_noise(pieces);
+  EkGradientRanks ranks = {.quiet = quiet_pieces(pieces)};
   uint32_t below;
 
   ranks.median_bin = bin_of_rank(histogram, pieces->rows * width / 2, &below);
@@ -87,10 +88,9 @@ EkStatus ek_canny_survey_cpu(EkContext *context, const EkSurveyJob *job)
       ek_survey_piece(&pieces, row * pieces.across + i, &source, row / rows, i * EK_PIECE, y);
   }
 
-  const EkGradientRanks noise = rank_noise(&pieces);
-  ek_choose_range(
-      job->result, &job->adaptation, range_without(&pieces, ek_stray_pieces(count_of(&pieces))),
-      range_without(&pieces, ek_outlying_pieces(count_of(&pieces))),
-      ek_noise_ceiling(noise.tenth_noise, noise.median_noise), ek_format_most(&src->format));
+  ek_choose_range(job->result, &job->adaptation,
+                  range_without(&pieces, ek_stray_pieces(count_of(&pieces))),
+                  range_without(&pieces, ek_outlying_pieces(count_of(&pieces))),
+                  quiet_pieces(&pieces), ek_format_most(&src->format));
   return EK_OK;
 }

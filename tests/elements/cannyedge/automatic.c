@@ -167,6 +167,75 @@ GST_START_TEST(texture_is_not_taken_for_noise)
 }
 GST_END_TEST
 
+typedef struct {
+  double x, y, ground, step;
+} Disc;
+
+static double disc(int x, int y, gconstpointer data)
+{
+  const Disc *of = data;
+  return of->ground + of->step * CLAMP(12.5 - hypot(x - of->x, y - of->y), 0, 1);
+}
+
+/* Wherever it lies among the sampled rows and pieces. Its outline has about 70 pixels. */
+GST_START_TEST(a_small_object_on_a_flat_ground_is_not_taken_for_noise)
+{
+  static const struct {
+    const char *settings, *format;
+    double ground, step;
+  } cases[] = {
+      {"threshold-mode=auto", "GRAY8", 255, -255},
+      {"threshold-mode=auto", "GRAY8", 0, 30},
+      {"threshold-mode=auto blur=5", "GRAY8", 0, 60},
+      {"threshold-mode=auto sigma=1", "GRAY8", 255, -255},
+      {"threshold-mode=auto sigma=3 aperture=5", "GRAY8", 255, -60},
+      {"auto-range=true", "GRAY16_LE", 29000, 300},
+  };
+  const GstVideoInfo info = video_info(cases[__i__].format, 320, 240, NULL);
+
+  for (int shift = 0; shift < 16; shift++) {
+    const Disc part = {100 + shift, 100 + shift * 7 % 16, cases[__i__].ground, cases[__i__].step};
+    g_autoptr(GstBuffer) input = expose(&info, disc, &part, 0, 0);
+    const int count = (int)report_once(cases[__i__].settings, &info, input).edge_pixels;
+
+    fail_unless(count >= 64 && count <= 110, "%d edge pixels at shift %d", count, shift);
+  }
+}
+GST_END_TEST
+
+static double bar_code(int x, int y, gconstpointer unused)
+{
+  return x / 4 % 2 ? 220 : 30;
+}
+
+GST_START_TEST(a_fine_pattern_is_not_taken_for_noise)
+{
+  const GstVideoInfo info = video_info("GRAY8", 320, 240, NULL);
+  g_autoptr(GstBuffer) input = expose(&info, bar_code, NULL, 2, 0);
+
+  fail_unless_equals_int(count_edges(settings[__i__], &info, input), (320 / 4 - 1) * 240);
+}
+GST_END_TEST
+
+/* The patch of snow in its corner is not the noise of the whole frame. */
+GST_START_TEST(the_test_pattern_has_its_bars)
+{
+  GstHarness *source = gst_harness_new_parse(
+      "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=320,height=240 ! "
+      "cannyedge threshold-mode=auto");
+  const GstVideoInfo info = video_info("GRAY8", 320, 240, NULL);
+
+  gst_harness_play(source);
+  g_autoptr(GstBuffer) output = gst_harness_pull(source);
+  const EkImage edges = frame_view(&info, output);
+  int count = 0;
+  for (int x = 0; x < info.width; x++)
+    count += ref_get(&edges, 0, x, 50) == 255;
+  fail_unless_equals_int(count, 6);
+  gst_harness_teardown(source);
+}
+GST_END_TEST
+
 GST_START_TEST(sensitivity_divides_the_thresholds)
 {
   GstVideoInfo info;
@@ -236,6 +305,17 @@ GST_START_TEST(a_narrow_range_is_warned_of_once_and_can_be_named)
   fail_unless_equals_int(named.range_high, __i__ ? 1023 : 29650);
   fail_unless_equals_int(found.range_low, (int)narrow_scenes[__i__].ground);
   fail_unless_equals_int(found.range_high - found.range_low, (int)narrow_scenes[__i__].step);
+}
+GST_END_TEST
+
+GST_START_TEST(full_precision_needs_no_range)
+{
+  static const char *const precise[] = {"precision=full threshold-mode=auto",
+                                        "sigma=1 low-threshold=0.5 high-threshold=1"};
+  const GstVideoInfo info = video_info("GRAY16_LE", 160, 120, NULL);
+  g_autoptr(GstBuffer) input = expose(&info, thermal, narrow_scenes, 0, 0);
+
+  expect_outline(report_once(precise[__i__], &info, input));
 }
 GST_END_TEST
 
@@ -343,8 +423,12 @@ static Suite *cannyedge_automatic_suite(void)
   tcase_add_loop_test(tests, a_noisy_wall_has_only_its_real_edges, 0, 3 * N_WALLS);
   tcase_add_loop_test(tests, a_dark_noisy_scene_keeps_its_edge_count, 0, 6);
   tcase_add_loop_test(tests, texture_is_not_taken_for_noise, 0, G_N_ELEMENTS(photos));
+  tcase_add_loop_test(tests, a_small_object_on_a_flat_ground_is_not_taken_for_noise, 0, 6);
+  tcase_add_loop_test(tests, a_fine_pattern_is_not_taken_for_noise, 0, G_N_ELEMENTS(settings));
+  tcase_add_test(tests, the_test_pattern_has_its_bars);
   tcase_add_test(tests, sensitivity_divides_the_thresholds);
   tcase_add_loop_test(tests, a_narrow_range_is_warned_of_once_and_can_be_named, 0, 2);
+  tcase_add_loop_test(tests, full_precision_needs_no_range, 0, 2);
   tcase_add_test(tests, a_full_range_needs_no_setting);
   tcase_add_test(tests, defects_do_not_sway_the_range);
   tcase_add_loop_test(tests, noise_is_not_stretched_into_edges, 0, 7);
