@@ -1,5 +1,7 @@
 #include "properties.h"
 
+#include "common/log.h"
+
 #define MAX_THRESHOLD 1e6
 
 static const GEnumValue threshold_modes[] = {
@@ -91,7 +93,8 @@ static const GstEkProperty table[] = {
      FIELD(precision), GST_EK_LIVE,
      GST_EK_ENUM("GstCannyEdgePrecision", precisions, EK_PRECISION_OPENCV)},
     {"sigma", "The standard deviation, in pixels, of a Gaussian blur that takes the place of blur "
-              "(0 = none). It uses all bits of each sample",
+              "(0 = none). It weakens gradients, so lower the thresholds or use "
+              "threshold-mode=auto",
      FIELD(sigma), GST_EK_CURVE, GST_EK_NUMBER(DOUBLE, 0, EK_MAX_SIGMA, 0)},
     {"min-length", "Remove edges that have fewer connected pixels than this",
      FIELD(min_length), GST_EK_CURVE, GST_EK_NUMBER(UINT, 0, G_MAXINT, 0)},
@@ -120,10 +123,29 @@ static gboolean check(gconstpointer data, GError **error)
   return TRUE;
 }
 
+/* Beyond this, the default thresholds need a step of half the range, and soon more than all of it.
+ */
+#define MOST_SIGMA_FOR_DEFAULTS 2.5
+
+static void check_sigma(GstEkProperties *properties)
+{
+  const GstCannyEdgeSettings *settings = properties->active;
+
+  if (settings->sigma > MOST_SIGMA_FOR_DEFAULTS && !settings->automatic &&
+      settings->aperture == 3 && settings->output <= EK_CANNY_CANDIDATES &&
+      !gst_ek_properties_is_set(properties, "high-threshold") &&
+      gst_ek_first_time(properties->element, "sigma"))
+    GST_EK_WARNING(properties->element, LIBRARY, SETTINGS,
+                   "With sigma=%g, few gradients reach the default thresholds; lower them, or set "
+                   "threshold-mode=auto",
+                   settings->sigma);
+}
+
 static void warn(GstEkProperties *properties)
 {
   const GstCannyEdgeSettings *settings = properties->active;
   const gboolean automatic = settings->automatic, overlay = settings->output == EK_CANNY_OVERLAY;
+  const gboolean measures = settings->post_messages || settings->edge_points || settings->contours;
 
   gst_ek_properties_check_effect(properties, "low-threshold", automatic,
                                  "with threshold-mode=auto");
@@ -140,6 +162,10 @@ static void warn(GstEkProperties *properties)
   gst_ek_properties_check_effect(properties, "edge-width", settings->output > EK_CANNY_MASK,
                                  "without output=edges, overlay or mask");
   gst_ek_properties_check_effect(properties, "blur", settings->sigma > 0, "while sigma is set");
+  gst_ek_properties_check_effect(properties, "min-length",
+                                 settings->output > EK_CANNY_MASK && !measures,
+                                 "on candidates, magnitudes or directions");
+  check_sigma(properties);
   gst_ek_properties_check_effect(properties, "contour-tolerance", !settings->contours,
                                  "without contours=true");
   gst_ek_settings_warn_of_colors(properties, gst_ek_settings_why_no_color(&settings->shared));

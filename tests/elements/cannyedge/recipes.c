@@ -332,7 +332,8 @@ GST_START_TEST(each_preset_finds_a_sheet_and_undoes_the_last_one)
   const GstVideoInfo info = video_info("NV12", 320, 240, NULL);
   g_autoptr(GstBuffer) frame = expose(&info, desk, NULL, 2, 1);
   GstHarness *fresh = rig_for("cannyedge", &info);
-  GstHarness *used = rig_for("cannyedge sigma=9 precision=full", &info);
+  GstHarness *used = rig_for(
+      __i__ ? "cannyedge blur=7 low-threshold=1" : "cannyedge sigma=9 precision=full", &info);
 
   fail_unless(gst_preset_load_preset(GST_PRESET(fresh->element), presets[__i__]) &&
               gst_preset_load_preset(GST_PRESET(used->element), presets[__i__]));

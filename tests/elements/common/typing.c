@@ -131,6 +131,12 @@ static const char *const slips[][4] = {
     {"cannyedge", "edge-color=0xff00ff00", "RGB", "edge-color has no effect"},
     {"cannyedge", "edge-opacity=0.5", "RGB", "edge-opacity has no effect"},
     {"cannyedge", "edge-width=3 output=magnitude", "RGB", "edge-width has no effect"},
+    {"cannyedge", "min-length=9 output=candidates", "RGB", "min-length has no effect"},
+    {"cannyedge", "min-length=9 output=candidates contours=true", "RGB", NULL},
+    {"cannyedge", "sigma=4", "RGB", "few gradients reach the default thresholds"},
+    {"cannyedge", "sigma=4 low-threshold=10 high-threshold=30", "RGB", NULL},
+    {"cannyedge", "sigma=4 threshold-mode=auto", "RGB", NULL},
+    {"cannyedge", "sigma=2", "RGB", NULL},
     {"cannyedge", "border-value=3", "RGB", "border-value has no effect"},
 };
 
@@ -166,6 +172,9 @@ GST_START_TEST(a_preset_holds_only_what_it_is_about)
   static const char *const pairs[][2] = {
       {"@preset=camera output=overlay", "threshold-mode=auto blur=5 output=overlay"},
       {"@preset=camera sensitivity=4 norm=l2", "threshold-mode=auto blur=5 sensitivity=4 norm=l2"},
+      {"@preset=camera sigma=2", "threshold-mode=auto sigma=2"},
+      {"@preset=outlines precision=full",
+       "low-threshold=40 high-threshold=110 blur=7 norm=l2 precision=full"},
       {"@preset=opencv output=mask source=color", "output=mask source=color"},
       {"@preset=outlines output=overlay",
        "low-threshold=40 high-threshold=110 blur=7 norm=l2 output=overlay"},
@@ -212,7 +221,7 @@ static Suite *typing_suite(void)
   tcase_add_loop_test(tests, any_other_fill_is_told_the_forms, 0, G_N_ELEMENTS(fillers));
   tcase_add_loop_test(tests, a_likely_slip_gets_one_warning, 0, G_N_ELEMENTS(slips));
   tcase_add_test(tests, the_pixels_stay_as_they_were_typed);
-  tcase_add_loop_test(tests, a_preset_holds_only_what_it_is_about, 0, 6);
+  tcase_add_loop_test(tests, a_preset_holds_only_what_it_is_about, 0, 8);
   tcase_add_test(tests, switching_between_presets_gets_no_warning);
   return suite;
 }
