@@ -109,5 +109,6 @@ gboolean to_tensor_plan(ToTensorPlan *plan, const ToTensorSettings *settings,
                            error) &&
          (n_slots ? place_batch(plan, settings, info, error)
                   : place(plan, settings, input, error)) &&
-         to_tensor_params(settings, &plan->slot, &plan->params, error) && find_shape(plan, error);
+         to_tensor_params(settings, info, &plan->slot, &plan->params, error) &&
+         find_shape(plan, error);
 }

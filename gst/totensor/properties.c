@@ -150,8 +150,8 @@ const GstEkSchema to_tensor_schema = {
     warn,
 };
 
-gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *samples,
-                          EkTensorParams *params, GError **error)
+gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *input,
+                          const GstVideoInfo *samples, EkTensorParams *params, GError **error)
 {
   const GstEkValues values = {
       .divisor = settings->divisor,
@@ -163,6 +163,7 @@ gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *
       .format_name = GST_VIDEO_INFO_NAME(samples),
       .n_channels = gst_ek_color_component_count(samples),
       .depth = (int)samples->finfo->bits,
+      .were_deeper = input->finfo->bits > samples->finfo->bits,
       .way_to_rgb = "put padborder format=RGB in front",
   };
   GstEkReason reason;

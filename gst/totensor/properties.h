@@ -21,8 +21,8 @@ extern const GstEkSchema to_tensor_schema;
 
 /* FALSE, with the reason, if the settings do not suit samples of that format, which is 8-bit RGB or
  * grey. It reads none of their texts. */
-gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *samples,
-                          EkTensorParams *params, GError **error);
+gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *input,
+                          const GstVideoInfo *samples, EkTensorParams *params, GError **error);
 
 /* As the property and NNStreamer call it. */
 const char *to_tensor_type_name(EkSampleType type);

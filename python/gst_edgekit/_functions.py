@@ -288,9 +288,9 @@ def to_tensor(
     """Scales, pads and normalises an image in one pass, and returns a tensor of (N, C, H, W).
 
     A value is `(sample / divisor - mean) / std`, and by default white is 1. `image` is grey or
-    colour, of uint8 or uint16, and may be a batch of the shape (N, H, W, C). `order` is the order
-    of the image's channels, and `channels` that of the tensor's. If `places` is a list, each
-    picture's `Place` is appended to it.
+    colour, of uint8 or uint16, and may be a batch of the shape (N, H, W, C). Colour is reduced to
+    8 bits first. `order` is the order of the image's channels, and `channels` that of the tensor's.
+    If `places` is a list, each picture's `Place` is appended to it.
 
     The other keywords are the properties of the element `totensor`.
     """

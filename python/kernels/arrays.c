@@ -224,6 +224,23 @@ static bool find_shape(const Array *array, Shape *shape, unsigned takes)
                                        array->object, "shape", fault);
 }
 
+/* As arrays, these are a palette's numbers, or colours that would pass for RGB. */
+static bool check_pillow_mode(PyObject *object)
+{
+  static const char *const others[] = {"P", "PA", "CMYK", "YCbCr", "HSV", "LAB"};
+  PyObject *mode = PyObject_GetAttrString(object, "mode");
+
+  PyErr_Clear();
+  for (size_t i = 0; mode && PyUnicode_Check(mode) && i < sizeof others / sizeof others[0]; i++)
+    if (PyUnicode_CompareWithASCIIString(mode, others[i]) == 0)
+      fail(PyExc_ValueError,
+           "image has the mode %s; pass image.convert('RGB'), or numpy.asarray(image) for its "
+           "samples as they are",
+           others[i]);
+  Py_XDECREF(mode);
+  return !PyErr_Occurred();
+}
+
 bool array_open_pictures(Array *array, PyObject *object, bool is_bgr, unsigned takes)
 {
   EkSampleType type;
@@ -232,7 +249,8 @@ bool array_open_pictures(Array *array, PyObject *object, bool is_bgr, unsigned t
   if (!hold(array, PyObject_CallFunctionObjArgs(numpy.asarray, object, NULL), PyBUF_RECORDS_RO) &&
       !array->object)
     return false;
-  if (!find_type(array, &type, takes) || !find_shape(array, &shape, takes))
+  if (!find_type(array, &type, takes) || !find_shape(array, &shape, takes) ||
+      (array->object != object && !check_pillow_mode(object)))
     return false;
 
   const EkFormat format = interleaved_format(abs(shape.channels), type, is_bgr);

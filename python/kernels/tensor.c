@@ -44,6 +44,7 @@ static bool read_params(EkTensorParams *params, const Call *call, const EkFormat
                                   : "grey",
       .n_channels = samples->n_components,
       .depth = is_deep ? 16 : 8,
+      .were_deeper = !is_deep && call->source.image.format.type != EK_SAMPLE_U8,
       .way_to_rgb = "call pad(image, format='RGB') first",
   };
   GstEkReason reason;

@@ -63,6 +63,11 @@ static bool set_normalising(EkTensorParams *params, const GstEkValues *values, G
   if (params->std[0] == 0 || params->std[1] == 0 || params->std[2] == 0)
     return gst_ek_refuse(reason,
                          "std has a value of 0, and samples are divided by it; 1 changes nothing");
+  if (values->were_deeper && params->divisor > 256)
+    return gst_ek_refuse(reason,
+                         "divisor is %g, but these samples are reduced to 8 bits first; leave it "
+                         "unset, and give their black and white as input-range",
+                         params->divisor);
   if (values->divisor == 0 && !takes_samples(params, values) &&
       !(check_units(params->mean, "mean", params->divisor, reason) &&
         check_units(params->std, "std", params->divisor, reason)))

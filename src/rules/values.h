@@ -18,6 +18,7 @@ typedef struct {
   /* The samples that are normalised. */
   const char *format_name;
   int n_channels, depth;
+  bool were_deeper;       /* in the source */
   const char *way_to_rgb; /* what gives grey three channels, for a message */
 } GstEkValues;
 

@@ -108,6 +108,18 @@ GST_START_TEST(bad_settings_are_an_error_at_the_start_and_a_warning_later)
 }
 GST_END_TEST
 
+GST_START_TEST(a_divisor_for_bits_that_are_dropped_is_an_error)
+{
+  const GstVideoInfo info = video_info(__i__ ? "GRAY16_LE" : "P010_10LE", 4, 4, NULL);
+  GstHarness *rig = rig_new("totensor divisor=1023 %s", __i__ ? "input-range=<0,1023>" : "");
+
+  rig_set_input(rig, &info);
+  rig_expect_refusal(rig, frame_new(&info, 0));
+  rig_expect_error(rig, "reduced to 8 bits first");
+  gst_harness_teardown(rig);
+}
+GST_END_TEST
+
 static const char *const bad_quantising[][2] = {
     {"type=int8 quant-scale=0.1 zero-point=128", "from -128 to 127"},
     {"type=uint8 quant-scale=0.1 zero-point=-1", "from 0 to 255"},
@@ -384,6 +396,7 @@ static Suite *totensor_suite(void)
   tcase_add_loop_test(tests, every_format_is_converted_at_its_own_size, 0, N_FORMATS);
   tcase_add_loop_test(tests, bad_settings_are_an_error_at_the_start_and_a_warning_later, 0,
                       G_N_ELEMENTS(bad_settings));
+  tcase_add_loop_test(tests, a_divisor_for_bits_that_are_dropped_is_an_error, 0, 2);
   tcase_add_loop_test(tests, bad_quantising_is_an_error, 0, G_N_ELEMENTS(bad_quantising));
   tcase_add_test(tests, numbers_are_read_as_people_type_them);
   tcase_add_test(tests, a_program_sets_and_gets_them_as_an_array);
