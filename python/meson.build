@@ -36,6 +36,7 @@ kernel_module_sources = files(
 )
 stream_module_sources = files(
   have_plugin and have_cuda_memory ? 'streams/gpu.c' : 'streams/gpu-disabled.c',
+  'streams/decoder.c',
   'streams/module.c',
   'streams/pipeline.c',
   'streams/source.c',

@@ -13,7 +13,7 @@ if command -v nvcc >/dev/null; then
   build_packages+=(libgstreamer-plugins-bad1.0-dev libgl-dev)
 fi
 test_packages=(gstreamer1.0-plugins-bad gstreamer1.0-plugins-ugly gstreamer1.0-x xvfb xauth
-  gstreamer1.0-libav python3-gst-1.0 python3-numpy gir1.2-gst-rtsp-server-1.0)
+  gstreamer1.0-libav python3-gst-1.0 python3-numpy python3-pil gir1.2-gst-rtsp-server-1.0)
 
 die() {
   echo "${0##*/}: $*" >&2

@@ -4,16 +4,19 @@ import atexit
 import threading
 import time
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._gstreamer import explain, log, streams
 from ._sources import Launch, without_passwords
 
 if TYPE_CHECKING:
-    from ._streams import Frame
+    from ._streams import Frame, Pipeline
 
 SECONDS_BETWEEN_TRIES = 1
+
+_FOR_PICTURES = Launch("appsrc name=edgekit-pictures format=time")
 
 _started: "weakref.WeakSet[Feed]" = weakref.WeakSet()
 
@@ -31,18 +34,20 @@ class Feed(threading.Thread):
     def __init__(
         self,
         name: str,
-        launch: Launch,
+        origin: Launch | Path,
         goes_to_gpu: bool,
         reconnect_after: float,
         changed: threading.Condition,
     ) -> None:
         super().__init__(name=name, daemon=True)
+        launch = _FOR_PICTURES if isinstance(origin, Path) else origin
         self.is_live = launch.live
         self.ready: Ready | None = None
         self.ready_since = 0.0  # a newer frame in the place of `ready` does not change it
         self.is_connected = False
         self.has_ended = False
         self.error: Exception | None = None
+        self._origin = origin
         self._description = launch.description
         self._goes_to_gpu = goes_to_gpu
         self._reconnect_after = reconnect_after
@@ -81,9 +86,10 @@ class Feed(threading.Thread):
         """Until it is told to stop. The stream's end is an exception too."""
         source = streams().open_source(self._description, self.is_live, self._goes_to_gpu)
         last_arrival = time.monotonic()
+        pulls = self._pulls(source)
         try:
             while not self._stopping.is_set():
-                if pulled := streams().pull_frame(source):
+                if pulled := next(pulls):
                     frame, timestamp = pulled
                     last_arrival = time.monotonic()
                     self._offer(Ready(frame, timestamp, self._n_frames, last_arrival))
@@ -95,6 +101,20 @@ class Feed(threading.Thread):
                 self.is_connected = False
                 self._changed.notify_all()
             streams().stop(source)
+
+    def _pulls(self, source: "Pipeline") -> "Iterator[tuple[Frame, float | None] | None]":
+        """Each takes a moment at most, and may bring no frame."""
+        while not isinstance(self._origin, Path):
+            yield streams().pull_frame(source)
+
+        from ._pictures import read_pictures  # a program without pictures need not load Pillow
+
+        for picture in read_pictures(self._origin):
+            streams().push_picture(source, *picture)
+            while not (pulled := streams().pull_frame(source)):
+                yield None
+            yield pulled
+        raise EOFError
 
     def _offer(self, ready: Ready) -> None:
         with self._changed:
@@ -115,8 +135,10 @@ class Feed(threading.Thread):
 
     def _end(self, fault: Exception) -> None:
         with self._changed:
-            if isinstance(fault, EOFError):
+            if isinstance(fault, EOFError) and self._n_frames:
                 self.has_ended = True
+            elif isinstance(fault, EOFError):
+                self.error = explain(EOFError("No frame of it can be decoded"), self.name)
             else:
                 self.error = explain(fault, self.name)
             self._changed.notify_all()

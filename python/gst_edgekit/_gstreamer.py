@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -121,12 +122,12 @@ class Stack:
 
     def make(self, frames: "tuple[Frame | None, ...]") -> Stacked:
         if self._fault:
-            raise self._fault
+            raise copy(self._fault)
         try:
             memory, dtype, sides, places, warnings = streams().stack_frames(self._pipeline, frames)
         except (LookupError, RuntimeError, ValueError) as fault:
             self._fault = self._explain(fault)
-            raise self._fault from None
+            raise copy(self._fault) from None
         shape = tuple(int(side) for side in reversed(sides.split(":")))
         for warning in warnings.splitlines():
             log.warning("%s", warning)

@@ -9,6 +9,8 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -130,17 +132,17 @@ class _Reader(Generic[AnyBatch]):
         if not self.sources:
             raise ValueError("There are no sources")
 
-        launches = [describe(source) for source in self.sources]
+        origins = [describe(source) for source in self.sources]
         for own in ("self", "sources", "max_wait", "reconnect_after"):
             del keywords[own]
         self._gpu = max(cuda_device_id, 0)
         gpu = self._gpu if self._is_on_gpu else None
-        self._stack: Stack | None = Stack(len(launches), keywords, gpu)
+        self._stack: Stack | None = Stack(len(origins), keywords, gpu)
         self._max_wait = max_wait
         self._reading = threading.Lock()
         self._changed = threading.Condition()
         self._feeds = [
-            Feed(*launch, self._is_on_gpu, reconnect_after, self._changed) for launch in launches
+            Feed(*origin, self._is_on_gpu, reconnect_after, self._changed) for origin in origins
         ]
         self._stop: Callable[[], object] = weakref.finalize(self, Feed.stop_all, self._feeds)
         for feed in self._feeds:
@@ -185,8 +187,9 @@ class _Reader(Generic[AnyBatch]):
     def _read(self, timeout: float | None) -> AnyBatch | None:
         streams()  # which raises in a forked child, where no frame would ever come
         stack = self._stack
-        with self._reading:
-            frames = self._take_frames(np.inf if timeout is None else time.monotonic() + timeout)
+        give_up_at = np.inf if timeout is None else time.monotonic() + timeout
+        with self._turn_to_read(give_up_at):
+            frames = self._take_frames(give_up_at)
             if not stack or not any(frames):
                 return None
             stacked = stack.make(tuple(ready and ready.frame for ready in frames))
@@ -195,6 +198,16 @@ class _Reader(Generic[AnyBatch]):
             for place, source, ready in zip(stacked.places, self.sources, frames, strict=True)
         )
         return self._batch_of(stacked, tuple(slots))
+
+    @contextmanager
+    def _turn_to_read(self, give_up_at: float) -> Iterator[None]:
+        seconds = min(max(give_up_at - time.monotonic(), 0), threading.TIMEOUT_MAX)
+        if not self._reading.acquire(timeout=seconds):
+            raise TimeoutError("Another thread is still waiting for a batch")
+        try:
+            yield
+        finally:
+            self._reading.release()
 
     def _batch_of(self, stacked: Stacked, slots: tuple[Slot, ...]) -> AnyBatch:
         raise NotImplementedError
@@ -213,7 +226,7 @@ class _Reader(Generic[AnyBatch]):
         awaited = [feed for feed in self._feeds if not feed.ready and not feed.has_ended]
         for feed in awaited:
             if feed.error:
-                raise feed.error
+                raise copy(feed.error)  # its traceback would keep the reader alive
         if not awaited:
             return 0
         if not all(feed.is_live for feed in awaited) or not any(f.ready for f in self._feeds):

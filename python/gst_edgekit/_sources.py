@@ -3,8 +3,6 @@
 import errno
 import os
 import re
-import struct
-from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -13,16 +11,9 @@ from urllib.request import url2pathname
 
 _LIVE_SCHEMES = ("rtsp", "rtmp", "rtp", "srt", "udp", "v4l2")  # and those that start so
 
-_EXIF_ORIENTATION = 0x112
-_ORIENTATIONS = {
-    2: "flip-rotate-0",
-    3: "rotate-180",
-    4: "flip-rotate-180",
-    5: "flip-rotate-270",
-    6: "rotate-90",
-    7: "flip-rotate-90",
-    8: "rotate-270",
-}
+# How JPEG, PNG, WebP, GIF, BMP and TIFF files start. Their names often say otherwise.
+_PICTURE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|GIF8|BM|II\*\0|MM\0\*", re.DOTALL)
+_JPEG_VIDEO_SUFFIXES = (".mjpeg", ".mjpg")
 
 
 @dataclass(frozen=True)
@@ -46,8 +37,8 @@ def without_passwords(text: str) -> str:
     return re.sub(r'(?i)((?:pass\w*|pwd?|token)=)(?:"[^"]*"|[^&\s]*)', r"\1***", text)
 
 
-def describe(source: Source) -> tuple[str, Launch]:
-    """Returns its name for messages, and its pipeline."""
+def describe(source: Source) -> tuple[str, Launch | Path]:
+    """Returns its name for messages, and its pipeline or, for a picture, its file."""
     if isinstance(source, Launch):
         return without_passwords(source.description), source
     name = f"/dev/video{source}" if isinstance(source, int | Integral) else os.fsdecode(source)
@@ -60,37 +51,22 @@ def describe(source: Source) -> tuple[str, Launch]:
         raise OSError(number, os.strerror(number), str(path))
     if path.is_char_device():
         return name, Launch(f"v4l2src device={_quoted(str(path))} ! decodebin", live=True)
-    if path.suffix.lower() == ".gif":
-        raise ValueError(f"{name}: GStreamer does not find the end of a GIF; convert it to a video")
-    is_photo = path.suffix.lower() in (".jpg", ".jpeg")
-    return name, _decoder(path.absolute().as_uri(), _steps_for_photo(path) if is_photo else "")
+    return name, path if _is_picture(path) else _decoder(path.absolute().as_uri())
 
 
-def _steps_for_photo(path: Path) -> str:
-    """Phones append previews and gain maps, and GStreamer's decoder does not read Exif data."""
+def _is_picture(path: Path) -> bool:
+    """What is read from a pipe would be lost."""
+    if not path.is_file() or path.suffix.lower() in _JPEG_VIDEO_SUFFIXES:
+        return False
     with path.open("rb") as file:
-        orientation = _orientation_in(file.read(1 << 16).partition(b"Exif\0\0")[2])
-    tagger = f" ! taginject tags=image-orientation={orientation}" if orientation else ""
-    return f" ! identity eos-after=2{tagger}"  # the end takes the place of the second picture
+        return bool(_PICTURE_START.match(file.read(12)))
 
 
-def _orientation_in(exif: bytes) -> str | None:
-    order = "<" if exif.startswith(b"II") else ">"
-    with suppress(struct.error):
-        (start,) = struct.unpack_from(order + "I", exif, 4)
-        (count,) = struct.unpack_from(order + "H", exif, start)
-        for entry in range(count):
-            tag, value = struct.unpack_from(order + "H6xH", exif, start + 2 + 12 * entry)
-            if tag == _EXIF_ORIENTATION:
-                return _ORIENTATIONS.get(value)
-    return None
-
-
-def _decoder(uri: str, more_steps: str = "") -> Launch:
+def _decoder(uri: str) -> Launch:
     """The converter does nothing, but for the few formats that padstack does not take."""
     return Launch(
         f'uridecodebin name=edgekit-decoder uri={_quoted(uri)} caps="video/x-raw(ANY)"'
-        f" expose-all-streams=false ! videoconvert{more_steps}",
+        " expose-all-streams=false ! videoconvert",
         live=uri.lower().startswith(_LIVE_SCHEMES),
     )
 

@@ -9,6 +9,11 @@ def start(plugin: bytes, /) -> None:
     """Starts GStreamer, and loads that plugin unless the process has one already."""
 
 def open_source(description: str, is_live: bool, goes_to_gpu: bool, /) -> Pipeline: ...
+def push_picture(
+    source: Pipeline, rows: bytes, caps: str, orientation: str, timestamp: float, /
+) -> None:
+    """For a source that starts with an appsrc named edgekit-pictures."""
+
 def pull_frame(source: Pipeline, /) -> tuple[Frame, float | None] | None:
     """Waits a moment for a frame and its timestamp. Raises EOFError after the last."""
 

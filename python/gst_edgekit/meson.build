@@ -8,7 +8,8 @@ installing = {
 
 foreach name : [
   '__init__.py', '_feeds.py', '_functions.py', '_gpu.py', '_gstreamer.py', '_kernels.pyi',
-  '_reader.py', '_results.py', '_sources.py', '_streams.pyi', '_values.py', 'py.typed',
+  '_pictures.py', '_reader.py', '_results.py', '_sources.py', '_streams.pyi', '_values.py',
+  'py.typed',
 ]
   python_package += custom_target(
     input: name, output: name, command: ['cp', '@INPUT@', '@OUTPUT@'], build_by_default: true,

@@ -46,6 +46,7 @@ static PyObject *stop(PyObject *module, PyObject *capsule)
 static PyMethodDef methods[] = {
     {"start", start, METH_VARARGS, NULL},
     {"open_source", open_source, METH_VARARGS, NULL},
+    {"push_picture", push_picture, METH_VARARGS, NULL},
     {"pull_frame", pull_frame, METH_O, NULL},
     {"open_stack", open_stack, METH_VARARGS, NULL},
     {"stack_frames", stack_frames, METH_VARARGS, NULL},

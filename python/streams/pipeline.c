@@ -85,7 +85,9 @@ static void raise_message(const Pipeline *self, GstMessage *message)
   if (lacks_something && self->missing)
     PyErr_Format(PyExc_LookupError, "GStreamer has no %s", self->missing);
   else if (lacks_something && debug && strstr(debug, "(audio/") && !strstr(debug, "(video/"))
-    PyErr_SetString(PyExc_RuntimeError, "It has sound, but no video");
+    PyErr_SetString(PyExc_RuntimeError, "It has sound, but no video that GStreamer can play");
+  else if (!self->inputs && line && strstr(line, "not-negotiated"))
+    PyErr_SetString(PyExc_RuntimeError, "GStreamer cannot decode or convert its pixel format");
   else
     raise_error(error, line && strcmp(line + 1, error->message) != 0 ? line + 1 : NULL);
 }

@@ -1,12 +1,11 @@
 #include "source.h"
 
+#include <gst/app/gstappsrc.h>
 #include <gst/video/video.h>
 
-#define CAPSULE "gst_edgekit.Frame"
+#include "decoder.h"
 
-/* How long an RTSP source waits for its first packets and for lost ones. GStreamer's own 2 seconds
- * suit a player, and not a program that wants the newest frame. */
-#define RTSP_LATENCY_MS 200
+#define CAPSULE "gst_edgekit.Frame"
 
 /* Frames ======================================================================================= */
 
@@ -104,12 +103,6 @@ static GstPadProbeReturn allow_any_stride(GstPad *pad, GstPadProbeInfo *info, gp
   return GST_PAD_PROBE_HANDLED;
 }
 
-static void set_up_source(GstElement *decoder, GstElement *source, gpointer unused)
-{
-  if (strcmp(G_OBJECT_TYPE_NAME(source), "GstRTSPSrc") == 0)
-    g_object_set(source, "latency", RTSP_LATENCY_MS, NULL);
-}
-
 PyObject *open_source(PyObject *module, PyObject *arguments)
 {
   const char *start;
@@ -133,8 +126,35 @@ PyObject *open_source(PyObject *module, PyObject *arguments)
   gst_pad_add_probe(GST_BASE_SINK_PAD(self->sink), GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
                     allow_any_stride, NULL, NULL);
   if (decoder)
-    g_signal_connect(decoder, "source-setup", G_CALLBACK(set_up_source), NULL);
+    decoder_set_up(decoder);
   if (!pipeline_start(self))
     Py_CLEAR(source);
   return source;
+}
+
+PyObject *push_picture(PyObject *module, PyObject *arguments)
+{
+  PyObject *source, *rows;
+  const char *caps_text, *orientation;
+  double seconds;
+
+  if (!PyArg_ParseTuple(arguments, "OSssd", &source, &rows, &caps_text, &orientation, &seconds) ||
+      !pipeline_of(source))
+    return NULL;
+
+  const Py_ssize_t size = PyBytes_Size(rows);
+  g_autoptr(GstElement) input =
+      gst_bin_get_by_name(GST_BIN(pipeline_of(source)->bin), "edgekit-pictures");
+  g_autoptr(GstCaps) caps = gst_caps_from_string(caps_text);
+  void *copy = g_try_malloc(size);
+  if (!copy)
+    return PyErr_NoMemory();
+
+  GstBuffer *buffer = gst_buffer_new_wrapped(memcpy(copy, PyBytes_AsString(rows), size), size);
+  GST_BUFFER_PTS(buffer) = (GstClockTime)(seconds * GST_SECOND);
+  gst_app_src_set_caps(GST_APP_SRC(input), caps);
+  gst_element_send_event(
+      input, gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, orientation, NULL)));
+  gst_app_src_push_buffer(GST_APP_SRC(input), buffer);
+  Py_RETURN_NONE;
 }

@@ -14,4 +14,5 @@ const Frame *frame_of(PyObject *capsule);
 
 /* See _streams.pyi. */
 PyObject *open_source(PyObject *module, PyObject *arguments);
+PyObject *push_picture(PyObject *module, PyObject *arguments);
 PyObject *pull_frame(PyObject *module, PyObject *source);

@@ -9,7 +9,7 @@ python_test_vars = {
   'PYTHONDEVMODE': '1',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'GST_PLUGIN_PATH': '',
-  'GST_PLUGIN_LOADING_WHITELIST': element_test_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':gst-plugins-ugly:videoparsersbad:libav',
+  'GST_PLUGIN_LOADING_WHITELIST': element_test_vars['GST_PLUGIN_LOADING_WHITELIST'] + ':gst-plugins-ugly:videoparsersbad:codecalpha:libav',
   'G_DEBUG': 'fatal-criticals',
 }
 mock_camera = shared_module('mock-camera', '../neighbours/mock-camera.c',
@@ -17,7 +17,7 @@ mock_camera = shared_module('mock-camera', '../neighbours/mock-camera.c',
 python_test_vars += {'EDGEKIT_MOCK_CAMERA': mock_camera.full_path()}
 
 python_tests = {}
-foreach name : ['functions', 'arrays', 'elements', 'reader', 'live', 'manual']
+foreach name : ['functions', 'arrays', 'elements', 'reader', 'picture_files', 'live', 'manual']
   python_tests += {name: {}}
 endforeach
 if have_cuda_memory

@@ -7,6 +7,7 @@ from ctypes import byref, c_char_p, c_int32, c_int64, c_uint8, c_void_p, py_obje
 import gst_edgekit as ek
 import numpy as np
 import pytest
+from PIL import Image
 
 from pictures import RGB, assert_same
 
@@ -75,6 +76,14 @@ def test_tensors_equal_the_cpus_and_outlive_their_reader(values, caplog):
             assert [(s.valid, s.rect) for s in slots] == [(s.valid, s.rect) for s in expected.slots]
     assert len(taken) == 4
     assert not caplog.messages  # such as that frames go through system memory
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L", "I;16"])
+def test_a_picture_file(tmp_path, mode):
+    Image.new(mode, (7, 5), "white" if mode == "RGB" else 65535).save(tmp_path / "white.png")
+    with ek.CudaReader(tmp_path / "white.png") as reader:
+        (batch,) = reader
+    assert download_and_drop(take(batch.tensor)).min() > 0.99
 
 
 def test_buffers_are_used_again():

@@ -9,26 +9,15 @@ import sys
 import threading
 from pathlib import Path
 
-import cv2
 import gst_edgekit as ek
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image
 
-from pictures import (
-    DEEP,
-    GREY,
-    RGB,
-    ROOT,
-    assert_same,
-    box_at,
-    launch,
-    moving_box,
-    white_box,
-    write_video,
-)
+from pictures import ROOT, box_at, launch, moving_box, white_box, write_video
 
 LETTERBOX = {"width": 160, "height": 160, "scale": "fit"}
+CLIPS = Path(__file__).with_name("clips")  # of kinds that GStreamer cannot encode
 ENDLESS = ek.Launch("videotestsrc pattern=ball ! video/x-raw,width=64,height=48")
 
 
@@ -87,30 +76,29 @@ def test_files_give_every_frame_and_boxes_go_back(h264, mjpeg):
                 assert (picture == np.float32(114) / 255).all()
 
 
-def test_a_picture_gives_the_functions_tensor(folder):
-    path = str(folder / "picture.png")
-    cv2.imwrite(path, RGB[..., ::-1])
-    for keywords in (
-        {},
-        {"type": "uint8", "layout": "nhwc", "channels": "bgr"},
-        LETTERBOX | {"mean": (0.1, 0.2, 0.3), "std": np.float32(0.3), "pad_value": 0},
-        LETTERBOX | {"border_mode": cv2.BORDER_REFLECT},
-        LETTERBOX | {"type": "float16", "fill": (1, 2, 3), "video_direction": "90l"},
-        {"width": 51, "height": 33, "scale": "cover", "scale_method": "cubic", "auto_range": True},
-    ):
-        with ek.Reader(path, **keywords) as reader:
-            (batch,) = reader
-        assert_same(batch.tensor, ek.to_tensor(RGB, **keywords))
+def test_b_frames_without_an_edit_list_are_all_there(h264, folder):
+    data = h264.read_bytes()
+    assert b"ctts" in data and b"edts" in data
+    (folder / "unedited.mp4").write_bytes(data.replace(b"edts", b"free"))
+    with ek.Reader(folder / "unedited.mp4") as reader:
+        assert [white_box(batch.tensor[0]) for batch in reader] == list(map(box_at, range(30)))
 
 
-@pytest.mark.parametrize("mode", ["P", "L", "I;16", "RGBA"])
-def test_pictures_of_other_kinds(folder, mode):
-    picture = Image.fromarray(DEEP if mode == "I;16" else RGB).convert(mode)
-    picture.save(folder / "kind.png")
-    with ek.Reader(folder / "kind.png", type="uint8", layout="nhwc") as reader:
-        (batch,) = reader
-    expected = DEEP[..., None] / 257 if mode == "I;16" else np.asarray(picture.convert("RGB"))
-    assert np.allclose(batch.tensor[0], expected, atol=0.51)
+def test_a_pixel_format_that_gstreamer_lacks_is_no_crash():
+    """The file is HEVC in 10-bit grey, which newer releases can decode."""
+    code = """
+try: print(len(list(ek.Reader(sys.argv[1]))), "frames")
+except ek.StreamError as fault: print(fault)
+"""
+    done = run_python(code, CLIPS / "grey10.mp4", G_DEBUG="")
+    assert done.returncode == 0
+    assert done.stdout.endswith(("3 frames\n", "No frame of it can be decoded\n"))
+
+
+def test_a_video_with_alpha_lies_over_the_border():
+    """The file is white VP9, whose left half is transparent."""
+    with ek.Reader(CLIPS / "alpha.webm") as reader:
+        assert [white_box(batch.tensor[0]) for batch in reader] == [[32, 0, 64, 64]] * 3
 
 
 def test_a_phones_clip_is_upright(folder):
@@ -124,32 +112,6 @@ def test_a_phones_clip_is_upright(folder):
     assert batch.tensor.shape == (1, 3, 160, 80)
     assert white_box(batch.tensor[0]) == [40, 0, 64, 32]
     assert batch.slots[0].boxes_to_source([40, 0, 64, 32]).tolist() == box_at(0)
-
-
-@pytest.mark.parametrize("orientation", range(10))
-def test_a_phones_photo_is_upright(folder, orientation):
-    exif = Image.Exif()
-    exif.endian = "<>"[orientation % 2]
-    exif[ExifTags.Base.Make], exif[ExifTags.Base.Orientation] = "A phone", orientation
-    Image.fromarray(GREY).save(folder / "photo.jpg", exif=exif)
-    with ek.Reader(folder / "photo.jpg", type="uint8") as reader:
-        (batch,) = reader
-    with Image.open(folder / "photo.jpg") as photo:
-        expected = np.asarray(ImageOps.exif_transpose(photo))
-    assert np.allclose(batch.tensor[0, 0], expected, atol=3)  # the decoders round differently
-
-
-def test_a_photo_is_one_frame(folder):
-    preview = Image.fromarray(RGB[:16, :16])
-    Image.fromarray(RGB).save(folder / "two.JPG", "MPO", save_all=True, append_images=[preview])
-    with ek.Reader(folder / "two.JPG", layout="nhwc") as reader:
-        assert [batch.tensor[0].shape for batch in reader] == [RGB.shape]
-
-
-def test_a_gif_is_refused(folder):
-    Image.fromarray(RGB).save(folder / "a.gif")
-    with pytest.raises(ValueError, match=r"a\.gif: .*GIF"):
-        ek.Reader(folder / "a.gif")
 
 
 def test_sound_is_left_alone(folder):
@@ -235,6 +197,28 @@ def test_readers_leave_nothing_behind(h264):
     later_memory, later_n_files = state_after(20)
     assert later_n_files == n_files
     assert later_memory - memory < 20 * 2**20  # one tensor for each reader would be 30 MiB
+
+
+def test_failed_readers_leave_nothing_behind(h264, folder):
+    (folder / "empty.mp4").touch()
+    with pytest.raises(ek.StreamError):
+        next(ek.Reader([h264, folder / "empty.mp4"]))
+    gc.collect()
+    for thread in threading.enumerate():
+        if thread.name == str(h264):
+            thread.join(20)
+            assert not thread.is_alive()
+
+
+def test_a_timeout_holds_while_another_thread_reads():
+    with ek.Reader(ek.Launch("appsrc")) as reader:
+        other = threading.Thread(target=reader.read)
+        other.start()
+        while not reader._reading.locked():
+            other.join(0.001)
+        with pytest.raises(TimeoutError):
+            reader.read(0.01)
+    other.join()
 
 
 def test_a_missing_file_is_named(h264, folder):

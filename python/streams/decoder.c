@@ -1,0 +1,77 @@
+#include "decoder.h"
+
+#include <string.h>
+
+/* How long an RTSP source waits for its first packets and for lost ones. GStreamer's own 2 seconds
+ * suit a player, and not a program that wants the newest frame. */
+#define RTSP_LATENCY_MS 200
+
+static gboolean has_type(gpointer object, const char *name)
+{
+  return strcmp(G_OBJECT_TYPE_NAME(object), name) == 0;
+}
+
+static void set_up_source(GstElement *decoder, GstElement *source, gpointer unused)
+{
+  if (has_type(source, "GstRTSPSrc"))
+    g_object_set(source, "latency", RTSP_LATENCY_MS, NULL);
+}
+
+/* B-frames delay all frames of an MP4 file, which an edit list undoes. Without one, the segment
+ * still ends at the file's duration, and the last frames would be dropped. */
+static GstPadProbeReturn extend_segment(GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  g_autoptr(GstEvent) event = gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0);
+  const GstClockTime first = GST_BUFFER_PTS(GST_PAD_PROBE_INFO_BUFFER(info));
+  GstSegment segment;
+
+  if (!event)
+    return GST_PAD_PROBE_REMOVE;
+  gst_event_copy_segment(event, &segment);
+  if (segment.start == 0 && GST_CLOCK_TIME_IS_VALID(segment.stop) &&
+      GST_CLOCK_TIME_IS_VALID(first) && first > 0) {
+    segment.stop += first;
+    gst_pad_push_event(pad, gst_event_new_segment(&segment));
+  }
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static void watch_track(GstElement *demuxer, GstPad *pad, gpointer unused)
+{
+  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, extend_segment, NULL, NULL);
+}
+
+static void set_up_element(GstBin *decoder, GstBin *parent, GstElement *element, gpointer unused)
+{
+  if (has_type(element, "GstQTDemux"))
+    g_signal_connect(element, "pad-added", G_CALLBACK(watch_track), NULL);
+
+  /* With it, libav's decoders crash on a pixel format that GStreamer lacks. */
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), "direct-rendering"))
+    g_object_set(element, "direct-rendering", FALSE, NULL);
+}
+
+/* GStreamer would wait for ever after a GIF's last frame. One in a local file never gets here. */
+static gboolean refuse_gif(GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer unused)
+{
+  if (gst_caps_get_size(caps) != 1 ||
+      !gst_structure_has_name(gst_caps_get_structure(caps, 0), "image/gif"))
+    return TRUE;
+  GST_ELEMENT_ERROR(decoder, STREAM, WRONG_TYPE, ("A GIF must be a local file"), (NULL));
+  return FALSE;
+}
+
+/* decodebin also asks about what a decoder can put out, and skips it if that needs more decoding.
+ * The one for WebM with alpha says "anything". */
+static gboolean needs_decoding(GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer unused)
+{
+  return !gst_caps_is_any(caps);
+}
+
+void decoder_set_up(GstElement *decoder)
+{
+  g_signal_connect(decoder, "source-setup", G_CALLBACK(set_up_source), NULL);
+  g_signal_connect(decoder, "deep-element-added", G_CALLBACK(set_up_element), NULL);
+  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(refuse_gif), NULL);
+  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(needs_decoding), NULL);
+}
