@@ -416,6 +416,12 @@ static void regions_and_widths_across_words(const Path *path)
     compare(path, src, params.output != EK_CANNY_EDGES && i % 3 ? NULL : format, &params);
     pictures_free();
   }
+
+  /* Random bytes, so the spare luma outside the region is no copy yet. */
+  EkCannyParams overlay = EK_CANNY_PARAMS_INIT;
+  overlay.output = EK_CANNY_OVERLAY;
+  overlay.region = (EkRect){2, 1, 8, 2};
+  compare(path, picture_new(video_format("YUY2"), 21, 4), NULL, &overlay);
 }
 
 /* Black and white give the largest sums; thresholds near them show any overflow. */

@@ -136,7 +136,8 @@ static bool has_range(const EkCannyParams *params)
   return params->range.high || params->automatic_range;
 }
 
-/* With no range, an overlay in place changes nothing beyond the samples that cover the region. */
+/* With no range and no spare luma to write, an overlay in place changes nothing beyond the samples
+ * that cover the region. */
 static void shrink_to_region(EkCannyJob *job, EkImage *view)
 {
   const EkSize grid = ek_format_grid(&job->dst->format);
@@ -198,7 +199,8 @@ static EkStatus detect_field(EkContext *context, EkCannyField *field, const EkIm
       .count_edges = count_edges,
       .result = &field->result,
   };
-  if (overlay && !has_range(given) && job.region.width && ek_image_same_view(dst, src))
+  if (overlay && !has_range(given) && !ek_has_spare_luma(dst) && job.region.width &&
+      ek_image_same_view(dst, src))
     shrink_to_region(&job, &view);
   return (context->cuda ? ek_canny_cuda : ek_canny_cpu)(context, &job);
 }

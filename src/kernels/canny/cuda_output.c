@@ -19,7 +19,7 @@ static CannyPaintPlane paint_plane(const EkImage *dst, const EkImage *src, int i
       .shift_y = layout.shift_y,
       .period = period,
       .pixels = 4 * period / layout.unit_size << layout.shift_x,
-      .spare_luma = layout.packed_422 && dst->width % 2 ? dst->format.components[0].offset + 2 : 0,
+      .spare_luma = ek_has_spare_luma(dst) ? dst->format.components[0].offset + 2 : 0,
   };
 
   EkPaint paint;
@@ -72,7 +72,7 @@ void ek_canny_cuda_shade(EkContext *context, const uint16_t *levels, const EkCan
   const EkImage *dst = job->dst;
   const EkColor black = ek_level_color(&dst->format, job->params, 0);
   const EkColor white = ek_level_color(&dst->format, job->params, UINT16_MAX);
-  const bool spare_luma = ek_plane_layout(&dst->format, 0).packed_422 && dst->width % 2;
-  const CannyShadeArgs args = {*dst, levels, job->region, black, white, dst->width + spare_luma};
+  const CannyShadeArgs args = {*dst,  levels, job->region,
+                               black, white,  dst->width + ek_has_spare_luma(dst)};
   ek_cuda_launch(context, over_grid("ek_canny_shade", args.width, dst->height, 1), &args);
 }

@@ -81,6 +81,12 @@ EkPlaneLayout ek_plane_layout(const EkFormat *format, int plane);
 size_t ek_plane_row_size(const EkImage *image, int plane);
 int ek_plane_rows(const EkImage *image, int plane);
 
+/* See ek_fill_spare_luma(). */
+static inline bool ek_has_spare_luma(const EkImage *image)
+{
+  return image->width % 2 && ek_plane_layout(&image->format, 0).packed_422;
+}
+
 /* The smallest steps that keep all components in place. */
 EkSize ek_format_grid(const EkFormat *format);
 

@@ -13,8 +13,7 @@ void ek_target_add(EkTarget *target, const EkImage *image, int component, int ch
   target->sample_size = size;
   target->width = ek_shift_up(image->width, own->shift_x);
   target->height = ek_shift_up(image->height, own->shift_y);
-  target->has_spare_luma |=
-      component == 0 && image->width % 2 && ek_plane_layout(format, own->plane).packed_422;
+  target->has_spare_luma |= component == 0 && ek_has_spare_luma(image);
 }
 
 bool ek_target_is_one_plane(const EkTarget *target)

@@ -22,8 +22,7 @@ static EkRankPlane describe_plane(const EkImage *dst, const EkImage *src, int in
       .samples = (int)ek_plane_row_size(src, index) / sample_size,
       .height = ek_plane_rows(src, index),
       .n_channels = layout.channels,
-      .spare =
-          layout.packed_422 && src->width % 2 ? format->components[0].offset + 2 * src->width : -1,
+      .spare = ek_has_spare_luma(src) ? format->components[0].offset + 2 * src->width : -1,
   };
   const uintptr_t addresses =
       (uintptr_t)plane.dst.data | (uintptr_t)plane.src.data | plane.dst.stride | plane.src.stride;
