@@ -47,7 +47,7 @@ static bool stands_out(const Piece *piece, int step)
 
 typedef struct {
   int tenth, median;
-  bool are_few;
+  bool are_a_patch, are_few;
 } Quiet;
 
 /* The sums of the quiet pieces. It frees the pieces. */
@@ -65,7 +65,8 @@ static Quiet quiet_sums(Piece *pieces, int across, int rows)
     }
   qsort(sums, n, sizeof *sums, compare);
 
-  const Quiet quiet = {sums[n / 10], sums[n / 2], n < across * rows / 8.0};
+  const bool are_a_patch = n < across * rows / 8.0;
+  const Quiet quiet = {sums[n / 10], sums[n / 2], are_a_patch, are_a_patch && n < 32};
   free(sums);
   free(pieces);
   return quiet;
@@ -76,11 +77,12 @@ static int64_t noise_ceiling(Quiet quiet)
   return (int64_t)(fmin(6.5 * quiet.tenth, 4.75 * quiet.median) / PIECE * ONE);
 }
 
-/* Noise and the strong gradient stay below those of a step of 128 levels, or for few pieces 20. */
+/* Noise and the strong gradient stay below those of a step of 200 levels, or for content 20. */
 static void limit(int64_t now[2], Quiet quiet, int aperture, float kept)
 {
   const int64_t level = (int64_t)((float)floors[aperture / 2] * kept * ONE) / 4;
-  const int64_t most[] = {level * (quiet.are_few ? 20 : 128), level * 128};
+  const bool is_content = quiet.are_few || (quiet.are_a_patch && now[0] > level * 100);
+  const int64_t most[] = {level * (is_content ? 20 : 200), level * 200};
 
   for (int i = 0; i < 2; i++)
     now[i] = now[i] > most[i] ? most[i] : now[i];

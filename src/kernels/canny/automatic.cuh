@@ -63,7 +63,7 @@ static __device__ EkQuietPieces quiet_pieces(const EkPieces &pieces)
     kept += __syncthreads_count(i < count && pieces.noises[i] != EK_LEFT_OUT);
   }
   const int tenth = select_rank(pieces.noises, count, kept / 10);
-  return {tenth, select_rank(pieces.noises, count, kept / 2), ek_are_few(kept, count)};
+  return {tenth, select_rank(pieces.noises, count, kept / 2), kept, count};
 }
 
 static __device__ EkAdaptation recall(const CannyAdaptation &adaptation)

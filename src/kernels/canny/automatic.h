@@ -78,15 +78,20 @@ EK_SHARED int ek_piece_noise(const EkPieces *pieces, int x, int y)
 
 /* What the pieces that are not left out show. */
 typedef struct EkQuietPieces {
-  int tenth, median; /* their activities at those ranks, or EK_LEFT_OUT if there are none */
-  bool are_few;      /* by ek_are_few() */
+  int tenth, median;      /* their activities at those ranks, or EK_LEFT_OUT if there are none */
+  int count, frame_count; /* of them, and of all pieces */
 } EkQuietPieces;
 
-/* A frame that is nearly all flat is a drawing, or a part against a clipped background. The few
- * pieces that are left may then all lie on the object, whose outline would pass for noise. */
-EK_SHARED bool ek_are_few(int kept, int count)
+/* Whether the rest of the frame is flat: a drawing, bars, or a clipped background. */
+EK_SHARED bool ek_are_a_patch(EkQuietPieces quiet)
 {
-  return 8 * kept < count;
+  return 8 * quiet.count < quiet.frame_count;
+}
+
+/* So few may all lie on one small object, whose outline would pass for noise. */
+EK_SHARED bool ek_are_few(EkQuietPieces quiet)
+{
+  return quiet.count < 32 && ek_are_a_patch(quiet);
 }
 
 /* The gradient that noise alone hardly ever reaches: 4.75 times its mean, which the median piece
@@ -154,15 +159,19 @@ EK_SHARED float ek_kept_by(const EkBlur *blur)
   return blur->weights[0] + blur->weights[1];
 }
 
-/* A fine pattern, such as a bar code, looks like noise. So a step of half the range always starts
- * an edge. Where the quiet pieces are few, they can hide no step of more than 20 levels. The least
- * threshold is the gradient of a step of 4. */
-EK_SHARED EkGradientLevels ek_limit_gradients(EkGradientLevels levels, bool are_few,
+/* Content can look like noise, so thresholds have limits, which are the gradients of sharp steps:
+ *
+ *  - A step of 200 levels always starts an edge, even in a pattern that fills the frame.
+ *  - One of 20 does if the noise is only seen in a few pieces.
+ *  - Or in a patch, where it would hide one of 100. No camera is so noisy in one place alone. */
+EK_SHARED EkGradientLevels ek_limit_gradients(EkGradientLevels levels, EkQuietPieces quiet,
                                               const EkBlur *blur, int aperture)
 {
-  const int64_t level =
+  /* The least threshold is the gradient of a step of 4. */
+  const int64_t step =
       (int64_t)((float)ek_least_threshold(aperture) * ek_kept_by(blur) * EK_UNIT) / 4;
-  const int64_t most = 128 * level, most_noise = are_few ? 20 * level : most;
+  const bool is_content = ek_are_few(quiet) || (ek_are_a_patch(quiet) && levels.noise > 100 * step);
+  const int64_t most = 200 * step, most_noise = is_content ? 20 * step : most;
   const EkGradientLevels limited = {levels.strong < most ? levels.strong : most,
                                     levels.noise < most_noise ? levels.noise : most_noise};
   return limited;
@@ -180,7 +189,7 @@ EK_SHARED void ek_choose_thresholds(EkCannyResult *result, const EkAdaptation *h
   const EkGradientLevels found = {
       (int64_t)ek_max(l2 ? l1 * 4 / 5 : l1, ek_least_threshold(aperture)) * EK_UNIT,
       l2 ? noise * 4 / 5 : noise};
-  const EkGradientLevels now = ek_limit_gradients(found, ranks.quiet.are_few, blur, aperture);
+  const EkGradientLevels now = ek_limit_gradients(found, ranks.quiet, blur, aperture);
   const EkGradientLevels levels = ek_follow_gradients(&result->memory, how, now, !l1 && !noise);
   const int above_noise = (int)(levels.noise / how->sensitivity);
 
@@ -243,7 +252,7 @@ EK_SHARED void ek_choose_precise_thresholds(EkCannyResult *result, const EkAdapt
   const float noise = ek_precise_noise_ceiling(ranks.quiet, kept);
   const EkGradientLevels found = {(int64_t)(ek_larger(l1 * norm, least) * EK_UNIT),
                                   (int64_t)(noise * norm * EK_UNIT)};
-  const EkGradientLevels now = ek_limit_gradients(found, ranks.quiet.are_few, blur, aperture);
+  const EkGradientLevels now = ek_limit_gradients(found, ranks.quiet, blur, aperture);
   const EkGradientLevels levels =
       ek_follow_gradients(&result->memory, how, now, l1 == 0 && noise == 0);
   const float above_noise = (float)levels.noise / (float)how->sensitivity;
@@ -325,7 +334,7 @@ EK_SHARED EkRange ek_widen(EkRange range, int span, int most)
 EK_SHARED void ek_choose_range(EkCannyResult *result, const EkAdaptation *how, EkRange found,
                                EkRange bulk, EkQuietPieces quiet, int most)
 {
-  const int64_t noise = quiet.are_few ? 0 : ek_noise_ceiling(quiet);
+  const int64_t noise = ek_are_few(quiet) ? 0 : ek_noise_ceiling(quiet);
   const int span = ek_max((int)(12 * noise / EK_UNIT), 64);
   const EkRange now = ek_widen(ek_near_bulk(found, bulk, span), span, most);
   const EkCannyMemory *before = &how->memory;

@@ -51,8 +51,7 @@ static EkQuietPieces quiet_pieces(const EkPieces *pieces)
       kept += pieces->noises[kept] != EK_LEFT_OUT;
     }
   return (EkQuietPieces){select_rank(pieces->noises, kept, kept / 10),
-                         select_rank(pieces->noises, kept, kept / 2),
-                         ek_are_few(kept, count_of(pieces))};
+                         select_rank(pieces->noises, kept, kept / 2), kept, count_of(pieces)};
 }
 
 EkGradientRanks ek_rank_gradients(const EkPieces *pieces, const uint32_t histogram[EK_BINS],

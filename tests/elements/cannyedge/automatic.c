@@ -205,7 +205,7 @@ GST_END_TEST
 
 static double bar_code(int x, int y, gconstpointer unused)
 {
-  return x / 4 % 2 ? 220 : 30;
+  return x / 4 % 2 ? 235 : 16;
 }
 
 GST_START_TEST(a_fine_pattern_is_not_taken_for_noise)
@@ -214,6 +214,31 @@ GST_START_TEST(a_fine_pattern_is_not_taken_for_noise)
   g_autoptr(GstBuffer) input = expose(&info, bar_code, NULL, 2, 0);
 
   fail_unless_equals_int(count_edges(settings[__i__], &info, input), (320 / 4 - 1) * 240);
+}
+GST_END_TEST
+
+static double floor_below_black(int x, int y, gconstpointer unused)
+{
+  return y < 430 ? -16 : 200;
+}
+
+GST_START_TEST(a_noisy_strip_in_a_flat_frame_has_only_its_outline)
+{
+  const GstVideoInfo info = video_info(__i__ ? "GRAY16_LE" : "GRAY8", 640, 480, NULL);
+  g_autoptr(GstBuffer) input = expose(&info, floor_below_black, NULL, 8, 0);
+  const int count =
+      (int)report_once(__i__ ? "auto-range=true" : "threshold-mode=auto", &info, input).edge_pixels;
+
+  fail_unless(count >= 640 && count < 800, "%d edge pixels", count);
+}
+GST_END_TEST
+
+GST_START_TEST(heavy_noise_has_hardly_any_edges)
+{
+  const GstVideoInfo info = video_info("GRAY8", 640, 480, NULL);
+  g_autoptr(GstBuffer) input = expose(&info, wall, NULL, 30, 0);
+
+  fail_unless(count_edges(settings[__i__], &info, input) < 640 * 480 / 1000);
 }
 GST_END_TEST
 
@@ -425,6 +450,8 @@ static Suite *cannyedge_automatic_suite(void)
   tcase_add_loop_test(tests, texture_is_not_taken_for_noise, 0, G_N_ELEMENTS(photos));
   tcase_add_loop_test(tests, a_small_object_on_a_flat_ground_is_not_taken_for_noise, 0, 6);
   tcase_add_loop_test(tests, a_fine_pattern_is_not_taken_for_noise, 0, G_N_ELEMENTS(settings));
+  tcase_add_loop_test(tests, a_noisy_strip_in_a_flat_frame_has_only_its_outline, 0, 2);
+  tcase_add_loop_test(tests, heavy_noise_has_hardly_any_edges, 0, G_N_ELEMENTS(settings));
   tcase_add_test(tests, the_test_pattern_has_its_bars);
   tcase_add_test(tests, sensitivity_divides_the_thresholds);
   tcase_add_loop_test(tests, a_narrow_range_is_warned_of_once_and_can_be_named, 0, 2);
