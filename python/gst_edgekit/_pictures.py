@@ -1,7 +1,9 @@
 """Picture files, which Pillow decodes. GStreamer gets the colours of several kinds wrong, reads no
 Exif data, and never finds the end of a GIF."""
 
+import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +31,7 @@ class Picture(NamedTuple):
 def read_pictures(path: Path) -> Iterator[Picture]:
     """An animation has several, and a TIFF file may have. What a phone appends to a JPEG is a
     preview or a gain map."""
-    with Image.open(path) as file:
+    with path.open("rb") as stream, Image.open(stream) as file:
         milliseconds = 0
         for image in [file] if file.format == "MPO" else ImageSequence.Iterator(file):
             format, rows = _pixels_of(image)
@@ -37,10 +39,19 @@ def read_pictures(path: Path) -> Iterator[Picture]:
                 rows,
                 f"video/x-raw,format={format},width={image.width},height={image.height}"
                 ",framerate=0/1",
-                _ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1), "rotate-0"),
+                _orientation_of(image),
                 milliseconds / 1000,
             )
             milliseconds += image.info.get("duration", 0)
+
+
+def _orientation_of(image: Image.Image) -> str:
+    """Pillow turns a TIFF by itself. Damaged Exif data does not spoil a picture."""
+    number = 1
+    if image.format != "TIFF":
+        with suppress(SyntaxError, struct.error):
+            number = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return _ORIENTATIONS.get(number, "rotate-0")
 
 
 def _pixels_of(image: Image.Image) -> tuple[str, bytes]:

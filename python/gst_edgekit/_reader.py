@@ -126,6 +126,11 @@ class _Reader(Generic[AnyBatch]):
         keywords = dict(locals())
         if not (max_wait >= 0 and reconnect_after > 0):
             raise ValueError("max_wait must be at least 0, and reconnect_after above 0")
+        if divisor > 256:
+            raise ValueError(
+                f"divisor is {divisor:g}, but samples are reduced to 8 bits first; leave it unset,"
+                " and give their black and white as input_range"
+            )
         if isinstance(sources, str | bytes) or not isinstance(sources, Iterable):
             sources = [sources]
         self.sources = tuple(sources)

@@ -13,7 +13,8 @@ _LIVE_SCHEMES = ("rtsp", "rtmp", "rtp", "srt", "udp", "v4l2")  # and those that 
 
 # How JPEG, PNG, WebP, GIF, BMP and TIFF files start. Their names often say otherwise.
 _PICTURE_START = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|GIF8|BM|II\*\0|MM\0\*", re.DOTALL)
-_JPEG_VIDEO_SUFFIXES = (".mjpeg", ".mjpg")
+_JPEG_START = b"\xff\xd8\xff"
+_LARGEST_FRAME = 1 << 24  # bytes, of a video that is a row of JPEGs
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,20 @@ def describe(source: Source) -> tuple[str, Launch | Path]:
         raise OSError(number, os.strerror(number), str(path))
     if path.is_char_device():
         return name, Launch(f"v4l2src device={_quoted(str(path))} ! decodebin", live=True)
-    return name, path if _is_picture(path) else _decoder(path.absolute().as_uri())
+    return name, path.absolute() if _is_picture(path) else _decoder(path.absolute().as_uri())
 
 
 def _is_picture(path: Path) -> bool:
-    """What is read from a pipe would be lost."""
-    if not path.is_file() or path.suffix.lower() in _JPEG_VIDEO_SUFFIXES:
+    if not path.is_file():  # what is read from a pipe would be lost
         return False
     with path.open("rb") as file:
-        return bool(_PICTURE_START.match(file.read(12)))
+        start = file.read(16)
+        if not start.startswith(_JPEG_START) or path.suffix.lower() in (".jpg", ".jpeg"):
+            return bool(_PICTURE_START.match(start))
+        # Several JPEGs are a video, unless they are the previews of a photo with Exif data.
+        rest = file.read(_LARGEST_FRAME)
+        has_exif = b"Exif\0" in start + rest[:64]
+        return _JPEG_START not in rest or (has_exif and not path.suffix.lower().startswith(".mj"))
 
 
 def _decoder(uri: str) -> Launch:

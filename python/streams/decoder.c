@@ -41,8 +41,38 @@ static void watch_track(GstElement *demuxer, GstPad *pad, gpointer unused)
   gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, extend_segment, NULL, NULL);
 }
 
+/* decodebin drops the errors of an element that it has only just started. If that was the end of
+ * the file's thread, nothing more would ever come. So errors go on in decodebin's own name. */
+static GstBusSyncReply relay(GstBus *bus, GstMessage *message, gpointer parents_bus)
+{
+  g_autoptr(GstMessage) own = message;
+  GstMessage *relayed = gst_message_ref(message);
+
+  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
+    g_autoptr(GstObject) parent = gst_object_get_parent(message->src);
+
+    relayed = gst_message_make_writable(relayed);
+    gst_object_replace(&relayed->src, parent);
+  }
+  gst_bus_post(parents_bus, relayed);
+  return GST_BUS_DROP;
+}
+
+static gboolean may_have_a_thread(GstElement *element)
+{
+  const char *kind = gst_element_get_metadata(element, GST_ELEMENT_METADATA_KLASS);
+  return kind && (strstr(kind, "Demux") || strstr(kind, "Parser"));
+}
+
 static void set_up_element(GstBin *decoder, GstBin *parent, GstElement *element, gpointer unused)
 {
+  if (has_type(parent, "GstDecodeBin") && may_have_a_thread(element)) {
+    g_autoptr(GstBus) bus =
+        gst_object_ref_sink(g_object_new(GST_TYPE_BUS, "enable-async", FALSE, NULL));
+
+    gst_bus_set_sync_handler(bus, relay, gst_element_get_bus(element), gst_object_unref);
+    gst_element_set_bus(element, bus);
+  }
   if (has_type(element, "GstQTDemux"))
     g_signal_connect(element, "pad-added", G_CALLBACK(watch_track), NULL);
 

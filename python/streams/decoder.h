@@ -1,4 +1,4 @@
-/* Makes uridecodebin give every frame of a source, and give it at once. */
+/* Keeps uridecodebin from losing frames and errors, from crashing, and from adding a delay. */
 #pragma once
 
 #include <gst/gst.h>

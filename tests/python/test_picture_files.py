@@ -90,9 +90,23 @@ def test_a_photo_is_one_frame(tmp_path):
     assert [frame.shape for frame in frames_of(tmp_path / "two.JPG")] == [RGB.shape]
 
 
-def test_a_row_of_jpegs_is_a_video(tmp_path):
-    (tmp_path / "camera.mjpeg").write_bytes(cv2.imencode(".jpg", RGB[:64, :64])[1].tobytes() * 3)
-    assert len(frames_of(tmp_path / "camera.mjpeg")) == 3
+@pytest.mark.parametrize("name", ["camera.mjpeg", "camera"])
+def test_a_row_of_jpegs_is_a_video(tmp_path, name):
+    (tmp_path / name).write_bytes(cv2.imencode(".jpg", RGB[:64, :64])[1].tobytes() * 3)
+    assert len(frames_of(tmp_path / name)) == 3
+
+
+def test_each_page_of_a_tiff_is_upright(tmp_path):
+    page, tags = Image.fromarray(GREY[:20, :30]), {ExifTags.Base.Orientation: 6}
+    page.save(tmp_path / "a.tif", save_all=True, append_images=[page], tiffinfo=tags)
+    first, second = frames_of(tmp_path / "a.tif")
+    assert_same(first[..., 0], np.rot90(GREY[:20, :30], -1))
+    assert_same(second, first)
+
+
+def test_damaged_exif_data_is_ignored(tmp_path):
+    Image.fromarray(RGB).save(tmp_path / "a.png", exif=b"no Exif data at all")
+    assert_same(frames_of(tmp_path / "a.png")[0], RGB)
 
 
 @pytest.mark.parametrize("format", ["GIF", "PNG", "WEBP"])

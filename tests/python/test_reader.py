@@ -7,6 +7,7 @@ import struct
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import gst_edgekit as ek
@@ -242,6 +243,19 @@ def test_a_file_that_is_no_video_is_named(h264, folder, content):
                 next(reader)
 
 
+def test_an_unfinished_recording_is_always_an_error(h264, folder):
+    """Its demuxer fails at once, in a race with decodebin that is lost about once in 50 times."""
+    data = h264.read_bytes()
+    (folder / "unfinished.mp4").write_bytes(data[: data.rindex(b"moov") - 4])
+
+    def fail(_):
+        with ek.Reader(folder / "unfinished.mp4") as reader, pytest.raises(ek.StreamError):
+            reader.read(60)
+
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(fail, range(200)))
+
+
 def test_a_file_of_sound_is_named(folder):
     launch(*f"audiotestsrc num-buffers=9 ! wavenc ! filesink location={folder}/a.wav".split())
     with (
@@ -279,6 +293,7 @@ def test_a_missing_element_is_named(source, words):
         ({"fill": "ff8000"}, "write #ff8000"),
         ({"mean": 123.675}, "set divisor=1"),
         ({"scale_like": "opencv", "scale_method": "cubic"}, "takes scale_method nearest"),
+        ({"divisor": 4095}, "8 bits first"),
         ({"max_wait": -1}, "max_wait"),
     ],
 )
