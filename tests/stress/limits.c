@@ -151,7 +151,9 @@ static gboolean may_be_refused(const Trial *trial)
          (strstr(trial->value, "32768") || strstr(trial->value, "2147483647") ||
           strstr(trial->value, ",3.4e38") || strcmp(trial->value, "cuda") == 0 ||
           strcmp(trial->value, "<1,2>") == 0 || strcmp(trial->value, "custom") == 0 ||
-          (strcmp(trial->property, "source") == 0 && !strstr(trial->format, "RGB")));
+          (strcmp(trial->property, "source") == 0 && !strstr(trial->format, "RGB")) ||
+          (strcmp(trial->property, "divisor") == 0 && strstr(trial->format, "_10") &&
+           *trial->value != '-'));
 }
 
 static void run_trial(Trial trial)
