@@ -45,16 +45,13 @@ static void watch_track(GstElement *demuxer, GstPad *pad, gpointer unused)
  * the file's thread, nothing more would ever come. So errors go on in decodebin's own name. */
 static GstBusSyncReply relay(GstBus *bus, GstMessage *message, gpointer parents_bus)
 {
-  g_autoptr(GstMessage) own = message;
-  GstMessage *relayed = gst_message_ref(message);
-
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
     g_autoptr(GstObject) parent = gst_object_get_parent(message->src);
 
-    relayed = gst_message_make_writable(relayed);
-    gst_object_replace(&relayed->src, parent);
+    message = gst_message_make_writable(message);
+    gst_object_replace(&message->src, parent);
   }
-  gst_bus_post(parents_bus, relayed);
+  gst_bus_post(parents_bus, message);
   return GST_BUS_DROP;
 }
 

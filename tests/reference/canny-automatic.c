@@ -80,7 +80,8 @@ static int64_t noise_ceiling(Quiet quiet)
 /* Noise and the strong gradient stay below those of a step of 200 levels, or for content 20. */
 static void limit(int64_t now[2], Quiet quiet, int aperture, float kept)
 {
-  const int64_t level = (int64_t)((float)floors[aperture / 2] * kept * ONE) / 4;
+  const int least = floors[aperture / 2];
+  const int64_t level = (int64_t)((float)least * kept * ONE) / 4;
   const bool is_content = quiet.are_few || (quiet.are_a_patch && now[0] > level * 100);
   const int64_t most[] = {level * (is_content ? 20 : 200), level * 200};
 
