@@ -2,16 +2,13 @@
 
 #include <math.h>
 
+#include "reason.h"
+
 gboolean gst_ek_color_parse(guint32 *argb, const char *text, GError **error)
 {
   GstEkReason reason;
 
-  if (gst_ek_argb_parse(argb, text, &reason))
-    return TRUE;
-
-  g_autofree char *message = g_utf8_make_valid(reason.text, -1);
-  g_set_error_literal(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, message);
-  return FALSE;
+  return gst_ek_argb_parse(argb, text, &reason) || gst_ek_set_reason(error, &reason);
 }
 
 static guint32 largest_sample(const GstVideoInfo *info)

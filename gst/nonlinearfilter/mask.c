@@ -2,16 +2,13 @@
 
 #include <math.h>
 
+#include "common/reason.h"
+
 gboolean gst_ek_mask_parse(GstEkMask *mask, const char *text, GError **error)
 {
   GstEkReason reason;
 
-  if (gst_ek_mask_read(mask, text, &reason))
-    return TRUE;
-
-  g_autofree char *message = g_utf8_make_valid(reason.text, -1);
-  g_set_error_literal(error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, message);
-  return FALSE;
+  return gst_ek_mask_read(mask, text, &reason) || gst_ek_set_reason(error, &reason);
 }
 
 char *gst_ek_mask_as_square(const char *text)

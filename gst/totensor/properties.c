@@ -1,5 +1,6 @@
 #include "properties.h"
 
+#include "common/reason.h"
 #include "placement/padder.h"
 
 static const EkSampleType sample_types[] = {EK_SAMPLE_F32, EK_SAMPLE_F16, EK_SAMPLE_U8,
@@ -172,6 +173,5 @@ gboolean to_tensor_params(const ToTensorSettings *settings, const GstVideoInfo *
   params->type = sample_types[settings->type];
   params->layout = settings->layout;
   params->bgr = settings->bgr;
-  return gst_ek_values_to_params(params, &values, &reason) ||
-         GST_EK_BAD_SETTING(error, "%s", reason.text);
+  return gst_ek_values_to_params(params, &values, &reason) || gst_ek_set_reason(error, &reason);
 }
