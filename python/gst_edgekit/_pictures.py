@@ -10,6 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import ExifTags, Image, ImageSequence
 
+# By Pillow's mode: GStreamer's format, and the bytes of a pixel.
+_FORMATS = {"L": ("GRAY8", 1), "I;16": ("GRAY16_LE", 2), "RGB": ("RGB", 3), "RGBA": ("RGBA", 4)}
+
 _ORIENTATIONS = {
     2: "flip-rotate-0",
     3: "rotate-180",
@@ -56,16 +59,15 @@ def _orientation_of(image: Image.Image) -> str:
 
 def _pixels_of(image: Image.Image) -> tuple[str, bytes]:
     """GStreamer's rows are multiples of 4 bytes."""
+    image.load()  # which may turn a TIFF, and so change its width
     if image.mode.startswith(("I", "F")):
-        format, samples = "GRAY16_LE", np.asarray(image)
+        samples = np.asarray(image)
         if samples.dtype.kind == "f" or samples.min() < 0 or samples.max() > 0xFFFF:
             raise ValueError("Its samples are not whole numbers from 0 to 65535")
-        samples = samples.astype("<u2")
-    elif "A" in image.getbands() or "transparency" in image.info:
-        format, samples = "RGBA", np.asarray(image.convert("RGBA"))
-    elif image.mode == "L":
-        format, samples = "GRAY8", np.asarray(image)
-    else:
-        format, samples = "RGB", np.asarray(image.convert("RGB"))
-    rows = samples.reshape(image.height, -1).view(np.uint8)
-    return format, np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4))).tobytes()
+        image = Image.fromarray(samples.astype("<u2"))
+    elif image.mode != "RGBA" and ("A" in image.getbands() or "transparency" in image.info):
+        image = image.convert("RGBA")
+    elif image.mode not in _FORMATS:
+        image = image.convert("RGB")
+    format, pixel_size = _FORMATS[image.mode]
+    return format, image.tobytes("raw", image.mode, (image.width * pixel_size + 3) // 4 * 4)

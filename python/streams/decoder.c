@@ -78,20 +78,16 @@ static void set_up_element(GstBin *decoder, GstBin *parent, GstElement *element,
     g_object_set(element, "direct-rendering", FALSE, NULL);
 }
 
-/* GStreamer would wait for ever after a GIF's last frame. One in a local file never gets here. */
-static gboolean refuse_gif(GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer unused)
+static gboolean should_decode(GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer unused)
 {
-  if (gst_caps_get_size(caps) != 1 ||
-      !gst_structure_has_name(gst_caps_get_structure(caps, 0), "image/gif"))
-    return TRUE;
-  GST_ELEMENT_ERROR(decoder, STREAM, WRONG_TYPE, ("A GIF must be a local file"), (NULL));
-  return FALSE;
-}
-
-/* decodebin also asks about what a decoder can put out, and skips it if that needs more decoding.
- * The one for WebM with alpha says "anything". */
-static gboolean needs_decoding(GstElement *decoder, GstPad *pad, GstCaps *caps, gpointer unused)
-{
+  /* GStreamer would wait for ever after a GIF's last frame. A local one never gets here. */
+  if (gst_caps_get_size(caps) == 1 &&
+      gst_structure_has_name(gst_caps_get_structure(caps, 0), "image/gif")) {
+    GST_ELEMENT_ERROR(decoder, STREAM, WRONG_TYPE, ("A GIF must be a local file"), (NULL));
+    return FALSE;
+  }
+  /* decodebin also asks about what a decoder can put out, and skips it if that needs more decoding.
+   * The one for WebM with alpha says "anything". */
   return !gst_caps_is_any(caps);
 }
 
@@ -99,6 +95,5 @@ void decoder_set_up(GstElement *decoder)
 {
   g_signal_connect(decoder, "source-setup", G_CALLBACK(set_up_source), NULL);
   g_signal_connect(decoder, "deep-element-added", G_CALLBACK(set_up_element), NULL);
-  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(refuse_gif), NULL);
-  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(needs_decoding), NULL);
+  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(should_decode), NULL);
 }
