@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define BLANK ' '
+#define LEFT_OUT '-'
 #define LINE_ENDS "\n\r"
 
 typedef struct {
@@ -86,6 +87,14 @@ static bool column_is_blank(const Table *table, size_t x)
   return true;
 }
 
+static void leave_out_blank_columns(const Table *table, size_t width)
+{
+  for (size_t x = 0; x < width; x++)
+    if (column_is_blank(table, x))
+      for (size_t y = 0; y < table->n_rows; y++)
+        table->rows[y][x] = LEFT_OUT;
+}
+
 /* What the blanks of a table are like. */
 typedef struct {
   Span across, down; /* of the digits */
@@ -127,6 +136,8 @@ static bool is_block_off_centre(const Table *table, const Survey *found)
 /* Whoever writes zeros means nothing by a blank margin or column. */
 static void write_rows(char *filled, const Table *table, Survey found, bool has_zeros)
 {
+  if (has_zeros && !found.is_ragged)
+    leave_out_blank_columns(table, found.width);
   if (found.is_ragged || (!has_zeros && found.width % 2 == 1))
     found.across = (Span){0, SIZE_MAX};
   if (!has_zeros && table->n_rows % 2 == 1)
@@ -135,7 +146,7 @@ static void write_rows(char *filled, const Table *table, Survey found, bool has_
     const char *cells = table->rows[y];
 
     for (size_t x = found.across.first; x < found.across.end && cells[x]; x++)
-      if (!has_zeros || found.is_ragged || !column_is_blank(table, x))
+      if (cells[x] != LEFT_OUT)
         *filled++ = cells[x] == '1' ? '1' : '0';
     *filled++ = '/';
   }
